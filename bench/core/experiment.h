@@ -1,0 +1,24 @@
+/* What an experiment offers to the schedule. Every rank calls each function. */
+#ifndef SZ_EXPERIMENT_H
+#define SZ_EXPERIMENT_H
+
+#include "core/run.h"
+
+struct sz_task {
+  struct sz_run *run;
+  double budget_s;             /* this experiment's part of the run's budget */
+  struct sz_metadata metadata; /* rank 0 adds to it; the schedule saves it */
+  void *state;                 /* the experiment's own */
+};
+
+struct sz_experiment {
+  const char *name;
+  double weight; /* its part of the budget, relative to the others that run */
+  void (*open)(struct sz_task *task);
+  /* Measures for about turn_s, and flushes. A long sample may overrun the turn, but should end
+   * within left_s. Rank 0 returns false when nothing is left to measure. */
+  bool (*take_turn)(struct sz_task *task, double turn_s, double left_s);
+  void (*close)(struct sz_task *task);
+};
+
+#endif

@@ -1,0 +1,16 @@
+/* Ending a run that cannot go on, and the allocations that end it when they fail. */
+#ifndef SZ_FAIL_H
+#define SZ_FAIL_H
+
+#include <stddef.h>
+
+/* Prints the message and ends every rank with status 1. */
+_Noreturn void sz_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Zeroed memory. Never returns NULL. */
+void *sz_allocate(size_t count, size_t size);
+
+/* A formatted string that the caller frees. Never returns NULL. */
+char *sz_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,35 @@
+/* Point-to-point calls on MPI_COMM_WORLD, in bytes, with a choice of how to wait.
+ * MPI libraries wait by spinning. Where two active ranks share a core, that costs a scheduler
+ * quantum (milliseconds) for each message, so they must yield instead. */
+#ifndef SZ_MESSAGES_H
+#define SZ_MESSAGES_H
+
+#include <mpi.h>
+#include <stdbool.h>
+
+enum sz_tag {
+  SZ_TAG_PAYLOAD = 1, /* the timed messages */
+  SZ_TAG_SIGNAL,      /* empty messages that keep two ranks in step */
+  SZ_TAG_ORDER,       /* what to do next, and the results that go back */
+  SZ_TAG_TURN,        /* which experiment runs next */
+  SZ_TAG_UNSENT,      /* never sent: a probe for it always fails */
+};
+
+void sz_set_yielding(bool yielding);
+bool sz_is_yielding(void);
+
+/* Call once in each turn of a polling loop. */
+void sz_relax(void);
+
+void sz_wait(MPI_Request *request);
+void sz_send(const void *data, int bytes, int peer, enum sz_tag tag);
+void sz_receive(void *data, int bytes, int peer, enum sz_tag tag);
+
+/* Sleeps between polls, so that an idle rank leaves the cores to those that measure. */
+void sz_receive_idly(void *data, int bytes, int peer, enum sz_tag tag);
+
+/* An empty message. It may block until the peer awaits it. */
+void sz_signal(int peer);
+void sz_await_signal(int peer);
+
+#endif

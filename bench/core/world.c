@@ -1,0 +1,101 @@
+#include "core/world.h"
+
+#include "core/fail.h"
+#include "core/simulated.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct sz_place own_place(void) {
+  struct sz_place place = {.online_cores = (int)sysconf(_SC_NPROCESSORS_ONLN)};
+  int length = 0;
+  MPI_Get_processor_name(place.host, &length);
+  sched_getaffinity(0, sizeof place.cores, &place.cores);
+  FILE *file = fopen("/proc/sys/kernel/random/boot_id", "r");
+  if (!file || !fgets(place.kernel, sizeof place.kernel, file))
+    snprintf(place.kernel, sizeof place.kernel, "%.39s", place.host);
+  if (file)
+    fclose(file);
+  return place;
+}
+
+void sz_world_open(struct sz_world *world) {
+  MPI_Comm_rank(MPI_COMM_WORLD, &world->rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &world->size);
+  world->places = sz_allocate((size_t)world->size, sizeof *world->places);
+  struct sz_place place = own_place();
+  MPI_Allgather(&place, sizeof place, MPI_BYTE, world->places, sizeof place, MPI_BYTE,
+                MPI_COMM_WORLD);
+}
+
+void sz_world_close(struct sz_world *world) { free(world->places); }
+
+bool sz_world_is_crowded(const struct sz_world *world, const int *ranks, int count) {
+  for (int i = 0; i < count && !SZ_SIMULATED; i++) {
+    const struct sz_place *place = &world->places[ranks[i]];
+    int confined = 0; /* the ranks that cannot leave this rank's cores */
+    for (int j = 0; j < count; j++) {
+      const struct sz_place *other = &world->places[ranks[j]];
+      cpu_set_t both;
+      CPU_OR(&both, &place->cores, &other->cores);
+      confined += strcmp(place->kernel, other->kernel) == 0 && CPU_EQUAL(&both, &place->cores);
+    }
+    if (confined > CPU_COUNT(&place->cores))
+      return true;
+  }
+  return false;
+}
+
+static void print_host(FILE *text, const struct sz_place *place) { fputs(place->host, text); }
+
+static void print_cores(FILE *text, const struct sz_place *place) {
+  const char *comma = "";
+  for (size_t first = 0; first < CPU_SETSIZE; first++) {
+    if (!CPU_ISSET(first, &place->cores))
+      continue;
+    size_t last = first;
+    while (last + 1 < CPU_SETSIZE && CPU_ISSET(last + 1, &place->cores))
+      last++;
+    fprintf(text, "%s%zu", comma, first);
+    if (last > first)
+      fprintf(text, "-%zu", last);
+    comma = ",";
+    first = last;
+  }
+}
+
+static char *list_places(const struct sz_world *world, const char *separator,
+                         void (*print)(FILE *, const struct sz_place *)) {
+  char *list = NULL;
+  size_t length = 0;
+  FILE *text = open_memstream(&list, &length);
+  for (int rank = 0; rank < world->size; rank++) {
+    fputs(rank ? separator : "", text);
+    print(text, &world->places[rank]);
+  }
+  fclose(text);
+  return list;
+}
+
+char *sz_world_hosts(const struct sz_world *world) { return list_places(world, ", ", print_host); }
+
+char *sz_world_pinning(const struct sz_world *world) {
+  return list_places(world, "; ", print_cores);
+}
+
+char *sz_world_explain_single_rank(void) {
+  static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+  for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+    const char *value = getenv(sizes[i]);
+    if (value && strtol(value, NULL, 10) > 1)
+      return sz_format("the launcher started %s one-rank worlds instead of one world of %s ranks "
+                       "(%s is set, yet MPI sees a single rank). It does not match the MPI library "
+                       "of this build: use that library's mpiexec, or srun with --mpi=pmi2 or pmix",
+                       value, value, sizes[i]);
+  }
+  return sz_format("this world has one rank, and measuring takes two: start it with `mpiexec -n 2`. "
+                   "If this message repeats, a launcher of another MPI library started several "
+                   "one-rank worlds");
+}

@@ -1,0 +1,36 @@
+/* Where the ranks run: their hosts and the cores that they may use. */
+#ifndef SZ_WORLD_H
+#define SZ_WORLD_H
+
+#include <mpi.h>
+#include <sched.h>
+#include <stdbool.h>
+
+struct sz_place {
+  char host[MPI_MAX_PROCESSOR_NAME];
+  char kernel[40]; /* the boot id: containers and testbed nodes differ in name but share cores */
+  cpu_set_t cores;
+  int online_cores;
+};
+
+struct sz_world {
+  int rank;
+  int size;
+  struct sz_place *places; /* one for each rank */
+};
+
+/* Collective. */
+void sz_world_open(struct sz_world *world);
+void sz_world_close(struct sz_world *world);
+
+/* Whether, on some machine, these ranks are more than the cores that they may use. */
+bool sz_world_is_crowded(const struct sz_world *world, const int *ranks, int count);
+
+/* "a, b" and "0-3; 4": one entry for each rank. The caller frees them. */
+char *sz_world_hosts(const struct sz_world *world);
+char *sz_world_pinning(const struct sz_world *world);
+
+/* Why a world may have a single rank. The caller frees it. */
+char *sz_world_explain_single_rank(void);
+
+#endif

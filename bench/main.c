@@ -1,0 +1,71 @@
+#include "core/campaign.h"
+#include "core/messages.h"
+#include "core/run.h"
+#include "core/simulated.h"
+#include "schedule.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DONE = 0, FAILED = 1, WRONG_USAGE = 2 };
+
+static int complain(char *problem, int status) {
+  if (!problem)
+    return DONE;
+  fprintf(stderr, "smpi-zoo-bench: %s\n", problem);
+  free(problem);
+  return status;
+}
+
+/* MPICH over UCX and TCP hangs at random in MPI_Finalize. It was never seen to hang once every
+ * pair of ranks had exchanged a message and then stayed out of MPI for a moment. */
+static void settle_connections(const struct sz_world *world) {
+  if (SZ_SIMULATED)
+    return;
+  for (int step = 1; step < world->size; step++) {
+    char sent = 0;
+    char received = 0;
+    MPI_Sendrecv(&sent, 1, MPI_BYTE, (world->rank + step) % world->size, SZ_TAG_SIGNAL, &received,
+                 1, MPI_BYTE, (world->rank + world->size - step) % world->size, SZ_TAG_SIGNAL,
+                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  }
+  sz_sleep(0.1);
+}
+
+static int measure(struct sz_run *run, int argc, char **argv) {
+  if (run->world.size == 1)
+    return complain(sz_world_explain_single_rank(), FAILED);
+  int status = DONE;
+  if (run->world.rank == 0)
+    status = complain(sz_campaign_create(run->options.output), FAILED);
+  MPI_Bcast(&status, 1, MPI_INT, 0, MPI_COMM_WORLD);
+  if (status != DONE)
+    return status;
+  sz_run_open(run, argc, argv);
+  sz_schedule_run(run);
+  sz_run_close(run);
+  return DONE;
+}
+
+int main(int argc, char **argv) {
+  struct sz_run run = {0};
+  char *problem = sz_options_parse(&run.options, argc, argv);
+  if (!problem)
+    problem = sz_schedule_check(&run.options);
+  if (problem)
+    return complain(problem, WRONG_USAGE);
+  if (run.options.wants_help) {
+    fputs(SZ_USAGE, stdout);
+    return DONE;
+  }
+  if (run.options.wants_dry_run)
+    return complain(sz_campaign_check(run.options.output), FAILED);
+
+  MPI_Init(&argc, &argv);
+  sz_world_open(&run.world);
+  int status = measure(&run, argc, argv);
+  settle_connections(&run.world);
+  sz_world_close(&run.world);
+  MPI_Finalize();
+  return status;
+}

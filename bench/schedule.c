@@ -1,0 +1,144 @@
+#include "schedule.h"
+
+#include "core/experiment.h"
+#include "core/fail.h"
+#include "core/messages.h"
+#include "zoo/zoo.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const struct sz_experiment *const EXPERIMENTS[] = {&SZ_ZOO};
+
+enum { EXPERIMENT_COUNT = sizeof EXPERIMENTS / sizeof EXPERIMENTS[0], NONE = -1 };
+
+static const double LONGEST_TURN_S = 0.25;
+
+struct entry {
+  struct sz_task task;
+  bool is_chosen;
+  bool is_active;
+  double spent_s;
+};
+
+struct turn {
+  int experiment;
+  double turn_s;
+  double left_s;
+};
+
+static char *choose(const char *only, struct entry *entries) {
+  for (int i = 0; i < EXPERIMENT_COUNT; i++)
+    entries[i].is_chosen = !only;
+  for (const char *name = only; name;) {
+    size_t length = strcspn(name, ",");
+    int found = NONE;
+    for (int i = 0; i < EXPERIMENT_COUNT; i++)
+      if (strlen(EXPERIMENTS[i]->name) == length && !strncasecmp(name, EXPERIMENTS[i]->name, length))
+        found = i;
+    if (found == NONE) {
+      char names[128] = "";
+      for (int i = 0; i < EXPERIMENT_COUNT; i++)
+        snprintf(names + strlen(names), sizeof names - strlen(names), " %s", EXPERIMENTS[i]->name);
+      return sz_format("--only: '%.*s' is no experiment; choose from:%s", (int)length, name, names);
+    }
+    entries[found].is_chosen = true;
+    name = name[length] ? name + length + 1 : NULL;
+  }
+  return NULL;
+}
+
+char *sz_schedule_check(const struct sz_options *options) {
+  struct entry entries[EXPERIMENT_COUNT];
+  return choose(options->only, entries);
+}
+
+static void save_metadata(struct sz_task *task, const char *name, const char *finished) {
+  if (task->run->world.rank != 0)
+    return;
+  sz_metadata_set(&task->metadata, "Finished", "%s", finished);
+  sz_metadata_save(&task->metadata, task->run->options.output, name);
+}
+
+static void open_entries(struct sz_run *run, struct entry *entries) {
+  double weights = 0;
+  for (int i = 0; i < EXPERIMENT_COUNT; i++)
+    weights += entries[i].is_chosen ? EXPERIMENTS[i]->weight : 0;
+  for (int i = 0; i < EXPERIMENT_COUNT; i++) {
+    struct entry *entry = &entries[i];
+    if (!entry->is_chosen)
+      continue;
+    entry->task.run = run;
+    entry->task.budget_s = run->options.budget_s * EXPERIMENTS[i]->weight / weights;
+    sz_metadata_copy(&entry->task.metadata, &run->metadata);
+    save_metadata(&entry->task, EXPERIMENTS[i]->name, "no");
+    double start = sz_now();
+    EXPERIMENTS[i]->open(&entry->task);
+    entry->spent_s = sz_now() - start;
+    entry->is_active = true;
+    save_metadata(&entry->task, EXPERIMENTS[i]->name, "no");
+  }
+}
+
+/* The experiment that has used the smallest part of its budget. */
+static struct turn next_turn(const struct entry *entries) {
+  struct turn turn = {.experiment = NONE};
+  double least_used = 0.999;
+  for (int i = 0; i < EXPERIMENT_COUNT; i++) {
+    const struct entry *entry = &entries[i];
+    if (!entry->is_active || entry->spent_s / entry->task.budget_s >= least_used)
+      continue;
+    least_used = entry->spent_s / entry->task.budget_s;
+    turn.experiment = i;
+    turn.left_s = entry->task.budget_s - entry->spent_s;
+    turn.turn_s = fmin(turn.left_s, fmin(LONGEST_TURN_S, entry->task.budget_s / 8));
+  }
+  return turn;
+}
+
+static void announce(const struct sz_world *world, struct turn *turn) {
+  if (world->rank != 0)
+    sz_receive_idly(turn, sizeof *turn, 0, SZ_TAG_TURN);
+  for (int rank = 1; world->rank == 0 && rank < world->size; rank++)
+    sz_send(turn, sizeof *turn, rank, SZ_TAG_TURN);
+}
+
+/* Whole lines, since the launcher stands between this process and the terminal. */
+static void show_progress(const struct sz_run *run, double elapsed_s, double *shown_s) {
+  double budget_s = run->options.budget_s;
+  if (run->world.rank != 0 || elapsed_s - *shown_s < fmin(fmax(budget_s / 10, 2), 30))
+    return;
+  fprintf(stderr, "measuring: %3.0f%% (%.0f of %g s)\n", fmin(100 * elapsed_s / budget_s, 100),
+          elapsed_s, budget_s);
+  *shown_s = elapsed_s;
+}
+
+void sz_schedule_run(struct sz_run *run) {
+  struct entry entries[EXPERIMENT_COUNT] = {0};
+  free(choose(run->options.only, entries));
+  double start = sz_now();
+  double shown_s = 0;
+  open_entries(run, entries);
+  for (;;) {
+    struct turn turn = next_turn(entries);
+    double turn_start = sz_now();
+    announce(&run->world, &turn);
+    if (turn.experiment == NONE)
+      break;
+    struct entry *entry = &entries[turn.experiment];
+    entry->is_active =
+        EXPERIMENTS[turn.experiment]->take_turn(&entry->task, turn.turn_s, turn.left_s);
+    entry->spent_s += sz_now() - turn_start;
+    show_progress(run, sz_now() - start, &shown_s);
+  }
+  for (int i = 0; i < EXPERIMENT_COUNT; i++) {
+    if (!entries[i].is_chosen)
+      continue;
+    EXPERIMENTS[i]->close(&entries[i].task);
+    save_metadata(&entries[i].task, EXPERIMENTS[i]->name, "yes");
+    sz_metadata_free(&entries[i].task.metadata);
+  }
+}

@@ -1,0 +1,78 @@
+#include "zoo/source.h"
+
+#include "core/simulated.h"
+
+#include <math.h>
+
+/* Simulated time is cheap and samples are not: each one costs real time, and repeats nothing. */
+static const long MOST_SAMPLES = SZ_SIMULATED ? 40000 : 10000000;
+
+static double late_s(const struct sz_source *source, double size_bytes) {
+  /* Only the request of a synchronous message can arrive before its receive. */
+  bool is_synchronous =
+      source->synchronous_from_bytes >= 0 && size_bytes >= source->synchronous_from_bytes;
+  return is_synchronous ? 4 * sz_pilot_arrival_s(&source->pilot, 1)
+                        : sz_pilot_arrival_s(&source->pilot, size_bytes);
+}
+
+static double sample_cost_s(const struct sz_source *source, enum sz_operation operation,
+                            double size_bytes) {
+  double transfers = operation == SZ_PINGPONG ? 2 : 1;
+  return 2 * source->warm_ups * source->pilot.one_way_s[0] +
+         transfers * sz_pilot_one_way_s(&source->pilot, size_bytes) +
+         (operation == SZ_RECV ? late_s(source, size_bytes) : 0);
+}
+
+static double mean_cost_s(const void *source, double size_bytes) {
+  double total_s = 0;
+  for (enum sz_operation operation = 0; operation < SZ_OPERATION_COUNT; operation++)
+    total_s += sample_cost_s(source, operation, size_bytes);
+  return total_s / SZ_OPERATION_COUNT;
+}
+
+void sz_source_fit_budget(struct sz_source *source, double budget_s) {
+  sz_draws_thin(&source->draws, budget_s, mean_cost_s, source);
+}
+
+/* A large sample must end in time, and leave the small sizes what they were promised. Where that
+ * promise cannot be kept anyway, the knee alone limits the large ones. */
+static struct sz_sample draw_affordable(struct sz_source *source, double left_s, double reserve_s) {
+  double spare_s = reserve_s < 1.15 * left_s ? left_s - reserve_s : left_s;
+  for (int tries = 0; tries < SZ_DECK_SIZE; tries++) {
+    struct sz_sample sample = sz_draws_next(&source->draws);
+    if (sample.size_bytes < SZ_THINNED_FROM_BYTES ||
+        sample_cost_s(source, sample.operation, sample.size_bytes) <= spare_s)
+      return sample;
+  }
+  return (struct sz_sample){.size_bytes = -1};
+}
+
+static struct sz_sample next_planned(const struct sz_source *source) {
+  if (source->taken == source->plan.count)
+    return (struct sz_sample){.size_bytes = -1};
+  struct sz_plan_row row = source->plan.rows[source->taken];
+  return (struct sz_sample){.operation = (enum sz_operation)row.operation,
+                            .size_bytes = row.size_bytes};
+}
+
+int sz_source_fill(struct sz_source *source, struct sz_sample *batch, double batch_s,
+                   double left_s) {
+  double slowness = source->spent_s > 0 ? fmax(1, source->spent_s / source->expected_s) : 1;
+  double reserve_s = sz_draws_reserve_s(&source->draws, mean_cost_s, source);
+  double filled_s = 0;
+  int count = 0;
+  while (count < SZ_BATCH_SIZE && (count == 0 || filled_s * slowness < batch_s) &&
+         (source->plan.rows || source->taken < MOST_SAMPLES)) {
+    struct sz_sample sample = source->plan.rows
+                                  ? next_planned(source)
+                                  : draw_affordable(source, left_s / slowness - filled_s, reserve_s);
+    if (sample.size_bytes < 0)
+      break;
+    sample.delay_s = late_s(source, sample.size_bytes);
+    filled_s += sample_cost_s(source, sample.operation, sample.size_bytes);
+    batch[count++] = sample;
+    source->taken++;
+  }
+  source->expected_s += filled_s;
+  return count;
+}

@@ -1,0 +1,195 @@
+#include "zoo/zoo.h"
+
+#include "core/campaign.h"
+#include "core/fail.h"
+#include "core/messages.h"
+#include "core/simulated.h"
+#include "zoo/calls.h"
+#include "zoo/source.h"
+#include "zoo/thresholds.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The threshold search covers at least this much, whatever the zoo's range. */
+enum { SEARCHED_BYTES = 1 << 20, SEARCHED_ON_SLOW_LINK_BYTES = 1 << 17 };
+
+static const double CALLS_PART_OF_BUDGET = 0.02;
+static const double LONGEST_BATCH_S = 0.05;
+
+struct zoo {
+  struct sz_pair pair;
+  bool is_crowded;
+  struct sz_source source;
+  struct sz_table samples;
+  struct sz_table calls;
+  double calls_spent_s;
+};
+
+static void record_threshold(struct sz_metadata *metadata, const char *key, int bytes) {
+  if (bytes == SZ_NO_SUCH_MODE)
+    sz_metadata_set(metadata, key, "none");
+  else
+    sz_metadata_set(metadata, key, "%d", bytes);
+}
+
+static void find_thresholds(struct sz_task *task, struct zoo *zoo) {
+  int limit = task->run->buffer_bytes;
+  while (limit > SEARCHED_ON_SLOW_LINK_BYTES && !SZ_SIMULATED &&
+         sz_pilot_one_way_s(&zoo->source.pilot, limit) > task->budget_s / 300)
+    limit = (int)fmax(limit * 0.9, SEARCHED_ON_SLOW_LINK_BYTES);
+  struct sz_table trials = {0};
+  if (zoo->pair.leads)
+    sz_table_open(&trials, task->run->options.output, "thresholds", SZ_THRESHOLDS_HEADER);
+  struct sz_thresholds found = sz_thresholds_find(&zoo->pair, &zoo->source.pilot, limit, &trials);
+  zoo->source.synchronous_from_bytes = found.synchronous_from_bytes;
+  if (!zoo->pair.leads)
+    return;
+  sz_table_close(&trials);
+  record_threshold(&task->metadata, "Detached-From-Bytes", found.detached_from_bytes);
+  record_threshold(&task->metadata, "Synchronous-From-Bytes", found.synchronous_from_bytes);
+  sz_metadata_set(&task->metadata, "Thresholds-Searched-To-Bytes", "%d", limit);
+}
+
+static void name_traps(struct sz_task *task, const struct zoo *zoo) {
+  sz_metadata_set(&task->metadata, "Waiting", zoo->is_crowded ? "yielding" : "blocking");
+  if (zoo->is_crowded)
+    sz_metadata_warn(&task->metadata,
+                     "two ranks on one core: ranks 0 and 1 take turns on it, so small messages "
+                     "time the scheduler, not the network. Give each its own core (check the "
+                     "launcher's binding options and taskset)");
+  if (!SZ_SIMULATED && task->run->clock.resolution_s > zoo->source.pilot.one_way_s[0])
+    sz_metadata_warn(&task->metadata, "the timer is too coarse: one step is longer than a small "
+                                      "message's one-way time");
+}
+
+static void prepare_leader(struct sz_task *task, struct zoo *zoo, double budget_s) {
+  const struct sz_options *options = &task->run->options;
+  sz_draws_start(&zoo->source.draws, sz_run_generator(task->run, "zoo"), options->min_size_bytes,
+                 options->max_size_bytes);
+  sz_source_fit_budget(&zoo->source, budget_s * (1 - CALLS_PART_OF_BUDGET));
+  struct sz_metadata *metadata = &task->metadata;
+  sz_metadata_set(metadata, "Min-Size-Bytes", "%d", options->min_size_bytes);
+  sz_metadata_set(metadata, "Max-Size-Bytes", "%d", options->max_size_bytes);
+  if (options->plan || isinf(zoo->source.draws.knee_bytes))
+    sz_metadata_set(metadata, "Thinning", "none");
+  else
+    sz_metadata_set(metadata, "Thinning",
+                    "from %d bytes, a size is kept with probability min(1, %.0f / size)",
+                    SZ_THINNED_FROM_BYTES, zoo->source.draws.knee_bytes);
+  sz_table_open(&zoo->samples, options->output, "zoo", "operation,size_bytes,start_s,duration_s");
+  sz_table_open(&zoo->calls, options->output, "calls", SZ_CALLS_HEADER);
+}
+
+static void open_zoo(struct sz_task *task) {
+  struct sz_run *run = task->run;
+  if (run->world.rank > 1)
+    return;
+  double start = sz_now();
+  struct zoo *zoo = task->state = sz_allocate(1, sizeof *zoo);
+  zoo->pair = (struct sz_pair){.peer = 1 - run->world.rank, .leads = run->world.rank == 0};
+  zoo->is_crowded = sz_world_is_crowded(&run->world, (const int[]){0, 1}, 2);
+  sz_set_yielding(zoo->is_crowded);
+  int largest = run->options.max_size_bytes;
+  if (zoo->pair.leads && run->options.plan) {
+    zoo->source.plan = sz_plan_read(run->options.plan, SZ_OPERATION_NAMES, SZ_OPERATION_COUNT);
+    largest = zoo->source.plan.max_size_bytes;
+  }
+  sz_pair_share(&zoo->pair, &largest, sizeof largest);
+  sz_run_reserve(run, largest > SEARCHED_BYTES ? largest : SEARCHED_BYTES);
+  zoo->pair.outgoing = run->outgoing;
+  zoo->pair.incoming = run->incoming;
+  zoo->pair.warm_ups = 1;
+  sz_pilot_measure(&zoo->source.pilot, &zoo->pair, run->buffer_bytes, task->budget_s);
+  /* Cold caches cost microseconds, which only a fast network notices. */
+  if (!SZ_SIMULATED && zoo->source.pilot.one_way_s[0] < task->budget_s * 1e-5)
+    zoo->pair.warm_ups = 4;
+  zoo->source.warm_ups = zoo->pair.warm_ups;
+  find_thresholds(task, zoo);
+  if (zoo->pair.leads) {
+    name_traps(task, zoo);
+    prepare_leader(task, zoo, task->budget_s - (sz_now() - start));
+  }
+}
+
+struct batch {
+  int count; /* 0 ends the turn */
+  bool times_calls;
+  struct sz_sample samples[SZ_BATCH_SIZE];
+};
+
+static void take_batch(struct zoo *zoo, struct batch *batch) {
+  double start = sz_now();
+  sz_pair_share(&zoo->pair, batch->samples, batch->count * (int)sizeof *batch->samples);
+  for (int i = 0; i < batch->count; i++)
+    sz_sample_take(&zoo->pair, &batch->samples[i]);
+  double end = sz_now();
+  zoo->source.spent_s += end - start;
+  if (batch->times_calls) {
+    sz_calls_measure(&zoo->pair, &zoo->calls);
+    zoo->calls_spent_s += sz_now() - end;
+  }
+  if (!zoo->pair.leads)
+    return;
+  for (const struct sz_sample *s = batch->samples; s < batch->samples + batch->count; s++)
+    fprintf(zoo->samples.file, "%s,%d,%.6f,%.6e\n", SZ_OPERATION_NAMES[s->operation], s->size_bytes,
+            s->start_s, s->duration_s);
+  sz_table_flush(&zoo->samples);
+  sz_table_flush(&zoo->calls);
+}
+
+static bool take_zoo_turn(struct sz_task *task, double turn_s, double left_s) {
+  struct zoo *zoo = task->state;
+  if (!zoo) {
+    sz_sleep(turn_s);
+    return true;
+  }
+  sz_set_yielding(zoo->is_crowded);
+  zoo->pair.outgoing = task->run->outgoing;
+  zoo->pair.incoming = task->run->incoming;
+  struct batch batch;
+  double start = sz_now();
+  for (;;) {
+    double used_s = sz_now() - start;
+    batch.count = 0;
+    batch.times_calls = zoo->calls_spent_s <= CALLS_PART_OF_BUDGET * zoo->source.spent_s;
+    if (zoo->pair.leads && used_s < turn_s)
+      batch.count = sz_source_fill(&zoo->source, batch.samples,
+                                   fmin(LONGEST_BATCH_S, turn_s - used_s), left_s - used_s);
+    sz_pair_share(&zoo->pair, &batch, offsetof(struct batch, samples));
+    if (batch.count == 0)
+      return used_s >= turn_s;
+    take_batch(zoo, &batch);
+  }
+}
+
+static void check_coverage(struct sz_task *task, const struct sz_source *source) {
+  char *shortfall = NULL;
+  double per_decade = sz_draws_per_decade(&source->draws);
+  if (source->plan.rows && source->taken < source->plan.count)
+    shortfall = sz_format("the budget ended after %ld of the plan's %d samples", source->taken,
+                          source->plan.count);
+  if (!source->plan.rows && per_decade < SZ_PROMISED_PER_DECADE &&
+      source->draws.min_size_bytes < SZ_THINNED_FROM_BYTES)
+    shortfall = sz_format("the budget was too short for this network: about %.0f samples of each "
+                          "operation in a decade of sizes, not %d. Raise --budget",
+                          per_decade, SZ_PROMISED_PER_DECADE);
+  if (shortfall)
+    sz_metadata_warn(&task->metadata, shortfall);
+  free(shortfall);
+}
+
+static void close_zoo(struct sz_task *task) {
+  struct zoo *zoo = task->state;
+  if (zoo && zoo->pair.leads) {
+    check_coverage(task, &zoo->source);
+    sz_metadata_set(&task->metadata, "Samples", "%ld", zoo->source.taken);
+    sz_table_close(&zoo->samples);
+    sz_table_close(&zoo->calls);
+    gsl_rng_free(zoo->source.draws.generator);
+    free(zoo->source.plan.rows);
+  }
+  free(zoo);
+}
+
+const struct sz_experiment SZ_ZOO = {"zoo", 3, open_zoo, take_zoo_turn, close_zoo};
