@@ -1,0 +1,73 @@
+# The R side of the smpi-zoo command. Only the functions of cli*.R print.
+
+# Each command: its `usage`, `description`, `options`, how many `inputs` it takes, and `run`,
+# which returns the exit status.
+commands <- function() list(fit = fit_command(), validate = validate_command())
+
+option <- function(flags, metavar, help) {
+  optparse::make_option(flags, type = "character", metavar = metavar, help = help)
+}
+
+# Options are read as text, so that a wrong number gets our message instead of becoming NA.
+whole_option <- function(text, flag, lowest, highest) {
+  if (is.null(text)) {
+    return(NULL)
+  }
+  value <- suppressWarnings(as.numeric(text))
+  if (!isTRUE(value >= lowest && value <= highest && value == floor(value))) {
+    refuse_usage("%s takes a whole number from %.0f to %.0f, not '%s'", flag, lowest, highest, text)
+  }
+  value
+}
+
+run_command <- function(name, arguments) {
+  command <- commands()[[name]]
+  parser <- optparse::OptionParser(
+    usage = paste("smpi-zoo", name, command$usage), option_list = command$options,
+    description = command$description
+  )
+  wrong <- function(condition) {
+    refuse_usage("%s", trimws(sub("^Error in .*:\\s+", "", conditionMessage(condition))))
+  }
+  parsed <- tryCatch(
+    optparse::parse_args(parser, arguments, print_help_and_exit = FALSE, positional_arguments = TRUE),
+    error = wrong, warning = wrong
+  )
+  if (parsed$options$help) {
+    optparse::print_help(parser)
+    return(0L)
+  }
+  if (length(parsed$args) < command$inputs[1] || length(parsed$args) > command$inputs[2]) {
+    refuse_usage("expected: smpi-zoo %s %s", name, command$usage)
+  }
+  command$run(parsed$args, parsed$options)
+}
+
+#' Run a command of smpi-zoo
+#'
+#' The entry point of the `smpi-zoo` command.
+#'
+#' @param arguments The command's name, then its arguments.
+#' @return The exit status: 0 done, 1 failed, 2 wrong usage.
+#' @keywords internal
+#' @export
+main <- function(arguments) {
+  say <- function(...) message("smpi-zoo ", arguments[1], ": ", ...)
+  tryCatch(
+    withCallingHandlers(
+      run_command(arguments[1], arguments[-1]),
+      smpizoo_warning = function(condition) {
+        say("warning: ", conditionMessage(condition))
+        invokeRestart("muffleWarning")
+      }
+    ),
+    smpizoo_usage_error = function(condition) {
+      say(conditionMessage(condition), sprintf("\nSee `smpi-zoo %s --help`.", arguments[1]))
+      2L
+    },
+    error = function(condition) {
+      say(if (!inherits(condition, "smpizoo_error")) "internal error: ", conditionMessage(condition))
+      1L
+    }
+  )
+}

@@ -1,0 +1,39 @@
+validate_command <- function() {
+  list(
+    usage = "DIR [options]",
+    description = paste(
+      "Replays in SimGrid the samples that the fit did not use, and gives a verdict: good, usable",
+      "or bad.\nExits with 1 on bad."
+    ),
+    options = list(
+      option("--platform", "FILE", "judge this platform instead of the campaign's own"),
+      option("--hostfile", "FILE", "the platform's hosts that stand for the measured ones")
+    ),
+    inputs = c(1, 1),
+    run = run_validate
+  )
+}
+
+read_stored_campaign <- function(path) {
+  if (!dir.exists(path)) refuse("%s is missing, or is no folder", path)
+  if (!is_campaign(path)) refuse("%s holds no campaign: `smpi-zoo run` or `fit` makes one", path)
+  read_campaign(path)
+}
+
+run_validate <- function(path, options) {
+  campaign <- read_stored_campaign(path)
+  is_own <- is.null(options[["platform"]])
+  # Someone else's platform can be judged on a campaign that was never fitted.
+  needs_fit <- !is_own && !file.exists(file.path(path, "model.json"))
+  validation <- validate(
+    campaign, if (needs_fit) fit_model(campaign) else read_model(path),
+    options[["platform"]] %||% file.path(path, "platform.xml"), options[["hostfile"]]
+  )
+  if (is_own && file.access(path, 2) == 0) {
+    write_table(validation$errors, file.path(path, "validation.csv"))
+    save_plot(plot(validation), file.path(path, "validation.png"))
+    message("Wrote validation.csv and validation.png to ", path)
+  }
+  print(validation)
+  as.integer(validation$verdict == "bad")
+}

@@ -1,0 +1,10 @@
+# Stops for a reason that lies in the input, without R's call.
+refuse <- function(format, ..., class = NULL) {
+  stop(errorCondition(sprintf(format, ...), class = c(class, "smpizoo_error")))
+}
+
+refuse_usage <- function(format, ...) refuse(format, ..., class = "smpizoo_usage_error")
+
+caution <- function(format, ...) {
+  warning(warningCondition(sprintf(format, ...), class = "smpizoo_warning"))
+}

@@ -1,0 +1,53 @@
+# How far simulated times are from held-out observations, by operation and decade of sizes.
+
+CELLS_PER_DECADE <- 5
+FEWEST_PER_CELL <- 4
+
+# Neighbouring observations are averaged in cells, so that the error is the model's and not one
+# sample's; and cells are narrow, so that opposite errors do not cancel.
+cells_of <- function(size_bytes) {
+  narrow <- data.table::rleid(floor(log10(pmax(size_bytes, 1)) * CELLS_PER_DECADE))
+  cell <- integer(max(narrow))
+  filled <- 0
+  for (i in seq_along(cell)) {
+    starts_cell <- i == 1 || filled >= FEWEST_PER_CELL
+    cell[i] <- max(cell) + starts_cell
+    filled <- sum(narrow == i) + if (starts_cell) 0 else filled
+  }
+  if (filled < FEWEST_PER_CELL) cell <- pmin(cell, max(max(cell) - 1, 1))
+  cell[narrow]
+}
+
+# `rows` are of one operation and one decade, sorted by size.
+range_errors <- function(rows) {
+  cell <- cells_of(rows$size_bytes)
+  share <- tabulate(cell) / length(cell)
+  cell_means <- function(values) pmax(as.vector(tapply(values, cell, mean)), 1e-6)
+  misses <- function(predicted_s) -log(cell_means(rows$time_s / predicted_s))
+  # Noise is judged around the model's curve, so a wrong platform earns no allowance.
+  residual <- rows$time_s / rows$model_s
+  residual <- residual / cell_means(residual)[cell]
+  noise <- sqrt(sum((residual - 1)^2) / max(length(cell) - max(cell), 1))
+  data.frame(
+    observations = nrow(rows),
+    error = expm1(sum(share * abs(misses(rows$simulated_s)))),
+    bias = expm1(sum(share * misses(rows$simulated_s))),
+    scatter = sum(share * noise / sqrt(tabulate(cell))),
+    beyond_smpi = expm1(mean(abs(log(rows$expressible_s / rows$model_s)))),
+    default_error = expm1(sum(share * abs(misses(rows$default_s))))
+  )
+}
+
+zoo_errors <- function(replayed) {
+  typical <- replayed[replayed$is_typical, ]
+  decade <- floor(log10(pmax(typical$size_bytes, 1)))
+  # A stub of a decade at the top joins the one below.
+  decade <- pmin(decade, max(ceiling(log10(max(typical$size_bytes, 1)) - 0.15) - 1, min(decade)))
+  groups <- split(seq_len(nrow(typical)), list(decade, factor(typical$operation, OPERATIONS)), drop = TRUE)
+  bind_rows(lapply(groups, function(rows) {
+    data.frame(
+      operation = typical$operation[rows[1]], from_bytes = 10^decade[rows[1]],
+      to_bytes = 10^(decade[rows[1]] + 1), range_errors(typical[rows, ])
+    )
+  }))
+}

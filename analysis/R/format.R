@@ -1,0 +1,33 @@
+three_digits <- function(value) {
+  trimws(formatC(signif(value, 3), format = "fg", digits = 3, decimal.mark = "."))
+}
+
+format_scaled <- function(value, scales, units) {
+  index <- pmax(findInterval(abs(signif(value, 3)), scales), 1)
+  paste(three_digits(value / scales[index]), units[index])
+}
+
+format_seconds <- function(seconds) {
+  format_scaled(seconds, 10^c(-9, -6, -3, 0), c("ns", "us", "ms", "s"))
+}
+
+format_bytes <- function(bytes) format_scaled(bytes, 1000^(0:4), c("B", "kB", "MB", "GB", "TB"))
+
+format_rate <- function(bytes_per_s) paste0(format_bytes(bytes_per_s), "/s")
+
+format_percent <- function(ratio) ifelse(is.na(ratio), "-", sprintf("%.1f%%", 100 * ratio))
+
+# Plain digits: SimGrid reads R's usual 1e+05 as 1.
+format_whole <- function(value) sprintf("%.0f", value)
+
+# Lines of a table. Columns named in `left` are flush left, the others flush right.
+format_table <- function(columns, left = names(columns)[1]) {
+  padded <- Map(function(name, cells) {
+    format(c(name, as.character(cells)), justify = if (name %in% left) "left" else "right")
+  }, names(columns), columns)
+  trimws(paste0("  ", do.call(paste, c(unname(padded), sep = "  "))), "right")
+}
+
+format_paragraph <- function(text, indent = 2) {
+  unlist(lapply(text, strwrap, width = 98, indent = indent, exdent = indent + 2))
+}

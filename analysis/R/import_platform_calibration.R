@@ -1,0 +1,89 @@
+# platform-calibration writes PREFIX_{PingPong,Isend,Recv,Iprobe,Test,Wtime}.csv, without headers.
+
+CALIBRATION_SUFFIX <- "_(PingPong|Isend|Recv|Iprobe|Test|Wtime)[.]csv$"
+CALIBRATION_WTIME_CALLS <- 1e7
+
+calibration_files <- function(folder) list.files(folder, CALIBRATION_SUFFIX, ignore.case = TRUE)
+
+calibration_prefix <- function(file) sub(CALIBRATION_SUFFIX, "", file, ignore.case = TRUE)
+
+# `path` is a prefix, one of the files, or their folder.
+calibration_prefixes <- function(path) {
+  wanted <- c(calibration_prefix(basename(path)), sub("_$", "", basename(path)))
+  beside <- intersect(wanted, calibration_prefix(calibration_files(dirname(path))))
+  if (length(beside)) {
+    return(file.path(dirname(path), beside[1]))
+  }
+  file.path(path, unique(calibration_prefix(calibration_files(path))))
+}
+
+calibration_path <- function(prefix, name) {
+  wanted <- sprintf("%s_%s.csv", basename(prefix), name)
+  files <- calibration_files(dirname(prefix))
+  file.path(dirname(prefix), c(files[tolower(files) == tolower(wanted)], wanted)[1])
+}
+
+read_calibration_rows <- function(path, calls) {
+  columns <- list(call = calls, size_bytes = "size", start_s = "number", duration_s = "seconds")
+  read_table(path, columns, has_header = FALSE)
+}
+
+# Each send is followed by the receive of its answer.
+read_calibration_pingpong <- function(path) {
+  rows <- read_calibration_rows(path, c("MPI_Send", "MPI_Recv"))
+  if (nrow(rows) %% 2 == 1 && all(as.integer(rows$call) == rep_len(1:2, nrow(rows)))) {
+    refuse("%s is cut: its last MPI_Send has no MPI_Recv", path)
+  }
+  sends <- rows[seq(1, nrow(rows), 2), ]
+  answers <- rows[seq_len(nrow(sends)) * 2, ]
+  paired <- sends$call == "MPI_Send" & answers$call == "MPI_Recv" &
+    sends$size_bytes == answers$size_bytes
+  if (!isTRUE(all(paired))) {
+    refuse(
+      "%s is garbled at row %d: expected an MPI_Send, then an MPI_Recv of the same size", path,
+      2 * which(!paired %in% TRUE)[1] - 1
+    )
+  }
+  round_trips <- sends
+  round_trips$duration_s <- signif(sends$duration_s + answers$duration_s, 12)
+  list(pingpong = round_trips, send = sends)
+}
+
+read_calibration_calls <- function(prefix) {
+  names <- c(wtime = "Wtime", iprobe = "Iprobe", test = "Test")
+  paths <- vapply(names, calibration_path, "", prefix = prefix)
+  tables <- lapply(names(names)[file.exists(paths)], function(call) {
+    rows <- read_calibration_rows(paths[[call]], paste0("MPI_", names[[call]]))
+    count <- if (call == "wtime") CALIBRATION_WTIME_CALLS else 1
+    data.frame(call, count, rows[c("start_s", "duration_s")])
+  })
+  bind_rows(c(list(no_calls()), tables))
+}
+
+no_calls <- function() {
+  data.frame(call = character(), count = numeric(), start_s = numeric(), duration_s = numeric())
+}
+
+read_platform_calibration <- function(path) {
+  prefix <- calibration_prefixes(path)
+  if (length(prefix) > 1) {
+    refuse("%s holds several calibrations; name one: %s", path, paste(prefix, collapse = ", "))
+  }
+  files <- vapply(c("PingPong", "Isend", "Recv"), calibration_path, "", prefix = prefix)
+  samples <- c(read_calibration_pingpong(files[["PingPong"]]), list(
+    isend = read_calibration_rows(files[["Isend"]], "MPI_Isend"),
+    recv = read_calibration_rows(files[["Recv"]], "MPI_Recv")
+  ))
+  counts <- vapply(samples[c("pingpong", "isend", "recv")], nrow, 1L)
+  metadata <- list("Repeats-In-A-Row" = "yes")
+  if (min(counts) < max(counts)) {
+    metadata[["Warning-1"]] <- sprintf(
+      "%s may be cut: it has %d samples, where %s has %d", basename(files[which.min(counts)]),
+      min(counts), basename(files[which.max(counts)]), max(counts)
+    )
+  }
+  zoo <- bind_rows(Map(function(operation, rows) {
+    data.frame(operation, rows[-1], row.names = NULL)
+  }, names(samples), samples))
+  imported_campaign("platform-calibration", prefix, zoo, read_calibration_calls(prefix), metadata)
+}

@@ -1,0 +1,50 @@
+MODEL_FORMAT <- 1
+
+new_model <- function(fields) {
+  structure(c(list(format_version = MODEL_FORMAT), fields), class = "smpizoo_model")
+}
+
+# JSON has no Inf: a threshold that no size reaches is null.
+write_model <- function(model, path) {
+  model <- unclass(model)
+  model[c("hosts", "caveats")] <- lapply(model[c("hosts", "caveats")], I)
+  json <- jsonlite::toJSON(model, auto_unbox = TRUE, digits = I(10), na = "null", pretty = TRUE)
+  write_text(json, path)
+}
+
+is_sound_curve <- function(curve) {
+  is.data.frame(curve) && all(names(new_curve(0, 0, 0)) %in% names(curve)) &&
+    all(is.finite(unlist(curve[names(new_curve(0, 0, 0))]))) && identical(curve$from_bytes[1] + 0, 0) &&
+    !is.unsorted(curve$from_bytes, strictly = TRUE)
+}
+
+#' Read a model
+#'
+#' @param path A `model.json`, or the campaign that holds one.
+#' @return An object of class `smpizoo_model`, as from [fit_model()].
+#' @export
+read_model <- function(path) {
+  if (dir.exists(path)) path <- file.path(path, "model.json")
+  if (!file.exists(path)) refuse("%s is missing: run `smpi-zoo fit` first", path)
+  require_file(path)
+  model <- tryCatch(jsonlite::read_json(path, simplifyVector = TRUE), error = function(condition) {
+    refuse("%s is garbled or cut: %s", path, excerpt(sub("\n.*", "", conditionMessage(condition))))
+  })
+  if (!is.list(model) || !is.numeric(model$format_version)) {
+    refuse("%s is no model of smpi-zoo: it has no format_version", path)
+  }
+  if (model$format_version > MODEL_FORMAT) {
+    refuse(
+      "%s has format version %g, and this smpi-zoo reads up to %d: upgrade smpi-zoo", path,
+      model$format_version, MODEL_FORMAT
+    )
+  }
+  if (!all(vapply(OPERATIONS, function(name) is_sound_curve(model$curves[[name]]), TRUE))) {
+    refuse("%s is garbled: each operation needs pieces, in order, from 0 bytes", path)
+  }
+  for (name in c("detached_from_bytes", "synchronous_from_bytes")) {
+    model$thresholds[[name]] <- model$thresholds[[name]] %||% Inf
+  }
+  model$caveats <- as.character(model$caveats)
+  structure(model, class = "smpizoo_model")
+}

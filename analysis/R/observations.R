@@ -1,0 +1,49 @@
+# From raw samples to observations: times that are free of the timer's cost, sorted by size, and
+# split between the fit and the validation.
+
+HELD_OUT_EVERY <- 5
+
+# Back-to-back repeats of one size share their luck, and the first is often cold: they count as
+# one observation.
+REPEATS_TRIM <- 0.1
+
+timer_cost <- function(campaign, experiment = "zoo") {
+  metadata_number(campaign$metadata[[experiment]], "Timer-Cost-Seconds", 0)
+}
+
+# Every fifth in the order of sizes, so that both parts cover the range evenly. The fit keeps both
+# ends.
+is_held_out <- function(count) {
+  position <- seq_len(count)
+  position %% HELD_OUT_EVERY == 3 & position < count
+}
+
+collapse_repeats <- function(size_bytes, time_s) {
+  by_size <- split(time_s, data.table::rleid(size_bytes))
+  data.frame(
+    size_bytes = unique(size_bytes),
+    time_s = vapply(by_size, mean, 1, trim = REPEATS_TRIM, USE.NAMES = FALSE)
+  )
+}
+
+# The ping-pong's time is one way: half of the round trip.
+sample_times <- function(campaign, rows) {
+  trips <- 1 + (as.integer(campaign$zoo$operation[rows]) == match("pingpong", OPERATIONS))
+  (campaign$zoo$duration_s[rows] - timer_cost(campaign)) / trips
+}
+
+# A data frame of size_bytes and time_s.
+observations <- function(campaign, operation, held_out) {
+  zoo <- campaign$zoo
+  rows <- which(as.integer(zoo$operation) == match(operation, OPERATIONS))
+  has_repeats <- identical(campaign$metadata$zoo[["Repeats-In-A-Row"]], "yes")
+  runs <- if (has_repeats) data.table::rleid(zoo$size_bytes[rows]) else seq_along(rows)
+  order <- order(zoo$size_bytes[rows], method = "radix")
+  runs <- data.table::rleid(runs[order])
+  rows <- rows[order][is_held_out(max(runs, 0))[runs] == held_out]
+  time_s <- sample_times(campaign, rows)
+  if (has_repeats) {
+    return(collapse_repeats(zoo$size_bytes[rows], time_s))
+  }
+  data.frame(size_bytes = zoo$size_bytes[rows], time_s = time_s)
+}

@@ -1,0 +1,22 @@
+#' @keywords internal
+#' @useDynLib smpizoo, .registration = TRUE, .fixes = "C_"
+#' @importFrom stats median quantile predict coef
+"_PACKAGE"
+
+OPERATIONS <- c("pingpong", "send", "isend", "recv")
+
+# SimGrid keeps its thresholds in a C int.
+LARGEST_THRESHOLD <- 2^31 - 1
+
+`%||%` <- function(value, otherwise) if (is.null(value)) otherwise else value
+
+clamp <- function(value, lowest, highest) pmin(pmax(value, lowest), highest)
+
+# Whole sizes, evenly spaced on the log scale, with both ends.
+log_grid <- function(from_bytes, to_bytes, per_decade) {
+  ends <- log10(pmax(c(from_bytes, to_bytes), 1))
+  inner <- round(10^seq(ends[1], ends[2], length.out = 2 + ceiling(diff(ends) * per_decade)))
+  unique(c(from_bytes, inner, to_bytes))
+}
+
+bind_rows <- function(frames) data.table::setDF(data.table::rbindlist(frames))

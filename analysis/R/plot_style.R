@@ -1,0 +1,41 @@
+# ggplot2 is called by its full name throughout: loading it takes longer than a whole fit.
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS <- c(
+  grey = "#8c8c8c", blue = "#0072B2", red = "#D55E00", green = "#009E73", orange = "#E69F00",
+  purple = "#CC79A7", sky = "#56B4E9"
+)
+
+OPERATION_TITLES <- c(
+  pingpong = "Ping-pong, one way", send = "MPI_Send", isend = "MPI_Isend call",
+  recv = "Late MPI_Recv"
+)
+
+utils::globalVariables(".data")
+
+titled <- function(operation) factor(OPERATION_TITLES[as.character(operation)], OPERATION_TITLES)
+
+label_with <- function(format) function(values) ifelse(is.na(values), NA, format(values))
+
+size_axis <- function(name = "Message size") {
+  ggplot2::scale_x_log10(name, labels = label_with(format_bytes), minor_breaks = 10^(0:10))
+}
+
+time_axis <- function(name = "Time") ggplot2::scale_y_log10(name, labels = label_with(format_seconds))
+
+plot_theme <- function() {
+  ggplot2::theme_bw(base_size = 12) + ggplot2::theme(
+    legend.position = "top", legend.title = ggplot2::element_blank(),
+    strip.background = ggplot2::element_rect(fill = "grey95"),
+    plot.caption = ggplot2::element_text(hjust = 0)
+  )
+}
+
+save_plot <- function(plot, path, width = 10, height = 7) {
+  write_atomically(path, function(draft) {
+    # png() takes a % in the name for a page number.
+    grDevices::png(gsub("%", "%%", draft), width, height, units = "in", res = 110)
+    on.exit(grDevices::dev.off())
+    print(plot)
+  })
+}

@@ -1,0 +1,99 @@
+# The summary that a person can remember: mice (a constant), cats (a power law) and elephants
+# (affine). It is fitted to the one-way curve, and nothing is exported from it.
+
+fit_mice <- function(sizes, time_s) {
+  level <- mean(log(time_s))
+  list(time_s = exp(level), residuals = log(time_s) - level)
+}
+
+fit_cats <- function(sizes, time_s) {
+  line <- stats::.lm.fit(cbind(1, log(sizes)), log(time_s))
+  list(
+    factor_s = exp(line$coefficients[1]), exponent = line$coefficients[2],
+    residuals = line$residuals
+  )
+}
+
+# NULL unless the bytes take most of the time: an affine law alone would cover mice too.
+fit_elephants <- function(sizes, time_s) {
+  line <- stats::.lm.fit(cbind(1, sizes) / time_s, rep(1, length(sizes)))
+  if (line$coefficients[2] * sizes[1] < 0.75 * time_s[1]) {
+    return(NULL)
+  }
+  list(
+    intercept_s = line$coefficients[1], bandwidth_bytes_per_s = 1 / line$coefficients[2],
+    residuals = line$residuals
+  )
+}
+
+# The last grid point of the mice and of the cats. A regime is absent or half a decade wide.
+best_regime_ends <- function(sizes, time_s, narrowest) {
+  count <- length(sizes)
+  cost <- function(fit, after, last) {
+    if (last == after) {
+      return(0)
+    }
+    points <- (after + 1):last
+    fitted <- if (length(points) >= min(narrowest, count)) fit(sizes[points], time_s[points])
+    if (is.null(fitted)) Inf else sum(fitted$residuals^2)
+  }
+  # Mice start at the smallest sizes, or the range holds none.
+  mice <- vapply(0:count, function(last) cost(fit_mice, 0, last), 1)
+  if (sizes[1] < 10) mice[1] <- Inf
+  elephants <- vapply(0:count, function(after) cost(fit_elephants, after, count), 1)
+  if (sum(is.finite(elephants)) > 1) elephants[count + 1] <- Inf
+  ends <- expand.grid(mice = which(is.finite(mice)) - 1, cats = which(is.finite(elephants)) - 1)
+  ends <- rbind(ends[ends$mice <= ends$cats, ], if (!any(ends$mice <= ends$cats)) c(count, count))
+  cats <- mapply(cost, ends[[1]], ends[[2]], MoreArgs = list(fit = fit_cats))
+  unlist(ends[which.min(mice[ends[[1]] + 1] + cats + elephants[ends[[2]] + 1]), ])
+}
+
+# A list with an entry for each regime that the range holds.
+summarise_regimes <- function(curve, observed) {
+  range_bytes <- pmax(range(observed$size_bytes), 1)
+  sizes <- log_grid(range_bytes[1], range_bytes[2], per_decade = 10)
+  time_s <- pmax(curve_time(curve, sizes), SHORTEST_TIME_S)
+  ends <- c(0, best_regime_ends(sizes, time_s, narrowest = 5), length(sizes))
+  fits <- list(mice = fit_mice, cats = fit_cats, elephants = fit_elephants)
+  regimes <- lapply(stats::setNames(1:3, names(fits))[diff(ends) > 0], function(i) {
+    points <- (ends[i] + 1):ends[i + 1]
+    fitted <- fits[[i]](sizes[points], time_s[points])
+    c(
+      list(from_bytes = sizes[ends[i] + 1], to_bytes = sizes[min(ends[i + 1] + 1, length(sizes))]),
+      fitted[names(fitted) != "residuals"],
+      error = expm1(mean(abs(fitted$residuals)))
+    )
+  })
+  if (!is.null(regimes$mice)) {
+    times <- observed$time_s[observed$size_bytes <= regimes$mice$to_bytes]
+    regimes$mice[c("p10_s", "p90_s")] <- quantile(times, c(0.1, 0.9), names = FALSE)
+  }
+  regimes
+}
+
+format_regimes <- function(regimes) {
+  laws <- list(
+    mice = function(r) {
+      sprintf(
+        "%s (80%% of samples from %s to %s)", format_seconds(r$time_s), format_seconds(r$p10_s),
+        format_seconds(r$p90_s)
+      )
+    },
+    cats = function(r) {
+      sprintf("%s * (size / 1 kB)^%.2f", format_seconds(r$factor_s * 1000^r$exponent), r$exponent)
+    },
+    elephants = function(r) {
+      sprintf(
+        "size / %s %s %s", format_rate(r$bandwidth_bytes_per_s),
+        if (r$intercept_s < 0) "-" else "+", format_seconds(abs(r$intercept_s))
+      )
+    }
+  )
+  field <- function(name) vapply(regimes, `[[`, 1, name)
+  format_table(list(
+    regime = names(regimes),
+    sizes = paste(format_bytes(field("from_bytes")), "to", format_bytes(field("to_bytes"))),
+    "one-way time" = mapply(function(law, regime) law(regime), laws[names(regimes)], regimes),
+    "off by" = format_percent(field("error"))
+  ), left = c("regime", "sizes", "one-way time"))
+}

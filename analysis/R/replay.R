@@ -1,0 +1,65 @@
+# Runs the benchmark inside SimGrid, so that the same code times the real and the simulated network.
+
+REPLAY_TIMEOUT_S <- 600
+REPLAY_BUDGET_S <- 1e7
+
+# The command sets SMPI_ZOO_BIN; an R session finds the programs on its PATH.
+simulated_bench <- function() {
+  folders <- c(Sys.getenv("SMPI_ZOO_BIN"), dirname(Sys.which("smpi-zoo")))
+  found <- Filter(file.exists, file.path(folders[nzchar(folders)], "smpi-zoo-bench-smpi"))
+  if (!nzchar(Sys.which("smpirun")) || !length(found)) {
+    refuse(paste(
+      "replaying needs SimGrid's smpirun, and smpi-zoo-bench-smpi beside the smpi-zoo command:",
+      "install SimGrid (Debian: libsimgrid-dev) and run make again"
+    ))
+  }
+  normalizePath(found[1])
+}
+
+# SimGrid's own reason, from a log that is mostly notices and a backtrace.
+simgrid_complaint <- function(log) {
+  lines <- suppressWarnings(readLines(log))
+  telling <- grep("CRITICAL|ERROR|[Ee]rror|Deadlock|smpi-zoo-bench:", lines, value = TRUE, useBytes = TRUE)
+  paste(substr(utils::head(c(telling, rev(lines)), 1), 1, 400), collapse = "")
+}
+
+# `platform` is an XML document, `hosts` has a name for each rank, and `plan` is a data frame of
+# operation and size_bytes. Returns the simulated campaign.
+simulate_campaign <- function(platform, hosts, plan, only) {
+  work <- tempfile("replay")
+  create_folder(work)
+  on.exit(unlink(work, recursive = TRUE))
+  # smpirun cannot take a path with a space, so everything gets a plain name in one folder.
+  file.symlink(simulated_bench(), file.path(work, "bench"))
+  write_text(platform_lines(platform), file.path(work, "platform.xml"))
+  write_text(hosts, file.path(work, "hostfile"))
+  rows <- paste0(plan$operation, ",", format_whole(plan$size_bytes))
+  write_text(c("operation,size_bytes", rows), file.path(work, "plan.csv"))
+  previous <- setwd(work)
+  on.exit(setwd(previous), add = TRUE, after = FALSE)
+  status <- suppressWarnings(system2("smpirun", c(
+    "-np", length(hosts), "-platform platform.xml -hostfile hostfile",
+    "--cfg=smpi/simulate-computation:no ./bench -o simulated --plan plan.csv --seed 1",
+    "--only", only, "--budget", REPLAY_BUDGET_S
+  ), stdout = "log", stderr = "log", env = "TMPDIR=.", timeout = REPLAY_TIMEOUT_S))
+  # A deadlock ends with status 0, so the metadata must say that the run finished.
+  metadata <- file.path("simulated", paste0(only, ".meta"))
+  if (status != 0 || !file.exists(metadata) || !is_finished(read_metadata(metadata))) {
+    refuse("SimGrid did not finish the replay: %s", simgrid_complaint("log"))
+  }
+  read_campaign("simulated")
+}
+
+# The simulated time of each row of `plan`, one way for the ping-pong.
+replay_zoo <- function(platform, hosts, plan) {
+  simulated <- simulate_campaign(platform, hosts[1:2], plan, "zoo")
+  if (nrow(simulated$zoo) != nrow(plan)) refuse("the platform is too slow to finish the replay")
+  pmax(sample_times(simulated, seq_len(nrow(plan))), SHORTEST_TIME_S)
+}
+
+# The same hosts and links, as SMPI treats them out of the box.
+without_configuration <- function(platform) {
+  bare <- xml2::read_xml(as.character(platform))
+  xml2::xml_remove(xml2::xml_find_all(bare, "/platform/config"))
+  bare
+}

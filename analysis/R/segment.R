@@ -1,0 +1,85 @@
+# Splits one curve into affine pieces. docs/model.md gives the reasons for each step.
+
+FEWEST_PER_PIECE <- 3
+FIRST_CANDIDATES <- 700
+
+# Times the log of the sample count: the BIC of a piece, which has a start and two coefficients.
+PIECE_PENALTY <- 3
+
+# However many samples there are, a twentieth of a decade is trusted no better than this. Without
+# a floor, a long run would spend pieces on ripples that no simulation can notice.
+TOLERANCE <- c(noise_free = 2e-4, noisy = 0.007)
+BINS_PER_DECADE <- 20
+
+# A breakpoint that another curve or a threshold has already paid for costs this part.
+SHARED_BREAK_DISCOUNT <- 0.6
+
+relative_weights <- function(size_bytes, time_s, level_s) {
+  noise <- local_noise(time_s / level_s)
+  crowd <- rle(floor(log10(size_bytes + 1) * BINS_PER_DECADE))$lengths
+  tolerance <- clamp(noise / 2, TOLERANCE[["noise_free"]], TOLERANCE[["noisy"]])
+  1 / (level_s^2 * (noise^2 + rep(crowd, crowd) * tolerance^2))
+}
+
+# The index of the first observation at or above each size.
+first_at <- function(sizes, from_bytes) findInterval(from_bytes, sizes, left.open = TRUE) + 1L
+
+first_candidates <- function(sizes) {
+  distinct <- which(c(TRUE, diff(sizes) > 0))
+  if (length(distinct) <= FIRST_CANDIDATES) {
+    return(distinct)
+  }
+  ends <- log(range(sizes) + 1)
+  unique(c(1L, first_at(sizes, exp(seq(ends[1], ends[2], length.out = FIRST_CANDIDATES)) - 1)))
+}
+
+# More candidates in the two cells around each chosen one.
+finer_candidates <- function(sizes, starts, chosen) {
+  bounds <- c(starts, length(sizes))
+  unlist(lapply(chosen[chosen > 1], function(cell) {
+    first_at(sizes, sizes[round(seq(bounds[cell - 1], bounds[cell + 1], length.out = 33))])
+  }))
+}
+
+# No sample says where in a gap a piece starts. Libraries like powers of two; else take the middle.
+place_break <- function(below, above, known) {
+  powers <- 2^(0:31)
+  likely <- c(known[known > below & known <= above], powers[powers > below & powers < above])
+  if (length(likely)) likely[1] else min(floor(sqrt(below * above)) + 1, above)
+}
+
+search_pieces <- function(sizes, time_s, weights, hints) {
+  penalty <- PIECE_PENALTY * log(min(length(sizes), 1000))
+  inside <- function(breaks) first_at(sizes, breaks[breaks > sizes[1] & breaks <= max(sizes)])
+  pinned <- inside(hints$pinned)
+  shared <- inside(hints$shared)
+  starts <- c(first_candidates(sizes), pinned, shared)
+  repeat {
+    starts <- sort(unique(starts[starts <= length(sizes)]))
+    penalties <- penalty * ifelse(starts %in% shared, SHARED_BREAK_DISCOUNT, 1)
+    penalties[starts %in% pinned] <- -1
+    found <- .Call(C_segment, sizes, time_s, weights, starts, penalties, FEWEST_PER_PIECE)
+    finer <- setdiff(finer_candidates(sizes, starts, found[, 1]), starts)
+    if (!length(finer) || length(starts) > 4 * FIRST_CANDIDATES) break
+    starts <- c(starts, finer)
+  }
+  breaks <- vapply(starts[found[-1, 1]], function(first) {
+    place_break(sizes[first - 1], sizes[first], c(hints$pinned, hints$shared))
+  }, 1)
+  new_curve(c(0, breaks), found[, 2], found[, 3])
+}
+
+# `observed` is sorted by size. `hints$pinned` sizes must start a piece, and `hints$shared` ones
+# may do so cheaply. Returns the curve, and which observations it was fitted on.
+segment_curve <- function(observed, hints = list()) {
+  level_s <- running_level(observed$time_s)
+  # The second pass judges outliers and weights by the first one's pieces.
+  for (pass in 1:2) {
+    kept <- is_typical(observed$time_s / level_s)
+    sizes <- observed$size_bytes[kept]
+    time_s <- observed$time_s[kept]
+    curve <- search_pieces(sizes, time_s, relative_weights(sizes, time_s, level_s[kept]), hints)
+    level_s <- pmax(curve_time(curve, observed$size_bytes), SHORTEST_TIME_S)
+  }
+  list(curve = curve, kept = kept)
+}

@@ -1,0 +1,75 @@
+MOST_REPLAYED_SIZES <- 2500
+
+# The held-out observations of one operation, beside what the model says of them.
+held_out_rows <- function(campaign, model, operation) {
+  rows <- observations(campaign, operation, held_out = TRUE)
+  if (!nrow(rows)) refuse("too few samples of %s to validate", operation)
+  # All the samples of a size cost one replay, so the cap is on sizes.
+  size <- data.table::rleid(rows$size_bytes)
+  rows <- rows[size %in% round(seq(1, max(size), length.out = MOST_REPLAYED_SIZES)), ]
+  times <- curve_times(model$curves, rows$size_bytes)
+  rows$model_s <- times[[operation]]
+  serial <- serial_times(times, mode_at(model$thresholds, rows$size_bytes))
+  rows$expressible_s <- pmax(serial[[operation]], SHORTEST_TIME_S)
+  rows$is_typical <- is_typical(rows$time_s / rows$model_s)
+  data.frame(operation, rows)
+}
+
+read_hostfile <- function(path) {
+  require_file(path)
+  lines <- trimws(readLines(path, warn = FALSE))
+  lines <- lines[nzchar(lines)]
+  counts <- suppressWarnings(as.integer(sub("^[^:]*:?", "", lines)))
+  rep(sub(":.*", "", lines), ifelse(is.na(counts), 1L, counts))
+}
+
+# The platform's host for each measured rank. The measured names serve if the platform has them;
+# else its hostfile, or its first hosts, stand in for them in order.
+replay_hosts <- function(model, platform, path, hostfile) {
+  measured <- simgrid_host_names(model$hosts)
+  known <- platform_hosts(platform)
+  if (is.null(hostfile) && all(measured %in% known)) {
+    return(measured)
+  }
+  beside <- file.path(dirname(path), "hostfile")
+  if (is.null(hostfile) && file.exists(beside) && all(read_hostfile(beside) %in% known)) {
+    hostfile <- beside
+  }
+  offered <- unique(if (is.null(hostfile)) known else read_hostfile(hostfile))
+  if (!all(offered %in% known)) {
+    refuse("%s names the unknown host '%s': %s has none", hostfile, setdiff(offered, known)[1], path)
+  }
+  if (!length(offered)) refuse("%s has no host", path)
+  hosts <- offered[match(measured, unique(measured))]
+  if (anyNA(hosts[1:2])) refuse("%s has one host, and the campaign was measured between two", path)
+  hosts
+}
+
+#' Validate a platform in SimGrid
+#'
+#' Replays, in SimGrid, the samples that [fit_model()] left out, and compares the times.
+#'
+#' @param campaign A campaign from [read_campaign()].
+#' @param model Its model, which tells outliers from typical samples.
+#' @param platform The path of the platform to judge.
+#' @param hostfile The path of a hostfile that names the platform's hosts to use, or `NULL`.
+#' @return An object of class `smpizoo_validation`: a list with the `verdict` ("good", "usable" or
+#'   "bad"), its `reasons`, the `errors` by operation and range, and the `replayed` observations.
+#' @export
+validate <- function(campaign, model = read_model(campaign$path),
+                     platform = file.path(campaign$path, "platform.xml"), hostfile = NULL) {
+  force(model)
+  document <- read_platform(platform)
+  hosts <- replay_hosts(model, document, platform, hostfile)
+  replayed <- bind_rows(lapply(OPERATIONS, held_out_rows, campaign = campaign, model = model))
+  sample <- data.table::rleid(replayed$operation, replayed$size_bytes)
+  plan <- replayed[!duplicated(sample), ]
+  replayed$simulated_s <- replay_zoo(document, hosts, plan)[sample]
+  replayed$default_s <- replay_zoo(without_configuration(document), hosts, plan)[sample]
+  errors <- zoo_errors(replayed)
+  errors$verdict <- grade_zoo(errors)
+  structure(class = "smpizoo_validation", c(
+    judge_validation(zoo_objections(errors), campaign_caveats(campaign)),
+    list(errors = errors, replayed = replayed, model = model)
+  ))
+}

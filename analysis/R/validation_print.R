@@ -1,0 +1,49 @@
+format_zoo_errors <- function(errors) {
+  measures <- c("error", "scatter", "beyond_smpi", "default_error")
+  rows <- bind_rows(lapply(split(errors, factor(errors$operation, OPERATIONS)), function(part) {
+    means <- lapply(part[measures], function(error) {
+      c(error, expm1(stats::weighted.mean(log1p(error), part$observations)))
+    })
+    data.frame(
+      operation = c(part$operation[1], rep("", nrow(part))), sizes = c(format_range(part), "all"),
+      observations = c(part$observations, sum(part$observations)), means,
+      verdict = c(part$verdict, worst_verdict(part$verdict))
+    )
+  }))
+  rows[measures] <- lapply(rows[measures], format_percent)
+  names(rows) <- c(
+    "operation", "sizes", "held out", "error", "scatter", "beyond SMPI", "SMPI default", "verdict"
+  )
+  format_table(rows, left = c("operation", "sizes", "verdict"))
+}
+
+format_verdict <- function(validation) {
+  shown <- utils::head(validation$reasons, 3)
+  more <- length(validation$reasons) - length(shown)
+  c(
+    if (length(shown)) "What holds the verdict down:",
+    format_paragraph(c(sprintf("- %s", shown), if (more) sprintf("- and %d more", more))),
+    sprintf("Verdict: %s", validation$verdict)
+  )
+}
+
+#' @export
+format.smpizoo_validation <- function(x, ...) {
+  c(
+    "SimGrid against samples that the fit did not use",
+    format_zoo_errors(x$errors),
+    format_paragraph(paste(
+      "scatter: the measurement's own uncertainty. beyond SMPI: the error that no configuration",
+      "avoids, since SMPI cannot overlap a send with its receive. SMPI default: the error of the",
+      "same links without the configuration."
+    )),
+    "",
+    format_verdict(x)
+  )
+}
+
+#' @export
+print.smpizoo_validation <- function(x, ...) {
+  writeLines(format(x))
+  invisible(x)
+}

@@ -1,0 +1,115 @@
+/* Optimal partitioning (Jackson et al., 2005) of weighted points into affine pieces whose two
+ * coefficients are not negative. */
+#include <R.h>
+#include <R_ext/Rdynload.h>
+#include <Rinternals.h>
+#include <math.h>
+#include <stdbool.h>
+
+/* Centred sums, since raw ones cancel to nothing over nine decades of sizes. */
+struct moments {
+  double count, weight, mean_x, mean_y, xx, xy, yy;
+};
+
+struct line {
+  double intercept, slope, cost;
+};
+
+static void merge(struct moments *into, const struct moments *other) {
+  double weight = into->weight + other->weight;
+  double part = other->weight / weight;
+  double dx = other->mean_x - into->mean_x;
+  double dy = other->mean_y - into->mean_y;
+  double cross = into->weight * part;
+  into->xx += other->xx + cross * dx * dx;
+  into->xy += other->xy + cross * dx * dy;
+  into->yy += other->yy + cross * dy * dy;
+  into->mean_x += part * dx;
+  into->mean_y += part * dy;
+  into->weight = weight;
+  into->count += other->count;
+}
+
+static struct line best_line(const struct moments *m) {
+  struct line line = {.slope = m->xx > 0 && m->xy > 0 ? m->xy / m->xx : 0};
+  line.intercept = m->mean_y - line.slope * m->mean_x;
+  if (line.intercept < 0) {
+    line.intercept = 0;
+    double spread = m->xx + m->weight * m->mean_x * m->mean_x;
+    line.slope = spread > 0 ? fmax(0, (m->xy + m->weight * m->mean_x * m->mean_y) / spread) : 0;
+  }
+  double offset = m->mean_y - line.intercept - line.slope * m->mean_x;
+  line.cost = m->yy - line.slope * (2 * m->xy - line.slope * m->xx) + m->weight * offset * offset;
+  return line;
+}
+
+static struct moments *gather_cells(SEXP x, SEXP y, SEXP weight, SEXP starts) {
+  int cell_count = LENGTH(starts);
+  const double *xs = REAL(x);
+  const double *ys = REAL(y);
+  const double *weights = REAL(weight);
+  struct moments *cells = (struct moments *)R_alloc((size_t)cell_count, sizeof *cells);
+  for (int cell = 0; cell < cell_count; cell++) {
+    int end = cell + 1 < cell_count ? INTEGER(starts)[cell + 1] - 1 : LENGTH(x);
+    cells[cell] = (struct moments){0};
+    for (int i = INTEGER(starts)[cell] - 1; i < end; i++)
+      merge(&cells[cell], &(struct moments){1, weights[i], xs[i], ys[i], 0, 0, 0});
+  }
+  return cells;
+}
+
+struct choice {
+  double total; /* of the best partition of the cells up to here */
+  int first;    /* the first cell of its last piece */
+  struct line line;
+};
+
+static struct choice choose_last_piece(const struct moments *cells, const struct choice *best,
+                                       const double *penalties, int last, double fewest) {
+  struct choice choice = {.total = INFINITY};
+  struct moments piece = {0};
+  for (int first = last; first >= 0; first--) {
+    merge(&piece, &cells[first]);
+    bool is_pinned = first == 0 || penalties[first] < 0;
+    struct line line = best_line(&piece);
+    double total = line.cost + (first ? best[first - 1].total + fmax(0, penalties[first]) : 0);
+    /* A short piece is a last resort, for when two pins leave nothing else. */
+    if (piece.count < fewest)
+      total += 1e9;
+    if (total < choice.total)
+      choice = (struct choice){total, first, line};
+    if (is_pinned)
+      break;
+  }
+  return choice;
+}
+
+/* x is sorted. A piece may begin at each of `starts` (indices from 1, the first being 1) at the
+ * cost of its penalty, and must where that is negative. Returns a matrix with a row for each
+ * piece: the position in `starts` where it begins, its intercept and its slope. */
+static SEXP segment(SEXP x, SEXP y, SEXP weight, SEXP starts, SEXP penalties, SEXP fewest) {
+  int cell_count = LENGTH(starts);
+  const struct moments *cells = gather_cells(x, y, weight, starts);
+  struct choice *best = (struct choice *)R_alloc((size_t)cell_count, sizeof *best);
+  for (int last = 0; last < cell_count; last++)
+    best[last] = choose_last_piece(cells, best, REAL(penalties), last, asReal(fewest));
+
+  int rows = 0;
+  for (int last = cell_count - 1; last >= 0; last = best[last].first - 1)
+    rows++;
+  SEXP pieces = PROTECT(allocMatrix(REALSXP, rows, 3));
+  for (int last = cell_count - 1, row = rows - 1; last >= 0; last = best[last].first - 1, row--) {
+    REAL(pieces)[row] = best[last].first + 1;
+    REAL(pieces)[row + rows] = best[last].line.intercept;
+    REAL(pieces)[row + 2 * rows] = best[last].line.slope;
+  }
+  UNPROTECT(1);
+  return pieces;
+}
+
+void R_init_smpizoo(DllInfo *library) {
+  static const R_CallMethodDef routines[] = {{"segment", (DL_FUNC)(void (*)(void))segment, 6},
+                                             {NULL, NULL, 0}};
+  R_registerRoutines(library, NULL, routines, NULL, NULL);
+  R_useDynamicSymbols(library, FALSE);
+}
