@@ -1,0 +1,7 @@
+# shellcheck shell=bash
+# shellcheck source=calibrate/measuring.sh
+source "$SMPI_ZOO_LIB/measuring.sh"
+
+parse_measuring_options "Measures the network, and writes a campaign for \`smpi-zoo fit\`." "$@"
+measure
+printf 'Measured. Next: smpi-zoo fit %q\n' "$OUTPUT"

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+
+testbed_usage() {
+  cat <<'TEXT'
+Usage: smpi-zoo testbed [options] -- COMMAND [ARGUMENTS]
+Runs COMMAND on node1 of a throw-away cluster of network namespaces, with real TCP between nodes.
+The first half of the nodes is on one switch and the rest on another. Needs no root.
+
+  --nodes N      the number of nodes, node1 to nodeN (default 2, at most 16)
+  --rate R       each node's rate, in both directions: 200mbit, 1gbit... (default: unshaped)
+  --rate NODE=R  one node's own rate; may be repeated
+  --trunk R      the rate between the two switches (default: unshaped)
+  -h, --help     show this text
+
+Inside, mpiexec reaches the nodes by name, and `on-node NODE COMMAND` stands in for ssh.
+TEXT
+}
+
+# tc would also take "mbps", for megabytes: too easy to misread.
+checked_rate() {
+  [[ ${2,,} =~ ^([1-9][0-9]*(\.[0-9]+)?|0\.[0-9]*[1-9][0-9]*)[kmg]bit$ ]] ||
+    wrong_usage "$1 takes a rate such as 200mbit or 1gbit, not '$2'"
+  echo "${2,,}"
+}
+
+nodes=2 rate='' trunk=''
+declare -A node_rates=()
+while (($#)) && [[ $1 == -* && $1 != -- ]]; do
+  [[ $1 != -h && $1 != --help ]] || { testbed_usage && exit; }
+  [[ $1 =~ ^--(nodes|rate|trunk)(=|$) ]] || wrong_usage "unknown option '$1'"
+  take_value "$@"
+  shift "$TAKEN"
+  case $OPTION:$VALUE in
+  --nodes:*) nodes=$VALUE ;;
+  --trunk:*) trunk=$(checked_rate --trunk "$VALUE") ;;
+  --rate:?*=*) node_rates[${VALUE%%=*}]=$(checked_rate --rate "${VALUE#*=}") ;;
+  *) rate=$(checked_rate --rate "$VALUE") ;;
+  esac
+done
+[[ ${1-} != -- ]] || shift
+(($#)) || wrong_usage "no command to run; try: smpi-zoo testbed -- smpi-zoo run"
+[[ $nodes =~ ^([2-9]|1[0-6])$ ]] || wrong_usage "--nodes takes a number from 2 to 16, not '$nodes'"
+
+rates=()
+for ((node = 1; node <= nodes; node++)); do
+  rates+=("${node_rates[node$node]:-${rate:-none}}")
+  unset "node_rates[node$node]"
+done
+((${#node_rates[@]} == 0)) || wrong_usage "--rate: there is no node named ${!node_rates[*]}"
+
+PATH=$PATH:/usr/sbin:/sbin
+for tool in ip tc unshare nsenter; do
+  has $tool || fail "$tool is missing (Debian: apt-get install iproute2 util-linux)"
+done
+
+# Its own PID namespace ends every process and link when the first process dies, even by SIGKILL.
+namespaces=(--net --mount --uts --ipc --pid --fork --mount-proc --kill-child)
+((EUID == 0)) || namespaces+=(--map-current-user --keep-caps)
+refusal=$(unshare "${namespaces[@]}" true 2>&1) ||
+  fail "this machine does not let you make namespaces ($refusal)"
+exec unshare "${namespaces[@]}" bash "$SMPI_ZOO_LIB/testbed/cluster.sh" "${rates[*]}" "${trunk:-none}" "$@"

@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# What every command needs: messages, option handling and the way into R.
+
+COMMAND=
+# The build writes VERSION and BUILT_MPIEXEC there.
+# shellcheck source=/dev/null
+source "$SMPI_ZOO_LIB/build.sh"
+
+say() { printf 'smpi-zoo%s: %s\n' "${COMMAND:+ $COMMAND}" "$*" >&2; }
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+wrong_usage() {
+  say "$@"
+  echo "See \`smpi-zoo${COMMAND:+ $COMMAND} --help\`." >&2
+  exit 2
+}
+
+has() { command -v -- "$1" >/dev/null; }
+
+# Sets OPTION and VALUE from "--name=value" or "--name value", and TAKEN to the words used.
+# shellcheck disable=SC2034
+take_value() {
+  if [[ $1 == --*=* ]]; then
+    OPTION=${1%%=*} VALUE=${1#*=} TAKEN=1
+  elif (($# > 1)); then
+    OPTION=$1 VALUE=$2 TAKEN=2
+  else
+    wrong_usage "$1 needs a value"
+  fi
+}
+
+can_analyse() { has Rscript && [[ -d $SMPI_ZOO_LIB/R/smpizoo ]]; }
+
+# The arguments travel in the environment, since R would act on -e, -g and --version in them.
+analyse() {
+  can_analyse || fail "$1 needs R and the smpizoo package, which this build lacks." \
+    "Install R and run make again, or copy the campaign to a machine that has them"
+  local words=() word
+  for word in "$@"; do words+=("SMPI_ZOO_ARGUMENT_${#words[@]}=$word"); done
+  env "${words[@]}" SMPI_ZOO_ARGUMENTS=$# R_LIBS="$SMPI_ZOO_LIB/R${R_LIBS:+:$R_LIBS}" \
+    Rscript --no-init-file "$SMPI_ZOO_LIB/main.R"
+}

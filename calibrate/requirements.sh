@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# What the product needs from the machine. Things are looked for, not packages, so that modules and
+# conda serve as well as Debian.
+
+# purpose | kind | name | Debian packages
+requirements() {
+  cat <<'TABLE'
+run|command|cc|gcc libc6-dev
+run|mpi|mpicc|mpich libmpich-dev
+run|header|gsl/gsl_rng.h|libgsl-dev
+run|command|smpicc|libsimgrid-dev
+run|command|Rscript|r-base-core
+run|r|data.table|r-cran-data.table
+run|r|ggplot2|r-cran-ggplot2
+run|r|jsonlite|r-cran-jsonlite
+run|r|optparse|r-cran-optparse
+run|r|xml2|r-cran-xml2
+test|command|mpicc.mpich|mpich libmpich-dev
+test|command|mpicc.openmpi|openmpi-bin libopenmpi-dev
+test|command|tc|iproute2
+test|command|pgrep|procps
+test|header|cmocka.h|libcmocka-dev
+test|r|testthat|r-cran-testthat
+benchmark|command|tc|iproute2
+benchmark|command|/usr/bin/time|time
+lint|command|clang-format|clang-format
+lint|command|clang-tidy|clang-tidy
+lint|command|shellcheck|shellcheck
+lint|r|lintr|r-cran-lintr
+lint|r|roxygen2|r-cran-roxygen2
+TABLE
+}
+
+# is_present KIND NAME
+is_present() {
+  case $1 in
+  command) command -v "$2" >/dev/null ;;
+  mpi) command -v "${MPICC:-$2}" >/dev/null ;;
+  header)
+    # shellcheck disable=SC2086 # CPPFLAGS holds several words
+    ${CC:-cc} ${CPPFLAGS-} -E -include "$2" -x c /dev/null >/dev/null 2>&1
+    ;;
+  r)
+    : "${R_PACKAGES= $(Rscript -e 'cat(.packages(all.available = TRUE))' 2>/dev/null || true) }"
+    [[ $R_PACKAGES == *" $2 "* ]]
+    ;;
+  esac
+}
+
+# missing_packages PURPOSE...: one Debian package a line.
+missing_packages() {
+  local purpose kind name packages
+  requirements | while IFS='|' read -r purpose kind name packages; do
+    [[ " $* " != *" $purpose "* ]] || is_present "$kind" "$name" </dev/null || echo "${packages// /$'\n'}"
+  done | sort -u
+}
