@@ -37,7 +37,8 @@ static char *choose(const char *only, struct entry *entries) {
     size_t length = strcspn(name, ",");
     int found = NONE;
     for (int i = 0; i < EXPERIMENT_COUNT; i++)
-      if (strlen(EXPERIMENTS[i]->name) == length && !strncasecmp(name, EXPERIMENTS[i]->name, length))
+      if (strlen(EXPERIMENTS[i]->name) == length &&
+          !strncasecmp(name, EXPERIMENTS[i]->name, length))
         found = i;
     if (found == NONE) {
       char names[128] = "";

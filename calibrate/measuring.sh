@@ -3,6 +3,8 @@
 
 # shellcheck source=calibrate/launch.sh
 source "$SMPI_ZOO_LIB/launch.sh"
+# shellcheck source=calibrate/placement.sh
+source "$SMPI_ZOO_LIB/placement.sh"
 
 BENCH=$SMPI_ZOO_BIN/smpi-zoo-bench
 
@@ -39,10 +41,6 @@ parse_measuring_options() {
   ((status != 2)) || wrong_usage "${complaint#smpi-zoo-bench: }"
   ((status == 0)) || fail "${complaint#smpi-zoo-bench: }"
   parse_hosts "$hosts"
-}
-
-place_ranks() {
-  RANKS=2 RANK_HOSTS=("${HOSTS[@]:0:2}")
 }
 
 is_finished() {

@@ -15,13 +15,25 @@ run|r|ggplot2|r-cran-ggplot2
 run|r|jsonlite|r-cran-jsonlite
 run|r|optparse|r-cran-optparse
 run|r|xml2|r-cran-xml2
+run|header|pcap/pcap.h|libpcap-dev
+run|r|mclust|r-cran-mclust
+run|r|rmarkdown|r-cran-rmarkdown
+run|command|pandoc|pandoc
+test|command|g++|g++
+test|command|gfortran|gfortran
+test|command|tcpdump|tcpdump
+test|command|ethtool|ethtool
+test|command|pj_dump|pajeng
+test|command|chromium|chromium
+test|command|zip|zip
 test|command|mpicc.mpich|mpich libmpich-dev
 test|command|mpicc.openmpi|openmpi-bin libopenmpi-dev
 test|command|tc|iproute2
 test|command|pgrep|procps
 test|header|cmocka.h|libcmocka-dev
 test|r|testthat|r-cran-testthat
-benchmark|command|tc|iproute2
+benchmark|command|NPmpich2|netpipe-mpich2
+benchmark|command|hpcc|hpcc
 benchmark|command|/usr/bin/time|time
 lint|command|clang-format|clang-format
 lint|command|clang-tidy|clang-tidy

@@ -1,8 +1,8 @@
 # The R side of the smpi-zoo command. Only the functions of cli*.R print.
 
-# Each command: its `usage`, `description`, `options`, how many `inputs` it takes, and `run`,
-# which returns the exit status.
-commands <- function() list(fit = fit_command(), validate = validate_command())
+# NAME_command(), in cli_NAME.R, gives a command's `usage`, `description`, `options`, how many
+# `inputs` it takes, and `run`, which returns the exit status.
+find_command <- function(name) get(paste0(name, "_command"), topenv(), inherits = FALSE)()
 
 option <- function(flags, metavar, help) {
   optparse::make_option(flags, type = "character", metavar = metavar, help = help)
@@ -21,7 +21,7 @@ whole_option <- function(text, flag, lowest, highest) {
 }
 
 run_command <- function(name, arguments) {
-  command <- commands()[[name]]
+  command <- find_command(name)
   parser <- optparse::OptionParser(
     usage = paste("smpi-zoo", name, command$usage), option_list = command$options,
     description = command$description

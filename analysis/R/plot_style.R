@@ -13,7 +13,7 @@ OPERATION_TITLES <- c(
 
 utils::globalVariables(".data")
 
-titled <- function(operation) factor(OPERATION_TITLES[as.character(operation)], OPERATION_TITLES)
+titled <- function(operation) factor(operation, names(OPERATION_TITLES), OPERATION_TITLES)
 
 label_with <- function(format) function(values) ifelse(is.na(values), NA, format(values))
 
@@ -32,6 +32,7 @@ plot_theme <- function() {
 }
 
 save_plot <- function(plot, path, width = 10, height = 7) {
+  force(plot)
   write_atomically(path, function(draft) {
     # png() takes a % in the name for a page number.
     grDevices::png(gsub("%", "%%", draft), width, height, units = "in", res = 110)

@@ -16,7 +16,8 @@ static bool parse_row(const char *line, const char *const *names, int name_count
   const char *comma = strchr(line, ',');
   size_t length = comma ? (size_t)(comma - line) : 0;
   for (row->operation = 0; comma && row->operation < name_count; row->operation++)
-    if (strlen(names[row->operation]) == length && !strncasecmp(line, names[row->operation], length))
+    if (strlen(names[row->operation]) == length &&
+        !strncasecmp(line, names[row->operation], length))
       return sz_parse_size(comma + 1, &row->size_bytes);
   return false;
 }

@@ -17,9 +17,10 @@ enum { FORMAT_VERSION = 1 };
 
 static bool is_transport_variable(const char *entry) {
   /* Open MPI's other OMPI_MCA variables describe the job, and hold its keys. */
-  static const char *const patterns[] = {
-      "UCX_*", "MPIR_CVAR_*",   "MPICH_*",       "I_MPI_*",       "FI_*",           "PSM2_*",
-      "MV2_*", "OMPI_MCA_btl*", "OMPI_MCA_pml*", "OMPI_MCA_mtl*", "OMPI_MCA_coll*", "OMPI_MCA_mpi_*"};
+  static const char *const patterns[] = {"UCX_*",         "MPIR_CVAR_*",    "MPICH_*",
+                                         "I_MPI_*",       "FI_*",           "PSM2_*",
+                                         "MV2_*",         "OMPI_MCA_btl*",  "OMPI_MCA_pml*",
+                                         "OMPI_MCA_mtl*", "OMPI_MCA_coll*", "OMPI_MCA_mpi_*"};
   for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
     if (fnmatch(patterns[i], entry, 0) == 0)
       return true;

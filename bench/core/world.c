@@ -95,7 +95,8 @@ char *sz_world_explain_single_rank(void) {
                        "of this build: use that library's mpiexec, or srun with --mpi=pmi2 or pmix",
                        value, value, sizes[i]);
   }
-  return sz_format("this world has one rank, and measuring takes two: start it with `mpiexec -n 2`. "
-                   "If this message repeats, a launcher of another MPI library started several "
-                   "one-rank worlds");
+  return sz_format(
+      "this world has one rank, and measuring takes two: start it with `mpiexec -n 2`. "
+      "If this message repeats, a launcher of another MPI library started several "
+      "one-rank worlds");
 }

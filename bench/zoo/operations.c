@@ -7,7 +7,8 @@ const char *const SZ_OPERATION_NAMES[SZ_OPERATION_COUNT] = {"pingpong", "send", 
 
 void sz_pair_meet(const struct sz_pair *pair) {
   for (int i = 0; i < pair->warm_ups; i++) {
-    /* One byte, since libraries treat an empty message apart and would leave the usual path cold. */
+    /* One byte, since libraries treat an empty message apart and would leave the usual path cold.
+     */
     if (pair->leads)
       sz_send(pair->outgoing, 1, pair->peer, SZ_TAG_SIGNAL);
     sz_receive(pair->incoming, 1, pair->peer, SZ_TAG_SIGNAL);
@@ -42,7 +43,8 @@ static void lead(const struct sz_pair *pair, struct sz_sample *sample) {
     break;
   case SZ_ISEND:
     start = sz_now();
-    MPI_Isend(pair->outgoing, bytes, MPI_BYTE, pair->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD, &request);
+    MPI_Isend(pair->outgoing, bytes, MPI_BYTE, pair->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+              &request);
     end = sz_now();
     sz_wait(&request);
     break;

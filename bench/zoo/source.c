@@ -63,9 +63,9 @@ int sz_source_fill(struct sz_source *source, struct sz_sample *batch, double bat
   int count = 0;
   while (count < SZ_BATCH_SIZE && (count == 0 || filled_s * slowness < batch_s) &&
          (source->plan.rows || source->taken < MOST_SAMPLES)) {
-    struct sz_sample sample = source->plan.rows
-                                  ? next_planned(source)
-                                  : draw_affordable(source, left_s / slowness - filled_s, reserve_s);
+    struct sz_sample sample =
+        source->plan.rows ? next_planned(source)
+                          : draw_affordable(source, left_s / slowness - filled_s, reserve_s);
     if (sample.size_bytes < 0)
       break;
     sample.delay_s = late_s(source, sample.size_bytes);

@@ -1,0 +1,29 @@
+# Shared by the tests and the benchmarks, which start in the repository's root.
+
+ROOT <- getwd()
+
+# Puts a build first on the search paths, and loads the other files of this folder.
+use_build <- function(build) {
+  BUILD <<- normalizePath(build)
+  library <- file.path(BUILD, "lib", "smpi-zoo", "R")
+  .libPaths(c(library, .libPaths()))
+  path <- c(file.path(BUILD, "bin"), Sys.getenv("PATH"), "/usr/sbin", "/sbin")
+  Sys.setenv(PATH = paste(path, collapse = ":"), R_LIBS = library, TESTTHAT_EDITION = 3)
+  for (file in setdiff(list.files("tests/support", "[.]R$"), "setup.R")) {
+    source(file.path("tests/support", file))
+  }
+}
+
+# Public measurements, which are read in place and are no part of the repository.
+shared_path <- function(...) {
+  path <- file.path(dirname(ROOT), "shared", ...)
+  testthat::skip_if_not(file.exists(path), paste("needs", file.path("../shared", ...)))
+  path
+}
+
+# A path that does not exist yet, in a folder that R removes when it ends.
+scratch <- function(name = "campaign") {
+  folder <- tempfile("test")
+  dir.create(folder)
+  file.path(folder, name)
+}
