@@ -38,8 +38,8 @@ launch_command() {
   has "$MPIEXEC" || fail "cannot find the launcher $MPIEXEC: load the MPI module that the build used"
   LAUNCH=("$MPIEXEC")
   if ! is_open_mpi; then
-    local IFS=,
-    LAUNCH+=(${RANK_HOSTS[0]:+-hosts "${RANK_HOSTS[*]}"} -n "$RANKS" "$@")
+    ((${#RANK_HOSTS[@]} == 0)) || LAUNCH+=(-hosts "$(IFS=, && echo "${RANK_HOSTS[*]}")")
+    LAUNCH+=(-n "$RANKS" "$@")
     return
   fi
   # It would bind every node's first rank to core 0, which testbed nodes share.

@@ -30,7 +30,10 @@ run_command <- function(name, arguments) {
     refuse_usage("%s", trimws(sub("^Error in .*:\\s+", "", conditionMessage(condition))))
   }
   parsed <- tryCatch(
-    optparse::parse_args(parser, arguments, print_help_and_exit = FALSE, positional_arguments = TRUE),
+    optparse::parse_args(
+      parser, arguments,
+      print_help_and_exit = FALSE, positional_arguments = TRUE
+    ),
     error = wrong, warning = wrong
   )
   if (parsed$options$help) {
@@ -66,7 +69,8 @@ main <- function(arguments) {
       2L
     },
     error = function(condition) {
-      say(if (!inherits(condition, "smpizoo_error")) "internal error: ", conditionMessage(condition))
+      is_ours <- inherits(condition, "smpizoo_error")
+      say(if (!is_ours) "internal error: ", conditionMessage(condition))
       1L
     }
   )

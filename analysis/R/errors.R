@@ -43,7 +43,8 @@ zoo_errors <- function(replayed) {
   decade <- floor(log10(pmax(typical$size_bytes, 1)))
   # A stub of a decade at the top joins the one below.
   decade <- pmin(decade, max(ceiling(log10(max(typical$size_bytes, 1)) - 0.15) - 1, min(decade)))
-  groups <- split(seq_len(nrow(typical)), list(decade, factor(typical$operation, OPERATIONS)), drop = TRUE)
+  operation <- factor(typical$operation, OPERATIONS)
+  groups <- split(seq_len(nrow(typical)), list(decade, operation), drop = TRUE)
   bind_rows(lapply(groups, function(rows) {
     data.frame(
       operation = typical$operation[rows[1]], from_bytes = 10^decade[rows[1]],

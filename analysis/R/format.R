@@ -15,7 +15,9 @@ format_bytes <- function(bytes) format_scaled(bytes, 1000^(0:4), c("B", "kB", "M
 
 format_rate <- function(bytes_per_s) paste0(format_bytes(bytes_per_s), "/s")
 
-format_percent <- function(ratio) ifelse(is.na(ratio), "-", sprintf("%.1f%%", 100 * ratio))
+format_percent <- function(ratio) {
+  ifelse(is.na(ratio), "-", ifelse(ratio >= 10, ">999%", sprintf("%.1f%%", 100 * ratio)))
+}
 
 # Plain digits: SimGrid reads R's usual 1e+05 as 1.
 format_whole <- function(value) sprintf("%.0f", value)

@@ -13,8 +13,9 @@ write_model <- function(model, path) {
 }
 
 is_sound_curve <- function(curve) {
-  is.data.frame(curve) && all(names(new_curve(0, 0, 0)) %in% names(curve)) &&
-    all(is.finite(unlist(curve[names(new_curve(0, 0, 0))]))) && identical(curve$from_bytes[1] + 0, 0) &&
+  columns <- names(new_curve(0, 0, 0))
+  is.data.frame(curve) && all(columns %in% names(curve)) &&
+    all(is.finite(unlist(curve[columns]))) && identical(curve$from_bytes[1] + 0, 0) &&
     !is.unsorted(curve$from_bytes, strictly = TRUE)
 }
 

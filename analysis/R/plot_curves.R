@@ -41,7 +41,8 @@ plot.smpizoo_validation <- function(x, ...) {
     ggplot2::scale_colour_manual(
       breaks = layers, values = stats::setNames(COLOURS[c("grey", "sky", "red")], layers),
       guide = ggplot2::guide_legend(override.aes = list(
-        shape = c(16, NA, NA), linetype = c(0, 1, 1), linewidth = c(0, 1.6, 0.6), size = 2, alpha = 1
+        shape = c(16, NA, NA), linetype = c(0, 1, 1), linewidth = c(0, 1.6, 0.6), size = 2,
+        alpha = 1
       ))
     ) +
     ggplot2::facet_wrap("operation", scales = "free_y") +

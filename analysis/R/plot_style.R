@@ -21,7 +21,9 @@ size_axis <- function(name = "Message size") {
   ggplot2::scale_x_log10(name, labels = label_with(format_bytes), minor_breaks = 10^(0:10))
 }
 
-time_axis <- function(name = "Time") ggplot2::scale_y_log10(name, labels = label_with(format_seconds))
+time_axis <- function(name = "Time") {
+  ggplot2::scale_y_log10(name, labels = label_with(format_seconds))
+}
 
 plot_theme <- function() {
   ggplot2::theme_bw(base_size = 12) + ggplot2::theme(

@@ -56,9 +56,8 @@ ends_mid_row <- function(path) {
   if (bytes[length(bytes)] %in% charToRaw("\r\n")) {
     return(FALSE)
   }
-  lines <- strsplit(excerpt_line(gsub("\r", "", rawToChar(bytes[bytes != 0]), useBytes = TRUE)), "?",
-    fixed = TRUE
-  )[[1]]
+  lines <- strsplit(rawToChar(bytes[bytes != 0]), "[\r\n]+", useBytes = TRUE)[[1]]
+  lines <- excerpt_line(lines)
   shapes <- gsub("[0-9]", "9", sub(".*[,;\t| ]", "", lines))
   fields <- lengths(strsplit(lines, "[,;\t| ]"))
   last <- length(lines)

@@ -7,8 +7,7 @@ const char *const SZ_OPERATION_NAMES[SZ_OPERATION_COUNT] = {"pingpong", "send", 
 
 void sz_pair_meet(const struct sz_pair *pair) {
   for (int i = 0; i < pair->warm_ups; i++) {
-    /* One byte, since libraries treat an empty message apart and would leave the usual path cold.
-     */
+    /* One byte: libraries treat an empty message apart, which would leave the usual path cold. */
     if (pair->leads)
       sz_send(pair->outgoing, 1, pair->peer, SZ_TAG_SIGNAL);
     sz_receive(pair->incoming, 1, pair->peer, SZ_TAG_SIGNAL);
