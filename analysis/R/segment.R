@@ -41,11 +41,25 @@ finer_candidates <- function(sizes, starts, chosen) {
   }))
 }
 
+is_forbidden <- function(size_bytes, ranges) {
+  inside <- lapply(ranges, function(ends) size_bytes >= ends[1] & size_bytes <= ends[2])
+  Reduce(`|`, inside, logical(length(size_bytes)))
+}
+
+# Whether either end of the gap below each of these observations is free for a break.
+may_start <- function(sizes, starts, forbidden) {
+  starts == 1 | !is_forbidden(sizes[starts], forbidden) |
+    !is_forbidden(sizes[pmax(starts - 1, 1)] + 1, forbidden)
+}
+
 # No sample says where in a gap a piece starts. Libraries like powers of two; else take the middle.
-place_break <- function(below, above, known) {
+place_break <- function(below, above, hints) {
+  in_gap <- function(breaks) breaks[breaks > below & breaks <= above]
   powers <- 2^(0:31)
-  likely <- c(known[known > below & known <= above], powers[powers > below & powers < above])
-  if (length(likely)) likely[1] else min(floor(sqrt(below * above)) + 1, above)
+  likely <- in_gap(c(
+    hints$shared, powers[powers < above], floor(sqrt(below * above)) + 1, above, below + 1
+  ))
+  c(in_gap(hints$pinned), likely[!is_forbidden(likely, hints$forbidden)])[1]
 }
 
 search_pieces <- function(sizes, time_s, weights, hints) {
@@ -54,23 +68,28 @@ search_pieces <- function(sizes, time_s, weights, hints) {
   pinned <- inside(hints$pinned)
   shared <- inside(hints$shared)
   starts <- c(first_candidates(sizes), pinned, shared)
+  allowed <- function(starts) {
+    starts <- starts[starts <= length(sizes)]
+    starts[starts %in% pinned | may_start(sizes, starts, hints$forbidden)]
+  }
   repeat {
-    starts <- sort(unique(starts[starts <= length(sizes)]))
+    starts <- sort(unique(allowed(starts)))
     penalties <- penalty * ifelse(starts %in% shared, SHARED_BREAK_DISCOUNT, 1)
     penalties[starts %in% pinned] <- -1
     found <- .Call(C_segment, sizes, time_s, weights, starts, penalties, FEWEST_PER_PIECE)
-    finer <- setdiff(finer_candidates(sizes, starts, found[, 1]), starts)
+    finer <- setdiff(allowed(finer_candidates(sizes, starts, found[, 1])), starts)
     if (!length(finer) || length(starts) > 4 * FIRST_CANDIDATES) break
     starts <- c(starts, finer)
   }
   breaks <- vapply(starts[found[-1, 1]], function(first) {
-    place_break(sizes[first - 1], sizes[first], c(hints$pinned, hints$shared))
+    place_break(sizes[first - 1], sizes[first], hints)
   }, 1)
   new_curve(c(0, breaks), found[, 2], found[, 3])
 }
 
 # `observed` is sorted by size. `hints$pinned` sizes must start a piece, and `hints$shared` ones
-# may do so cheaply. Returns the curve, and which observations it was fitted on.
+# may do so cheaply. `hints$forbidden` is a list of c(from, to), both included, in which none but
+# a pinned piece may start. Returns the curve, and which observations it was fitted on.
 segment_curve <- function(observed, hints = list()) {
   level_s <- running_level(observed$time_s)
   # The second pass judges outliers and weights by the first one's pieces.
