@@ -1,0 +1,184 @@
+# From an R Markdown notebook to one self-contained page, on which users' text stays text.
+
+page_file <- function(name) system.file("page", name, package = "smpizoo", mustWork = TRUE)
+
+# Character references mean the same, and nothing more, in Markdown, in HTML and in any locale.
+escape_text <- function(text) {
+  text <- iconv(gsub("[\001-\037]", " ", text, useBytes = TRUE), "UTF-8", "UTF-8", sub = "?")
+  vapply(ifelse(is.na(text), "-", text), function(string) {
+    codes <- utf8ToInt(string)
+    characters <- intToUtf8(codes, multiple = TRUE)
+    is_plain <- characters %in% c(letters, LETTERS, 0:9, " ")
+    paste(ifelse(is_plain, characters, sprintf("&#%d;", codes)), collapse = "")
+  }, "", USE.NAMES = FALSE)
+}
+
+inline_text <- function(value) {
+  if (inherits(value, "knit_asis")) {
+    return(paste(value, collapse = ""))
+  }
+  if (is.numeric(value)) value <- format(value, digits = 3, scientific = FALSE, trim = TRUE)
+  paste(escape_text(as.character(value)), collapse = ", ")
+}
+
+markdown_block <- function(lines) knitr::asis_output(paste(c("\n", lines, "\n"), collapse = "\n"))
+
+html_block <- function(...) markdown_block(c("```{=html}", c(...), "```"))
+
+element <- function(name, html, class = NULL) {
+  sprintf("<%s%s>%s</%s>", name, paste0("", sprintf(' class="%s"', class)), html, name)
+}
+
+#' The format of a page
+#'
+#' The R Markdown output format of `report.html`: one file that needs no network and runs no
+#' script. The value of inline R code is shown as text, whatever markup it holds; wrap it in
+#' [knitr::asis_output()] to have it read as Markdown.
+#'
+#' @param ... Passed to [rmarkdown::html_document()].
+#' @return An output format, for the line `output: smpizoo::page_format` of a notebook.
+#' @seealso [page_parts] for what to put on a page.
+#' @examples
+#' page_format()$knitr$opts_chunk$echo
+#' @export
+page_format <- function(...) {
+  format <- do.call(rmarkdown::html_document, utils::modifyList(keep.null = TRUE, list(
+    template = page_file("template.html"), theme = NULL, highlight = NULL, mathjax = NULL,
+    toc = TRUE, toc_depth = 2, fig_width = 10, fig_height = 5, fig_retina = NULL
+  ), list(...)))
+  format$knitr$opts_chunk[c("echo", "message", "warning")] <- FALSE
+  format$knitr$opts_chunk$comment <- ""
+  format$knitr$knit_hooks$inline <- inline_text
+  # rmarkdown would add a script that only its own template needs.
+  format$pre_processor <- function(...) character()
+  format
+}
+
+#' Parts of a page
+#'
+#' Each is the value of a notebook's chunk; `page_join()` makes one part of several. All text is
+#' shown as it is, whatever markup it holds.
+#'
+#' @param text Strings: a heading, paragraphs, the items of a list, or lines of code.
+#' @param level The heading's level. Level 2 is listed in the table of contents.
+#' @param table A data frame, or a named list of columns.
+#' @param left The names of the columns that are flush left.
+#' @param values,labels Figures to show large, and what each one is.
+#' @param plot A ggplot.
+#' @param caption What to see in the figure or table. A ggplot's own caption moves under the image.
+#' @param height The figure's height in inches, for a width of 10.
+#' @param answers A list of `list(question, sentence, figure)`; `figure` is a ggplot or `NULL`.
+#' @param ... Parts, or lists of parts. `NULL` is left out.
+#' @return Markdown that knitr prints as it is. A part without content is empty.
+#' @examples
+#' page_join(page_heading("Hosts"), page_table(data.frame(host = "<b>node1</b>", cores = 2)))
+#' @name page_parts
+NULL
+
+#' @rdname page_parts
+#' @export
+page_join <- function(...) markdown_block(unlist(list(...)))
+
+#' @rdname page_parts
+#' @export
+page_heading <- function(text, level = 2) {
+  markdown_block(paste(strrep("#", level), escape_text(text)))
+}
+
+#' @rdname page_parts
+#' @export
+page_text <- function(text) html_block(element("p", escape_text(text)))
+
+#' @rdname page_parts
+#' @export
+page_list <- function(text) {
+  html_block(if (length(text)) c("<ul>", element("li", escape_text(text)), "</ul>"))
+}
+
+#' @rdname page_parts
+#' @export
+page_code <- function(text) {
+  html_block(element("pre", element("code", paste(escape_text(text), collapse = "\n")), "copy"))
+}
+
+#' @rdname page_parts
+#' @export
+page_numbers <- function(values, labels) {
+  cards <- paste0(element("dt", escape_text(labels)), element("dd", escape_text(values)))
+  html_block('<dl class="numbers">', element("div", cards), "</dl>")
+}
+
+#' @rdname page_parts
+#' @export
+page_table <- function(table, left = names(table)[1], caption = NULL) {
+  if (!length(table[[1]])) {
+    return(page_join())
+  }
+  sides <- ifelse(names(table) %in% left, "left", "right")
+  cells <- Map(function(column, side) {
+    if (is.numeric(column)) column <- format(column, digits = 3, scientific = FALSE, trim = TRUE)
+    element("td", escape_text(as.character(column)), side)
+  }, table, sides)
+  header <- paste(element("th", escape_text(names(table)), sides), collapse = "")
+  html_block(
+    '<div class="table"><table>', element("caption", escape_text(caption)),
+    element("thead", element("tr", header)), "<tbody>",
+    element("tr", do.call(paste0, unname(cells))), "</tbody></table></div>"
+  )
+}
+
+#' @rdname page_parts
+#' @export
+page_figure <- function(plot, caption = plot$labels$caption, height = figure_height(plot)) {
+  if (is.null(plot)) {
+    return(page_join())
+  }
+  caption <- escape_text(caption %||% "")
+  image <- tempfile(fileext = ".png")
+  on.exit(unlink(image))
+  save_plot(plot + ggplot2::labs(caption = NULL), image, height = height)
+  html_block(
+    sprintf('<figure><img src="%s" alt="%s">', knitr::image_uri(image), caption),
+    element("figcaption", caption), "</figure>"
+  )
+}
+
+figure_height <- function(plot) if (inherits(plot$facet, "FacetNull")) 4.2 else 6.2
+
+#' @rdname page_parts
+#' @export
+page_answers <- function(answers) {
+  page_join(lapply(answers, function(answer) {
+    list(page_heading(answer$question, 3), page_text(answer$sentence), page_figure(answer$figure))
+  }))
+}
+
+require_renderer <- function() {
+  if (!requireNamespace("rmarkdown", quietly = TRUE) || !rmarkdown::pandoc_available()) {
+    refuse("a page needs pandoc and R's rmarkdown (Debian: pandoc r-cran-rmarkdown)")
+  }
+}
+
+# The notebook's code runs in `folder`, and sees the variables of `envir`.
+render_page <- function(notebook, output, folder = dirname(output),
+                        envir = new.env(parent = globalenv())) {
+  require_renderer()
+  require_file(notebook)
+  # rmarkdown writes beside its input, and hands paths to a shell: so it works on a copy.
+  work <- tempfile("page")
+  create_folder(work)
+  on.exit(unlink(work, recursive = TRUE))
+  file.copy(notebook, work, copy.mode = FALSE)
+  file.symlink(normalizePath(folder), file.path(work, "folder"))
+  page <- tryCatch(
+    rmarkdown::render(
+      file.path(work, basename(notebook)),
+      output_file = "page.html", output_options = list(pandoc_args = "--resource-path=.:folder"),
+      knit_root_dir = normalizePath(folder), envir = envir, quiet = TRUE
+    ),
+    error = function(condition) {
+      refuse("cannot render %s: %s", notebook, conditionMessage(condition))
+    }
+  )
+  write_atomically(output, function(draft) file.copy(page, draft))
+}
