@@ -3,6 +3,7 @@
 #include "core/run.h"
 #include "core/simulated.h"
 #include "schedule.h"
+#include "speed/kernel.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,7 +56,11 @@ int main(int argc, char **argv) {
   if (problem)
     return complain(problem, WRONG_USAGE);
   if (run.options.wants_help) {
-    fputs(SZ_USAGE, stdout);
+    sz_options_print_usage();
+    return DONE;
+  }
+  if (run.options.wants_speed) {
+    sz_kernel_print_speed();
     return DONE;
   }
   if (run.options.wants_dry_run)

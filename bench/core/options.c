@@ -4,115 +4,117 @@
 
 #include <getopt.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stddef.h>
+#include <stdio.h>
 #include <strings.h>
 
-const char SZ_USAGE[] =
-    "Usage: LAUNCHER smpi-zoo-bench -o DIR [options]\n"
-    "Measures the network between the ranks, and writes a campaign for `smpi-zoo fit`.\n"
-    "\n"
-    "  -o, --output DIR   the campaign's folder; it must not hold a campaign yet\n"
-    "  --budget SECONDS   time for all the measuring (default 30)\n"
-    "  --only LIST        run only these experiments\n"
-    "  --seed N           seed of the random draws (default: a new one, recorded)\n"
-    "  --min-size SIZE    smallest message of the zoo, from 0 (default 1)\n"
-    "  --max-size SIZE    largest message of the zoo, up to 1GiB (default 10MB)\n"
-    "  --plan FILE        time the operation,size_bytes rows of FILE, not random draws\n"
-    "  --dry-run          check the options and stop; needs no launcher\n"
-    "  -h, --help         show this text\n";
+/* Stores the value in a field of the options. Returns NULL, or what it expected instead. */
+typedef const char *reader(const char *value, void *field);
 
-static const double LONGEST_BUDGET_S = 1e7;
-static const double LARGEST_SEED = 4294967295.0; /* GSL's generator keeps 32 bits */
-
-static bool parse_number(const char *text, double lowest, double highest, double *value) {
-  char *end = NULL;
-  *value = strtod(text, &end);
-  return end != text && *end == '\0' && *value >= lowest && *value <= highest;
-}
-
-bool sz_parse_size(const char *text, int *bytes) {
-  static const struct {
-    const char *name;
-    double bytes;
-  } units[] = {{"", 1},     {"B", 1},         {"kB", 1e3},      {"MB", 1e6},
-               {"GB", 1e9}, {"KiB", 1 << 10}, {"MiB", 1 << 20}, {"GiB", 1 << 30}};
-  char *unit = NULL;
-  double number = strtod(text, &unit);
-  if (unit == text)
-    return false;
-  unit += strspn(unit, " ");
-  for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
-    double value = number * units[i].bytes;
-    if (strcasecmp(unit, units[i].name) == 0 && value >= 0 && value <= SZ_LARGEST_SIZE &&
-        fabs(value - round(value)) < 1e-6) {
-      *bytes = (int)round(value);
-      return true;
-    }
-  }
-  return false;
-}
-
-enum { BUDGET = 256, ONLY, SEED, MIN_SIZE, MAX_SIZE, PLAN, DRY_RUN };
-
-static char *take_size(const char *name, const char *value, int *bytes) {
-  if (sz_parse_size(value, bytes))
-    return NULL;
-  return sz_format("%s takes a size from 0 to 1GiB, such as 1500, 64KiB or 10MB, not '%s'", name,
-                   value);
-}
-
-static char *take_option(struct sz_options *options, int code, const char *value) {
-  double seed = 0;
-  switch (code) {
-  case 'o':
-    options->output = value;
-    break;
-  case 'h':
-    options->wants_help = true;
-    break;
-  case DRY_RUN:
-    options->wants_dry_run = true;
-    break;
-  case ONLY:
-    options->only = value;
-    break;
-  case PLAN:
-    options->plan = value;
-    break;
-  case BUDGET:
-    if (!parse_number(value, 0.1, LONGEST_BUDGET_S, &options->budget_s))
-      return sz_format("--budget takes a number of seconds from 0.1 to %.0f, not '%s'",
-                       LONGEST_BUDGET_S, value);
-    break;
-  case SEED:
-    if (!parse_number(value, 0, LARGEST_SEED, &seed) || seed != floor(seed))
-      return sz_format("--seed takes a whole number from 0 to %.0f, not '%s'", LARGEST_SEED, value);
-    options->seed = (unsigned long)seed;
-    options->has_seed = true;
-    break;
-  case MIN_SIZE:
-    return take_size("--min-size", value, &options->min_size_bytes);
-  case MAX_SIZE:
-    return take_size("--max-size", value, &options->max_size_bytes);
-  default:
-    break;
-  }
+static const char *read_flag(const char *value, void *field) {
+  (void)value;
+  *(bool *)field = true;
   return NULL;
 }
 
+static const char *read_text(const char *value, void *field) {
+  *(const char **)field = value;
+  return NULL;
+}
+
+static const char *read_budget(const char *value, void *field) {
+  return sz_parse_number(value, 0.1, 1e7, field) ? NULL
+                                                 : "a number of seconds from 0.1 to 10000000";
+}
+
+static const char *read_size(const char *value, void *field) {
+  return sz_parse_size(value, field) ? NULL : "a size from 0 to 1GiB, such as 1500, 64KiB or 10MB";
+}
+
+/* GSL's generator keeps 32 bits. */
+static const char *read_seed(const char *value, void *field) {
+  double seed = 0;
+  if (!sz_parse_number(value, 0, 4294967295.0, &seed) || seed != floor(seed))
+    return "a whole number from 0 to 4294967295";
+  *(unsigned long *)field = (unsigned long)seed;
+  return NULL;
+}
+
+static const char *read_cores(const char *value, void *field) {
+  double cores = SZ_ALL_SPARE_CORES;
+  if (strcasecmp(value, "all") != 0 &&
+      (!sz_parse_number(value, 0, 1024, &cores) || cores != floor(cores)))
+    return "'all' or a whole number from 0 to 1024";
+  *(int *)field = (int)cores;
+  return NULL;
+}
+
+#define FIELD(name) offsetof(struct sz_options, name)
+
+/* `smpi-zoo measure --help` shows the rows from budget on. */
+static const struct row {
+  const char *name;
+  const char *value; /* its name in the help; NULL for a flag */
+  reader *read;
+  size_t field;
+  const char *help;
+  char letter;
+} ROWS[] = {
+    {"output", "DIR", read_text, FIELD(output),
+     "the campaign's folder; it must not hold a campaign yet", 'o'},
+    {"speed", NULL, read_flag, FIELD(wants_speed),
+     "time the computing kernel on this machine and stop; needs no launcher", 0},
+    {"budget", "SECONDS", read_budget, FIELD(budget_s),
+     "time for all the measuring (default 30; 50 on four hosts)", 0},
+    {"only", "LIST", read_text, FIELD(only), "run only these experiments: zoo, ping, jumbo", 0},
+    {"seed", "N", read_seed, FIELD(seed), "seed of the random draws (default: a new one, recorded)",
+     0},
+    {"min-size", "SIZE", read_size, FIELD(min_size_bytes),
+     "smallest message of the zoo, from 0 (default 1)", 0},
+    {"max-size", "SIZE", read_size, FIELD(max_size_bytes),
+     "largest message of the zoo, up to 1GiB (default 10MB)", 0},
+    {"busy-cores", "N", read_cores, FIELD(busy_cores),
+     "keep N other cores of each node computing, or 'all' (default 0)", 0},
+    {"plan", "FILE", read_text, FIELD(plan),
+     "time the operation,size_bytes rows of FILE, not random draws", 0},
+    {"dry-run", NULL, read_flag, FIELD(wants_dry_run),
+     "check the options and stop; needs no launcher", 0},
+    {"help", NULL, read_flag, FIELD(wants_help), "show this text", 'h'},
+};
+
+enum { ROW_COUNT = sizeof ROWS / sizeof *ROWS, FIRST_CODE = 256 };
+
+void sz_options_print_usage(void) {
+  puts("Usage: LAUNCHER smpi-zoo-bench -o DIR [options]\n"
+       "Measures the network between the ranks, and writes a campaign for `smpi-zoo fit`.\n");
+  for (const struct row *row = ROWS; row < ROWS + ROW_COUNT; row++) {
+    char letter[] = {'-', row->letter, ',', ' ', '\0'};
+    char words[40];
+    snprintf(words, sizeof words, "%s--%s %s", row->letter ? letter : "", row->name,
+             row->value ? row->value : "");
+    printf("  %-17s  %s\n", words, row->help);
+  }
+}
+
+static int code_of(const struct row *row) {
+  return row->letter ? row->letter : FIRST_CODE + (int)(row - ROWS);
+}
+
+static char *take_option(struct sz_options *options, int code, const char *value) {
+  const struct row *row = ROWS;
+  while (code_of(row) != code)
+    row++;
+  options->has_seed |= row->read == read_seed;
+  const char *expected = row->read(value, (char *)options + row->field);
+  return expected ? sz_format("--%s takes %s, not '%s'", row->name, expected, value) : NULL;
+}
+
 char *sz_options_parse(struct sz_options *options, int argc, char **argv) {
-  static const struct option known[] = {{"output", required_argument, NULL, 'o'},
-                                        {"budget", required_argument, NULL, BUDGET},
-                                        {"only", required_argument, NULL, ONLY},
-                                        {"seed", required_argument, NULL, SEED},
-                                        {"min-size", required_argument, NULL, MIN_SIZE},
-                                        {"max-size", required_argument, NULL, MAX_SIZE},
-                                        {"plan", required_argument, NULL, PLAN},
-                                        {"dry-run", no_argument, NULL, DRY_RUN},
-                                        {"help", no_argument, NULL, 'h'},
-                                        {NULL, 0, NULL, 0}};
-  *options = (struct sz_options){.budget_s = 30, .min_size_bytes = 1, .max_size_bytes = 10000000};
+  struct option known[ROW_COUNT + 1] = {0};
+  for (int i = 0; i < ROW_COUNT; i++)
+    known[i] = (struct option){ROWS[i].name, ROWS[i].value ? required_argument : no_argument, NULL,
+                               code_of(&ROWS[i])};
+  *options = (struct sz_options){.min_size_bytes = 1, .max_size_bytes = 10000000};
   optind = 0; /* simulated ranks share getopt's state */
   for (int code; (code = getopt_long(argc, argv, "+:o:h", known, NULL)) != -1;) {
     if (code == '?')
@@ -128,7 +130,7 @@ char *sz_options_parse(struct sz_options *options, int argc, char **argv) {
   if (options->min_size_bytes >= options->max_size_bytes)
     return sz_format("--min-size (%d) must be below --max-size (%d)", options->min_size_bytes,
                      options->max_size_bytes);
-  if (!options->wants_help && (!options->output || !*options->output))
+  if (!options->wants_help && !options->wants_speed && (!options->output || !*options->output))
     return sz_format("-o DIR is required");
   return NULL;
 }

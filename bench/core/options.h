@@ -2,29 +2,28 @@
 #ifndef SZ_OPTIONS_H
 #define SZ_OPTIONS_H
 
-#include <stdbool.h>
+#include "core/parse.h"
 
-enum { SZ_LARGEST_SIZE = 1 << 30 };
+enum { SZ_ALL_SPARE_CORES = -1 };
 
 struct sz_options {
   const char *output;
   const char *only; /* experiment names with commas between them; NULL for all */
   const char *plan; /* NULL to draw at random */
-  double budget_s;
+  double budget_s;  /* 0 until sz_run_open sets the default */
   unsigned long seed;
   int min_size_bytes;
   int max_size_bytes;
+  int busy_cores; /* or SZ_ALL_SPARE_CORES */
   bool wants_help;
   bool wants_dry_run;
+  bool wants_speed;
   bool has_seed;
 };
 
-extern const char SZ_USAGE[];
+void sz_options_print_usage(void);
 
 /* Returns NULL, or a message about the first wrong argument that the caller frees. */
 char *sz_options_parse(struct sz_options *options, int argc, char **argv);
-
-/* Reads "1500", "1e6", "64KiB" or "1.5 MB". False unless it is whole, from 0 to 1 GiB. */
-bool sz_parse_size(const char *text, int *bytes);
 
 #endif

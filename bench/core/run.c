@@ -25,7 +25,15 @@ static char *new_buffer(int bytes) {
 static void free_buffer(char *buffer) { free(buffer); }
 #endif
 
+/* The switch test doubles what jumbo has to measure. */
+static double default_budget_s(const struct sz_world *world) {
+  int nodes[4];
+  return sz_world_nodes(world, nodes, 4) == 4 ? 50 : 30;
+}
+
 void sz_run_open(struct sz_run *run, int argc, char **argv) {
+  if (run->options.budget_s == 0)
+    run->options.budget_s = default_budget_s(&run->world);
   if (!run->options.has_seed)
     run->options.seed = ((unsigned long)time(NULL) * 65599 + (unsigned long)getpid()) % 1000000000;
   MPI_Bcast(&run->options.seed, 1, MPI_UNSIGNED_LONG, 0, MPI_COMM_WORLD);

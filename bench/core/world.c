@@ -32,6 +32,32 @@ void sz_world_open(struct sz_world *world) {
 
 void sz_world_close(struct sz_world *world) { free(world->places); }
 
+static bool share_host(const struct sz_world *world, int one, int other) {
+  return strcmp(world->places[one].host, world->places[other].host) == 0;
+}
+
+int sz_world_nodes(const struct sz_world *world, int *ranks, int most) {
+  int count = 0;
+  for (int rank = 0; rank < world->size && count < most; rank++) {
+    bool is_new = true;
+    for (int i = 0; i < count; i++)
+      is_new &= !share_host(world, ranks[i], rank);
+    if (is_new)
+      ranks[count++] = rank;
+  }
+  return count;
+}
+
+int sz_world_pairs(const struct sz_world *world, int *ranks, int most_pairs) {
+  int found[2] = {0, 0};
+  for (int rank = 0; rank < world->size; rank++) {
+    int side = share_host(world, 0, 1) ? found[0] > found[1] : !share_host(world, 0, rank);
+    if (share_host(world, side, rank) && found[side] < most_pairs)
+      ranks[2 * found[side]++ + side] = rank;
+  }
+  return found[0] < found[1] ? found[0] : found[1];
+}
+
 bool sz_world_is_crowded(const struct sz_world *world, const int *ranks, int count) {
   for (int i = 0; i < count && !SZ_SIMULATED; i++) {
     const struct sz_place *place = &world->places[ranks[i]];

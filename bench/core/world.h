@@ -23,6 +23,12 @@ struct sz_world {
 void sz_world_open(struct sz_world *world);
 void sz_world_close(struct sz_world *world);
 
+/* The first rank of each host, in order. Returns their number, at most `most`. */
+int sz_world_nodes(const struct sz_world *world, int *ranks, int most);
+
+/* Pairs of ranks on the hosts of ranks 0 and 1, as 0, 1, 2, 3... Returns the number of pairs. */
+int sz_world_pairs(const struct sz_world *world, int *ranks, int most_pairs);
+
 /* Whether, on some machine, these ranks are more than the cores that they may use. */
 bool sz_world_is_crowded(const struct sz_world *world, const int *ranks, int count);
 

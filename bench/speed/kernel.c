@@ -1,0 +1,59 @@
+#include "speed/kernel.h"
+
+#include "core/clock.h"
+#include "core/fail.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const double PRINTED_SPEED_S = 0.06;
+
+typedef double matrix[SZ_KERNEL_ORDER][SZ_KERNEL_ORDER];
+
+/* Never inlined, so that every caller times the same instructions. */
+__attribute__((noinline, aligned(64))) static void multiply(matrix product, matrix left,
+                                                            matrix right) {
+  for (int i = 0; i < SZ_KERNEL_ORDER; i++)
+    for (int j = 0; j < SZ_KERNEL_ORDER; j++) {
+      double sum = 0;
+      for (int k = 0; k < SZ_KERNEL_ORDER; k++)
+        sum += left[i][k] * right[k][j];
+      product[i][j] = sum;
+    }
+}
+
+struct sz_kernel_timing sz_kernel_time(void) {
+  matrix left;
+  matrix right;
+  matrix product;
+  for (int i = 0; i < SZ_KERNEL_ORDER; i++)
+    for (int j = 0; j < SZ_KERNEL_ORDER; j++)
+      left[i][j] = right[j][i] = 1 + i - 0.5 * j;
+  double start = sz_now();
+  multiply(product, left, right);
+  __asm__ volatile("" : : "r"(product) : "memory"); /* the result counts as used */
+  return (struct sz_kernel_timing){start, sz_now() - start};
+}
+
+char *sz_processor_name(void) {
+  char line[256];
+  char name[128] = "unknown";
+  FILE *file = fopen("/proc/cpuinfo", "r");
+  while (file && fgets(line, sizeof line, file))
+    if (sscanf(line, "model name : %127[^\n]", name) == 1)
+      break;
+  if (file)
+    fclose(file);
+  return sz_format("%s", name);
+}
+
+void sz_kernel_print_speed(void) {
+  char *processor = sz_processor_name();
+  printf("%s\n%s\n", processor, SZ_SPEED_HEADER);
+  free(processor);
+  sz_clock_start();
+  while (sz_now() < PRINTED_SPEED_S) {
+    struct sz_kernel_timing timing = sz_kernel_time();
+    printf("0,%d,%.6f,%.6e\n", SZ_KERNEL_FLOPS, timing.start_s, timing.duration_s);
+  }
+}
