@@ -18,12 +18,11 @@ is_held_out <- function(count) {
   position %% HELD_OUT_EVERY == 3 & position < count
 }
 
-collapse_repeats <- function(size_bytes, time_s) {
-  by_size <- split(time_s, data.table::rleid(size_bytes))
-  data.frame(
-    size_bytes = unique(size_bytes),
-    time_s = vapply(by_size, mean, 1, trim = REPEATS_TRIM, USE.NAMES = FALSE)
-  )
+collapse_repeats <- function(observed) {
+  by_size <- split(observed$time_s, data.table::rleid(observed$size_bytes))
+  collapsed <- observed[!duplicated(observed$size_bytes), ]
+  collapsed$time_s <- vapply(by_size, mean, 1, trim = REPEATS_TRIM, USE.NAMES = FALSE)
+  `rownames<-`(collapsed, NULL)
 }
 
 # The ping-pong's time is one way: half of the round trip.
@@ -32,8 +31,8 @@ sample_times <- function(campaign, rows) {
   (campaign$zoo$duration_s[rows] - timer_cost(campaign)) / trips
 }
 
-# A data frame of size_bytes and time_s.
-observations <- function(campaign, operation, held_out) {
+# A data frame of size_bytes, time_s and start_s. Without `collapse`, repeats stay apart.
+observations <- function(campaign, operation, held_out, collapse = TRUE) {
   zoo <- campaign$zoo
   rows <- which(as.integer(zoo$operation) == match(operation, OPERATIONS))
   has_repeats <- identical(campaign$metadata$zoo[["Repeats-In-A-Row"]], "yes")
@@ -41,9 +40,9 @@ observations <- function(campaign, operation, held_out) {
   order <- order(zoo$size_bytes[rows], method = "radix")
   runs <- data.table::rleid(runs[order])
   rows <- rows[order][is_held_out(max(runs, 0))[runs] == held_out]
-  time_s <- sample_times(campaign, rows)
-  if (has_repeats) {
-    return(collapse_repeats(zoo$size_bytes[rows], time_s))
-  }
-  data.frame(size_bytes = zoo$size_bytes[rows], time_s = time_s)
+  observed <- data.frame(
+    size_bytes = zoo$size_bytes[rows], time_s = sample_times(campaign, rows),
+    start_s = zoo$start_s[rows]
+  )
+  if (has_repeats && collapse) collapse_repeats(observed) else observed
 }

@@ -89,7 +89,8 @@ search_pieces <- function(sizes, time_s, weights, hints) {
 
 # `observed` is sorted by size. `hints$pinned` sizes must start a piece, and `hints$shared` ones
 # may do so cheaply. `hints$forbidden` is a list of c(from, to), both included, in which none but
-# a pinned piece may start. Returns the curve, and which observations it was fitted on.
+# a pinned piece may start. Returns the curve, which observations it was fitted on, and their
+# least-squares weights.
 segment_curve <- function(observed, hints = list()) {
   level_s <- running_level(observed$time_s)
   # The second pass judges outliers and weights by the first one's pieces.
@@ -97,8 +98,9 @@ segment_curve <- function(observed, hints = list()) {
     kept <- is_typical(observed$time_s / level_s)
     sizes <- observed$size_bytes[kept]
     time_s <- observed$time_s[kept]
-    curve <- search_pieces(sizes, time_s, relative_weights(sizes, time_s, level_s[kept]), hints)
+    weights <- relative_weights(sizes, time_s, level_s[kept])
+    curve <- search_pieces(sizes, time_s, weights, hints)
     level_s <- pmax(curve_time(curve, observed$size_bytes), SHORTEST_TIME_S)
   }
-  list(curve = curve, kept = kept)
+  list(curve = curve, kept = kept, weights = weights)
 }
