@@ -2,11 +2,13 @@
 #include "core/messages.h"
 #include "core/run.h"
 #include "core/simulated.h"
+#include "core/stop.h"
 #include "schedule.h"
 #include "speed/kernel.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DONE = 0, FAILED = 1, WRONG_USAGE = 2 };
 
@@ -42,13 +44,43 @@ static int measure(struct sz_run *run, int argc, char **argv) {
   MPI_Bcast(&status, 1, MPI_INT, 0, MPI_COMM_WORLD);
   if (status != DONE)
     return status;
+  sz_stop_listen();
   sz_run_open(run, argc, argv);
   sz_schedule_run(run);
   sz_run_close(run);
+  if (run->world.rank != 0 || SZ_SIMULATED)
+    return DONE;
+  /* The smpi-zoo command reads these lines: after them, it need not wait long for MPI_Finalize. */
+  if (sz_stop_signal())
+    fprintf(stderr, "measuring: stopped by %s\n", sz_stop_signal());
+  else
+    fputs("measuring: done\n", stderr);
+  return sz_stop_signal() ? FAILED : DONE;
+}
+
+static void leave(struct sz_world *world) {
+  settle_connections(world);
+  sz_world_close(world);
+  MPI_Finalize();
+}
+
+/* Shows whether a launcher makes one world of its ranks, and where it puts them. */
+static int probe(int argc, char **argv) {
+  struct sz_world world;
+  MPI_Init(&argc, &argv);
+  sz_world_open(&world);
+  char *hosts = sz_world_hosts(&world);
+  if (world.rank == 0)
+    printf("world of %d: %s\n", world.size, hosts);
+  fflush(stdout);
+  free(hosts);
+  leave(&world);
   return DONE;
 }
 
 int main(int argc, char **argv) {
+  if (argc == 2 && strcmp(argv[1], "--probe") == 0)
+    return probe(argc, argv);
   struct sz_run run = {0};
   char *problem = sz_options_parse(&run.options, argc, argv);
   if (!problem)
@@ -69,8 +101,6 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   sz_world_open(&run.world);
   int status = measure(&run, argc, argv);
-  settle_connections(&run.world);
-  sz_world_close(&run.world);
-  MPI_Finalize();
+  leave(&run.world);
   return status;
 }

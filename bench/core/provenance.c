@@ -1,11 +1,13 @@
 #include "core/provenance.h"
 
+#include "core/fail.h"
 #include "core/simulated.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -15,7 +17,24 @@
 
 enum { FORMAT_VERSION = 1 };
 
+/* `smpi-zoo sbatch` lists there, with spaces, the variables that its campaign varies. */
+static bool is_setting(const char *entry) {
+  const char *names = getenv("SMPI_ZOO_SETTINGS");
+  size_t length = strcspn(entry, "=");
+  for (const char *name = names; name && *name; name += strspn(name, " ")) {
+    if (strcspn(name, " ") == length && strncmp(name, entry, length) == 0)
+      return true;
+    name += strcspn(name, " ");
+  }
+  return false;
+}
+
 static bool is_transport_variable(const char *entry) {
+  /* Launchers set these for each launch: they would make equal settings look different. */
+  if (fnmatch("*_INTERFACE_HOSTNAME=*", entry, 0) == 0 ||
+      fnmatch("OMPI_MCA_mpi_oversubscribe=*", entry, 0) == 0 ||
+      fnmatch("I_MPI_INFO_*", entry, 0) == 0 || fnmatch("I_MPI_PIN_MAPPING=*", entry, 0) == 0)
+    return false;
   /* Open MPI's other OMPI_MCA variables describe the job, and hold its keys. */
   static const char *const patterns[] = {"UCX_*",         "MPIR_CVAR_*",    "MPICH_*",
                                          "I_MPI_*",       "FI_*",           "PSM2_*",
@@ -24,7 +43,7 @@ static bool is_transport_variable(const char *entry) {
   for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
     if (fnmatch(patterns[i], entry, 0) == 0)
       return true;
-  return false;
+  return is_setting(entry);
 }
 
 static void record_words(struct sz_metadata *metadata, const char *key, char **words, int count,
@@ -40,15 +59,28 @@ static void record_words(struct sz_metadata *metadata, const char *key, char **w
   free(line);
 }
 
+static int compare_words(const void *one, const void *other) {
+  return strcmp(*(char *const *)one, *(char *const *)other);
+}
+
+/* Sorted, so that runs with the same settings have the same line. */
+static void record_variables(struct sz_metadata *metadata) {
+  size_t count = 0;
+  while (environ[count])
+    count++;
+  char **entries = memcpy(sz_allocate(count, sizeof *entries), environ, count * sizeof *entries);
+  qsort(entries, count, sizeof *entries, compare_words);
+  record_words(metadata, "Transport-Variables", entries, (int)count, is_transport_variable);
+  free(entries);
+}
+
 static void record_software(struct sz_metadata *metadata) {
   char library[MPI_MAX_LIBRARY_VERSION_STRING];
   int count = 0;
   MPI_Get_library_version(library, &count);
   library[strcspn(library, "\n")] = '\0';
   sz_metadata_set(metadata, "MPI-Library", "%s", library);
-  for (count = 0; environ[count];)
-    count++;
-  record_words(metadata, "Transport-Variables", environ, count, is_transport_variable);
+  record_variables(metadata);
   sz_metadata_set(metadata, "Simulated", SZ_SIMULATED ? "yes" : "no");
 #if SZ_SIMULATED
   if (sg_cfg_get_boolean("smpi/simulate-computation"))
@@ -64,6 +96,11 @@ static void record_places(struct sz_metadata *metadata, const struct sz_world *w
   sz_metadata_set(metadata, "Pinning", "%s", pinning);
   free(hosts);
   free(pinning);
+  struct utsname system;
+  if (uname(&system) == 0)
+    sz_metadata_set(metadata, "System", "%s %s %s", system.sysname, system.release, system.machine);
+  if (getenv("SLURM_JOB_ID"))
+    sz_metadata_set(metadata, "Slurm-Job", "%s", getenv("SLURM_JOB_ID"));
 }
 
 void sz_provenance_record(struct sz_run *run, int argc, char **argv) {
