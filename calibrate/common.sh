@@ -33,6 +33,25 @@ take_value() {
   fi
 }
 
+absolute_path() { [[ $1 == /* ]] && printf '%s\n' "$1" || printf '%s\n' "$PWD/${1#./}"; }
+
+# The words as a shell would need them typed.
+quoted() {
+  local word words=()
+  for word in "$@"; do
+    [[ $word =~ ^[A-Za-z0-9_./:=,+@%-]+$ ]] || word="'${word//\'/\'\\\'\'}'"
+    words+=("$word")
+  done
+  printf '%s\n' "${words[*]}"
+}
+
+# split_words OPTION TEXT: fills the array WORDS. Quotes group words, and nothing is expanded.
+# shellcheck disable=SC2034
+split_words() {
+  xargs true <<<"$2" 2>/dev/null || wrong_usage "$1: a quote is not closed in: $2"
+  mapfile -d '' WORDS < <(xargs -r printf '%s\0' <<<"$2")
+}
+
 can_analyse() { has Rscript && [[ -d $SMPI_ZOO_LIB/R/smpizoo ]]; }
 
 # The arguments travel in the environment, since R would act on -e, -g and --version in them.

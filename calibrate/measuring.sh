@@ -5,8 +5,12 @@
 source "$SMPI_ZOO_LIB/launch.sh"
 # shellcheck source=calibrate/placement.sh
 source "$SMPI_ZOO_LIB/placement.sh"
-
-BENCH=$SMPI_ZOO_BIN/smpi-zoo-bench
+# shellcheck source=calibrate/remote.sh
+source "$SMPI_ZOO_LIB/remote.sh"
+# shellcheck source=calibrate/runs.sh
+source "$SMPI_ZOO_LIB/runs.sh"
+# shellcheck source=calibrate/watch.sh
+source "$SMPI_ZOO_LIB/watch.sh"
 
 measuring_usage() {
   cat <<TEXT
@@ -14,48 +18,116 @@ Usage: smpi-zoo $COMMAND [options]
 $1
 
   --hosts LIST       two or four hosts, with commas; A,B,C,D pairs A with B and C with D
-                     (default: the nodes of the testbed, else this machine)
+                     (default: the nodes of the Slurm job or the testbed, else this machine)
+  --hostfile FILE    take the first two or four different hosts of FILE
+  --launcher LINE    srun, mpiexec, or a command line that may hold {ranks} and {hosts}
+                     (default: \$SMPI_ZOO_LAUNCHER, else whichever works with this MPI)
+  --patience SECONDS end a launch that stays silent for this long (default: from the budget)
   -o, --output DIR   the new campaign's folder (default: results/DATE-TIME)
+  --retry            if DIR holds an unfinished campaign, move it to DIR/partial-N first
 TEXT
-  "$BENCH" --help | sed -n '/--budget/,$p' | grep -v -e --dry-run
+  { "$BENCH" --help 2>/dev/null || true; } | sed -n '/^ *--budget/,$p' | grep -v -e --dry-run ||
+    echo "For the benchmark's own options, run \`smpi-zoo-bench --help\` on a compute node."
 }
 
+# check_bench_options FOLDER OPTION...: the benchmark knows its own options, and what a campaign
+# looks like. Built for another processor, it cannot answer here, and will object on the nodes.
+check_bench_options() {
+  local complaint status=0
+  complaint=$("$BENCH" --dry-run -o "$@" 2>&1) || status=$?
+  case $status in
+  1) fail "${complaint#smpi-zoo-bench: }" ;;
+  2) wrong_usage "${complaint#smpi-zoo-bench: }" ;;
+  esac
+}
+
+# A number of seconds, rounded up; 0 for anything else.
+whole_seconds() { LC_ALL=C awk 'BEGIN { s = ARGV[1] + 0; printf "%d", (s > 0 ? s + 0.999 : 0) }' "$1"; }
+
 parse_measuring_options() {
-  local description=$1 hosts=${SMPI_ZOO_HOSTS-}
+  local description=$1 hosts='' hostfile='' retries=false
   shift
-  OUTPUT=results/$(date +%Y%m%d-%H%M%S) BUDGET=60 BENCH_OPTIONS=()
+  OUTPUT=results/$(date +%Y%m%d-%H%M%S) BUDGET=30 BENCH_OPTIONS=() PATIENCE_S=''
+  LAUNCHER_LINE=${SMPI_ZOO_LAUNCHER:-auto}
   while (($#)); do
     TAKEN=1
     case $1 in
     -h | --help) measuring_usage "$description" && exit ;;
     --hosts | --hosts=*) take_value "$@" && hosts=$VALUE ;;
+    --hostfile | --hostfile=*) take_value "$@" && hostfile=$VALUE ;;
+    --launcher | --launcher=*) take_value "$@" && LAUNCHER_LINE=$VALUE ;;
+    --patience | --patience=*) take_value "$@" && PATIENCE_S=$VALUE ;;
+    --retry) retries=true ;;
     -o | --output | --output=*) take_value "$@" && OUTPUT=$VALUE ;;
+    -o?*) OUTPUT=${1#-o} ;;
     --budget | --budget=*) take_value "$@" && BUDGET=$VALUE BENCH_OPTIONS+=(--budget "$VALUE") ;;
+    --plan | --plan=*) take_value "$@" && BENCH_OPTIONS+=(--plan "$(absolute_path "$VALUE")") ;;
     *) BENCH_OPTIONS+=("$1") ;;
     esac
     shift "$TAKEN"
   done
-  # The benchmark knows its own options and what a campaign looks like: let it object first.
-  local complaint status=0
-  complaint=$("$BENCH" --dry-run -o "$OUTPUT" "${BENCH_OPTIONS[@]}" 2>&1) || status=$?
-  ((status != 2)) || wrong_usage "${complaint#smpi-zoo-bench: }"
-  ((status == 0)) || fail "${complaint#smpi-zoo-bench: }"
-  parse_hosts "$hosts"
+  [[ $PATIENCE_S =~ ^([1-9][0-9]{0,7})?$ ]] ||
+    wrong_usage "--patience takes a whole number of seconds, not '$PATIENCE_S'"
+  [[ -z $hosts || -z $hostfile ]] || wrong_usage "give --hosts or --hostfile, not both"
+  if $retries && ! is_finished "$OUTPUT"; then
+    check_bench_options "$OUTPUT/partial-0" "${BENCH_OPTIONS[@]}"
+    set_aside "$OUTPUT"
+  fi
+  check_bench_options "$OUTPUT" "${BENCH_OPTIONS[@]}"
+  if [[ -n $hosts ]]; then
+    parse_hosts "$hosts"
+  elif [[ -n $hostfile ]]; then
+    read_hostfile "$hostfile"
+  else
+    default_hosts
+  fi
+  check_hosts
+  NAMES_HOSTS=$hosts$hostfile
 }
 
-is_finished() {
-  local files=("$OUTPUT"/*.meta)
-  [[ -e ${files[0]} ]] && ! grep -qx 'Finished: no' -- "${files[@]}"
+prepare_launcher() {
+  place_ranks
+  [[ -n $LAUNCHER_KIND ]] || choose_launcher "$LAUNCHER_LINE"
+  PLACE=${HOSTS[*]:-this machine}
+  [[ $LAUNCHER_KIND == line && $LAUNCHER_LINE != *'{hosts}'* ]] || return 0
+  [[ -z $NAMES_HOSTS ]] || wrong_usage "this launcher line would ignore the hosts that you named:" \
+    "put {hosts} and {ranks} in it, or leave the hosts out"
+  PLACE="the launcher's hosts"
+}
+
+explain_failure() {
+  local cause
+  case $ENDED_BY in
+  silence) cause="the launch hung: it was ended after $PATIENCE_S s without a sign of life (see --patience)" ;;
+  overtime) cause="the launch hung: it was ended long after its budget of $BUDGET s" ;;
+  SIG*) cause="interrupted by $ENDED_BY" ;;
+  *) cause="the benchmark did not finish (the launcher's status was $LAUNCH_STATUS)" ;;
+  esac
+  if has_samples "$OUTPUT"; then
+    fail "$cause. The campaign is partial; to fit what was measured: smpi-zoo fit $(quoted "$OUTPUT")"
+  fi
+  rmdir -- "$OUTPUT" 2>/dev/null || true
+  [[ $LAUNCH_STATUS != 0 || -n $ENDED_BY ]] ||
+    cause="the launch ended, but no samples are in $OUTPUT. If rank 0's node has a folder of its own by that name, they are there"
+  fail "$cause"
 }
 
 measure() {
-  local limit_s status=0
-  limit_s=$(LC_ALL=C awk -v budget="$BUDGET" 'BEGIN { printf "%d", 1.5 * budget + 60 }')
-  place_ranks
-  launch_command "$BENCH" -o "$(realpath -m -- "$OUTPUT")" "${BENCH_OPTIONS[@]}"
-  say "measuring on ${HOSTS[*]:-this machine}, into $OUTPUT"
-  timeout --foreground -k 5 "$limit_s" "${LAUNCH[@]}" </dev/null >&2 || status=$?
-  is_finished && return
-  ((status != 124 && status != 137)) || fail "the launch hung, and was ended after $limit_s s"
-  fail "the benchmark did not finish (the launcher's status was $status)"
+  local budget_s allowance_s
+  budget_s=$(whole_seconds "$BUDGET")
+  # Progress comes every 30 s at least, unless one sample or the threshold search takes longer.
+  allowance_s=$((budget_s > 3000 ? budget_s / 10 : budget_s > 300 ? 300 : budget_s))
+  : "${PATIENCE_S:=$((45 + allowance_s))}"
+  prepare_launcher
+  mkdir -p -- "$OUTPUT" 2>/dev/null || fail "cannot create the folder $OUTPUT"
+  [[ -w $OUTPUT ]] || fail "cannot write in $OUTPUT: permission denied"
+  say "measuring on $PLACE with ${LAUNCHER[*]}, into $OUTPUT"
+  if ! find_remote_folder; then
+    rmdir -- "$OUTPUT" 2>/dev/null || true
+    fail "the launch on ${RANK_HOSTS[0]} failed, or hung for $PATIENCE_S s"
+  fi
+  launch_command "$BENCH" -o "${REMOTE_FOLDER:-$(absolute_path "$OUTPUT")}" "${BENCH_OPTIONS[@]}"
+  watch_launch "$PATIENCE_S" $((3 * budget_s / 2 + PATIENCE_S))
+  [[ -z $REMOTE_FOLDER ]] || fetch_remote_folder
+  is_finished "$OUTPUT" || explain_failure
 }

@@ -4,4 +4,4 @@ source "$SMPI_ZOO_LIB/measuring.sh"
 
 parse_measuring_options "Measures the network, and writes a campaign for \`smpi-zoo fit\`." "$@"
 measure
-printf 'Measured. Next: smpi-zoo fit %q\n' "$OUTPUT"
+echo "Measured. Next: smpi-zoo fit $(quoted "$OUTPUT")"

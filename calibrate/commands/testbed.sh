@@ -10,6 +10,7 @@ The first half of the nodes is on one switch and the rest on another. Needs no r
   --rate R       each node's rate, in both directions: 200mbit, 1gbit... (default: unshaped)
   --rate NODE=R  one node's own rate; may be repeated
   --trunk R      the rate between the two switches (default: unshaped)
+  --slurm        start Slurm too, with the nodes in one partition
   -h, --help     show this text
 
 Inside, mpiexec reaches the nodes by name, and `on-node NODE COMMAND` stands in for ssh.
@@ -23,10 +24,11 @@ checked_rate() {
   echo "${2,,}"
 }
 
-nodes=2 rate='' trunk=''
+nodes=2 rate='' trunk='' slurm=false
 declare -A node_rates=()
 while (($#)) && [[ $1 == -* && $1 != -- ]]; do
   [[ $1 != -h && $1 != --help ]] || { testbed_usage && exit; }
+  [[ $1 != --slurm ]] || { slurm=true && shift && continue; }
   [[ $1 =~ ^--(nodes|rate|trunk)(=|$) ]] || wrong_usage "unknown option '$1'"
   take_value "$@"
   shift "$TAKEN"
@@ -49,13 +51,27 @@ done
 ((${#node_rates[@]} == 0)) || wrong_usage "--rate: there is no node named ${!node_rates[*]}"
 
 PATH=$PATH:/usr/sbin:/sbin
-for tool in ip tc unshare nsenter; do
+for tool in ip tc unshare nsenter setpriv; do
   has $tool || fail "$tool is missing (Debian: apt-get install iproute2 util-linux)"
 done
+has "$1" || PATH=$SMPI_ZOO_BIN has "$1" || [[ $1 == on-node ]] || fail "cannot find the command $1"
+if $slurm; then
+  for tool in slurmctld slurmd sbatch munged; do
+    has $tool || fail "$tool is missing (Debian: apt-get install slurmctld slurmd slurm-client munge)"
+  done
+  set -- bash "$SMPI_ZOO_LIB/testbed/slurm.sh" "$nodes" "$@"
+fi
+# Inside a job of a real cluster, these would send launchers to that cluster's nodes.
+unset "${!SLURM_@}" "${!SBATCH_@}"
 
 # Its own PID namespace ends every process and link when the first process dies, even by SIGKILL.
 namespaces=(--net --mount --uts --ipc --pid --fork --mount-proc --kill-child)
 ((EUID == 0)) || namespaces+=(--map-current-user --keep-caps)
 refusal=$(unshare "${namespaces[@]}" true 2>&1) ||
   fail "this machine does not let you make namespaces ($refusal)"
-exec unshare "${namespaces[@]}" bash "$SMPI_ZOO_LIB/testbed/cluster.sh" "${rates[*]}" "${trunk:-none}" "$@"
+# shellcheck source=calibrate/testbed/signals.sh
+source "$SMPI_ZOO_LIB/testbed/signals.sh"
+# unshare holds signals back, so they go to its child. It dies with this shell, and the child with it.
+signal_target() { cat "/proc/$1/task/$1/children"; }
+run_forwarding_signals setpriv --pdeathsig KILL unshare "${namespaces[@]}" \
+  bash "$SMPI_ZOO_LIB/testbed/cluster.sh" "${rates[*]}" "${trunk:-none}" "$@"

@@ -6,6 +6,9 @@ read -ra rates <<<"$1"
 trunk=$2
 shift 2
 
+# The first process of a namespace gets only the signals that it has a handler for.
+trap 'exit 1' INT TERM HUP
+
 STATE=/run/testbed
 SUBNET=10.77.0
 
@@ -68,10 +71,12 @@ export OMPI_MCA_plm_rsh_agent=$STATE/on-node OMPI_MCA_plm_rsh_no_tree_spawn=1
 export OMPI_MCA_pml=${OMPI_MCA_pml:-ob1} OMPI_MCA_btl=${OMPI_MCA_btl:-^openib,ofi,uct}
 export OMPI_MCA_btl_tcp_if_include=eth0 OMPI_MCA_oob_tcp_if_include=eth0
 export OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_rtc=^hwloc
+# A killed Open MPI leaves its files behind: these go with the testbed.
+export OMPI_MCA_orte_tmpdir_base=$STATE OMPI_MCA_btl_vader_backing_directory=$STATE
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 
 # This shell stays, to reap orphans; the first process of a namespace must not be the user's.
-trap : INT TERM
-status=0
-"$STATE/on-node" --exec node1 "$@" || status=$?
-exit "$status"
+# shellcheck source=calibrate/testbed/signals.sh
+source "$SMPI_ZOO_LIB/testbed/signals.sh"
+signal_target() { echo "$1"; }
+run_forwarding_signals "$STATE/on-node" --exec node1 "$@"

@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# Where to measure. Each function fills the array HOSTS with one, two or four names; an empty one
+# means this machine.
+
+in_allocation() { [[ -n ${SLURM_JOB_ID-} && -n ${SLURM_JOB_NODELIST-} ]]; }
+
+is_host_name() { [[ $1 =~ ^[A-Za-z0-9_][A-Za-z0-9._-]*$ ]]; }
+
+# is_among WORD WORD...
+is_among() {
+  local word
+  for word in "${@:2}"; do [[ $word != "$1" ]] || return 0; done
+  return 1
+}
+
+is_known_host() {
+  getent ahosts "$1" >/dev/null && return
+  # An alias in ssh's configuration is as good as a name.
+  has ssh && getent ahosts "$(ssh -G "$1" 2>/dev/null | sed -n 's/^hostname //p')" >/dev/null
+}
+
+# One name a line, from a list such as "a,b" or "node[1-4]".
+expand_hosts() {
+  if [[ $1 != *\[* ]]; then
+    tr -s ', ' '\n' <<<"$1" | sed '/^$/d'
+  elif has scontrol; then
+    scontrol show hostnames "$1"
+  else
+    echo "$1"
+  fi
+}
+
+# The first four of the names, or two, or the only one.
+take_first_hosts() { HOSTS=("${@:1:$(($# >= 4 ? 4 : 2))}"); }
+
+check_hosts() {
+  local host allocated=()
+  ! in_allocation || mapfile -t allocated < <(expand_hosts "$SLURM_JOB_NODELIST")
+  for host in "${HOSTS[@]}"; do
+    is_host_name "$host" || wrong_usage "'$host' is no host name"
+    if in_allocation; then
+      is_among "$host" "${allocated[@]}" ||
+        fail "$host is not among this Slurm job's nodes ($SLURM_JOB_NODELIST)"
+    else
+      is_known_host "$host" || fail "unknown host '$host': this machine cannot resolve that name"
+    fi
+  done
+}
+
+parse_hosts() {
+  mapfile -t HOSTS < <(expand_hosts "$1")
+  [[ ${#HOSTS[@]} == [124] ]] || wrong_usage "--hosts takes two or four names, not '$1'"
+}
+
+# MPICH's "name:4", Open MPI's "name slots=4", and the name for each core of PBS and OAR.
+read_hostfile() {
+  [[ -r $1 && ! -d $1 ]] || fail "cannot read the hostfile $1"
+  local names
+  mapfile -t names < <(head -c 10000000 -- "$1" | tr '\r,;' '\n' | LC_ALL=C awk '
+    { sub(/^\357\273\277/, ""); sub(/#.*/, ""); gsub(/"/, ""); sub(/:.*/, "", $1) }
+    $1 != "" && !seen[tolower($1)]++ { print $1 }')
+  ((${#names[@]})) || fail "the hostfile $1 names no host"
+  take_first_hosts "${names[@]}"
+}
+
+default_hosts() {
+  local names=()
+  if in_allocation; then
+    mapfile -t names < <(expand_hosts "$SLURM_JOB_NODELIST")
+    ((${#names[@]})) || fail "cannot list this Slurm job's nodes ($SLURM_JOB_NODELIST)"
+  else
+    mapfile -t names < <(expand_hosts "${SMPI_ZOO_HOSTS-}")
+  fi
+  take_first_hosts "${names[@]}"
+}

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# What a campaign's folder says about its measuring.
+
+is_finished() {
+  local files=("$1"/*.meta)
+  [[ -e ${files[0]} ]] && ! grep -q '^Finished: no' -- "${files[@]}"
+}
+
+# Whether some table has a row below its header. The threshold search comes before any sample.
+has_samples() {
+  local table
+  for table in "$1"/*.meta; do
+    table=${table%.meta}.csv
+    [[ ! -f $table || $(head -n 2 -- "$table" | wc -l) -lt 2 ]] || return 0
+  done
+  return 1
+}
+
+# Moves an unfinished attempt, with all that was derived from it, to FOLDER/partial-N.
+set_aside() {
+  local number=1 file files=("$1"/*.meta)
+  [[ -e ${files[0]} ]] || return 0
+  while [[ -e $1/partial-$number ]]; do number=$((number + 1)); done
+  mkdir -- "$1/partial-$number"
+  for file in "$1"/{*.{meta,csv,pcap,paje,png,Rmd},model.json,platform.xml,hostfile,cfg-flags.txt,report.html}; do
+    [[ ! -e $file ]] || mv -- "$file" "$1/partial-$number"
+  done
+  say "moved an unfinished attempt to $1/partial-$number"
+}

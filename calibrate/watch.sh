@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# Runs LAUNCH, shows its output, hands it the user's signals, and ends it when it hangs.
+
+# How long a launcher may take to leave, once asked to or once the benchmark has closed its files.
+LEAVING_S=8
+
+# srun answers SIGTERM by killing the ranks, but hands SIGUSR1 on.
+ask_to_stop() {
+  local signal=TERM
+  [[ $LAUNCHER_KIND != srun ]] || signal=USR1
+  kill -s "$signal" "$1" 2>/dev/null || true
+}
+
+# watch_launch SILENCE_S TOTAL_S. Sets LAUNCH_STATUS, and ENDED_BY: a signal's name, "silence",
+# "overtime", or nothing if the launch ended by itself.
+watch_launch() {
+  local output launcher line pending='' code start=$SECONDS heard=$SECONDS leave_by='' step=0
+  ENDED_BY='' LAUNCH_STATUS=0
+  trap 'ENDED_BY=${ENDED_BY:-SIGINT}' INT
+  trap 'ENDED_BY=${ENDED_BY:-SIGTERM}' TERM
+  trap 'ENDED_BY=${ENDED_BY:-SIGHUP}' HUP
+  trap 'ENDED_BY=${ENDED_BY:-SIGUSR1}' USR1
+  exec {output}< <(exec "${LAUNCH[@]}" </dev/null 2>&1)
+  launcher=$!
+  while kill -0 "$launcher" 2>/dev/null; do
+    code=0
+    IFS= read -r -t 1 -u "$output" line || code=$?
+    pending+=$line
+    if ((code == 0)); then
+      printf '%s\n' "$pending" >&2 || true
+      [[ ! $pending =~ measuring:\ (done|stopped) || -n $leave_by ]] || leave_by=$((SECONDS + 3))
+      pending='' heard=$SECONDS
+    elif ((code == 1)); then
+      sleep 0.02 || true # it closed its output, and is about to exit
+    fi
+    if [[ -z $leave_by ]]; then
+      ((SECONDS - heard <= $1)) || ENDED_BY=${ENDED_BY:-silence}
+      ((SECONDS - start <= $2)) || ENDED_BY=${ENDED_BY:-overtime}
+      # Ctrl-C and Slurm reach the launcher too, and it may take a second signal for "abort".
+      [[ -z $ENDED_BY ]] || leave_by=$((SECONDS + 1))
+    elif ((SECONDS >= leave_by)); then
+      case $step in
+      0) ask_to_stop "$launcher" ;;
+      1) kill -s TERM "$launcher" 2>/dev/null || true ;;
+      *) kill -s KILL "$launcher" 2>/dev/null || true ;;
+      esac
+      leave_by=$((SECONDS + (step++ == 0 ? LEAVING_S : 2)))
+    fi
+  done
+  wait "$launcher" || LAUNCH_STATUS=$?
+  # Its orphans may hold the pipe open for ever.
+  printf %s "$pending" >&2 || true
+  timeout 1 cat <&"$output" >&2 || true
+  exec {output}<&-
+  trap - INT TERM HUP USR1
+}
