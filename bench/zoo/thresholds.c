@@ -34,11 +34,12 @@ static bool agree(const struct search *search, const char *name, int size_bytes,
 static bool probe_for(int peer, enum sz_tag tag, double patience_s) {
   int found = 0;
   double end = sz_now() + patience_s;
+  /* SimGrid progresses by itself, and by default charges more for each probe that misses. */
+  if (SZ_SIMULATED)
+    sz_sleep(patience_s);
   for (bool is_last = false; !found && !is_last;) {
-    is_last = sz_now() >= end;
+    is_last = SZ_SIMULATED || sz_now() >= end;
     MPI_Iprobe(peer, (int)tag, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
-    if (SZ_SIMULATED && !found)
-      sz_sleep(patience_s / 8);
     sz_relax();
   }
   return found;
@@ -107,7 +108,10 @@ static double time_receive_after_progress(const struct sz_pair *pair, int size_b
     sz_send(pair->outgoing, size_bytes, pair->peer, SZ_TAG_PAYLOAD);
     return 0;
   }
-  probe_for(pair->peer, SZ_TAG_UNSENT, delay_s);
+  if (SZ_SIMULATED)
+    sz_sleep(delay_s);
+  else
+    probe_for(pair->peer, SZ_TAG_UNSENT, delay_s);
   double start = sz_now();
   sz_receive(pair->incoming, size_bytes, pair->peer, SZ_TAG_PAYLOAD);
   return sz_now() - start;
