@@ -21,7 +21,7 @@ running_level <- function(time_s) {
 }
 
 window_lengths <- function(count) {
-  windows <- max(1, count %/% clamp(count %/% 40, 30, 20000))
+  windows <- max(1, count %/% clamp(count %/% 40, 60, 20000))
   diff(round(seq(0, count, length.out = windows + 1)))
 }
 
