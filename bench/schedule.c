@@ -3,6 +3,7 @@
 #include "core/experiment.h"
 #include "core/fail.h"
 #include "core/messages.h"
+#include "core/stop.h"
 #include "zoo/zoo.h"
 
 #include <math.h>
@@ -87,6 +88,8 @@ static void open_entries(struct sz_run *run, struct entry *entries) {
 /* The experiment that has used the smallest part of its budget. */
 static struct turn next_turn(const struct entry *entries) {
   struct turn turn = {.experiment = NONE};
+  if (sz_stop_signal())
+    return turn;
   double least_used = 0.999;
   for (int i = 0; i < EXPERIMENT_COUNT; i++) {
     const struct entry *entry = &entries[i];
@@ -139,7 +142,9 @@ void sz_schedule_run(struct sz_run *run) {
     if (!entries[i].is_chosen)
       continue;
     EXPERIMENTS[i]->close(&entries[i].task);
-    save_metadata(&entries[i].task, EXPERIMENTS[i]->name, "yes");
+    if (sz_stop_signal())
+      sz_metadata_set(&entries[i].task.metadata, "Stopped-By", "%s", sz_stop_signal());
+    save_metadata(&entries[i].task, EXPERIMENTS[i]->name, sz_stop_signal() ? "no" : "yes");
     sz_metadata_free(&entries[i].task.metadata);
   }
 }

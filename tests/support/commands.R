@@ -4,8 +4,8 @@ run_program <- function(words, env = character(), timeout_s = 120, wd = NULL) {
   words <- as.character(words)
   processx::run(
     words[1], words[-1],
-    env = c("current", env), timeout = timeout_s, wd = wd, error_on_status = FALSE,
-    cleanup_tree = TRUE
+    env = if (length(env)) c("current", env), timeout = timeout_s, wd = wd,
+    error_on_status = FALSE, cleanup_tree = TRUE
   )
 }
 
