@@ -4,6 +4,10 @@
 #include "core/fail.h"
 #include "core/messages.h"
 #include "core/stop.h"
+#include "jumbo/jumbo.h"
+#include "patterns/patterns.h"
+#include "speed/busy_cores.h"
+#include "speed/speed.h"
 #include "zoo/zoo.h"
 
 #include <math.h>
@@ -12,7 +16,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const struct sz_experiment *const EXPERIMENTS[] = {&SZ_ZOO};
+static const struct sz_experiment *const EXPERIMENTS[] = {&SZ_ZOO, &SZ_JUMBO, &SZ_PATTERNS,
+                                                          &SZ_SPEED};
 
 enum { EXPERIMENT_COUNT = sizeof EXPERIMENTS / sizeof EXPERIMENTS[0], NONE = -1 };
 
@@ -51,6 +56,12 @@ static char *choose(const char *only, struct entry *entries) {
     name = name[length] ? name + length + 1 : NULL;
   }
   return NULL;
+}
+
+/* A zoo that is to become a platform needs the hosts' speed, and the patterns to prove it. */
+static void add_companions(const struct sz_options *options, struct entry *entries) {
+  for (int i = 0; i < EXPERIMENT_COUNT && entries[0].is_chosen && !options->plan; i++)
+    entries[i].is_chosen |= EXPERIMENTS[i] == &SZ_PATTERNS || EXPERIMENTS[i] == &SZ_SPEED;
 }
 
 char *sz_schedule_check(const struct sz_options *options) {
@@ -103,13 +114,6 @@ static struct turn next_turn(const struct entry *entries) {
   return turn;
 }
 
-static void announce(const struct sz_world *world, struct turn *turn) {
-  if (world->rank != 0)
-    sz_receive_idly(turn, sizeof *turn, 0, SZ_TAG_TURN);
-  for (int rank = 1; world->rank == 0 && rank < world->size; rank++)
-    sz_send(turn, sizeof *turn, rank, SZ_TAG_TURN);
-}
-
 /* Whole lines, since the launcher stands between this process and the terminal. */
 static void show_progress(const struct sz_run *run, double elapsed_s, double *shown_s) {
   double budget_s = run->options.budget_s;
@@ -123,13 +127,15 @@ static void show_progress(const struct sz_run *run, double elapsed_s, double *sh
 void sz_schedule_run(struct sz_run *run) {
   struct entry entries[EXPERIMENT_COUNT] = {0};
   free(choose(run->options.only, entries));
+  add_companions(&run->options, entries);
+  sz_busy_cores_start(run);
   double start = sz_now();
   double shown_s = 0;
   open_entries(run, entries);
   for (;;) {
     struct turn turn = next_turn(entries);
     double turn_start = sz_now();
-    announce(&run->world, &turn);
+    sz_announce(&turn, sizeof turn, SZ_TAG_TURN);
     if (turn.experiment == NONE)
       break;
     struct entry *entry = &entries[turn.experiment];
@@ -138,6 +144,7 @@ void sz_schedule_run(struct sz_run *run) {
     entry->spent_s += sz_now() - turn_start;
     show_progress(run, sz_now() - start, &shown_s);
   }
+  sz_busy_cores_stop();
   for (int i = 0; i < EXPERIMENT_COUNT; i++) {
     if (!entries[i].is_chosen)
       continue;

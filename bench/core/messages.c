@@ -18,20 +18,22 @@ void sz_relax(void) {
     sched_yield();
 }
 
-static bool is_complete(MPI_Request *request) {
+static bool is_complete(MPI_Request *request, MPI_Status *status) {
   int complete = 0;
-  MPI_Test(request, &complete, MPI_STATUS_IGNORE);
+  MPI_Test(request, &complete, status);
   return complete;
 }
 
-void sz_wait(MPI_Request *request) {
+static void wait_with_status(MPI_Request *request, MPI_Status *status) {
   if (!waits_yield) {
-    MPI_Wait(request, MPI_STATUS_IGNORE);
+    MPI_Wait(request, status);
     return;
   }
-  while (!is_complete(request))
+  while (!is_complete(request, status))
     sched_yield();
 }
+
+void sz_wait(MPI_Request *request) { wait_with_status(request, MPI_STATUS_IGNORE); }
 
 void sz_send(const void *data, int bytes, int peer, enum sz_tag tag) {
   if (!waits_yield) {
@@ -53,12 +55,33 @@ void sz_receive(void *data, int bytes, int peer, enum sz_tag tag) {
   sz_wait(&request);
 }
 
+int sz_receive_any_size(void *data, int most_bytes, int peer, enum sz_tag tag) {
+  MPI_Request request;
+  MPI_Status status;
+  MPI_Irecv(data, most_bytes, MPI_BYTE, peer, (int)tag, MPI_COMM_WORLD, &request);
+  wait_with_status(&request, &status);
+  int bytes = 0;
+  MPI_Get_count(&status, MPI_BYTE, &bytes);
+  return bytes;
+}
+
 void sz_receive_idly(void *data, int bytes, int peer, enum sz_tag tag) {
   MPI_Request request;
   MPI_Irecv(data, bytes, MPI_BYTE, peer, (int)tag, MPI_COMM_WORLD, &request);
-  while (!SZ_SIMULATED && !is_complete(&request))
+  while (!SZ_SIMULATED && !is_complete(&request, MPI_STATUS_IGNORE))
     sz_sleep(IDLE_POLL_S);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+void sz_announce(void *data, int bytes, enum sz_tag tag) {
+  int rank = 0;
+  int size = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  if (rank != 0)
+    sz_receive_idly(data, bytes, 0, tag);
+  for (int other = 1; rank == 0 && other < size; other++)
+    sz_send(data, bytes, other, tag);
 }
 
 void sz_signal(int peer) {

@@ -25,8 +25,14 @@ void sz_wait(MPI_Request *request);
 void sz_send(const void *data, int bytes, int peer, enum sz_tag tag);
 void sz_receive(void *data, int bytes, int peer, enum sz_tag tag);
 
+/* Receives a message of at most this size, and returns the size that it had. */
+int sz_receive_any_size(void *data, int most_bytes, int peer, enum sz_tag tag);
+
 /* Sleeps between polls, so that an idle rank leaves the cores to those that measure. */
 void sz_receive_idly(void *data, int bytes, int peer, enum sz_tag tag);
+
+/* Rank 0 gives its copy of the data to all others, which wait idly. */
+void sz_announce(void *data, int bytes, enum sz_tag tag);
 
 /* An empty message. It may block until the peer awaits it. */
 void sz_signal(int peer);

@@ -75,6 +75,15 @@ static const struct row {
      "largest message of the zoo, up to 1GiB (default 10MB)", 0},
     {"busy-cores", "N", read_cores, FIELD(busy_cores),
      "keep N other cores of each node computing, or 'all' (default 0)", 0},
+    {"ping-sizes", "LIST", sz_grid_read_sizes, FIELD(ping_sizes),
+     "sizes of ping's messages (default 2,200,2000)", 0},
+    {"ping-sleeps", "LIST", sz_grid_read_sleeps, FIELD(ping_sleeps),
+     "sleeps between ping's messages, in latencies (default 0,1,10)", 0},
+    {"capture", NULL, read_flag, FIELD(wants_captured_pass),
+     "add a pass of the zoo and of jumbo whose packets are captured", 0},
+    {"no-capture", NULL, read_flag, FIELD(wants_no_capture), "capture no packets, even ping's", 0},
+    {"payload", "SIZE", read_size, FIELD(capture_payload_bytes),
+     "payload to keep of each captured packet (default 0: headers only)", 0},
     {"plan", "FILE", read_text, FIELD(plan),
      "time the operation,size_bytes rows of FILE, not random draws", 0},
     {"dry-run", NULL, read_flag, FIELD(wants_dry_run),
@@ -92,7 +101,7 @@ void sz_options_print_usage(void) {
     char words[40];
     snprintf(words, sizeof words, "%s--%s %s", row->letter ? letter : "", row->name,
              row->value ? row->value : "");
-    printf("  %-17s  %s\n", words, row->help);
+    printf("  %-18s  %s\n", words, row->help);
   }
 }
 
@@ -130,6 +139,8 @@ char *sz_options_parse(struct sz_options *options, int argc, char **argv) {
   if (options->min_size_bytes >= options->max_size_bytes)
     return sz_format("--min-size (%d) must be below --max-size (%d)", options->min_size_bytes,
                      options->max_size_bytes);
+  if (options->wants_captured_pass && options->wants_no_capture)
+    return sz_format("--capture and --no-capture contradict each other");
   if (!options->wants_help && !options->wants_speed && (!options->output || !*options->output))
     return sz_format("-o DIR is required");
   return NULL;

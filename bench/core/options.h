@@ -3,6 +3,7 @@
 #define SZ_OPTIONS_H
 
 #include "core/parse.h"
+#include "ping/grid.h"
 
 enum { SZ_ALL_SPARE_CORES = -1 };
 
@@ -15,6 +16,11 @@ struct sz_options {
   int min_size_bytes;
   int max_size_bytes;
   int busy_cores; /* or SZ_ALL_SPARE_CORES */
+  struct sz_grid_axis ping_sizes;
+  struct sz_grid_axis ping_sleeps;
+  int capture_payload_bytes;
+  bool wants_captured_pass;
+  bool wants_no_capture;
   bool wants_help;
   bool wants_dry_run;
   bool wants_speed;

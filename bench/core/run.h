@@ -17,6 +17,7 @@ struct sz_run {
   char *outgoing;              /* message buffers, already touched */
   char *incoming;
   int buffer_bytes;
+  double s_per_byte; /* see core/pace.h */
 };
 
 /* Collective. Expects options and world to be set. */

@@ -58,6 +58,10 @@ int sz_world_pairs(const struct sz_world *world, int *ranks, int most_pairs) {
   return found[0] < found[1] ? found[0] : found[1];
 }
 
+bool sz_world_share_machine(const struct sz_world *world, int one, int other) {
+  return strcmp(world->places[one].kernel, world->places[other].kernel) == 0;
+}
+
 bool sz_world_is_crowded(const struct sz_world *world, const int *ranks, int count) {
   for (int i = 0; i < count && !SZ_SIMULATED; i++) {
     const struct sz_place *place = &world->places[ranks[i]];
@@ -66,7 +70,8 @@ bool sz_world_is_crowded(const struct sz_world *world, const int *ranks, int cou
       const struct sz_place *other = &world->places[ranks[j]];
       cpu_set_t both;
       CPU_OR(&both, &place->cores, &other->cores);
-      confined += strcmp(place->kernel, other->kernel) == 0 && CPU_EQUAL(&both, &place->cores);
+      confined +=
+          sz_world_share_machine(world, ranks[i], ranks[j]) && CPU_EQUAL(&both, &place->cores);
     }
     if (confined > CPU_COUNT(&place->cores))
       return true;

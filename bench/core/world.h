@@ -29,6 +29,9 @@ int sz_world_nodes(const struct sz_world *world, int *ranks, int most);
 /* Pairs of ranks on the hosts of ranks 0 and 1, as 0, 1, 2, 3... Returns the number of pairs. */
 int sz_world_pairs(const struct sz_world *world, int *ranks, int most_pairs);
 
+/* Whether two ranks run on the same cores' machine, whatever their hosts' names. */
+bool sz_world_share_machine(const struct sz_world *world, int one, int other);
+
 /* Whether, on some machine, these ranks are more than the cores that they may use. */
 bool sz_world_is_crowded(const struct sz_world *world, const int *ranks, int count);
 

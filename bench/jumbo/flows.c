@@ -1,0 +1,165 @@
+#include "jumbo/flows.h"
+
+#include "core/messages.h"
+#include "core/simulated.h"
+#include "zoo/draws.h"
+
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+enum { CATS_FROM_BYTES = 1000, CATS_TO_BYTES = 100000, MEAN_CAT_BYTES = 21500 };
+
+static const double SHORTEST_ROUND_TRIP_S = 50e-6;
+
+/* Long enough for a transfer that advances by itself to end. */
+static const double OVERLAP_COMPUTING_IN_TRANSFERS = 1.5;
+
+struct part {
+  const struct sz_flow *flow;
+  const struct sz_flow_setting *setting;
+  const struct sz_run *run;
+  struct sz_flow_log *log;
+  bool is_source;
+  int peer;
+  double origin;
+};
+
+static bool goes_on(const struct part *part) {
+  return sz_now() - part->origin < part->setting->length_s &&
+         part->log->count < SZ_MOST_FLOW_SAMPLES;
+}
+
+static void record(const struct part *part, int bytes, double pause_s, double start, double end) {
+  part->log->samples[part->log->count++] =
+      (struct sz_flow_sample){bytes, pause_s, start - part->origin, end - start};
+}
+
+static void send_payload(const struct part *part, int bytes) {
+  sz_send(part->run->outgoing, bytes, part->peer, SZ_TAG_PAYLOAD);
+}
+
+static int receive_payload(const struct part *part) {
+  return sz_receive_any_size(part->run->incoming, part->run->buffer_bytes, part->peer,
+                             SZ_TAG_PAYLOAD);
+}
+
+static int draw_size(const struct part *part) {
+  const struct sz_options *options = &part->run->options;
+  double position = gsl_rng_uniform(part->setting->generator);
+  if (part->flow->traffic == SZ_MICE)
+    return sz_log_size(1, CATS_FROM_BYTES - 1, position);
+  if (part->flow->traffic == SZ_CATS)
+    return sz_log_size(CATS_FROM_BYTES, CATS_TO_BYTES, position);
+  return sz_log_size(1, (int)fmin(options->max_size_bytes, SZ_LARGEST_LOCAL_BYTES), position);
+}
+
+static double ping_pong(const struct part *part, int bytes) {
+  double start = sz_now();
+  send_payload(part, bytes);
+  receive_payload(part);
+  return start;
+}
+
+static void probe(const struct part *part) {
+  double round_trip_s = fmax(2 * MEAN_CAT_BYTES * part->run->s_per_byte, SHORTEST_ROUND_TRIP_S);
+  while (goes_on(part)) {
+    int bytes = draw_size(part);
+    double pause_s =
+        part->flow->pause * round_trip_s * gsl_ran_flat(part->setting->generator, 0.2, 1.8);
+    sz_pause(pause_s);
+    /* As in the zoo, since inside a node a cold cache would outweigh the message. */
+    for (int i = 0; part->flow->traffic == SZ_LOCAL && !SZ_SIMULATED && i < 4; i++)
+      ping_pong(part, 1);
+    double start = ping_pong(part, bytes);
+    record(part, bytes, pause_s, start, sz_now());
+  }
+  send_payload(part, 0);
+}
+
+static void echo(const struct part *part) {
+  for (int bytes; (bytes = receive_payload(part)) > 0;)
+    send_payload(part, bytes);
+}
+
+/* The samples abut, so that they account for the whole time of the flow. */
+static void stream(const struct part *part) {
+  double start = part->origin;
+  for (int bytes = 1; bytes > 0;) {
+    if (part->is_source) {
+      bytes = goes_on(part) ? part->setting->elephant_bytes : 0;
+      send_payload(part, bytes);
+    } else {
+      bytes = receive_payload(part);
+    }
+    double end = sz_now();
+    if (bytes > 0)
+      record(part, bytes, 0, start, end);
+    start = end;
+  }
+}
+
+static void exchange(const struct part *part) {
+  double start = part->origin;
+  for (int bytes = 1; bytes > 0;) {
+    int sent = !part->is_source || goes_on(part) ? part->setting->elephant_bytes : 0;
+    MPI_Request request;
+    MPI_Isend(part->run->outgoing, sent, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+              &request);
+    int received = receive_payload(part);
+    sz_wait(&request);
+    bytes = part->is_source ? sent : received;
+    double end = sz_now();
+    if (bytes > 0)
+      record(part, bytes, 0, start, end);
+    start = end;
+  }
+}
+
+/* The sample is the wait after the computing: next to nothing if the transfer went on meanwhile. */
+static void overlap(const struct part *part) {
+  int bytes = part->setting->elephant_bytes;
+  double computing_s = OVERLAP_COMPUTING_IN_TRANSFERS * bytes * part->run->s_per_byte;
+  for (bool is_wanted = true; is_wanted;) {
+    MPI_Request request;
+    if (part->is_source)
+      MPI_Isend(part->run->outgoing, bytes, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+                &request);
+    else
+      MPI_Irecv(part->run->incoming, bytes, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+                &request);
+    sz_pause(computing_s);
+    double start = sz_now();
+    sz_wait(&request);
+    record(part, bytes, computing_s, start, sz_now());
+    is_wanted = goes_on(part);
+    if (part->is_source)
+      sz_receive(&is_wanted, sizeof is_wanted, part->peer, SZ_TAG_SIGNAL);
+    else
+      sz_send(&is_wanted, sizeof is_wanted, part->peer, SZ_TAG_SIGNAL);
+  }
+}
+
+static bool is_ping_pong(enum sz_traffic traffic) {
+  return traffic == SZ_MICE || traffic == SZ_CATS || traffic == SZ_LOCAL;
+}
+
+int sz_flow_logger(const struct sz_flow *flow) {
+  return is_ping_pong(flow->traffic) ? flow->source : flow->destination;
+}
+
+void sz_flow_run(const struct sz_flow *flow, const struct sz_flow_setting *setting,
+                 struct sz_flow_log *log) {
+  bool is_source = setting->run->world.rank == flow->source;
+  struct part part = {flow,    setting,   setting->run,
+                      log,     is_source, is_source ? flow->destination : flow->source,
+                      sz_now()};
+  log->count = 0;
+  if (is_ping_pong(flow->traffic))
+    (is_source ? probe : echo)(&part);
+  else if (flow->traffic == SZ_ELEPHANTS)
+    stream(&part);
+  else if (flow->traffic == SZ_DUPLEX)
+    exchange(&part);
+  else
+    overlap(&part);
+}

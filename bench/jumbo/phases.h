@@ -1,0 +1,41 @@
+/* What jumbo runs: phases, each a few flows at once. No MPI here. */
+#ifndef SZ_PHASES_H
+#define SZ_PHASES_H
+
+enum { SZ_MOST_PAIRS = 8, SZ_MOST_PHASES = 48 };
+
+enum sz_traffic {
+  SZ_MICE,      /* paced ping-pongs of small random sizes */
+  SZ_CATS,      /* the same, of medium sizes */
+  SZ_ELEPHANTS, /* large messages one way, back to back */
+  SZ_DUPLEX,    /* large messages both ways at once */
+  SZ_OVERLAP, /* large messages that are posted, left alone while the ranks compute, and awaited */
+  SZ_LOCAL,   /* a zoo of ping-pongs inside one node */
+};
+
+struct sz_flow {
+  enum sz_traffic traffic;
+  int source;
+  int destination;
+  double pause; /* the mean pause between ping-pongs, in mean round trips of cats */
+};
+
+/* The first flow is the subject and the others are its rivals. A rank has one flow at most. */
+struct sz_phase {
+  const char *test;
+  double length; /* relative to the other phases */
+  int flow_count;
+  struct sz_flow flows[SZ_MOST_PAIRS];
+};
+
+struct sz_layout {
+  int pairs[2 * SZ_MOST_PAIRS]; /* ranks on the hosts of ranks 0 and 1 */
+  int pair_count;
+  int nodes[4]; /* one rank of each host */
+  int node_count;
+};
+
+/* Lists one round: every test that the layout allows, quiet and loaded. Returns the count. */
+int sz_phases_list(const struct sz_layout *layout, struct sz_phase *phases);
+
+#endif

@@ -1,0 +1,27 @@
+/* The patterns, in plain MPI, as an application would write them. */
+#ifndef SZ_EXCHANGES_H
+#define SZ_EXCHANGES_H
+
+#include <mpi.h>
+#include <stdbool.h>
+
+enum { SZ_PATTERN_COUNT = 8, SZ_MOST_TEAM_RANKS = 4 };
+
+/* Both buffers hold SZ_MOST_TEAM_RANKS messages. */
+struct sz_team {
+  MPI_Comm comm; /* MPI_COMM_NULL for a rank that is no member */
+  int rank;
+  int size;
+  char *outgoing;
+  char *incoming;
+};
+
+struct sz_pattern {
+  const char *name;
+  bool is_for_two; /* else for one rank of each node */
+  void (*step)(const struct sz_team *team, int bytes);
+};
+
+extern const struct sz_pattern SZ_PATTERN_TABLE[SZ_PATTERN_COUNT];
+
+#endif

@@ -1,0 +1,202 @@
+#include "patterns/patterns.h"
+
+#include "core/campaign.h"
+#include "core/fail.h"
+#include "core/forced_yield.h"
+#include "core/messages.h"
+#include "core/pace.h"
+#include "core/simulated.h"
+#include "patterns/exchanges.h"
+
+#include <gsl/gsl_randist.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* A sample repeats its step, so that starting and ending together weighs little. The counts are
+ * fixed, since the replay in SimGrid must make the same calls. */
+static const struct {
+  int bytes;
+  int steps;
+} SIZES[] = {{8, 16}, {512, 16}, {4 << 10, 8}, {32 << 10, 4}, {256 << 10, 1}, {1 << 20, 1}};
+
+enum { SIZE_COUNT = sizeof SIZES / sizeof *SIZES, MOST_ROUNDS = SZ_SIMULATED ? 1 : 2000 };
+
+/* Only a sample this short notices cold caches, and can afford a rehearsal. */
+static const double LONGEST_REHEARSED_S = 2e-3;
+
+/* A size is left out if one message of it would take more of the budget. */
+static const double LARGEST_PART_OF_BUDGET = 0.025;
+
+struct cell {
+  int pattern;
+  int size; /* an index into SIZES; negative ends the turn */
+  bool is_rehearsed;
+};
+
+/* The patterns of one team. A turn serves one deck, so that the other ranks can sleep. */
+struct deck {
+  struct sz_team team;
+  bool is_crowded;
+  struct cell cells[SZ_PATTERN_COUNT * SIZE_COUNT];
+  int count;
+  int taken;
+};
+
+struct patterns {
+  struct deck decks[2]; /* for ranks 0 and 1; for four ranks */
+  gsl_rng *generator;
+  struct sz_table table;
+};
+
+/* Ranks 2 and 3 join if they bring two more nodes, or find cores on the only one. */
+static bool has_four(const struct sz_world *world) {
+  int nodes[4];
+  int count = sz_world_nodes(world, nodes, 4);
+  if (count == 4)
+    return nodes[3] == 3;
+  return count == 1 && world->size >= 4 &&
+         !sz_world_is_crowded(world, (const int[]){0, 1, 2, 3}, 4);
+}
+
+static void open_deck(struct deck *deck, const struct sz_world *world, int size) {
+  deck->team = (struct sz_team){.rank = world->rank, .size = size};
+  deck->is_crowded = sz_world_is_crowded(world, (const int[]){0, 1, 2, 3}, size);
+  sz_forced_yield_start();
+  MPI_Comm_split(MPI_COMM_WORLD, world->rank < size ? 0 : MPI_UNDEFINED, world->rank,
+                 &deck->team.comm);
+  sz_forced_yield_stop();
+}
+
+static void list_cells(struct patterns *patterns, const struct sz_task *task, double s_per_byte) {
+  const struct sz_options *options = &task->run->options;
+  for (int size = 0; size < SIZE_COUNT; size++) {
+    int bytes = SIZES[size].bytes;
+    if (bytes < options->min_size_bytes || bytes > options->max_size_bytes ||
+        (size > 0 && bytes * s_per_byte > LARGEST_PART_OF_BUDGET * task->budget_s))
+      continue;
+    for (int pattern = 0; pattern < SZ_PATTERN_COUNT; pattern++) {
+      bool is_for_four = patterns->decks[1].team.size && !SZ_PATTERN_TABLE[pattern].is_for_two;
+      struct deck *deck = &patterns->decks[is_for_four];
+      deck->cells[deck->count++] = (struct cell){
+          pattern, size, bytes * SIZES[size].steps * s_per_byte < LONGEST_REHEARSED_S};
+    }
+  }
+}
+
+static void open_patterns(struct sz_task *task) {
+  struct sz_run *run = task->run;
+  struct patterns *patterns = task->state = sz_allocate(1, sizeof *patterns);
+  double s_per_byte = sz_pace_s_per_byte(run);
+  open_deck(&patterns->decks[0], &run->world, 2);
+  if (has_four(&run->world))
+    open_deck(&patterns->decks[1], &run->world, 4);
+  list_cells(patterns, task, s_per_byte);
+  if (run->world.rank < SZ_MOST_TEAM_RANKS)
+    sz_run_reserve(run, SZ_MOST_TEAM_RANKS * SIZES[SIZE_COUNT - 1].bytes);
+  if (run->world.rank != 0)
+    return;
+  patterns->generator = sz_run_generator(run, "patterns");
+  bool is_crowded = patterns->decks[0].is_crowded || patterns->decks[1].is_crowded;
+  sz_metadata_set(&task->metadata, "Waiting", is_crowded ? "yielding" : "blocking");
+  sz_table_open(&patterns->table, run->options.output, "patterns",
+                "pattern,ranks,size_bytes,steps,start_s,duration_s");
+}
+
+static void tell_team(const struct sz_team *team, void *data, int bytes) {
+  if (team->rank != 0)
+    sz_receive(data, bytes, 0, SZ_TAG_ORDER);
+  for (int rank = 1; team->rank == 0 && rank < team->size; rank++)
+    sz_send(data, bytes, rank, SZ_TAG_ORDER);
+}
+
+static void report_to_leader(const struct sz_team *team) {
+  char nothing = 0;
+  if (team->rank != 0)
+    sz_send(&nothing, 1, 0, SZ_TAG_SIGNAL);
+  for (int rank = 1; team->rank == 0 && rank < team->size; rank++)
+    sz_receive(&nothing, 1, rank, SZ_TAG_SIGNAL);
+}
+
+/* From the leader's word to start until it has heard that all are done: one clock suffices. */
+static double time_cell(const struct sz_team *team, struct cell cell) {
+  char go = 0;
+  report_to_leader(team);
+  double start = sz_now();
+  tell_team(team, &go, 1);
+  for (int step = 0; step < SIZES[cell.size].steps; step++)
+    SZ_PATTERN_TABLE[cell.pattern].step(team, SIZES[cell.size].bytes);
+  report_to_leader(team);
+  return sz_now() - start;
+}
+
+static double rounds(const struct deck *deck) {
+  return deck->count ? (double)deck->taken / deck->count : INFINITY;
+}
+
+static struct cell draw(struct deck *deck, gsl_rng *generator) {
+  if (deck->taken % deck->count == 0)
+    gsl_ran_shuffle(generator, deck->cells, (size_t)deck->count, sizeof *deck->cells);
+  return deck->cells[deck->taken++ % deck->count];
+}
+
+static void play(struct patterns *patterns, struct deck *deck, double turn_s) {
+  const struct sz_team *team = &deck->team;
+  for (double end = sz_now() + turn_s;;) {
+    struct cell cell = {.size = -1};
+    if (team->rank == 0 && sz_now() < end && rounds(deck) < MOST_ROUNDS)
+      cell = draw(deck, patterns->generator);
+    tell_team(team, &cell, sizeof cell);
+    if (cell.size < 0)
+      return;
+    if (cell.is_rehearsed && !SZ_SIMULATED)
+      time_cell(team, cell);
+    double duration_s = time_cell(team, cell);
+    if (team->rank != 0)
+      continue;
+    fprintf(patterns->table.file, "%s,%d,%d,%d,%.6f,%.6e\n", SZ_PATTERN_TABLE[cell.pattern].name,
+            team->size, SIZES[cell.size].bytes, SIZES[cell.size].steps, sz_now() - duration_s,
+            duration_s);
+  }
+}
+
+static bool take_patterns_turn(struct sz_task *task, double turn_s, double left_s) {
+  (void)left_s;
+  struct patterns *patterns = task->state;
+  int rank = task->run->world.rank;
+  bool is_for_four = rounds(&patterns->decks[1]) < rounds(&patterns->decks[0]);
+  const struct sz_team *widest = &patterns->decks[patterns->decks[1].team.size > 0].team;
+  sz_set_yielding(true);
+  if (rank < widest->size)
+    tell_team(widest, &is_for_four, sizeof is_for_four);
+  struct deck *deck = &patterns->decks[is_for_four];
+  if (rank >= deck->team.size) {
+    sz_sleep(turn_s);
+    return true;
+  }
+  deck->team.outgoing = task->run->outgoing;
+  deck->team.incoming = task->run->incoming;
+  sz_set_yielding(deck->is_crowded);
+  if (deck->is_crowded)
+    sz_forced_yield_start();
+  play(patterns, deck, turn_s);
+  if (deck->is_crowded)
+    sz_forced_yield_stop();
+  if (rank == 0)
+    sz_table_flush(&patterns->table);
+  return fmin(rounds(&patterns->decks[0]), rounds(&patterns->decks[1])) < MOST_ROUNDS;
+}
+
+static void close_patterns(struct sz_task *task) {
+  struct patterns *patterns = task->state;
+  for (struct deck *deck = patterns->decks; deck < patterns->decks + 2; deck++)
+    if (task->run->world.rank < deck->team.size)
+      MPI_Comm_free(&deck->team.comm);
+  if (task->run->world.rank == 0) {
+    sz_table_close(&patterns->table);
+    gsl_rng_free(patterns->generator);
+  }
+  free(patterns);
+}
+
+const struct sz_experiment SZ_PATTERNS = {"patterns", 1.5, open_patterns, take_patterns_turn,
+                                          close_patterns};
