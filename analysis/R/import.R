@@ -1,24 +1,81 @@
-# The formats of other tools. `recognises(path)` is cheap; `read(path)` returns a campaign.
+# The formats of other tools. Those that are several files have `recognises(path)`, which is cheap,
+# and `read(path)`, which returns a campaign. Those that are text have `find_runs(lines)`, since one
+# job's log can hold the tables of several tools.
 import_formats <- function() {
   list(
     "platform-calibration" = list(
       recognises = function(path) length(calibration_prefixes(path)) > 0,
       read = read_platform_calibration
-    )
+    ),
+    "platform-calibration's zip archive" = list(recognises = is_zip, read = read_archive),
+    osu_latency = list(find_runs = find_osu_runs),
+    "IMB PingPong" = list(find_runs = find_imb_runs),
+    NetPIPE = list(find_runs = find_netpipe_runs)
   )
 }
 
-import_campaign <- function(path) {
+#' Say how to read a table of sizes and times
+#'
+#' What a file does not say by itself. An option that contradicts the file is an error.
+#'
+#' @param time_unit,size_unit The units of a plain table, such as `"us"` and `"KiB"`.
+#' @param round_trip Whether a plain table's times are round trips.
+#' @param columns The size's and the time's column in a plain table, by number or by name.
+#' @param runs The numbers of the runs to pool, counted from the top of the file.
+#' @return A list for [read_campaign()].
+#' @export
+import_options <- function(time_unit = NULL, size_unit = NULL, round_trip = FALSE, columns = NULL,
+                           runs = NULL) {
+  if (!length(columns) %in% c(0, 2)) refuse_usage("--columns takes two columns: SIZE,TIME")
+  if (!all(grepl("^[1-9][0-9]{0,5}$", runs))) refuse_usage("--runs takes numbers, such as 1,3")
+  Filter(length, list(
+    time_unit = unit_option(time_unit, "time"), size_unit = unit_option(size_unit, "size"),
+    round_trip = if (isTRUE(round_trip)) TRUE, columns = as.character(columns),
+    runs = unique(as.integer(runs))
+  ))
+}
+
+refuse_options <- function(options, path, reason) {
+  if (length(options)) {
+    refuse_usage("--%s does not apply: %s %s", chartr("_", "-", names(options)[1]), path, reason)
+  }
+}
+
+# Text that no tool claims may still be a plain table.
+find_runs <- function(lines, path, options) {
+  finders <- lapply(import_formats(), `[[`, "find_runs")
+  runs <- if (is.null(options$columns)) {
+    unlist(lapply(Filter(length, finders), function(find) find(lines)), FALSE, FALSE)
+  }
+  if (!length(runs)) {
+    return(find_plain_runs(lines, path, options))
+  }
+  for (run in Filter(function(run) is.null(run$unfit), runs)) {
+    agrees <- c(time_unit = run$time_unit, size_unit = "B")
+    stated <- options[setdiff(names(options), "runs")]
+    refuse_options(
+      stated[!mapply(identical, stated, agrees[names(stated)]) %in% TRUE], path,
+      sprintf("is from %s, which gives bytes and one-way times in %s", run$name, run$time_unit)
+    )
+  }
+  runs[order(vapply(runs, `[[`, 1, "line"))]
+}
+
+import_campaign <- function(path, options = list()) {
   for (format in import_formats()) {
-    if (format$recognises(path)) {
+    if (!is.null(format$read) && format$recognises(path)) {
+      refuse_options(options, path, "is no table of sizes and times")
       return(format$read(path))
     }
   }
   if (!file.exists(path)) refuse("%s is missing: no such folder, file or prefix of files", path)
-  refuse(
-    "%s is neither a campaign (a folder with zoo.csv) nor the output of a known tool (%s)", path,
-    paste(names(import_formats()), collapse = ", ")
-  )
+  if (dir.exists(path)) {
+    refuse(
+      "%s is neither a campaign (a folder with zoo.csv) nor a folder of %s. %s", path,
+      "platform-calibration's files", "For another tool's output, name the file"
+    )
+  }
+  pooled_campaign(find_runs(without_labels(read_text(path)), path, options), path, options$runs)
 }
 
 imported_campaign <- function(tool, path, zoo, calls, metadata = list()) {
@@ -28,4 +85,10 @@ imported_campaign <- function(tool, path, zoo, calls, metadata = list()) {
   ), metadata)
   zoo$operation <- factor(zoo$operation, OPERATIONS)
   new_campaign(NULL, list(zoo = metadata), list(zoo = zoo, calls = calls))
+}
+
+# What an import used and left out, in sentences.
+import_notes <- function(campaign) {
+  metadata <- campaign$metadata$zoo
+  as.character(unlist(metadata[startsWith(names(metadata), "Note-")]))
 }

@@ -1,0 +1,39 @@
+# The options of `fit` that say how to read another tool's table.
+
+import_flags <- function() {
+  list(
+    option("--time-unit", "UNIT", paste("a plain table's unit of time:", unit_names("time"))),
+    option("--size-unit", "UNIT", paste("a plain table's unit of size:", unit_names("size"))),
+    optparse::make_option(
+      "--round-trip",
+      action = "store_true", help = "a plain table's times are round trips, not one way"
+    ),
+    option("--columns", "SIZE,TIME", "a plain table's two columns, by number or name"),
+    option("--runs", "LIST", "the runs to pool, such as 1,3 (default: those that agree)")
+  )
+}
+
+parse_import_flags <- function(options) {
+  items <- function(name) {
+    if (!is.null(options[[name]])) strsplit(paste0(options[[name]], ","), ",", fixed = TRUE)[[1]]
+  }
+  import_options(
+    options[["time-unit"]], options[["size-unit"]], isTRUE(options[["round-trip"]]),
+    items("columns"), items("runs")
+  )
+}
+
+# What `fit` prints above the model of an imported table.
+format_import <- function(campaign, model) {
+  notes <- import_notes(campaign)
+  if (is_summary(campaign)) {
+    table <- summary_observations(campaign, "pingpong")
+    misses <- abs(curve_time(model$curves$pingpong, table$size_bytes) / table$time_s - 1)
+    notes <- c(notes, sprintf(
+      "The model is %s from the table's %d sizes on average, and %s at worst (%s).",
+      format_percent(mean(misses)), nrow(table), format_percent(max(misses)),
+      format_bytes(table$size_bytes[which.max(misses)])
+    ))
+  }
+  if (length(notes)) c(format_paragraph(notes, indent = 0), "")
+}

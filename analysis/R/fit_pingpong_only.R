@@ -1,0 +1,120 @@
+# The model of a campaign that holds only ping-pongs, as other tools' tables do. Most are summaries:
+# a few dozen sizes, each with a mean. None can be spared for validation, and none shows the noise.
+
+MOST_SUMMARY_SIZES <- 400
+MOST_SUMMARY_PIECES <- 8
+
+# A piece must explain at least this relative error of one size.
+SUMMARY_TOLERANCE <- 0.03
+
+# SMPI's own default. It is at or above most libraries', so that no working program deadlocks.
+ASSUMED_SYNCHRONOUS_BYTES <- 65536
+
+PINGPONG_ONLY_CAVEAT <- paste(
+  "a ping-pong cannot tell overheads, thresholds or sharing. Assumed instead: sends and receives",
+  "cost no time of their own; a send waits for its receiver from 64 KiB on; flows share a link",
+  "evenly, and its two directions are independent"
+)
+
+is_pingpong_only <- function(campaign) identical(campaign$metadata$zoo[["Operations"]], "pingpong")
+
+is_summary <- function(campaign) identical(campaign$metadata$zoo[["Summary"]], "yes")
+
+measured_operations <- function(campaign) if (is_pingpong_only(campaign)) "pingpong" else OPERATIONS
+
+# One time for each size, in order. A few values are the means of as many runs; many are samples.
+by_size <- function(rows) {
+  sizes <- sort(unique(rows$size_bytes))
+  place <- match(rows$size_bytes, sizes)
+  time_s <- rows$time_s[match(seq_along(sizes), place)]
+  is_repeated <- place %in% place[duplicated(place)]
+  time_s[sort(unique(place[is_repeated]))] <- vapply(
+    split(rows$time_s[is_repeated], place[is_repeated]),
+    function(times) if (length(times) < 20) median(times) else typical_mean(times), 1
+  )
+  data.frame(size_bytes = sizes, time_s)
+}
+
+summary_observations <- function(campaign, operation) {
+  rows <- which(campaign$zoo$operation == operation)
+  times <- list(size_bytes = campaign$zoo$size_bytes[rows], time_s = sample_times(campaign, rows))
+  data.frame(by_size(times), start_s = 0)
+}
+
+# A cold first row, or one that a stall hit, takes over twice as long as both of its neighbours. One
+# that takes less than half has lost a digit.
+is_lone_row <- function(table) {
+  time_s <- table$time_s
+  last <- length(time_s)
+  before <- c(time_s[2], time_s[-last])
+  after <- c(time_s[-1], 5 * time_s[last - 1] * table$size_bytes[last] / table$size_bytes[last - 1])
+  time_s > 2 * pmax(before, after) | time_s < pmin(before, after) / 2 & seq_len(last) > 1
+}
+
+# Where two lines cross inside their gap, the curve bends there. Else it jumps, nobody knows where.
+summary_break <- function(below, above, lines) {
+  crossing <- ceiling(-diff(lines[, 1]) / diff(lines[, 2]))
+  if (isTRUE(crossing > below && crossing <= above)) crossing else place_break(below, above, NULL)
+}
+
+# Sizes count SMPI's envelope, so that each line has a latency that SMPI can take. The last piece is
+# extrapolated, so it must span a good range of sizes.
+segment_summary <- function(table) {
+  sizes <- table$size_bytes
+  starts <- which(sizes <= max(sizes) / 1.9 | seq_along(sizes) == 1)
+  # Sizes that lie a few bytes apart, as NetPIPE's do, cannot give a slope on their own.
+  fewest <- if (median(diff(log(sizes + 1))) < 0.05) 4 else 2
+  # Among the very first sizes, a step is mostly a benchmark warming up.
+  penalties <- SUMMARY_TOLERANCE^2 * ifelse(sizes[starts] <= ENVELOPE_BYTES, 20, 1)
+  repeat {
+    found <- .Call(
+      C_segment, sizes + ENVELOPE_BYTES, table$time_s, 1 / table$time_s^2, starts, penalties, fewest
+    )
+    if (nrow(found) <= MOST_SUMMARY_PIECES) break
+    penalties <- 1.1 * penalties
+  }
+  lines <- cbind(found[, 2] + ENVELOPE_BYTES * found[, 3], found[, 3])
+  breaks <- vapply(seq_len(nrow(found))[-1], function(piece) {
+    first <- starts[found[piece, 1]]
+    summary_break(sizes[first - 1], sizes[first], lines[piece - 1:0, ])
+  }, 1)
+  new_curve(c(0, breaks), lines[, 1], lines[, 2])
+}
+
+# Without overheads, a send or a late receive takes no time until it has to wait for the transfer.
+assumed_curves <- function(pingpong) {
+  waits <- pingpong[piece_at(pingpong, ASSUMED_SYNCHRONOUS_BYTES):nrow(pingpong), ]
+  waits$from_bytes[1] <- ASSUMED_SYNCHRONOUS_BYTES
+  free <- new_curve(0, 0, 0)
+  waits <- bind_rows(list(free, waits))
+  list(pingpong = pingpong, send = waits, isend = free, recv = waits)
+}
+
+# What fit_curves() gives, and the thresholds.
+fit_pingpong_only <- function(campaign) {
+  observed <- observations(campaign, "pingpong", held_out = FALSE)
+  if (is_summary(campaign)) {
+    require_long_enough(observed, campaign$path %||% "the table")
+    kept <- !is_lone_row(observed)
+    if (!all(kept)) {
+      caution(
+        "set aside the row of %s B: its time is far from both of its neighbours'",
+        list_some(format_whole(observed$size_bytes[!kept]))
+      )
+    }
+    segmented <- list(curve = segment_summary(observed[kept, ]), kept = kept)
+  } else {
+    require_enough(observed, "pingpong")
+    segmented <- segment_curve(observed)
+  }
+  list(
+    curves = assumed_curves(segmented$curve),
+    samples = list(pingpong = list(fitted = sum(segmented$kept), outliers = sum(!segmented$kept))),
+    range_bytes = range(observed$size_bytes),
+    regimes = summarise_regimes(segmented$curve, observed),
+    thresholds = list(
+      detached_from_bytes = ASSUMED_SYNCHRONOUS_BYTES,
+      synchronous_from_bytes = ASSUMED_SYNCHRONOUS_BYTES, source = "assumed"
+    )
+  )
+}

@@ -1,0 +1,113 @@
+# What the columns of a plain table hold, from their names.
+
+COLUMN_WORDS <- c(
+  rate = "/ ?s(ec(ond)?)?\\b|\\bper s|[a-z]ps\\b|\\b(bandwidth|bw|throughput|rate)\\b",
+  # A spread, a bound or a date is not the time of a message.
+  other = paste0(
+    "\\b(min(imum)?|max(imum)?|best|worst|sd|std|stdd?ev|dev|var|variance|err(or)?|ci|tail|total|",
+    "p[0-9]+|start|end|stamp|timestamp|date|comm|world|window)\\b"
+  ),
+  time = "\\b(time|t|latency|lat|duration|delay|elapsed|rtt|trip|roundtrip|way|mean|avg|average|median)\\b",
+  size = "\\b((msg|message|buf)?(size|len|length)|payload|n?bytes?)\\b"
+)
+
+OTHER_OPERATIONS <- paste0(
+  "(?i)\\b(i?all ?(reduce|gather|to ?all)v?|i?bcast|broadcast|i?reduce|gatherv?|scatterv?|barrier|",
+  "ping ?ping|sendrecv|osu (bi)?bw)\\b"
+)
+
+column_words <- function(names) {
+  tolower(gsub("[^A-Za-z0-9/?]+", " ", gsub("([a-z]{3})([A-Z])", "\\1 \\2", names)))
+}
+
+# The last word of a name that is a unit, or NA. One letter alone is more likely a symbol.
+column_unit <- function(name, quantity) {
+  words <- strsplit(column_words(name), "[ /]+")[[1]]
+  units <- unit_named(words[nzchar(words)], quantity)
+  if (nchar(trimws(name)) > 1) rev(c(NA, units[!is.na(units)]))[1] else NA
+}
+
+# "size", "time", "rate" or "other" for each name.
+column_roles <- function(names) {
+  words <- column_words(names)
+  has <- function(role) grepl(COLUMN_WORDS[[role]], words, perl = TRUE)
+  has_unit <- function(quantity) vapply(names, \(name) !is.na(column_unit(name, quantity)), TRUE)
+  is_size <- has("size") | has_unit("size")
+  is_time <- has_unit("time") | has("time") & !is_size
+  is_rate <- has("rate") & !grepl("^ *(time|t|latency) ?/ ?s", words)
+  unname(ifelse(is_rate, "rate", ifelse(
+    has("other"), "other", ifelse(is_time, "time", ifelse(is_size, "size", "other"))
+  )))
+}
+
+# Between spaces, "Avg Latency (us)" is one name. Wide gaps tell; else units and qualifiers are
+# joined to their names.
+split_header <- function(line, separator, count) {
+  line <- sub("^[\\s#%]+", "", line, perl = TRUE)
+  if (separator != " ") {
+    return(trimws(split_cells(line, separator)[1, ]))
+  }
+  joined <- gsub("(?i)\\b(message|msg|avg|mean|min|max|tail|way|trip|round|one|p[0-9]+) ", "\\1_", line, perl = TRUE)
+  joined <- gsub("\\s+(?=[[(])", "_", joined, perl = TRUE)
+  splits <- c(strsplit(trimws(line), "\\s{2,}|\t"), strsplit(trimws(c(line, joined)), "\\s+"))
+  c(splits[lengths(splits) == count], splits[3])[[1]]
+}
+
+# The names of `count` columns from the `above` lines, nearest last, or NULL. A line of units may
+# follow the names.
+find_header <- function(above, separator, count) {
+  above <- utils::tail(above[grepl("[A-Za-z]", above)], 5)
+  candidates <- lapply(above, function(line) {
+    names <- c(split_header(line, separator, count), character(count))
+    if (separator != " " || !nzchar(names[count + 1])) names[seq_len(count)]
+  })
+  candidates <- Filter(function(names) sum(nzchar(names)) > 1, candidates)
+  is_units <- function(names) {
+    all(grepl(sprintf("(?i)^\\W*(%s|\\S+/s\\w*|\\w+ps|units?)?\\W*$", ANY_UNIT), names, perl = TRUE))
+  }
+  last <- length(candidates)
+  if (last > 1 && is_units(candidates[[last]])) {
+    candidates[[last]] <- paste(candidates[[last - 1]], candidates[[last]])
+  }
+  Find(function(names) any(column_roles(names) != "other"), candidates, right = TRUE)
+}
+
+list_columns <- function(names) paste0("'", excerpt(names), "'", collapse = ", ")
+
+named_columns <- function(wanted, names, path) {
+  found <- match(tolower(trimws(wanted)), tolower(names))
+  found[is.na(found)] <- match(trimws(wanted), seq_along(names))[is.na(found)]
+  if (anyNA(found) || found[1] == found[2]) {
+    refuse_usage(
+      "--columns needs two of the %d columns of %s, by number or name%s", length(names), path,
+      if (any(nzchar(names))) paste(":", list_columns(names)) else ""
+    )
+  }
+  found
+}
+
+# The positions of the size and the time.
+choose_columns <- function(names, path) {
+  if (!any(nzchar(names)) && length(names) == 2) {
+    return(1:2)
+  }
+  roles <- column_roles(names)
+  times <- which(roles == "time")
+  means <- times[grepl("\\b(mean|avg|average)\\b", column_words(names[times]))]
+  if (length(means) == 1) times <- means
+  if (sum(roles == "size") == 1 && length(times) == 1) {
+    return(c(which(roles == "size"), times))
+  }
+  if (!length(times) && "rate" %in% roles) {
+    refuse(
+      "%s is no ping-pong: it has the rate %s, and no time. %s", path,
+      list_columns(names[roles == "rate"][1]),
+      "Bandwidth tests stream many messages at once, which hides their latency"
+    )
+  }
+  refuse(
+    "%s: cannot tell which columns hold the size and the time, among %s. Name them with %s", path,
+    if (any(nzchar(names))) list_columns(names) else paste(length(names), "without a header"),
+    "--columns SIZE,TIME"
+  )
+}

@@ -1,0 +1,39 @@
+# The units that a table of sizes and times may use, and how people spell them.
+
+UNITS <- data.frame(
+  name = c("ns", "us", "ms", "s", "B", "kB", "KiB", "MB", "MiB", "GB", "GiB"),
+  quantity = rep(c("time", "size"), c(4, 7)),
+  scale = c(1e-9, 1e-6, 1e-3, 1, 1, 1e3, 2^10, 1e6, 2^20, 1e9, 2^30),
+  spelling = c(
+    "ns|nsecs?|nano-?sec(ond)?s?", "us|usecs?|micro-?sec(ond)?s?", "ms|msecs?|milli-?sec(ond)?s?",
+    "s|secs?|seconds?", "b|n?bytes?", "kb|kbytes?|kilobytes?", "k|kib", "mb|mbytes?|megabytes?",
+    "m|mib", "gb|gbytes?|gigabytes?", "g|gib"
+  )
+)
+
+ANY_UNIT <- paste(UNITS$spelling, collapse = "|")
+
+# The unit that each word names, or NA.
+unit_named <- function(words, quantity) {
+  distinct <- unique(words)
+  names <- rep(NA_character_, length(distinct))
+  for (row in which(UNITS$quantity == quantity)) {
+    names[grepl(sprintf("^(%s)$", UNITS$spelling[row]), tolower(distinct))] <- UNITS$name[row]
+  }
+  names[match(words, distinct)]
+}
+
+unit_scale <- function(name) UNITS$scale[match(name, UNITS$name)]
+
+unit_names <- function(quantity) paste(UNITS$name[UNITS$quantity == quantity], collapse = ", ")
+
+unit_option <- function(text, quantity) {
+  if (is.null(text)) {
+    return(NULL)
+  }
+  name <- unit_named(excerpt(sub("\\xc2\\xb5|\\xce\\xbc", "u", text, perl = TRUE, useBytes = TRUE)), quantity)
+  if (is.na(name)) {
+    refuse_usage("--%s-unit takes one of %s, not '%s'", quantity, unit_names(quantity), excerpt(text))
+  }
+  name
+}
