@@ -33,6 +33,9 @@ sample_times <- function(campaign, rows) {
 
 # A data frame of size_bytes, time_s and start_s. Without `collapse`, repeats stay apart.
 observations <- function(campaign, operation, held_out, collapse = TRUE) {
+  if (is_summary(campaign)) {
+    return(summary_observations(campaign, operation))
+  }
   zoo <- campaign$zoo
   rows <- which(as.integer(zoo$operation) == match(operation, OPERATIONS))
   has_repeats <- identical(campaign$metadata$zoo[["Repeats-In-A-Row"]], "yes")
