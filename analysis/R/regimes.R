@@ -6,8 +6,12 @@ fit_mice <- function(sizes, time_s) {
   list(time_s = exp(level), residuals = log(time_s) - level)
 }
 
+# NULL unless the time grows with the size.
 fit_cats <- function(sizes, time_s) {
   line <- stats::.lm.fit(cbind(1, log(sizes)), log(time_s))
+  if (line$coefficients[2] <= 0) {
+    return(NULL)
+  }
   list(
     factor_s = exp(line$coefficients[1]), exponent = line$coefficients[2],
     residuals = line$residuals
@@ -71,29 +75,42 @@ summarise_regimes <- function(curve, observed) {
   regimes
 }
 
-format_regimes <- function(regimes) {
-  laws <- list(
-    mice = function(r) {
-      sprintf(
-        "%s (80%% of samples from %s to %s)", format_seconds(r$time_s), format_seconds(r$p10_s),
-        format_seconds(r$p90_s)
-      )
-    },
-    cats = function(r) {
-      sprintf("%s * (size / 1 kB)^%.2f", format_seconds(r$factor_s * 1000^r$exponent), r$exponent)
-    },
-    elephants = function(r) {
-      sprintf(
-        "size / %s %s %s", format_rate(r$bandwidth_bytes_per_s),
-        if (r$intercept_s < 0) "-" else "+", format_seconds(abs(r$intercept_s))
-      )
-    }
+format_mice <- function(mice) {
+  sprintf(
+    "%s (80%% of samples from %s to %s)", format_seconds(mice$time_s), format_seconds(mice$p10_s),
+    format_seconds(mice$p90_s)
   )
-  field <- function(name) vapply(regimes, `[[`, 1, name)
+}
+
+format_cats <- function(cats) {
+  at_1_kb <- format_seconds(cats$factor_s * 1000^cats$exponent)
+  sprintf("%s * (size / 1 kB)^%.2f", at_1_kb, cats$exponent)
+}
+
+# A cache or a shaper's burst lets the first bytes through nearly free, and the line then starts
+# below 0 s. Holding it at 0 would overstate the bandwidth, so the head start is given in bytes.
+format_elephants <- function(elephants) {
+  rate <- format_rate(elephants$bandwidth_bytes_per_s)
+  if (elephants$intercept_s >= 0) {
+    return(sprintf("%s + size / %s", format_seconds(elephants$intercept_s), rate))
+  }
+  head_start_bytes <- -elephants$intercept_s * elephants$bandwidth_bytes_per_s
+  sprintf("size / %s, with the first %s free", rate, format_bytes(head_start_bytes))
+}
+
+format_regimes <- function(regimes) {
+  laws <- list(mice = format_mice, cats = format_cats, elephants = format_elephants)
+  cells <- vapply(names(laws), function(name) {
+    regime <- regimes[[name]]
+    if (is.null(regime)) {
+      return(c("-", "not seen in this range of sizes", "-"))
+    }
+    c(
+      paste(format_bytes(regime$from_bytes), "to", format_bytes(regime$to_bytes)),
+      laws[[name]](regime), format_percent(regime$error)
+    )
+  }, character(3))
   format_table(list(
-    regime = names(regimes),
-    sizes = paste(format_bytes(field("from_bytes")), "to", format_bytes(field("to_bytes"))),
-    "one-way time" = mapply(function(law, regime) law(regime), laws[names(regimes)], regimes),
-    "off by" = format_percent(field("error"))
+    regime = names(laws), sizes = cells[1, ], "one-way time" = cells[2, ], "off by" = cells[3, ]
   ), left = c("regime", "sizes", "one-way time"))
 }
