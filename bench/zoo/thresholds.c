@@ -74,10 +74,11 @@ static bool surely_blocks(const struct search *search, int size_bytes) {
          blocks(search, size_bytes);
 }
 
-/* The first size in (no, yes] that answers yes. */
+/* The first size in (no, yes] that answers yes. It halves the log scale, since a question about
+ * a large size takes long. */
 static int bisect(const struct search *search, question *ask, int no, int yes) {
   while (yes - no > 1) {
-    int middle = no + (yes - no) / 2;
+    int middle = (int)sqrt((no + 1.0) * yes);
     if (ask(search, middle))
       yes = middle;
     else
@@ -130,6 +131,7 @@ static bool waits_for_receive(const struct search *search, int size_bytes) {
   const struct sz_pair *pair = search->pair;
   double delay_s = sz_pilot_arrival_s(search->pilot, size_bytes);
   double ratios[REPEATS];
+  double send_parts[REPEATS];
   double work[REPEATS];
   for (int i = 0; i < REPEATS; i++) {
     double clock_s = sz_now();
@@ -138,9 +140,13 @@ static bool waits_for_receive(const struct search *search, int size_bytes) {
     double send_s = time_operation(pair, SZ_SEND, size_bytes) - clock_s;
     double receive_s = time_receive_after_progress(pair, size_bytes, delay_s) - clock_s;
     ratios[i] = receive_s / fmax(one_way_s - send_s, 1e-12);
+    send_parts[i] = send_s / fmax(one_way_s, 1e-12);
   }
   double tolerance = fmin(0.002 + 2 * gsl_stats_mad(ratios, 1, REPEATS, work), 0.2);
-  bool waits = gsl_stats_median(ratios, 1, REPEATS) > 1 - tolerance;
+  double ratio = gsl_stats_median(ratios, 1, REPEATS);
+  /* A send that lasts most of the one-way time leaves so little that a mere copy exceeds it. */
+  bool may_exceed = gsl_stats_median(send_parts, 1, REPEATS) < 0.5;
+  bool waits = ratio > 1 - tolerance && (may_exceed || ratio < 1 + tolerance);
   return agree(search, "message_waits", size_bytes, delay_s, waits);
 }
 
