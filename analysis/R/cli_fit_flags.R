@@ -1,0 +1,68 @@
+# The options of `fit` that steer its breakpoints and its follow-ups.
+
+steering_flags <- function() {
+  list(
+    option("--pin", "SIZES", "start a piece at these sizes, such as 1420,send:64KiB"),
+    option(
+      "--forbid", "RANGES",
+      "start no piece in these ranges, such as 1kB-4kB,recv:9000 (one size: within 10%)"
+    ),
+    option("--precision", "P", "say whether every piece is known to P percent, and plan for that")
+  )
+}
+
+parse_sizes <- function(words) {
+  number <- "^[0-9.]+(e[+]?[0-9]+)?"
+  unit <- trimws(sub(number, "", words, ignore.case = TRUE))
+  value <- suppressWarnings(as.numeric(substr(words, 1, nchar(words) - nchar(unit))))
+  round(value * ifelse(nzchar(unit), unit_scale(unit_named(unit, "size")), 1), 6)
+}
+
+# "1kB-4kB,recv:9000" gives list(c(1000, 4000), recv = 9000).
+size_list_option <- function(text, flag, most_sizes, example) {
+  if (is.null(text)) {
+    return(NULL)
+  }
+  entries <- trimws(strsplit(paste0(excerpt_line(text), ","), "[,;]")[[1]])
+  ranges <- strsplit(paste0(sub("^[^:]*:", "", entries), "-"), "-")
+  sizes <- lapply(ranges, function(ends) parse_sizes(trimws(ends)))
+  is_wrong <- vapply(sizes, anyNA, TRUE) | lengths(sizes) > most_sizes
+  if (any(is_wrong)) {
+    refuse_usage("%s takes %s, not '%s'", flag, example, excerpt(entries[is_wrong][1]))
+  }
+  stats::setNames(sizes, tolower(trimws(sub(":.*|^[^:]*$", "", entries))))
+}
+
+# The arguments of fit_model() beside the campaign.
+parse_steering_flags <- function(options) {
+  precision <- options[["precision"]]
+  if (!is.null(precision)) {
+    percent <- suppressWarnings(as.numeric(sub("%$", "", precision)))
+    precision <- check_precision(if (is.na(percent)) excerpt(precision) else percent)
+  }
+  pin <- size_list_option(options[["pin"]], "--pin", 1, "sizes such as 1420,send:64KiB")
+  forbid <- size_list_option(options[["forbid"]], "--forbid", 2, "ranges such as 1kB-4kB,recv:9000")
+  read_constraints(pin, forbid)
+  list(pin = pin, forbid = forbid, precision = precision)
+}
+
+# Writes plan.csv, and returns the lines that say what to do with it. Another tool's samples cannot
+# be followed up: it times other things.
+offer_plan <- function(campaign, model, output) {
+  if (is.null(campaign$metadata$zoo[["Seed"]]) || is.null(model$uncertainty)) {
+    return(NULL)
+  }
+  path <- file.path(output, "plan.csv")
+  write_plan(plan_follow_ups(model), path)
+  if (!isTRUE(model$precision$is_reached)) {
+    c(
+      "To measure where the model is least sure, and fit both campaigns together:",
+      sprintf(
+        "  smpi-zoo measure --only zoo --plan %s -o MORE && smpi-zoo fit %s MORE -o BOTH",
+        shell_word(path), shell_word(output)
+      )
+    )
+  }
+}
+
+shell_word <- function(text) if (grepl("^[A-Za-z0-9_./][A-Za-z0-9_./+-]*$", text)) text else shQuote(text)

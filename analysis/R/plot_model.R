@@ -1,0 +1,209 @@
+# Figures of a model, of its noise and of its steadiness.
+
+wrap_caption <- function(...) paste(strwrap(paste(...), 125), collapse = "\n")
+
+# Up to `most` single samples of each operation, with their ratio to the model.
+plotted_samples <- function(campaign, model, most = MOST_PLOTTED_POINTS) {
+  bind_rows(lapply(fitted_operations(model), function(operation) {
+    rows <- thin_rows(observations(campaign, operation, held_out = FALSE, collapse = FALSE), most)
+    rows$ratio <- rows$time_s / curve_times(model$curves[operation], rows$size_bytes)[[1]]
+    data.frame(operation = titled(operation), rows)[rows$size_bytes > 0 & rows$time_s > 0, ]
+  }))
+}
+
+# The rare samples that are far off would flatten the rest, so they are drawn at the edge.
+clamp_ratios <- function(ratio) {
+  ends <- quantile(ratio, c(0.003, 0.997), names = FALSE)
+  clamp(ratio, max(ends[1] / 1.05, 0.2), min(ends[2] * 1.05, 10))
+}
+
+ratio_axis <- function() {
+  ggplot2::scale_y_log10(
+    "Measured time / model's time",
+    labels = label_with(function(ratio) paste0(three_digits(ratio), "\u00d7"))
+  )
+}
+
+layer_colours <- function(colours, ...) {
+  ggplot2::scale_colour_manual(
+    breaks = names(colours), values = stats::setNames(COLOURS[colours], names(colours)),
+    guide = ggplot2::guide_legend(order = 1, override.aes = list(alpha = 1, ...))
+  )
+}
+
+#' Plot a model
+#'
+#' Draws each operation's pieces on log axes, with the 95% intervals of the times and of the
+#' breakpoints.
+#'
+#' @param x A model from [fit_model()] or [read_model()].
+#' @param campaign Its campaign, to draw the samples too; or `NULL`.
+#' @param ... Not used.
+#' @return A ggplot.
+#' @examples
+#' campaign <- example_campaign()
+#' plot(fit_model(campaign), campaign)
+#' @export
+plot.smpizoo_model <- function(x, campaign = NULL, ...) {
+  lines <- piece_lines(x)
+  lines <- lines[lines$operation %in% titled(fitted_operations(x)), ]
+  operation <- names(OPERATION_TITLES)[as.integer(lines$operation)]
+  bounds <- predict(x, clamp(lines$size_bytes, x$range_bytes[1], x$range_bytes[2]), operation, "confidence")
+  lines$low_s <- pmax(bounds$low_s, lines$time_s / 3)
+  lines$high_s <- pmin(bounds$high_s, lines$time_s * 3)
+  breaks <- stats::na.omit(confint(x, "from_bytes"))
+  breaks$operation <- titled(breaks$operation)
+  colours <- c(Samples = "grey", Pieces = "blue")[c(!is.null(campaign), TRUE)]
+  fills <- c("95% interval of the time" = "sky", "95% interval of a breakpoint" = "orange")
+  ggplot2::ggplot(lines, ggplot2::aes(.data$size_bytes, .data$time_s)) +
+    ggplot2::geom_rect(
+      ggplot2::aes(xmin = .data$low / 1.01, xmax = .data$high * 1.01, fill = names(fills)[2]),
+      breaks,
+      ymin = -Inf, ymax = Inf, alpha = 0.3, inherit.aes = FALSE
+    ) +
+    list(if (!is.null(campaign)) {
+      ggplot2::geom_point(
+        ggplot2::aes(colour = "Samples"), plotted_samples(campaign, x),
+        size = 0.4, alpha = 0.35
+      )
+    }) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(
+        ymin = .data$low_s, ymax = .data$high_s, group = .data$piece, fill = names(fills)[1]
+      ),
+      lines[!is.na(lines$low_s), ],
+      alpha = 0.6
+    ) +
+    ggplot2::geom_line(ggplot2::aes(colour = "Pieces", group = .data$piece), linewidth = 0.6) +
+    layer_colours(colours) +
+    ggplot2::scale_fill_manual(values = stats::setNames(COLOURS[fills], names(fills))) +
+    ggplot2::facet_wrap("operation", scales = "free_y") +
+    size_axis() +
+    time_axis() +
+    ggplot2::labs(caption = wrap_caption(
+      "Each piece is affine in the size. A thin orange line is a sharp jump; a wide band is a bend",
+      "that the samples cannot place. Where the blue band shows, more samples would help."
+    )) +
+    plot_theme()
+}
+
+# The rows of a noise table, each with the sizes that its piece spans.
+noise_spans <- function(model, table) {
+  bind_rows(lapply(names(model$noise), function(operation) {
+    curve <- model$curves[[operation]]
+    rows <- table(model$noise[[operation]])
+    ends <- piece_ends(curve, pmax(model$range_bytes, 1))[piece_at(curve, rows$from_bytes), ]
+    data.frame(operation = titled(operation), ends, rows[names(rows) != "from_bytes"])
+  }))
+}
+
+#' Plot the noise
+#'
+#' Draws each sample's ratio to the model against its size, with the modes and the 10th to 90th
+#' percentiles that the model records for each piece.
+#'
+#' @param campaign A campaign from [read_campaign()].
+#' @param model Its model.
+#' @return A ggplot.
+#' @examples
+#' campaign <- example_campaign()
+#' plot_noise(campaign, fit_model(campaign))
+#' @export
+plot_noise <- function(campaign, model) {
+  noise_of(model, "pingpong")
+  samples <- plotted_samples(campaign, model)
+  samples$ratio <- stats::ave(samples$ratio, samples$operation, FUN = clamp_ratios)
+  bands <- noise_spans(model, function(noise) {
+    data.frame(noise$pieces["from_bytes"], ratio = noise_quantiles(noise, c(0.1, 0.9)))
+  })
+  ggplot2::ggplot() +
+    ggplot2::geom_rect(
+      ggplot2::aes(
+        xmin = .data$from_bytes, xmax = .data$to_bytes + 1, ymin = .data$ratio.1,
+        ymax = .data$ratio.2, fill = "10th to 90th percentile of a piece"
+      ), bands,
+      alpha = 0.35
+    ) +
+    ggplot2::geom_point(
+      ggplot2::aes(.data$size_bytes, .data$ratio, colour = "Samples"), samples,
+      size = 0.4, alpha = 0.4
+    ) +
+    ggplot2::geom_segment(
+      ggplot2::aes(
+        .data$from_bytes, .data$ratio,
+        xend = .data$to_bytes + 1, yend = .data$ratio, linewidth = .data$weight,
+        colour = "Modes (thicker: more samples)"
+      ),
+      noise_spans(model, function(noise) noise$modes)
+    ) +
+    layer_colours(
+      c(Samples = "grey", "Modes (thicker: more samples)" = "red"),
+      shape = c(16, NA), linetype = 0:1, size = 2
+    ) +
+    ggplot2::scale_fill_manual(values = COLOURS[["sky"]]) +
+    ggplot2::scale_linewidth(range = c(0.2, 1.3), limits = 0:1, guide = "none") +
+    ggplot2::facet_wrap("operation", scales = "free_y") +
+    size_axis() +
+    ratio_axis() +
+    ggplot2::labs(caption = wrap_caption(
+      "One thin cloud at 1\u00d7 is a quiet piece. Two lines in a piece are two modes: its messages",
+      "take either time, and the model gives their mean. Points far above are the tail; the",
+      "farthest are drawn at the edge."
+    )) +
+    plot_theme()
+}
+
+#' Plot the samples in the order of time
+#'
+#' Draws each ping-pong's ratio to the model against the time of the run, and marks the bursts of
+#' disturbance that the model records.
+#'
+#' @inheritParams plot_noise
+#' @return A ggplot.
+#' @examples
+#' campaign <- example_campaign()
+#' plot_time_order(campaign, fit_model(campaign))
+#' @export
+plot_time_order <- function(campaign, model) {
+  curve <- model$curves$pingpong
+  observed <- observations(campaign, "pingpong", held_out = FALSE)
+  samples <- data.frame(
+    start_s = observed$start_s, messages = message_class(curve, observed$size_bytes),
+    ratio = clamp_ratios(exp(curve_residuals(observed, curve)))
+  )
+  samples <- thin_rows(samples[order(samples$start_s), ], 2 * MOST_PLOTTED_POINTS)
+  moments <- data.table::rbindlist(class_moments(observed, curve), idcol = "messages")
+  in_panels <- function(rows) replace(rows, "messages", list(factor(rows$messages, MESSAGE_CLASSES)))
+  colours <- c("Ping-pongs" = "grey", "Their level, moment by moment" = "blue")
+  colours <- colours[c(TRUE, nrow(moments) > 0)]
+  bursts <- model$steadiness$bursts
+  ggplot2::ggplot() +
+    list(if (NROW(bursts)) {
+      ggplot2::geom_rect(
+        ggplot2::aes(xmin = .data$from_s, xmax = .data$to_s, fill = "Burst of disturbance"),
+        in_panels(bursts),
+        ymin = -Inf, ymax = Inf, alpha = 0.45
+      )
+    }) +
+    ggplot2::geom_point(
+      ggplot2::aes(.data$start_s, .data$ratio, colour = names(colours)[1]), samples,
+      size = 0.5, alpha = 0.45
+    ) +
+    list(if (nrow(moments)) {
+      ggplot2::geom_line(
+        ggplot2::aes((.data$from_s + .data$to_s) / 2, exp(.data$level), colour = names(colours)[2]),
+        in_panels(as.data.frame(moments))
+      )
+    }) +
+    layer_colours(colours) +
+    ggplot2::scale_fill_manual(values = COLOURS[["orange"]]) +
+    ggplot2::facet_wrap("messages", ncol = 1, scales = "free_y") +
+    ggplot2::scale_x_continuous("Time since the start of the run (s)") +
+    ratio_axis() +
+    ggplot2::labs(caption = wrap_caption(
+      "On a steady machine the line is flat. A slope or a step is drift, and a short hump is a",
+      "burst. Sizes are shuffled, so both widen the intervals but do not bend the curves. Large",
+      "messages are those that take three times as long as the smallest, or more."
+    )) +
+    plot_theme()
+}

@@ -1,0 +1,81 @@
+# How well the model is known, in a few numbers and words.
+
+fitted_operations <- function(model) names(model$samples)
+
+# The errors of each piece, with its operation and its measured sizes. Another tool's summary has no
+# samples to judge by, and gives NA.
+known_pieces <- function(model, operations = fitted_operations(model)) {
+  bind_rows(lapply(operations, function(operation) {
+    curve <- model$curves[[operation]]
+    pieces <- model$uncertainty[[operation]]$pieces %||%
+      c(lapply(line_errors(NULL), function(none) NA), precision = NA)
+    data.frame(
+      operation,
+      piece = seq_len(nrow(curve)), piece_ends(curve, model$range_bytes), curve[-1],
+      lapply(pieces[names(pieces) != "from_bytes"], as.numeric)
+    )
+  }))
+}
+
+check_precision <- function(precision) {
+  is_sound <- is.numeric(precision) && length(precision) == 1 &&
+    isTRUE(precision >= 0.01 && precision <= 100)
+  if (!is.null(precision) && !is_sound) {
+    refuse_usage("the precision is a percentage from 0.01 to 100, not '%s'", toString(precision))
+  }
+  precision
+}
+
+# A piece with too few samples for an interval is the vaguest of all.
+vagueness <- function(pieces) ifelse(is.na(pieces$precision), Inf, pieces$precision)
+
+format_goal <- function(pieces, goal, metadata) {
+  missed <- sum(vagueness(pieces) > goal)
+  stopped_by <- metadata[["Stopped-By"]]
+  aim <- sprintf("The goal of %g%%", 100 * goal)
+  if (missed == 0) {
+    early <- if (identical(stopped_by, "precision")) ", and the measuring stopped there" else ""
+    return(sprintf("%s was reached%s.", aim, early))
+  }
+  sprintf(
+    "%s was not reached%s: %d of %d pieces miss it.", aim,
+    if (identical(stopped_by, "budget")) " before the budget ended" else "", missed, nrow(pieces)
+  )
+}
+
+format_vaguest <- function(pieces) {
+  worst <- pieces[which.max(vagueness(pieces)), ]
+  where <- sprintf("%s, %s", worst$operation, format_range(worst))
+  if (is.na(worst$precision)) {
+    return(sprintf("one piece has too few samples to tell (%s)", where))
+  }
+  sprintf("the vaguest to %s (%s)", format_percent(worst$precision), where)
+}
+
+# `precision` is the goal in percent; without it, the one that the campaign was measured for.
+judge_precision <- function(model, metadata, precision) {
+  if (is.null(model$uncertainty)) {
+    return(NULL)
+  }
+  pieces <- known_pieces(model)
+  goal <- (precision %||% metadata_number(metadata, "Precision-Goal-Percent", NA)) / 100
+  follow_ups <- sum(vapply(model$samples, function(counts) counts$follow_ups %||% 0, 1))
+  c(
+    list(worst = max(pieces$precision), typical = median(pieces$precision, na.rm = TRUE)),
+    if (!is.na(goal)) list(goal = goal, is_reached = all(vagueness(pieces) <= goal)),
+    list(sentences = I(c(
+      sprintf(
+        "Precision (95%% confidence%s): half of the pieces are known to %s or better, %s.",
+        if (follow_ups) sprintf(", with %.0f follow-up samples", follow_ups) else "",
+        format_percent(median(pieces$precision, na.rm = TRUE)), format_vaguest(pieces)
+      ),
+      if (!is.na(goal)) format_goal(pieces, goal, metadata)
+    )))
+  )
+}
+
+format_certainty <- function(model) {
+  format_paragraph(indent = 0, c(
+    format_constraints(model$constraints), model$precision$sentences, model$steadiness$sentences
+  ))
+}
