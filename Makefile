@@ -24,7 +24,7 @@ C_OPTIONS := -std=c11 -D_GNU_SOURCE -DSZ_VERSION='"$(VERSION)"' -Ibench $(WARNIN
 BENCH_SOURCES := $(filter-out %_test.c bench/spy/%,$(wildcard bench/*.c bench/*/*.c))
 UNIT_TESTS := $(patsubst bench/%.c,$(BUILD)/tests/%,$(wildcard bench/*/*_test.c))
 R_SOURCES := $(shell find analysis -type f -not -path 'analysis/tests/*')
-SCRIPTS := $(wildcard calibrate/*.sh calibrate/*.R calibrate/srun-agent calibrate/commands/* calibrate/testbed/*)
+SCRIPTS := $(wildcard calibrate/*.sh calibrate/*.R calibrate/srun-agent calibrate/commands/* calibrate/sbatch/* calibrate/testbed/*)
 
 MEASURING := $(BIN)/smpi-zoo $(BIN)/smpi-zoo-bench $(LIB)/build.sh $(SCRIPTS:calibrate/%=$(LIB)/%)
 SIMULATING := $(if $(call found,$(SMPICC)),$(BIN)/smpi-zoo-bench-smpi)

@@ -21,7 +21,7 @@ is_known_host() {
 
 # One name a line, from a list such as "a,b" or "node[1-4]".
 expand_hosts() {
-  if [[ $1 != *\[* ]]; then
+  if [[ $1 != *[[/]* ]]; then
     tr -s ', ' '\n' <<<"$1" | sed '/^$/d'
   elif has scontrol; then
     scontrol show hostnames "$1"

@@ -106,7 +106,7 @@ is_placed_as_asked() {
 
 # Tries the launcher on the benchmark. PROBE_OUTCOME says what happened.
 launcher_works() {
-  local output status=0 reported
+  local output status=0 reported start=$SECONDS
   launch_command "$BENCH" --probe
   output=$(timeout -k 2 "$PROBE_LIMIT_S" "${LAUNCH[@]}" 2>&1 </dev/null) || status=$?
   read -ra reported <<<"$(sed -n 's/^world of [0-9]*: //p' <<<"$output" | head -n 1 | tr -d ,)"
@@ -115,7 +115,7 @@ launcher_works() {
   elif ((${#reported[@]})); then
     PROBE_OUTCOME="it put the ranks on ${reported[*]}"
     is_placed_as_asked "${reported[@]}" && return
-  elif ((status == 124 || status == 137)); then
+  elif ((SECONDS - start >= PROBE_LIMIT_S)); then
     PROBE_OUTCOME="it hung for $PROBE_LIMIT_S s"
   else
     PROBE_OUTCOME="status $status: $(grep -m 1 '[A-Za-z]' <<<"$output" || true)"

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Runs LAUNCH, shows its output, hands it the user's signals, and ends it when it hangs.
 
 # How long a launcher may take to leave, once asked to or once the benchmark has closed its files.

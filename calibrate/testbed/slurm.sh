@@ -23,6 +23,8 @@ SlurmdLogFile=$STATE/%n.log
 SlurmdParameters=config_overrides
 MailProg=/bin/true
 ProctrackType=proctrack/linuxproc
+TaskPlugin=task/affinity
+TmpFS=$STATE/%n/tmp
 SelectType=select/cons_tres
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 KillWait=10
@@ -41,7 +43,8 @@ munged --force --key-file="$STATE/munge.key" --log-file="$STATE/munge.log" \
   --pid-file="$STATE/munge.pid" --seed-file="$STATE/munge.seed" 2>>"$STATE/start.log"
 slurmctld 2>>"$STATE/start.log"
 for ((node = 1; node <= count; node++)); do
-  TMPDIR=$STATE on-node --exec "node$node" slurmd 2>>"$STATE/start.log"
+  mkdir -p "$STATE/node$node/tmp"
+  on-node --exec "node$node" slurmd 2>>"$STATE/start.log"
 done
 
 until [[ $(sinfo --noheader --states=idle --responding --format='%D %t' 2>/dev/null) == "$count idle" ]]; do
