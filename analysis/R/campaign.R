@@ -41,13 +41,15 @@ read_campaign_table <- function(path, name, columns, metadata) {
 #' Reads the raw samples of a campaign, or the files of another tool as if they were one.
 #'
 #' @param path A campaign's folder; or a file, folder or prefix that another tool wrote.
+#' @param options How to read another tool's table, from [import_options()].
 #' @return An object of class `smpizoo_campaign`: a list with a data frame for each table of
 #'   samples (`zoo`, `calls`, ...), and `metadata`, a list of strings for each experiment.
 #' @export
-read_campaign <- function(path) {
+read_campaign <- function(path, options = import_options()) {
   if (!is_campaign(path)) {
-    return(import_campaign(path))
+    return(import_campaign(path, options))
   }
+  refuse_options(options, path, "is a campaign")
   tables <- campaign_tables()
   experiments <- unique(vapply(tables, `[[`, "", "experiment"))
   files <- file.path(path, paste0(experiments, ".meta"))

@@ -2,13 +2,14 @@ fit_command <- function() {
   list(
     usage = "INPUT [options]",
     description = paste(
-      "Fits a model and exports it as a SimGrid platform. INPUT is a campaign, or the prefix or",
-      "folder\nof platform-calibration's files."
+      "Fits a model and exports it as a SimGrid platform. INPUT is a campaign; the output of",
+      "\nosu_latency, IMB PingPong or NetPIPE; platform-calibration's prefix, folder or zip archive;",
+      "or a\nplain table of sizes and times."
     ),
-    options = list(option(
+    options = c(list(option(
       c("-o", "--output"), "DIR",
       "a new campaign to write (default: the campaign itself, or results/NAME for other files)"
-    )),
+    )), import_flags()),
     inputs = c(1, 1),
     run = run_fit
   )
@@ -32,7 +33,7 @@ run_fit <- function(input, options) {
   if (!in_place && holds_campaign(output)) {
     refuse("%s already holds a campaign: choose another folder with -o", output)
   }
-  campaign <- read_campaign(input)
+  campaign <- read_campaign(input, parse_import_flags(options))
   model <- fit_model(campaign)
   for (caveat in model$caveats) caution("%s", caveat)
   line <- export_platform(model, output)
@@ -40,7 +41,7 @@ run_fit <- function(input, options) {
   # These spoke of the platform that was just replaced.
   unlink(file.path(output, c("validation.csv", "validation.png")))
   writeLines(c(
-    format(model), "",
+    format_import(campaign, model), format(model), "",
     sprintf("Wrote model.json, platform.xml, hostfile and cfg-flags.txt to %s", output),
     "Simulate your program, built with smpicc, with:", paste0("  ", line)
   ))

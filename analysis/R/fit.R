@@ -57,7 +57,7 @@ fit_calls <- function(campaign) {
 #' @export
 fit_model <- function(campaign) {
   metadata <- campaign$metadata$zoo
-  fitted <- fit_curves(campaign)
+  fitted <- if (is_pingpong_only(campaign)) fit_pingpong_only(campaign) else fit_curves(campaign)
   hosts <- metadata_list(metadata, "Hosts")
   if (length(hosts) < 2) refuse("%s: the Hosts line must name two hosts", attr(metadata, "path"))
   new_model(list(
@@ -65,7 +65,7 @@ fit_model <- function(campaign) {
     mpi_library = metadata[["MPI-Library"]] %||% "unknown",
     hosts = hosts,
     range_bytes = fitted$range_bytes,
-    thresholds = settle_thresholds(metadata, fitted$curves, fitted$range_bytes),
+    thresholds = fitted$thresholds %||% settle_thresholds(metadata, fitted$curves, fitted$range_bytes),
     curves = fitted$curves,
     calls = fit_calls(campaign),
     regimes = fitted$regimes,

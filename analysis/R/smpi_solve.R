@@ -42,10 +42,15 @@ feasible_transfer <- function(ends, wanted_s, one_way_s, link) {
   c(low, high, if (diff(ends) > 0) (high - low) / diff(ends) else slope)
 }
 
+# An overhead that is assumed to be nothing stays so, and then costs the tables no piece.
+exported_times <- function(model, size_bytes) {
+  lapply(model$curves, function(curve) pmax(curve_time(curve, size_bytes), 0))
+}
+
 # One span of sizes, inside one mode and one piece of every curve.
 solve_span <- function(ends, model, link) {
   mode <- mode_at(model$thresholds, ends[1])
-  times <- curve_times(model$curves, ends)
+  times <- exported_times(model, ends)
   wanted <- serial_overheads(times, mode)
   transfer <- feasible_transfer(
     ends, times$pingpong - wanted$send_s - wanted$recv_s, times$pingpong, link
@@ -62,7 +67,7 @@ solve_span <- function(ends, model, link) {
 span_misfit <- function(span, ends, model) {
   sizes <- round(seq(ends[1], ends[2], length.out = 7))
   mode <- mode_at(model$thresholds, ends[1])
-  wanted <- serial_overheads(curve_times(model$curves, sizes), mode)
+  wanted <- serial_overheads(exported_times(model, sizes), mode)
   off <- function(line, time_s) abs(line[1] + line[2] * sizes - time_s) / (time_s + SHORTEST_TIME_S)
   max(off(span$send, wanted$send_s), off(span$recv, wanted$recv_s))
 }

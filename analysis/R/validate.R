@@ -61,7 +61,10 @@ validate <- function(campaign, model = read_model(campaign$path),
   force(model)
   document <- read_platform(platform)
   hosts <- replay_hosts(model, document, platform, hostfile)
-  replayed <- bind_rows(lapply(OPERATIONS, held_out_rows, campaign = campaign, model = model))
+  replayed <- bind_rows(lapply(
+    measured_operations(campaign), held_out_rows,
+    campaign = campaign, model = model
+  ))
   sample <- data.table::rleid(replayed$operation, replayed$size_bytes)
   plan <- replayed[!duplicated(sample), ]
   replayed$simulated_s <- replay_zoo(document, hosts, plan)[sample]
@@ -70,6 +73,6 @@ validate <- function(campaign, model = read_model(campaign$path),
   errors$verdict <- grade_zoo(errors)
   structure(class = "smpizoo_validation", c(
     judge_validation(zoo_objections(errors), campaign_caveats(campaign)),
-    list(errors = errors, replayed = replayed, model = model)
+    list(is_summary = is_summary(campaign), errors = errors, replayed = replayed, model = model)
   ))
 }

@@ -1,6 +1,6 @@
 format_zoo_errors <- function(errors) {
   measures <- c("error", "scatter", "beyond_smpi", "default_error")
-  rows <- bind_rows(lapply(split(errors, factor(errors$operation, OPERATIONS)), function(part) {
+  rows <- bind_rows(lapply(split(errors, factor(errors$operation, OPERATIONS), TRUE), function(part) {
     means <- lapply(part[measures], function(error) {
       c(error, expm1(stats::weighted.mean(log1p(error), part$observations)))
     })
@@ -30,7 +30,11 @@ format_verdict <- function(validation) {
 #' @export
 format.smpizoo_validation <- function(x, ...) {
   c(
-    "SimGrid against samples that the fit did not use",
+    if (x$is_summary) {
+      "SimGrid against the table's own rows: they are too few to hold any out of the fit"
+    } else {
+      "SimGrid against samples that the fit did not use"
+    },
     format_zoo_errors(x$errors),
     format_paragraph(paste(
       "scatter: the measurement's own uncertainty. beyond SMPI: the error that no configuration",

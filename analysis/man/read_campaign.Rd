@@ -4,10 +4,12 @@
 \alias{read_campaign}
 \title{Read a campaign}
 \usage{
-read_campaign(path)
+read_campaign(path, options = import_options())
 }
 \arguments{
 \item{path}{A campaign's folder; or a file, folder or prefix that another tool wrote.}
+
+\item{options}{How to read another tool's table, from \code{\link[=import_options]{import_options()}}.}
 }
 \value{
 An object of class \code{smpizoo_campaign}: a list with a data frame for each table of
