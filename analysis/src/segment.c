@@ -1,8 +1,8 @@
 /* Optimal partitioning (Jackson et al., 2005) of weighted points into affine pieces whose two
  * coefficients are not negative. */
+#include "segment.h"
+
 #include <R.h>
-#include <R_ext/Rdynload.h>
-#include <Rinternals.h>
 #include <math.h>
 #include <stdbool.h>
 
@@ -84,10 +84,7 @@ static struct choice choose_last_piece(const struct moments *cells, const struct
   return choice;
 }
 
-/* x is sorted. A piece may begin at each of `starts` (indices from 1, the first being 1) at the
- * cost of its penalty, and must where that is negative. Returns a matrix with a row for each
- * piece: the position in `starts` where it begins, its intercept and its slope. */
-static SEXP segment(SEXP x, SEXP y, SEXP weight, SEXP starts, SEXP penalties, SEXP fewest) {
+SEXP segment(SEXP x, SEXP y, SEXP weight, SEXP starts, SEXP penalties, SEXP fewest) {
   int cell_count = LENGTH(starts);
   const struct moments *cells = gather_cells(x, y, weight, starts);
   struct choice *best = (struct choice *)R_alloc((size_t)cell_count, sizeof *best);
@@ -105,11 +102,4 @@ static SEXP segment(SEXP x, SEXP y, SEXP weight, SEXP starts, SEXP penalties, SE
   }
   UNPROTECT(1);
   return pieces;
-}
-
-void R_init_smpizoo(DllInfo *library) {
-  static const R_CallMethodDef routines[] = {{"segment", (DL_FUNC)(void (*)(void))segment, 6},
-                                             {NULL, NULL, 0}};
-  R_registerRoutines(library, NULL, routines, NULL, NULL);
-  R_useDynamicSymbols(library, FALSE);
 }

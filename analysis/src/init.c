@@ -1,0 +1,14 @@
+/* The routines that R may call. */
+#include "read_packets.h"
+#include "segment.h"
+
+#include <R_ext/Rdynload.h>
+
+void R_init_smpizoo(DllInfo *library) {
+  static const R_CallMethodDef routines[] = {
+      {"segment", (DL_FUNC)(void (*)(void))segment, 6},
+      {"read_packets", (DL_FUNC)(void (*)(void))read_packets, 2},
+      {NULL, NULL, 0}};
+  R_registerRoutines(library, NULL, routines, NULL, NULL);
+  R_useDynamicSymbols(library, FALSE);
+}
