@@ -31,15 +31,19 @@ vagueness <- function(pieces) ifelse(is.na(pieces$precision), Inf, pieces$precis
 
 format_goal <- function(pieces, goal, metadata) {
   missed <- sum(vagueness(pieces) > goal)
-  stopped_by <- metadata[["Stopped-By"]]
+  ended_by <- metadata[["Ended-By"]]
   aim <- sprintf("The goal of %g%%", 100 * goal)
   if (missed == 0) {
-    early <- if (identical(stopped_by, "precision")) ", and the measuring stopped there" else ""
+    early <- if (identical(ended_by, "precision")) ", and the measuring stopped there" else ""
     return(sprintf("%s was reached%s.", aim, early))
   }
   sprintf(
     "%s was not reached%s: %d of %d pieces miss it.", aim,
-    if (identical(stopped_by, "budget")) " before the budget ended" else "", missed, nrow(pieces)
+    switch(ended_by %||% "",
+      budget = " before the budget ended",
+      samples = " before the campaign was full",
+      ""
+    ), missed, nrow(pieces)
   )
 }
 
