@@ -4,6 +4,11 @@
 # make test-long  runs the tests that take minutes each: [ONLY=pattern]
 # make lint       runs the linters and the strict compiler check: [FILES=...]
 # make benchmark  measures the speed and accuracy figures of docs/figures.md: [ONLY=pattern]
+# make measuring  builds only what measures, which needs just MPI and GSL
+# make install    installs the build; so does install-measuring: [PREFIX=dir] [DESTDIR=dir]
+# make uninstall  removes what install put there: [PREFIX=dir] [DESTDIR=dir]
+# make dist       packs the sources: [DIST=file]
+# CC, MPICC, MPIEXEC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are honoured: see docs/install.md.
 
 VERSION := $(shell sed -n 's/^Version: //p' analysis/DESCRIPTION)
 BUILD ?= build
@@ -12,9 +17,30 @@ LIB := $(BUILD)/lib/smpi-zoo
 
 found = $(shell command -v $(1) 2>/dev/null)
 
+# `make install` installs what `make` built, even if the compilers and flags are not repeated.
+ifneq ($(filter install%,$(MAKECMDGOALS)),)
+ifeq ($(findstring command,$(origin MPICC) $(origin CC)),)
+-include $(BUILD)/settings.mk
+endif
+endif
+
+# CC is either MPI's wrapper, or the compiler that the wrapper should call.
+ifneq ($(origin CC),default)
+ifneq ($(filter mpi%,$(notdir $(firstword $(CC)))),)
+MPICC ?= $(CC)
+else
+export MPICH_CC := $(CC)
+export OMPI_CC := $(CC)
+export I_MPI_CC := $(CC)
+endif
+endif
+
 # Debian points mpicc at Open MPI when both are installed. A loaded module comes before either.
 MPICC ?= $(if $(and $(filter /usr/bin/% /bin/%,$(call found,mpicc)),$(call found,mpicc.mpich)),mpicc.mpich,mpicc)
-MPIEXEC ?= $(subst mpicc,mpiexec,$(firstword $(MPICC)))
+# The launcher beside the wrapper, by its full path: a later PATH may lead to another MPI.
+WRAPPER := $(call found,$(firstword $(MPICC)))
+LAUNCHER := $(patsubst mpicc%,mpiexec%,$(or $(filter mpicc%,$(notdir $(WRAPPER))),mpicc))
+MPIEXEC ?= $(or $(if $(filter mpi%,$(notdir $(WRAPPER))),$(wildcard $(dir $(WRAPPER))$(LAUNCHER))),$(LAUNCHER))
 SMPICC ?= smpicc
 CFLAGS ?= -O2 -g
 GSL_LIBS ?= -lgsl -lgslcblas -lm
@@ -27,8 +53,13 @@ R_SOURCES := $(shell find analysis -type f -not -path 'analysis/tests/*')
 SCRIPTS := $(wildcard calibrate/*.sh calibrate/*.R calibrate/srun-agent calibrate/commands/* calibrate/sbatch/* calibrate/testbed/*)
 
 MEASURING := $(BIN)/smpi-zoo $(BIN)/smpi-zoo-bench $(LIB)/build.sh $(SCRIPTS:calibrate/%=$(LIB)/%)
-SIMULATING := $(if $(call found,$(SMPICC)),$(BIN)/smpi-zoo-bench-smpi)
-ANALYSING := $(if $(call found,R),$(LIB)/R/smpizoo/DESCRIPTION)
+TARGET := $(firstword $(subst -, ,$(shell $(MPICC) -dumpmachine 2>/dev/null)))
+IS_CROSS := $(filter-out $(firstword $(subst -, ,$(shell cc -dumpmachine 2>/dev/null || uname -m))),$(TARGET))
+SIMULATING := $(if $(IS_CROSS),,$(if $(call found,$(SMPICC)),$(BIN)/smpi-zoo-bench-smpi))
+R_PACKAGE := $(LIB)/R/smpizoo/DESCRIPTION
+# Asked only until the package is built, since R is slow to start.
+R_LACKS := $(if $(call found,R),$(if $(wildcard $(R_PACKAGE)),,$(shell Rscript calibrate/install/lacking.R)),R)
+ANALYSING := $(if $(IS_CROSS)$(R_LACKS),,$(R_PACKAGE))
 
 MAKEFLAGS += --no-print-directory
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j4)
@@ -38,16 +69,29 @@ PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j4)
 .SECONDARY:
 
 all: measuring $(SIMULATING) $(ANALYSING)
-	@$(if $(ANALYSING),:,echo "No R here: this build can measure, but not fit." >&2)
+ifdef IS_CROSS
+	@echo "Built for $(TARGET): this build measures there; fit with a build for this machine." >&2
+else
+	@$(if $(ANALYSING),:,echo "This build can measure, but not fit. It lacks: $(R_LACKS)" >&2)
 	@$(if $(SIMULATING),:,echo "No smpicc here: this build cannot validate." >&2)
+endif
 
 measuring: $(MEASURING)
 
+define newline
+
+
+endef
+SAVED := $(if $(filter default,$(origin CC)),,CC) CPPFLAGS CFLAGS LDFLAGS LDLIBS GSL_LIBS PCAP
+$(LIB)/build.sh: export SETTINGS = $(foreach name,$(SAVED),$(name) = $(value $(name))$(newline))
+
 # Rewritten only when it changes, so that another MPI or other flags rebuild the benchmark.
 $(LIB)/build.sh: always
+	@test -n "$(WRAPPER)" || { echo "Cannot find $(MPICC): load an MPI module, or set MPICC." >&2; exit 1; }
 	@mkdir -p $(@D)
-	@printf '%s\n' '# $(MPICC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)' 'VERSION=$(VERSION)' \
-	  "BUILT_MPIEXEC='$(MPIEXEC)'" >$@.new
+	@printf '%s\n' "MPICC = $(WRAPPER) $(wordlist 2,99,$(MPICC))" "MPIEXEC = $(MPIEXEC)" "$$SETTINGS" | \
+	  sed 's/^ *//; s/ *$$//; /^$$/d' >$(BUILD)/settings.mk
+	@{ sed 's/^/# /' $(BUILD)/settings.mk; echo "VERSION=$(VERSION) BUILT_MPIEXEC='$(MPIEXEC)'"; } >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(BUILD)/objects/real/%.o: %.c $(LIB)/build.sh
@@ -60,7 +104,7 @@ $(BUILD)/objects/simulated/%.o: %.c
 
 $(BIN)/smpi-zoo-bench: $(BENCH_SOURCES:%.c=$(BUILD)/objects/real/%.o)
 	@mkdir -p $(@D)
-	$(MPICC) $(CFLAGS) $(LDFLAGS) $^ $(GSL_LIBS) $(BENCH_LIBS) -o $@
+	$(MPICC) $(CFLAGS) $(LDFLAGS) $^ $(GSL_LIBS) $(BENCH_LIBS) $(LDLIBS) -o $@
 
 $(BIN)/smpi-zoo-bench-smpi: $(BENCH_SOURCES:%.c=$(BUILD)/objects/simulated/%.o)
 	@mkdir -p $(@D)
@@ -72,7 +116,7 @@ $(BUILD)/objects/bench.a: $(filter-out %/bench/main.o,$(BENCH_SOURCES:%.c=$(BUIL
 
 $(BUILD)/tests/%: $(BUILD)/objects/real/bench/%.o $(BUILD)/objects/bench.a
 	@mkdir -p $(@D)
-	$(MPICC) $(CFLAGS) $(LDFLAGS) $^ $(GSL_LIBS) $(BENCH_LIBS) -lcmocka -o $@
+	$(MPICC) $(CFLAGS) $(LDFLAGS) $^ $(GSL_LIBS) $(BENCH_LIBS) -lcmocka $(LDLIBS) -o $@
 
 unit-tests: $(UNIT_TESTS)
 
@@ -83,7 +127,7 @@ $(LIB)/%: calibrate/%
 	@install -D $< $@
 
 # From a copy, since R leaves its object files beside the sources.
-$(LIB)/R/smpizoo/DESCRIPTION: $(R_SOURCES)
+$(R_PACKAGE): $(R_SOURCES)
 	@rm -rf $(BUILD)/objects/analysis && mkdir -p $(BUILD)/objects $(LIB)/R
 	@cp -R analysis $(BUILD)/objects/
 	@MAKEFLAGS= R CMD INSTALL --preclean -l $(LIB)/R $(BUILD)/objects/analysis >$(BUILD)/R.log 2>&1 || \

@@ -17,14 +17,14 @@ measuring_usage() {
 Usage: smpi-zoo $COMMAND [options]
 $1
 
-  --hosts LIST       two or four hosts, with commas; A,B,C,D pairs A with B and C with D
-                     (default: the nodes of the Slurm job or the testbed, else this machine)
-  --hostfile FILE    take the first two or four different hosts of FILE
-  --launcher LINE    srun, mpiexec, or a command line that may hold {ranks} and {hosts}
-                     (default: \$SMPI_ZOO_LAUNCHER, else whichever works with this MPI)
-  --patience SECONDS end a launch that stays silent for this long (default: from the budget)
-  -o, --output DIR   the new campaign's folder (default: results/DATE-TIME)
-  --retry            if DIR holds an unfinished campaign, move it to DIR/partial-N first
+  --hosts LIST        two or four hosts, with commas; A,B,C,D pairs A with B and C with D
+                      (default: the nodes of the Slurm job or the testbed, else this machine)
+  --hostfile FILE     take the first two or four different hosts of FILE
+  --launcher LINE     srun, mpiexec, or a command line that may hold {ranks} and {hosts}
+                      (default: \$SMPI_ZOO_LAUNCHER, else whichever works with this MPI)
+  --patience SECONDS  end a launch that stays silent this long (default: from the budget)
+  -o, --output DIR    the new campaign's folder (default: results/DATE-TIME)
+  --retry             if DIR holds an unfinished campaign, move it to DIR/partial-N first
 TEXT
   { "$BENCH" --help 2>/dev/null || true; } | sed -n '/^ *--budget/,$p' | grep -v -e --dry-run ||
     echo "For the benchmark's own options, run \`smpi-zoo-bench --help\` on a compute node."
@@ -47,7 +47,8 @@ whole_seconds() { LC_ALL=C awk 'BEGIN { s = ARGV[1] + 0; printf "%d", (s > 0 ? s
 parse_measuring_options() {
   local description=$1 hosts='' hostfile='' retries=false
   shift
-  OUTPUT=results/$(date +%Y%m%d-%H%M%S) BUDGET=30 BENCH_OPTIONS=() PATIENCE_S=''
+  # BUDGET sizes the watch: without --budget, it is above the benchmark's defaults.
+  OUTPUT=results/$(date +%Y%m%d-%H%M%S) BUDGET=60 BENCH_OPTIONS=() PATIENCE_S=''
   LAUNCHER_LINE=${SMPI_ZOO_LAUNCHER:-auto}
   while (($#)); do
     TAKEN=1
@@ -99,7 +100,7 @@ explain_failure() {
   local cause
   case $ENDED_BY in
   silence) cause="the launch hung: it was ended after $PATIENCE_S s without a sign of life (see --patience)" ;;
-  overtime) cause="the launch hung: it was ended long after its budget of $BUDGET s" ;;
+  overtime) cause="the launch hung: it was ended long after its budget had run out" ;;
   SIG*) cause="interrupted by $ENDED_BY" ;;
   *) cause="the benchmark did not finish (the launcher's status was $LAUNCH_STATUS)" ;;
   esac

@@ -30,8 +30,19 @@ test|command|mpicc.mpich|mpich libmpich-dev
 test|command|mpicc.openmpi|openmpi-bin libopenmpi-dev
 test|command|tc|iproute2
 test|command|pgrep|procps
+test|command|slurmctld|slurmctld
+test|command|slurmd|slurmd
+test|command|sbatch|slurm-client
+test|command|munged|munge
+test|command|man|man-db
+test|command|git|git
+test|file|/usr/share/modules/init/bash|environment-modules
 test|header|cmocka.h|libcmocka-dev
 test|r|testthat|r-cran-testthat
+long|file|/usr/share/i18n/locales/fr_FR|locales
+long|command|aarch64-linux-gnu-gcc|gcc-aarch64-linux-gnu
+long|file|/usr/aarch64-linux-gnu/include/stdio.h|libc6-dev-arm64-cross
+long|command|qemu-aarch64|qemu-user
 benchmark|command|NPmpich2|netpipe-mpich2
 benchmark|command|hpcc|hpcc
 benchmark|command|/usr/bin/time|time
@@ -48,6 +59,7 @@ is_present() {
   case $1 in
   command) command -v "$2" >/dev/null ;;
   mpi) command -v "${MPICC:-$2}" >/dev/null ;;
+  file) [[ -e $2 ]] ;;
   header)
     # shellcheck disable=SC2086 # CPPFLAGS holds several words
     ${CC:-cc} ${CPPFLAGS-} -E -include "$2" -x c /dev/null >/dev/null 2>&1

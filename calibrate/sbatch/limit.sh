@@ -23,12 +23,13 @@ slurm_seconds() {
 fit_budget_to_limit() {
   local limit=${GIVEN[time]-${SBATCH_TIMELIMIT-}} limit_s room_s budget_s
   if [[ ! -v GIVEN[time] && -z $limit ]]; then
-    : "${BUDGET:=30}"
-    limit=$((($(whole_seconds "$BUDGET") + 2 * MARGIN_S) * 10 / 9 / 60 + 1))
+    # A minute is above the benchmark's own defaults.
+    DIRECTIVES+=("--time=$((($(whole_seconds "${BUDGET:-60}") + 2 * MARGIN_S) * 10 / 9 / 60 + 1))")
+    return
   fi
   [[ -v GIVEN[time] ]] || DIRECTIVES+=("--time=$limit")
   limit_s=$(slurm_seconds --time "$limit")
-  ((limit_s)) || { : "${BUDGET:=30}" && return; }
+  ((limit_s)) || return 0
   room_s=$((limit_s > 50 ? limit_s * 9 / 10 - MARGIN_S : (limit_s + 1) / 2))
   : "${BUDGET:=$((room_s < 10000000 ? room_s : 10000000))}"
   budget_s=$(whole_seconds "$BUDGET")

@@ -40,7 +40,7 @@ Options of sbatch keep their meaning, and those not listed here pass through:
   -W, --wait         wait for all runs, show their state, and fail unless all are done
 
 Options of `smpi-zoo measure`; give any others after --:
-  --budget SECONDS   time for each run's measuring (default: sized to --time, else 30)
+  --budget SECONDS   time for each run's measuring (default: sized to --time, if that is given)
   --launcher LINE    srun, mpiexec, or a command line
   --only LIST        run only these experiments
   --seed N           seed of the random draws
@@ -140,10 +140,11 @@ take_action() {
 }
 
 check_sbatch_options() {
+  CAMPAIGN=${CAMPAIGN%/}
   if [[ $ACTION != start ]]; then
     [[ -n $CAMPAIGN ]] || wrong_usage "--$ACTION needs the campaign's folder"
     [[ -z $SHAPES_CAMPAIGN ]] || wrong_usage "--$ACTION keeps the campaign as it is: for $SHAPES_CAMPAIGN, edit its job.sh"
-    CAMPAIGN=$(absolute_path "${CAMPAIGN%/}")
+    CAMPAIGN=$(absolute_path "$CAMPAIGN")
   fi
   ((EVERY_S == 0 || REPEATS > 1)) || wrong_usage "--every needs --repeat"
   [[ $EVERY_S == 0 || -z ${GIVEN[begin]-} ]] || wrong_usage "--every counts from now, and cannot go with --begin"

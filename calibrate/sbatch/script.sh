@@ -142,6 +142,6 @@ job_script() {
   elif [[ -n ${SETTINGS[0]-} ]]; then
     echo "${SETTINGS[0]}"
   fi
-  echo "exec $(quoted "$SMPI_ZOO_BIN/smpi-zoo" measure --retry --budget "$BUDGET" "${MEASURE_OPTIONS[@]}" \
+  echo "exec $(quoted "$SMPI_ZOO_BIN/smpi-zoo" measure --retry ${BUDGET:+--budget "$BUDGET"} "${MEASURE_OPTIONS[@]}" \
     "${BENCH_OPTIONS[@]}") $where"
 }

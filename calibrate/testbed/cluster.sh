@@ -78,5 +78,12 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 # This shell stays, to reap orphans; the first process of a namespace must not be the user's.
 # shellcheck source=calibrate/testbed/signals.sh
 source "$SMPI_ZOO_LIB/testbed/signals.sh"
+# shellcheck disable=SC2317 # a trap calls it
 signal_target() { echo "$1"; }
-run_forwarding_signals "$STATE/on-node" --exec node1 "$@"
+status=0
+run_forwarding_signals "$STATE/on-node" --exec node1 "$@" || status=$?
+if [[ -e $STATE/slurm/slurm.conf && $status == 0 ]] &&
+  SLURM_CONF=$STATE/slurm/slurm.conf "$STATE/on-node" --exec node1 squeue -h -t PD,R | grep -q .; then
+  echo "smpi-zoo testbed: the jobs in the queue end with the testbed; sbatch --wait sees them through" >&2
+fi
+exit "$status"

@@ -1,0 +1,140 @@
+# shellcheck shell=bash
+# shellcheck source=calibrate/measuring.sh
+source "$SMPI_ZOO_LIB/measuring.sh"
+
+doctor_usage() {
+  cat <<'TEXT'
+Usage: smpi-zoo doctor
+Says what is installed, what is missing, what each gap costs and how to mend it. It starts two ranks
+for a moment: on this machine, or on the nodes of the Slurm job. It fails only if nothing can be measured.
+
+  -h, --help   show this text
+TEXT
+}
+
+GAPS=0
+
+# present PART DETAIL
+present() { printf 'ok       %-9s %s\n' "$1" "$2"; }
+
+# gap PART DETAIL COST REMEDY
+gap() {
+  printf 'missing  %-9s %s\n%19s%s\n%19s%s\n' "$1" "$2" '' "costs: $3" '' "mend: $4"
+  GAPS=$((GAPS + 1))
+}
+
+lacking_commands() {
+  local name
+  for name in "$@"; do PATH=$PATH:/usr/sbin:/sbin has "$name" || printf '%s ' "$name"; done
+}
+
+examine_benchmark() {
+  local output status=0
+  output=$("$BENCH" --help 2>&1) || status=$?
+  case $status in
+  0) present benchmark "$BENCH" ;;
+  126) gap benchmark "it was built for another processor than this $HOSTTYPE" "no measuring on this machine" \
+    "nothing, if the compute nodes have that processor: run the doctor there" ;;
+  *) gap benchmark "it does not start: ${output##*"$BENCH: "}" "no measuring" \
+    "load the MPI and GSL modules that the build used" ;;
+  esac
+  return "$status"
+}
+
+# In a subshell, since choosing a launcher ends the command when none works.
+try_launcher() (
+  COMMAND='' HOSTS=()
+  ! in_allocation || default_hosts
+  RANKS=2 RANK_HOSTS=("${HOSTS[@]:0:2}")
+  ((${#RANK_HOSTS[@]} != 1)) || RANK_HOSTS+=("${HOSTS[0]}")
+  choose_launcher "${SMPI_ZOO_LAUNCHER:-auto}"
+  launcher_works || fail "${LAUNCHER[*]}: $PROBE_OUTCOME"
+  echo "${LAUNCHER[*]} starts one world of two ranks"
+)
+
+examine_launcher() {
+  local outcome
+  outcome=$(try_launcher 2>&1) && present launcher "$outcome" && return
+  gap launcher "${outcome#smpi-zoo: }" "no measuring" \
+    "load the build's MPI module, or name its launcher in SMPI_ZOO_LAUNCHER or --launcher"
+  return 1
+}
+
+examine_capture() {
+  if grep -qx '# PCAP = yes' "$SMPI_ZOO_LIB/build.sh"; then
+    present capture "built with libpcap; capturing takes CAP_NET_RAW, which the testbed gives"
+  else
+    gap capture "built without libpcap" "no packet counts for ping, and no --capture" \
+      "install libpcap (Debian: libpcap-dev) and run make again"
+  fi
+}
+
+examine_r() {
+  local cost="no fit, validate, report, compare or check here; copy the campaign to a machine that has them"
+  local outcome
+  if ! has Rscript; then
+    gap R "Rscript is not on the PATH" "$cost" "load or install R 4.1 or later (Debian: r-base-core)"
+  elif [[ ! -d $SMPI_ZOO_LIB/R/smpizoo ]]; then
+    gap R "this build lacks the smpizoo package" "$cost" "run make again: it names the R packages that it lacks"
+  elif outcome=$(R_LIBS="$SMPI_ZOO_LIB/R${R_LIBS:+:$R_LIBS}" Rscript --no-init-file -e '
+    needed <- trimws(sub("[(].*", "", strsplit(packageDescription("smpizoo")[["Imports"]], ",")[[1]]))
+    lacking <- setdiff(needed, .packages(all.available = TRUE))
+    if (length(lacking)) stop("R lacks these packages: ", toString(lacking), call. = FALSE)
+    library(smpizoo)
+    cat(R.version.string, "with smpizoo and what it imports")' 2>&1); then
+    present R "$outcome"
+  else
+    gap R "$(head -n 1 <<<"${outcome#Error: }")" "$cost" \
+      "load the R that the build used, or install.packages() what it lacks (Debian: r-cran-NAME)"
+  fi
+}
+
+examine_simgrid() {
+  local cost="no validate, so a platform stays unproven"
+  if ! has smpirun; then
+    gap SimGrid "smpirun is not on the PATH" "$cost" "install SimGrid 3.32 or later (Debian: libsimgrid-dev)"
+  elif [[ ! -e $BENCH-smpi ]]; then
+    gap SimGrid "this build lacks smpi-zoo-bench-smpi" "$cost" "run make again, with smpicc on the PATH"
+  else
+    present SimGrid "$(smpirun -version 2>&1 | head -n 1)"
+  fi
+}
+
+examine_testbed() {
+  local refusal lacking
+  if ! refusal=$("$SMPI_ZOO_BIN/smpi-zoo" testbed --rate 1gbit -- true 2>&1); then
+    gap testbed "$(head -n 1 <<<"${refusal#smpi-zoo testbed: }")" "no trial on one machine; real nodes do not need it" \
+      "install iproute2 and util-linux, and allow unprivileged user namespaces"
+    return
+  fi
+  lacking=$(lacking_commands slurmctld slurmd munged)
+  present testbed "namespaces and shaped links work${lacking:+; --slurm lacks ${lacking% }}"
+}
+
+case ${1-} in
+'') ;;
+-h | --help) doctor_usage && exit ;;
+*) wrong_usage "unexpected argument '$1'" ;;
+esac
+
+echo "smpi-zoo $VERSION in $(dirname -- "$SMPI_ZOO_BIN")"
+can_measure=true
+examine_benchmark && examine_launcher || can_measure=false
+examine_capture
+examine_r
+examine_simgrid
+if has pandoc; then
+  present pandoc "$(pandoc --version | head -n 1)"
+else
+  gap pandoc "it is not on the PATH" "no report page" "install pandoc"
+fi
+if [[ -z $(lacking_commands sbatch squeue srun scontrol) ]]; then
+  present Slurm "$(command -v sbatch)"
+else
+  gap Slurm "no $(lacking_commands sbatch squeue srun scontrol)on the PATH" "\`smpi-zoo sbatch\` can only print its script" \
+    "submit from the login node; under another scheduler, give \`measure\` the job's --hostfile"
+fi
+examine_testbed
+echo
+if ((GAPS == 0)); then echo "Nothing is missing."; else echo "Gaps: $GAPS."; fi
+$can_measure
