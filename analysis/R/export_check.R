@@ -2,31 +2,10 @@
 
 LARGEST_EXPORT_MISFIT <- 0.03
 
-table_faults <- function(name, text, values) {
-  number <- "-?[0-9.]+(e[-+][0-9]+)?"
-  piece <- sprintf("[0-9]+(:%s){%d}", number, values)
-  if (!grepl(sprintf("^%s(;%s)*$", piece, piece), text)) {
-    return(sprintf("%s is no table of finite numbers: '%s'", name, excerpt(text)))
-  }
-  pieces <- parse_pieces(text)
-  c(
-    if (anyDuplicated(pieces[, 1]) || max(pieces[, 1]) > LARGEST_THRESHOLD) {
-      sprintf("%s has a threshold twice, or one that is too large", name)
-    },
-    if (values == 1 && any(pieces[, 2] <= 0 | pieces[, 2] > 1e6)) {
-      sprintf("%s has a factor that is not positive, or absurdly large", name)
-    }
-  )
-}
-
 export_faults <- function(config, link, model) {
-  tables <- c("smpi/os" = 2, "smpi/or" = 2, "smpi/ois" = 2, "smpi/lat-factor" = 1, "smpi/bw-factor" = 1)
-  faults <- unlist(Map(table_faults, names(tables), config[names(tables)], tables))
-  if (diff(as.numeric(config[c("smpi/async-small-thresh", "smpi/send-is-detached-thresh")])) < 0) {
-    faults <- c(faults, "the eager threshold lies above the synchronous one")
-  }
-  if (length(faults)) {
-    return(unname(faults))
+  found <- settings_findings(new_settings(names(config), unname(config)), OLDEST_SIMGRID)
+  if (has_fault(found)) {
+    return(found$problem[found$severity == "fault"])
   }
   breaks <- curve_breaks(model$curves$pingpong)
   sizes <- c(log_grid(model$range_bytes[1], model$range_bytes[2], 20), breaks, breaks - 1)

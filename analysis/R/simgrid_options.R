@@ -1,0 +1,75 @@
+# The names of SimGrid's options, as 3.32 and 4.0 list them. Names changed in 3.34.
+
+OLDEST_SIMGRID <- numeric_version("3.32")
+NEWEST_SIMGRID <- numeric_version("4.0")
+
+is_renamed_simgrid <- function(version) version >= "3.34"
+
+OVERHEAD_OPTIONS <- c("smpi/os", "smpi/or", "smpi/ois")
+FACTOR_OPTIONS <- c("smpi/bw-factor", "smpi/lat-factor")
+THRESHOLD_OPTIONS <- c("smpi/async-small-thresh", "smpi/send-is-detached-thresh")
+CALL_OPTIONS <- c("smpi/wtime", "smpi/iprobe", "smpi/test", "smpi/init")
+NUMBER_OPTIONS <- paste0("network/", c("TCP-gamma", "weight-S", "loopback-bw", "loopback-lat"))
+SWITCH_OPTIONS <- c("network/crosstraffic", "smpi/grow-injected-times", "smpi/simulate-computation")
+
+# From the name since 3.34 to that of 3.32, which later versions still take.
+LATER_NAMES <- c(
+  "network/bandwidth-factor" = "smpi/bw-factor", "network/latency-factor" = "smpi/lat-factor",
+  "precision/timing" = "surf/precision", "precision/work-amount" = "maxmin/precision",
+  "precision/bmf" = "bmf/precision", "smpi/barrier-finalization" = "smpi/finalization-barrier"
+)
+LATER_OPTIONS <- c("smpi/barrier-collectives", "smpi/buffering")
+
+# Older names that differ by more than their dashes and a last letter.
+EARLIER_NAMES <- c(
+  "smpi/running-power" = "smpi/host-speed", "smpi/privatize-global-variables" = "smpi/privatization",
+  "smpi/use-shared-malloc" = "smpi/shared-malloc"
+)
+
+# Plugins and optional parts register their own options.
+UNCHECKED_OPTIONS <- "^(plugin|model-check|ns3|cmonkey)/"
+
+simgrid_options <- function() {
+  families <- c(
+    "bmf/" = "max-iterations",
+    "contexts/" = "factory guard-size nthreads stack-size synchro",
+    "cpu/" = "maxmin-selective-update model optim solver",
+    "debug/" = "breakpoint clean-atexit verbose-exit",
+    "disk/" = "model solver", "host/" = "model solver", "exception/" = "cutpath",
+    "maxmin/" = "concurrency-limit", "network/" = "maxmin-selective-update model optim solver",
+    "smpi/" = "IB-penalty-factors allgather allgatherv allreduce alltoall alltoallv barrier bcast
+      auto-shared-malloc-thresh coll-selector comp-adjustment-file cpu-threshold display-allocs
+      display-timing errors-are-fatal gather host-speed hostfile iprobe-cpu-usage keep-temps
+      list-leaks map np pedantic privatization privatize-libs reduce reduce_scatter replay scatter
+      shared-malloc shared-malloc-blocksize shared-malloc-hugepage tmpdir trace-call-location
+      trace-call-use-absolute-path",
+    "tracing/" = "actor basic categorized comment comment-file disable-destroy disable_link
+      disable_power filename platform platform/topology precision smpi smpi/computing
+      smpi/display-sizes smpi/format smpi/format/ti-one-file smpi/group smpi/internals smpi/sleeping
+      uncategorized vm"
+  )
+  unname(c(
+    OVERHEAD_OPTIONS, THRESHOLD_OPTIONS, CALL_OPTIONS, NUMBER_OPTIONS, SWITCH_OPTIONS, LATER_NAMES,
+    "help-nostop", "path", "plugin", "tracing",
+    unlist(Map(paste0, names(families), strsplit(families, "\\s+")))
+  ))
+}
+
+# The name that every version takes.
+portable_name <- function(name) unname(ifelse(name %in% names(LATER_NAMES), LATER_NAMES[name], name))
+
+# The option that an unknown name most likely means, or NA.
+likely_option <- function(name) {
+  known <- c(stats::setNames(nm = simgrid_options()), EARLIER_NAMES, LATER_NAMES)
+  distance <- utils::adist(chartr("_", "-", substr(name, 1, 100)), names(known), ignore.case = TRUE)
+  if (min(distance) <= 2) known[[which.min(distance)]] else NA
+}
+
+# NULL without SimGrid.
+installed_simgrid <- function() {
+  if (nzchar(Sys.which("smpirun"))) {
+    said <- suppressWarnings(system2("smpirun", "-version", stdout = TRUE, stderr = FALSE))
+    number <- regmatches(said, regexpr("[0-9]+([.][0-9]+)+", said))
+    if (length(number)) numeric_version(number[1])
+  }
+}
