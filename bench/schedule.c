@@ -90,7 +90,7 @@ static void open_entries(struct sz_run *run, struct entry *entries) {
     save_metadata(&entry->task, EXPERIMENTS[i]->name, "no");
     double start = sz_now();
     EXPERIMENTS[i]->open(&entry->task);
-    entry->spent_s = sz_now() - start;
+    entry->spent_s = sz_task_opening_s(&entry->task, sz_now() - start);
     entry->is_active = true;
     save_metadata(&entry->task, EXPERIMENTS[i]->name, "no");
   }

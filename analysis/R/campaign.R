@@ -2,13 +2,26 @@ CALLS <- c("wtime", "iprobe", "test", "pingpong")
 
 # Each table of a campaign, the experiment whose metadata describes it, and its columns.
 campaign_tables <- function() {
+  zoo_columns <- list(
+    operation = OPERATIONS, size_bytes = "size", start_s = "number", duration_s = "seconds"
+  )
   list(
-    zoo = list(experiment = "zoo", columns = list(
-      operation = OPERATIONS, size_bytes = "size", start_s = "number", duration_s = "seconds"
-    )),
+    zoo = list(experiment = "zoo", columns = zoo_columns),
     calls = list(experiment = "zoo", columns = list(
       call = CALLS, count = "count", start_s = "number", duration_s = "seconds"
-    ))
+    )),
+    jumbo = list(experiment = "jumbo", columns = list(
+      round = "count", phase = "count", test = JUMBO_TESTS, flow = "count", traffic = JUMBO_TRAFFIC,
+      source = "size", destination = "size", pacing = "number", size_bytes = "size",
+      pause_s = "seconds", start_s = "number", duration_s = "seconds"
+    )),
+    local = list(experiment = "jumbo", columns = zoo_columns),
+    patterns = list(experiment = "patterns", columns = list(
+      pattern = names(PATTERN_KINDS), ranks = "count", size_bytes = "size", steps = "count",
+      start_s = "number", duration_s = "seconds"
+    )),
+    speed = list(experiment = "speed", columns = SPEED_COLUMNS),
+    followup = list(experiment = "followup", columns = follow_up_columns())
   )
 }
 
@@ -16,7 +29,11 @@ holds_campaign <- function(path) {
   length(list.files(path, "[.]meta$|^(zoo[.]csv|model[.]json|platform[.]xml|hostfile)$")) > 0
 }
 
-is_campaign <- function(path) any(file.exists(file.path(path, c("zoo.meta", "zoo.csv"))))
+campaign_experiments <- function() unique(vapply(campaign_tables(), `[[`, "", "experiment"))
+
+is_campaign <- function(path) {
+  any(file.exists(file.path(path, c("zoo.csv", paste0(campaign_experiments(), ".meta")))))
+}
 
 new_campaign <- function(path, metadata, tables) {
   structure(c(list(path = path, metadata = metadata), tables), class = "smpizoo_campaign")
@@ -24,6 +41,10 @@ new_campaign <- function(path, metadata, tables) {
 
 read_campaign_table <- function(path, name, columns, metadata) {
   file <- file.path(path, paste0(name, ".csv"))
+  # A run can be ended between an experiment's metadata and its first rows.
+  if (name != "zoo" && !is_finished(metadata) && !isTRUE(file.size(file) > 0)) {
+    return(NULL)
+  }
   table <- read_table(file, columns, may_be_cut = !is_finished(metadata))
   is_main <- basename(attr(metadata, "path")) == paste0(name, ".meta")
   recorded <- if (is_main) metadata_number(metadata, "Samples", 0) else 0
@@ -51,9 +72,9 @@ read_campaign <- function(path, options = import_options()) {
   }
   refuse_options(options, path, "is a campaign")
   tables <- campaign_tables()
-  experiments <- unique(vapply(tables, `[[`, "", "experiment"))
+  experiments <- campaign_experiments()
   files <- file.path(path, paste0(experiments, ".meta"))
-  ran <- experiments == "zoo" | file.exists(files)
+  ran <- file.exists(files) | file.exists(file.path(path, paste0(experiments, ".csv")))
   metadata <- stats::setNames(lapply(files[ran], read_metadata), experiments[ran])
   tables <- Filter(function(table) table$experiment %in% names(metadata), tables)
   new_campaign(path, metadata, Map(function(name, table) {
@@ -77,7 +98,7 @@ save_campaign <- function(campaign, path) {
   }
 }
 
-DERIVED_TABLES <- "validation.csv"
+DERIVED_TABLES <- c("validation.csv", "validation-patterns.csv", "jumbo-summary.csv", "plan.csv")
 
 # What the person who uses this campaign's model must know about how it was measured.
 campaign_caveats <- function(campaign) {

@@ -2,17 +2,33 @@ fit_command <- function() {
   list(
     usage = "INPUT [options]",
     description = paste(
+      sep = "\n",
       "Fits a model and exports it as a SimGrid platform. INPUT is a campaign; the output of",
-      "\nosu_latency, IMB PingPong or NetPIPE; platform-calibration's prefix, folder or zip archive;",
-      "or a\nplain table of sizes and times."
+      "osu_latency, IMB PingPong or NetPIPE; platform-calibration's prefix, folder or zip archive;",
+      "or a plain table of sizes and times."
     ),
     options = c(list(option(
       c("-o", "--output"), "DIR",
       "a new campaign to write (default: the campaign itself, or results/NAME for other files)"
-    )), import_flags()),
+    )), platform_flags(), steering_flags(), import_flags()),
     inputs = c(1, 1),
     run = run_fit
   )
+}
+
+platform_flags <- function() {
+  list(
+    option("--nodes", "N", "scale the platform to N nodes (default: the measured ones)"),
+    option("--ranks-per-node", "K", "give each node K cores and K lines of the hostfile")
+  )
+}
+
+# The experiments beside the zoo write their summaries, and return what they have to say.
+summarise_experiments <- function(campaign, path) {
+  unlist(lapply(list(write_jumbo_summary), function(summarise) {
+    lines <- summarise(campaign, path)
+    if (length(lines)) c(lines, "")
+  }))
 }
 
 same_folder <- function(one, other) {
@@ -33,15 +49,24 @@ run_fit <- function(input, options) {
   if (!in_place && holds_campaign(output)) {
     refuse("%s already holds a campaign: choose another folder with -o", output)
   }
+  steering <- parse_steering_flags(options)
+  nodes <- whole_option(options[["nodes"]], "--nodes", 1, MOST_NODES)
+  per_node <- whole_option(options[["ranks-per-node"]], "--ranks-per-node", 1, MOST_RANKS_PER_NODE)
   campaign <- read_campaign(input, parse_import_flags(options))
-  model <- fit_model(campaign)
+  if (is.null(campaign$zoo)) {
+    if (!in_place) save_campaign(campaign, output)
+    writeLines(c(summarise_experiments(campaign, output), "No zoo ran, so there is no platform."))
+    return(0L)
+  }
+  model <- fit_model(campaign, steering$pin, steering$forbid, steering$precision)
   for (caveat in model$caveats) caution("%s", caveat)
-  line <- export_platform(model, output)
+  line <- export_platform(model, output, nodes, per_node)
   if (!in_place) save_campaign(campaign, output)
   # These spoke of the platform that was just replaced.
-  unlink(file.path(output, c("validation.csv", "validation.png")))
+  unlink(file.path(output, c("validation.csv", "validation-patterns.csv", "validation.png")))
   writeLines(c(
-    format_import(campaign, model), format(model), "",
+    format_import(campaign, model), format(model), offer_plan(campaign, model, output), "",
+    summarise_experiments(campaign, output), format_sharing(model), "",
     sprintf("Wrote model.json, platform.xml, hostfile and cfg-flags.txt to %s", output),
     "Simulate your program, built with smpicc, with:", paste0("  ", line)
   ))

@@ -31,6 +31,9 @@ run_validate <- function(path, options) {
   )
   if (is_own && file.access(path, 2) == 0) {
     write_table(validation$errors, file.path(path, "validation.csv"))
+    if (NROW(validation$patterns)) {
+      write_table(validation$patterns, file.path(path, "validation-patterns.csv"))
+    }
     save_plot(plot(validation), file.path(path, "validation.png"))
     message("Wrote validation.csv and validation.png to ", path)
   }

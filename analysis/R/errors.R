@@ -2,6 +2,7 @@
 
 CELLS_PER_DECADE <- 5
 FEWEST_PER_CELL <- 4
+FEWEST_FOR_NOISE <- 20
 
 # Neighbouring observations are averaged in cells, so that the error is the model's and not one
 # sample's; and cells are narrow, so that opposite errors do not cancel.
@@ -18,21 +19,30 @@ cells_of <- function(size_bytes) {
   cell[narrow]
 }
 
+# The noise of one observation. It is judged around the model's curve, so a wrong platform earns no
+# allowance, and from the differences between neighbours, so a wrong model earns none either.
+held_out_noise <- function(rows) {
+  ratio <- rows$time_s / rows$model_s
+  if (length(ratio) < 2) 0 else sqrt(mean(diff(ratio)^2) / 2) / max(mean(ratio), 1e-6)
+}
+
+# The error that chance alone hardly ever exceeds, in scatters: the mean of so many cells' absolute
+# misses, plus 3.5 standard deviations. Both include the fit's own uncertainty.
+chance_factor <- function(cells) 0.9 + 2.35 / sqrt(cells)
+
 # `rows` are of one operation and one decade, sorted by size.
-range_errors <- function(rows) {
+range_errors <- function(rows, noise = held_out_noise(rows)) {
   cell <- cells_of(rows$size_bytes)
   share <- tabulate(cell) / length(cell)
   cell_means <- function(values) pmax(as.vector(tapply(values, cell, mean)), 1e-6)
   misses <- function(predicted_s) -log(cell_means(rows$time_s / predicted_s))
-  # Noise is judged around the model's curve, so a wrong platform earns no allowance.
-  residual <- rows$time_s / rows$model_s
-  residual <- residual / cell_means(residual)[cell]
-  noise <- sqrt(sum((residual - 1)^2) / max(length(cell) - max(cell), 1))
+  scatter <- sum(share * noise / sqrt(tabulate(cell)))
   data.frame(
     observations = nrow(rows),
     error = expm1(sum(share * abs(misses(rows$simulated_s)))),
     bias = expm1(sum(share * misses(rows$simulated_s))),
-    scatter = sum(share * noise / sqrt(tabulate(cell))),
+    scatter,
+    allowance = scatter * chance_factor(max(cell)),
     beyond_smpi = expm1(mean(abs(log(rows$expressible_s / rows$model_s)))),
     default_error = expm1(sum(share * abs(misses(rows$default_s))))
   )
@@ -46,9 +56,14 @@ zoo_errors <- function(replayed) {
   operation <- factor(typical$operation, OPERATIONS)
   groups <- split(seq_len(nrow(typical)), list(decade, operation), drop = TRUE)
   bind_rows(lapply(groups, function(rows) {
+    # A thinned decade may hold a single observation: it borrows the nearest ones' noise.
+    peers <- which(operation == operation[rows[1]])
+    peers <- peers[order(abs(peers - mean(rows)))]
+    peers <- sort(utils::head(peers, max(length(rows), FEWEST_FOR_NOISE)))
     data.frame(
       operation = typical$operation[rows[1]], from_bytes = 10^decade[rows[1]],
-      to_bytes = 10^(decade[rows[1]] + 1), range_errors(typical[rows, ])
+      to_bytes = 10^(decade[rows[1]] + 1),
+      range_errors(typical[rows, ], held_out_noise(typical[peers, ]))
     )
   }))
 }

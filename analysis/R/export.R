@@ -1,9 +1,3 @@
-# A hostfile gives colons and spaces a meaning, and smpirun passes the names through a shell.
-simgrid_host_names <- function(hosts) {
-  distinct <- unique(hosts)
-  make.unique(gsub("[^A-Za-z0-9._-]", "_", distinct, useBytes = TRUE), "_")[match(hosts, distinct)]
-}
-
 # smpirun splits its arguments at spaces, whatever the quoting, so an odd folder must be entered.
 smpirun_line <- function(path, ranks) {
   line <- "smpirun -np %d -platform %splatform.xml -hostfile %shostfile %s"
@@ -11,7 +5,8 @@ smpirun_line <- function(path, ranks) {
     folder <- sub("/*$", "/", path)
     return(sprintf(line, ranks, folder, folder, "./your-program"))
   }
-  paste("cd", shQuote(normalizePath(path)), "&&", sprintf(line, ranks, "", "", "/path/to/your-program"))
+  inside <- sprintf(line, ranks, "", "", "/path/to/your-program")
+  paste("cd", shQuote(normalizePath(path)), "&&", inside)
 }
 
 #' Export a model as a SimGrid platform
@@ -21,20 +16,27 @@ smpirun_line <- function(path, ranks) {
 #'
 #' @param model A model from [fit_model()] or [read_model()].
 #' @param path The folder to write to. Files of these four names are replaced.
+#' @param nodes,ranks_per_node The size of the platform and of its hostfile; by default those of
+#'   the measurement. A warning names each thing that a larger size extrapolates.
 #' @return The `smpirun` command line that uses the platform, invisibly.
 #' @export
-export_platform <- function(model, path) {
+export_platform <- function(model, path, nodes = NULL, ranks_per_node = NULL) {
+  layout <- platform_layout(model, nodes, ranks_per_node)
   link <- nominal_link(model)
-  config <- smpi_config(model, link)
+  speeds <- platform_speeds(model$node)
+  config <- c(smpi_config(model, link), "smpi/host-speed" = paste0(format_number(speeds[2]), "f"))
   faults <- export_faults(config, link, model)
   if (length(faults)) {
-    refuse("the platform fails its checks, so nothing was written: %s", paste(faults, collapse = "; "))
+    faults <- paste(faults, collapse = "; ")
+    refuse("the platform fails its checks, so nothing was written: %s", faults)
   }
-  hosts <- simgrid_host_names(model$hosts)
+  links <- platform_links(model, layout$hosts, config, link)
+  document <- platform_document(config, layout, links, speeds[["host"]])
+  for (claim in extrapolations(model, layout)) caution("extrapolated: %s", claim)
   create_folder(path)
   write_model(model, file.path(path, "model.json"))
-  write_text(platform_lines(platform_document(config, link, hosts)), file.path(path, "platform.xml"))
-  write_text(hosts, file.path(path, "hostfile"))
+  write_text(platform_lines(document), file.path(path, "platform.xml"))
+  write_text(layout$ranks, file.path(path, "hostfile"))
   write_text(sprintf("--cfg=%s:%s", names(config), config), file.path(path, "cfg-flags.txt"))
-  invisible(smpirun_line(path, length(hosts)))
+  invisible(smpirun_line(path, layout$np))
 }

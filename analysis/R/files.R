@@ -39,3 +39,10 @@ require_file <- function(path) {
 excerpt <- function(text) {
   substr(gsub("[^ -~]", "?", text, useBytes = TRUE), 1, 60)
 }
+
+# One of our programs, or NULL. The command sets SMPI_ZOO_BIN; an R session looks on its PATH.
+find_program <- function(name) {
+  folders <- c(Sys.getenv("SMPI_ZOO_BIN"), dirname(Sys.which("smpi-zoo")))
+  found <- Filter(file.exists, file.path(folders[nzchar(folders)], name))
+  if (length(found)) normalizePath(found[1])
+}

@@ -19,6 +19,10 @@ format_percent <- function(ratio) {
   ifelse(is.na(ratio), "-", ifelse(ratio >= 10, ">999%", sprintf("%.1f%%", 100 * ratio)))
 }
 
+format_signed_percent <- function(ratio) {
+  paste0(ifelse(ratio > 0 & ratio < 10 & !is.na(ratio), "+", ""), format_percent(ratio))
+}
+
 # Plain digits: SimGrid reads R's usual 1e+05 as 1.
 format_whole <- function(value) sprintf("%.0f", value)
 

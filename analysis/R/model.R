@@ -1,6 +1,7 @@
 MODEL_FORMAT <- 1
 
 new_model <- function(fields) {
+  fields <- Filter(Negate(is.null), fields)
   structure(c(list(format_version = MODEL_FORMAT), fields), class = "smpizoo_model")
 }
 

@@ -42,7 +42,8 @@ format.smpizoo_model <- function(x, ...) {
       "Pieces: %s (%.0f observations fitted, %.0f outliers set aside)",
       paste(names(x$curves), vapply(x$curves, nrow, 1L), collapse = ", "), counts[["fitted"]],
       counts[["outliers"]]
-    )
+    ),
+    format_certainty(x)
   )
 }
 

@@ -6,49 +6,50 @@ platform_lines <- function(document) {
   c('<?xml version="1.0"?>', PLATFORM_DOCTYPE, root)
 }
 
-add_link <- function(zone, id, bandwidth_bytes_per_s, latency_s, policy) {
-  xml2::xml_add_child(zone, "link",
-    id = id, bandwidth = paste0(format_number(bandwidth_bytes_per_s), "Bps"),
-    latency = paste0(format_number(latency_s), "s"), sharing_policy = policy
+# Names and values are ours, or went through simgrid_host_names(), so none needs escaping.
+link_elements <- function(links) {
+  sprintf(
+    '<link id="%s" bandwidth="%sBps" latency="%ss" sharing_policy="%s"/>', links$id,
+    format_number(links$bytes_per_s), format_number(links$latency_s), links$policy
   )
 }
 
-platform_document <- function(config, link, hosts) {
-  platform <- xml2::xml_new_root("platform", version = "4.1")
-  options <- xml2::xml_add_child(platform, "config")
-  for (name in names(config)) xml2::xml_add_child(options, "prop", id = name, value = config[[name]])
-  zone <- xml2::xml_add_child(platform, "zone", id = "smpi-zoo", routing = "Full")
-  for (host in unique(hosts)) {
-    xml2::xml_add_child(zone, "host", id = host, speed = "1Gf", core = sum(hosts == host))
-  }
-  add_link(zone, "link", link$bandwidth_bytes_per_s, link$latency_s, "SHARED")
-  route <- xml2::xml_add_child(zone, "route", src = hosts[1], dst = hosts[2], symmetrical = if (hosts[1] == hosts[2]) "NO" else "YES")
-  xml2::xml_add_child(route, "link_ctn", id = "link")
-  platform
+# One string for each of `count` routes; `links` holds each kind for every route in turn.
+crossings <- function(links, count, direction) {
+  directed <- ifelse(links$policy == "SPLITDUPLEX", sprintf(' direction="%s"', direction), "")
+  elements <- matrix(sprintf('<link_ctn id="%s"%s/>', links$id, directed), count)
+  do.call(paste0, asplit(elements, 2))
 }
 
-read_platform <- function(path) {
-  require_file(path)
-  document <- tryCatch(
-    xml2::read_xml(readBin(path, "raw", file.size(path)), options = c("NONET", "NOBLANKS")),
-    error = function(condition) {
-      refuse("%s is garbled or cut: %s", path, conditionMessage(condition))
+route_elements <- function(from, to, crossed) {
+  sprintf('<route src="%s" dst="%s" symmetrical="NO">%s</route>', from, to, crossed)
+}
+
+network_routes <- function(hosts, links) {
+  switches <- paste0("switch/", links$switches)
+  backbone <- if (!is.null(links$backbone)) crossings(links$backbone, 1, "UP")
+  c(
+    route_elements(hosts, switches, paste0(crossings(links$nodes, length(hosts), "UP"), backbone)),
+    route_elements(switches, hosts, crossings(links$nodes, length(hosts), "DOWN")),
+    if (!is.null(links$trunk)) {
+      crossed <- c(crossings(links$trunk, 1, "UP"), crossings(links$trunk, 1, "DOWN"))
+      route_elements(paste0("switch/", 1:2), paste0("switch/", 2:1), crossed)
     }
   )
-  if (xml2::xml_name(document) != "platform") {
-    refuse("%s is no SimGrid platform: its root is <%s>", path, xml2::xml_name(document))
-  }
-  document
 }
 
-cluster_hosts <- function(cluster) {
-  spans <- strsplit(strsplit(xml2::xml_attr(cluster, "radical"), ",")[[1]], "-")
-  numbers <- unlist(lapply(spans, function(ends) seq(as.integer(ends[1]), as.integer(rev(ends)[1]))))
-  paste0(xml2::xml_attr(cluster, "prefix", default = ""), numbers, xml2::xml_attr(cluster, "suffix", default = ""))
-}
-
-platform_hosts <- function(document) {
-  unlist(lapply(xml2::xml_find_all(document, "//host | //cluster | //cabinet"), function(node) {
-    if (xml2::xml_name(node) == "host") xml2::xml_attr(node, "id") else cluster_hosts(node)
-  }))
+platform_document <- function(config, layout, links, flops_per_s) {
+  hosts <- layout$hosts
+  has_network <- length(hosts) > 1
+  xml2::read_xml(paste(collapse = "", c(
+    '<platform version="4.1"><config>',
+    sprintf('<prop id="%s" value="%s"/>', names(config), config),
+    '</config><zone id="smpi-zoo" routing="DijkstraCache">',
+    sprintf('<host id="%s" speed="%sf" core="%d"/>', hosts, format_number(flops_per_s), layout$cores),
+    if (has_network) sprintf('<router id="switch/%d"/>', unique(links$switches)),
+    link_elements(bind_rows(links[c("nodes", "trunk", "backbone", "loopbacks")])),
+    if (has_network) network_routes(hosts, links),
+    route_elements(hosts, hosts, crossings(links$loopbacks, length(hosts), "UP")),
+    "</zone></platform>"
+  )))
 }

@@ -3,28 +3,27 @@
 REPLAY_TIMEOUT_S <- 600
 REPLAY_BUDGET_S <- 1e7
 
-# The command sets SMPI_ZOO_BIN; an R session finds the programs on its PATH.
 simulated_bench <- function() {
-  folders <- c(Sys.getenv("SMPI_ZOO_BIN"), dirname(Sys.which("smpi-zoo")))
-  found <- Filter(file.exists, file.path(folders[nzchar(folders)], "smpi-zoo-bench-smpi"))
-  if (!nzchar(Sys.which("smpirun")) || !length(found)) {
+  bench <- find_program("smpi-zoo-bench-smpi")
+  if (!nzchar(Sys.which("smpirun")) || is.null(bench)) {
     refuse(paste(
       "replaying needs SimGrid's smpirun, and smpi-zoo-bench-smpi beside the smpi-zoo command:",
       "install SimGrid (Debian: libsimgrid-dev) and run make again"
     ))
   }
-  normalizePath(found[1])
+  bench
 }
 
 # SimGrid's own reason, from a log that is mostly notices and a backtrace.
 simgrid_complaint <- function(log) {
   lines <- suppressWarnings(readLines(log))
-  telling <- grep("CRITICAL|ERROR|[Ee]rror|Deadlock|smpi-zoo-bench:", lines, value = TRUE, useBytes = TRUE)
+  signs <- "CRITICAL|ERROR|[Ee]rror|Deadlock|smpi-zoo-bench:"
+  telling <- grep(signs, lines, value = TRUE, useBytes = TRUE)
   paste(substr(utils::head(c(telling, rev(lines)), 1), 1, 400), collapse = "")
 }
 
 # `platform` is an XML document, `hosts` has a name for each rank, and `plan` is a data frame of
-# operation and size_bytes. Returns the simulated campaign.
+# operation and size_bytes, or NULL. Returns the simulated campaign.
 simulate_campaign <- function(platform, hosts, plan, only) {
   work <- tempfile("replay")
   create_folder(work)
@@ -33,7 +32,7 @@ simulate_campaign <- function(platform, hosts, plan, only) {
   file.symlink(simulated_bench(), file.path(work, "bench"))
   write_text(platform_lines(platform), file.path(work, "platform.xml"))
   write_text(hosts, file.path(work, "hostfile"))
-  rows <- paste0(plan$operation, ",", format_whole(plan$size_bytes))
+  rows <- sprintf("%s,%s", plan$operation, format_whole(plan$size_bytes))
   write_text(c("operation,size_bytes", rows), file.path(work, "plan.csv"))
   previous <- setwd(work)
   on.exit(setwd(previous), add = TRUE, after = FALSE)

@@ -33,6 +33,14 @@ transfer_config <- function(transfer, link) {
   )
 }
 
+# SMPI's copy of the library's rules for choosing a collective's algorithm. Libraries that derive
+# from MPICH name it too, so it comes last.
+collective_selector <- function(library) {
+  selectors <- c("Open MPI" = "ompi", MVAPICH = "mvapich2", "Intel" = "impi", MPICH = "mpich")
+  known <- selectors[vapply(names(selectors), grepl, TRUE, library, ignore.case = TRUE)]
+  if (length(known)) c("smpi/coll-selector" = known[[1]])
+}
+
 smpi_config <- function(model, link) {
   solved <- solve_smpi(model, link)
   threshold <- function(name) format_whole(min(model$thresholds[[name]], LARGEST_THRESHOLD))
@@ -48,6 +56,7 @@ smpi_config <- function(model, link) {
     "smpi/iprobe" = call("iprobe_s"),
     "smpi/test" = call("test_s"),
     "smpi/grow-injected-times" = "no",
+    collective_selector(model$mpi_library),
     # The measurements already hold whatever TCP's window and acknowledgements cost.
     "network/TCP-gamma" = "0",
     "network/crosstraffic" = "0"

@@ -15,46 +15,18 @@ held_out_rows <- function(campaign, model, operation) {
   data.frame(operation, rows)
 }
 
-read_hostfile <- function(path) {
-  require_file(path)
-  lines <- trimws(readLines(path, warn = FALSE))
-  lines <- lines[nzchar(lines)]
-  counts <- suppressWarnings(as.integer(sub("^[^:]*:?", "", lines)))
-  rep(sub(":.*", "", lines), ifelse(is.na(counts), 1L, counts))
-}
-
-# The platform's host for each measured rank. The measured names serve if the platform has them;
-# else its hostfile, or its first hosts, stand in for them in order.
-replay_hosts <- function(model, platform, path, hostfile) {
-  measured <- simgrid_host_names(model$hosts)
-  known <- platform_hosts(platform)
-  if (is.null(hostfile) && all(measured %in% known)) {
-    return(measured)
-  }
-  beside <- file.path(dirname(path), "hostfile")
-  if (is.null(hostfile) && file.exists(beside) && all(read_hostfile(beside) %in% known)) {
-    hostfile <- beside
-  }
-  offered <- unique(if (is.null(hostfile)) known else read_hostfile(hostfile))
-  if (!all(offered %in% known)) {
-    refuse("%s names the unknown host '%s': %s has none", hostfile, setdiff(offered, known)[1], path)
-  }
-  if (!length(offered)) refuse("%s has no host", path)
-  hosts <- offered[match(measured, unique(measured))]
-  if (anyNA(hosts[1:2])) refuse("%s has one host, and the campaign was measured between two", path)
-  hosts
-}
-
 #' Validate a platform in SimGrid
 #'
-#' Replays, in SimGrid, the samples that [fit_model()] left out, and compares the times.
+#' Replays, in SimGrid, the samples that [fit_model()] left out and the patterns, and compares the
+#' times.
 #'
 #' @param campaign A campaign from [read_campaign()].
 #' @param model Its model, which tells outliers from typical samples.
 #' @param platform The path of the platform to judge.
 #' @param hostfile The path of a hostfile that names the platform's hosts to use, or `NULL`.
 #' @return An object of class `smpizoo_validation`: a list with the `verdict` ("good", "usable" or
-#'   "bad"), its `reasons`, the `errors` by operation and range, and the `replayed` observations.
+#'   "bad"), its `reasons`, the `errors` by operation and range, those of the `patterns`, and the
+#'   `replayed` observations.
 #' @export
 validate <- function(campaign, model = read_model(campaign$path),
                      platform = file.path(campaign$path, "platform.xml"), hostfile = NULL) {
@@ -71,8 +43,13 @@ validate <- function(campaign, model = read_model(campaign$path),
   replayed$default_s <- replay_zoo(without_configuration(document), hosts, plan)[sample]
   errors <- zoo_errors(replayed)
   errors$verdict <- grade_zoo(errors)
+  patterns <- pattern_errors(campaign, document, hosts)
+  objections <- rbind(zoo_objections(errors), pattern_objections(patterns))
   structure(class = "smpizoo_validation", c(
-    judge_validation(zoo_objections(errors), campaign_caveats(campaign)),
-    list(is_summary = is_summary(campaign), errors = errors, replayed = replayed, model = model)
+    judge_validation(objections, campaign_caveats(campaign)),
+    list(
+      is_summary = is_summary(campaign), errors = errors, patterns = patterns, replayed = replayed,
+      model = model
+    )
   ))
 }

@@ -1,6 +1,7 @@
 format_zoo_errors <- function(errors) {
   measures <- c("error", "scatter", "beyond_smpi", "default_error")
-  rows <- bind_rows(lapply(split(errors, factor(errors$operation, OPERATIONS), TRUE), function(part) {
+  operation <- factor(errors$operation, OPERATIONS)
+  rows <- bind_rows(lapply(split(errors, operation, drop = TRUE), function(part) {
     means <- lapply(part[measures], function(error) {
       c(error, expm1(stats::weighted.mean(log1p(error), part$observations)))
     })
@@ -15,6 +16,27 @@ format_zoo_errors <- function(errors) {
     "operation", "sizes", "held out", "error", "scatter", "beyond SMPI", "SMPI default", "verdict"
   )
   format_table(rows, left = c("operation", "sizes", "verdict"))
+}
+
+format_patterns <- function(rows) {
+  means <- pattern_means(rows)
+  c(
+    "SimGrid against patterns, which are never fitted (the time of one step)",
+    format_table(left = c("pattern", "verdict"), list(
+      pattern = ifelse(duplicated(rows$pattern), "", rows$pattern), ranks = rows$ranks,
+      size = format_bytes(rows$size_bytes), measured = format_seconds(rows$measured_s),
+      predicted = format_seconds(rows$simulated_s), error = format_signed_percent(rows$error),
+      scatter = format_percent(rows$scatter),
+      "SMPI default" = format_signed_percent(rows$default_error), verdict = rows$verdict
+    )),
+    sprintf(
+      "  Mean error of %s patterns: %s (SMPI default: %s)", means$kind,
+      format_percent(means$error), format_percent(means$default_error)
+    ),
+    if (any(rows$verdict == UNJUDGED)) {
+      "  unjudged: the ranks outnumbered the cores, so small messages timed the scheduler."
+    }
+  )
 }
 
 format_verdict <- function(validation) {
@@ -42,6 +64,7 @@ format.smpizoo_validation <- function(x, ...) {
       "same links without the configuration."
     )),
     "",
+    if (NROW(x$patterns)) c(format_patterns(x$patterns), ""),
     format_verdict(x)
   )
 }

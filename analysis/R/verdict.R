@@ -1,5 +1,5 @@
 # docs/validation.md explains these limits. They apply to each row's error, less what SMPI cannot
-# express and twice the scatter.
+# express and the allowance for chance.
 VERDICT_LIMITS <- list(
   pingpong = c(good = 0.05, usable = 0.15),
   other = c(good = 0.15, usable = 0.50)
@@ -15,9 +15,15 @@ worst_verdict <- function(verdicts) VERDICTS[max(match(verdicts, VERDICTS))]
 grade <- function(excess, limits) VERDICTS[1 + findInterval(excess, limits, left.open = TRUE)]
 
 grade_zoo <- function(errors) {
-  excess <- (1 + errors$error) / (1 + errors$beyond_smpi) - 1 - 2 * errors$scatter
+  # Chance and a real miss add up in quadrature, on the log scale.
+  miss <- log1p(errors$error) - log1p(errors$beyond_smpi)
+  excess <- expm1(sqrt(pmax(pmax(miss, 0)^2 - errors$allowance^2, 0)))
   is_pingpong <- errors$operation == "pingpong"
-  ifelse(is_pingpong, grade(excess, VERDICT_LIMITS$pingpong), grade(excess, VERDICT_LIMITS$other))
+  verdicts <- ifelse(
+    is_pingpong, grade(excess, VERDICT_LIMITS$pingpong), grade(excess, VERDICT_LIMITS$other)
+  )
+  # A stall or two can make up all of a thinned decade.
+  replace(verdicts, verdicts == "bad" & errors$observations < FEWEST_PER_CELL, "usable")
 }
 
 format_range <- function(rows) {
@@ -42,8 +48,12 @@ zoo_objections <- function(errors) {
   )
 }
 
+objection <- function(verdict, reasons) {
+  data.frame(verdict = rep(verdict, length(reasons)), reason = as.character(reasons))
+}
+
 judge_validation <- function(objections, caveats) {
-  objections <- rbind(objections, data.frame(verdict = rep("usable", length(caveats)), reason = caveats))
+  objections <- rbind(objections, objection("usable", caveats))
   verdict <- worst_verdict(c("good", objections$verdict))
   list(verdict = verdict, reasons = objections$reason[objections$verdict == verdict])
 }

@@ -4,12 +4,15 @@
 \alias{export_platform}
 \title{Export a model as a SimGrid platform}
 \usage{
-export_platform(model, path)
+export_platform(model, path, nodes = NULL, ranks_per_node = NULL)
 }
 \arguments{
 \item{model}{A model from \code{\link[=fit_model]{fit_model()}} or \code{\link[=read_model]{read_model()}}.}
 
 \item{path}{The folder to write to. Files of these four names are replaced.}
+
+\item{nodes, ranks_per_node}{The size of the platform and of its hostfile; by default those of
+the measurement. A warning names each thing that a larger size extrapolates.}
 }
 \value{
 The \code{smpirun} command line that uses the platform, invisibly.

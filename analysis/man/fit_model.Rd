@@ -4,10 +4,18 @@
 \alias{fit_model}
 \title{Fit a model to a campaign}
 \usage{
-fit_model(campaign)
+fit_model(campaign, pin = NULL, forbid = NULL, precision = NULL)
 }
 \arguments{
 \item{campaign}{A campaign from \code{\link[=read_campaign]{read_campaign()}}.}
+
+\item{pin}{Sizes in bytes at which a piece must start. An entry that is named after an operation
+holds for that one alone: \code{c(1420, send = 65536)}.}
+
+\item{forbid}{A list of ranges \code{c(from, to)} in which no piece may start, named likewise. A single
+size stands for all within 10\% of it.}
+
+\item{precision}{A goal in percent: the model says whether every piece is known that well.}
 }
 \value{
 An object of class \code{smpizoo_model}: a list with the fields of \code{model.json}.
@@ -15,4 +23,9 @@ An object of class \code{smpizoo_model}: a list with the fields of \code{model.j
 \description{
 Segments the curve of each operation into affine pieces, on four fifths of the samples. The
 others are left for \code{\link[=validate]{validate()}}.
+}
+\examples{
+campaign <- example_campaign()
+fit_model(campaign)
+coef(fit_model(campaign, pin = c(pingpong = 1500), forbid = list(c(10, 1000))))
 }

@@ -22,8 +22,10 @@ validate(
 }
 \value{
 An object of class \code{smpizoo_validation}: a list with the \code{verdict} ("good", "usable" or
-"bad"), its \code{reasons}, the \code{errors} by operation and range, and the \code{replayed} observations.
+"bad"), its \code{reasons}, the \code{errors} by operation and range, those of the \code{patterns}, and the
+\code{replayed} observations.
 }
 \description{
-Replays, in SimGrid, the samples that \code{\link[=fit_model]{fit_model()}} left out, and compares the times.
+Replays, in SimGrid, the samples that \code{\link[=fit_model]{fit_model()}} left out and the patterns, and compares the
+times.
 }

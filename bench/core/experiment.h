@@ -11,6 +11,12 @@ struct sz_task {
   void *state;                 /* the experiment's own */
 };
 
+/* What an opening that lasted elapsed_s costs the budget: half of it at most. Touching gigabytes
+ * of buffers can take longer than a short budget, and a run without samples is worth nothing. */
+static inline double sz_task_opening_s(const struct sz_task *task, double elapsed_s) {
+  return elapsed_s < task->budget_s / 2 ? elapsed_s : task->budget_s / 2;
+}
+
 struct sz_experiment {
   const char *name;
   double weight; /* its part of the budget, relative to the others that run */

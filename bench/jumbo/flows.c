@@ -65,7 +65,7 @@ static void probe(const struct part *part) {
   while (goes_on(part)) {
     int bytes = draw_size(part);
     double pause_s =
-        part->flow->pause * round_trip_s * gsl_ran_flat(part->setting->generator, 0.2, 1.8);
+        part->flow->pacing * round_trip_s * gsl_ran_flat(part->setting->generator, 0.2, 1.8);
     sz_pause(pause_s);
     /* As in the zoo, since inside a node a cold cache would outweigh the message. */
     for (int i = 0; part->flow->traffic == SZ_LOCAL && !SZ_SIMULATED && i < 4; i++)

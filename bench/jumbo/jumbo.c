@@ -93,9 +93,10 @@ static void open_jumbo(struct sz_task *task) {
   sz_metadata_set(&task->metadata, "Waiting", jumbo->is_crowded ? "yielding" : "blocking");
   if (jumbo->is_crowded)
     fputs("jumbo's ranks outnumber the cores, so they wait by yielding\n", stderr);
-  sz_table_open(&jumbo->samples, run->options.output, "jumbo",
-                "round,phase,test,flow,traffic,source,destination,size_bytes,pause_s,start_s,"
-                "duration_s");
+  sz_table_open(
+      &jumbo->samples, run->options.output, "jumbo",
+      "round,phase,test,flow,traffic,source,destination,pacing,size_bytes,pause_s,start_s,"
+      "duration_s");
   sz_table_open(&jumbo->local, run->options.output, "local",
                 "operation,size_bytes,start_s,duration_s");
 }
@@ -140,10 +141,10 @@ static void write_log(struct jumbo *jumbo, const struct sz_phase *phase, int ind
       fprintf(jumbo->local.file, "pingpong,%d,%.6f,%.6e\n", s->size_bytes, origin + s->start_s,
               s->duration_s);
     else
-      fprintf(jumbo->samples.file, "%d,%d,%s,%d,%s,%d,%d,%d,%.3e,%.7f,%.6e\n",
+      fprintf(jumbo->samples.file, "%d,%d,%s,%d,%s,%d,%d,%g,%d,%.3e,%.7f,%.6e\n",
               jumbo->taken / jumbo->phase_count + 1, jumbo->taken + 1, phase->test, index + 1,
-              TRAFFIC_NAMES[flow->traffic], flow->source, flow->destination, s->size_bytes,
-              s->pause_s, origin + s->start_s, s->duration_s);
+              TRAFFIC_NAMES[flow->traffic], flow->source, flow->destination, flow->pacing,
+              s->size_bytes, s->pause_s, origin + s->start_s, s->duration_s);
   }
   sz_table_flush(flow->traffic == SZ_LOCAL ? &jumbo->local : &jumbo->samples);
 }

@@ -3,8 +3,8 @@
 #include <stddef.h>
 
 /* Back-to-back probes would fall in an elephant's gaps, and miss its queue. */
-static const double PROBE_PAUSE = 1;
-static const double RIVAL_PAUSES[] = {8, 3, 1, 0.3, 0};
+static const double PROBE_PACING = 1;
+static const double RIVAL_PACINGS[] = {8, 3, 1, 0.3, 0};
 
 static struct sz_flow elephants(int source, int destination) {
   return (struct sz_flow){SZ_ELEPHANTS, source, destination, 0};
@@ -28,13 +28,13 @@ static struct sz_phase *list_one_pair(struct sz_phase *next) {
 static struct sz_phase *list_two_nodes(const struct sz_layout *layout, struct sz_phase *next) {
   const int *pairs = layout->pairs;
   for (enum sz_traffic traffic = SZ_MICE; traffic <= SZ_CATS; traffic++) {
-    struct sz_flow probes = {traffic, 0, 1, PROBE_PAUSE};
+    struct sz_flow probes = {traffic, 0, 1, PROBE_PACING};
     *next++ = quiet("quiet", traffic == SZ_MICE ? 0.5 : 1, probes);
     *next++ = loaded("elephant", probes, elephants(pairs[2], pairs[3]));
   }
-  for (size_t i = 0; i < sizeof RIVAL_PAUSES / sizeof *RIVAL_PAUSES; i++)
-    *next++ = loaded("cats", (struct sz_flow){SZ_CATS, 0, 1, PROBE_PAUSE},
-                     (struct sz_flow){SZ_CATS, pairs[2], pairs[3], RIVAL_PAUSES[i]});
+  for (size_t i = 0; i < sizeof RIVAL_PACINGS / sizeof *RIVAL_PACINGS; i++)
+    *next++ = loaded("cats", (struct sz_flow){SZ_CATS, 0, 1, PROBE_PACING},
+                     (struct sz_flow){SZ_CATS, pairs[2], pairs[3], RIVAL_PACINGS[i]});
   for (int count = 2; count <= layout->pair_count; count *= 2) {
     *next = (struct sz_phase){.test = "pairs", .length = 1.5, .flow_count = count};
     for (int i = 0; i < 2 * count; i += 2)
@@ -58,7 +58,7 @@ static struct sz_phase *list_four_nodes(const int *nodes, struct sz_phase *next)
     *next++ = loaded("switch", subject, elephants(third, fourth));
     *next++ = loaded("switch", subject, elephants(fourth, third));
     if (partner > 1)
-      *next++ = quiet("quiet", 0.3, (struct sz_flow){SZ_MICE, 0, nodes[partner], PROBE_PAUSE});
+      *next++ = quiet("quiet", 0.3, (struct sz_flow){SZ_MICE, 0, nodes[partner], PROBE_PACING});
   }
   return next;
 }

@@ -17,7 +17,7 @@ struct sz_flow {
   enum sz_traffic traffic;
   int source;
   int destination;
-  double pause; /* the mean pause between ping-pongs, in mean round trips of cats */
+  double pacing; /* the mean pause between ping-pongs, in mean round trips of cats */
 };
 
 /* The first flow is the subject and the others are its rivals. A rank has one flow at most. */

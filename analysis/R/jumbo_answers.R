@@ -1,0 +1,49 @@
+jumbo_questions <- function() {
+  list(
+    list(
+      question = "What does an elephant do to mice and to cats?", say = say_probes,
+      draw = function(campaign, summary, hosts) plot_probes(campaign$jumbo)
+    ),
+    list(
+      question = "How do elephants share a node's link?",
+      say = function(...) c(say_pairs(...), say_duplex(...)),
+      draw = function(campaign, summary, hosts) plot_shares(summary)
+    ),
+    list(
+      question = "What do cats do to cats?", say = say_cats,
+      draw = function(campaign, summary, hosts) plot_cats_on_cats(summary)
+    ),
+    list(
+      question = "Do flows between different nodes interfere?", say = say_switch,
+      draw = function(campaign, summary, hosts) plot_switch(summary, hosts)
+    )
+  )
+}
+
+#' Jumbo's answers
+#'
+#' @param campaign A campaign from [read_campaign()].
+#' @return A list with a `question`, a `sentence` and a `figure` (a ggplot) for each test that ran;
+#'   or `NULL` if jumbo did not run.
+#' @export
+jumbo_answers <- function(campaign) {
+  summary <- jumbo_summary(campaign)
+  if (is.null(summary)) {
+    return(NULL)
+  }
+  hosts <- metadata_list(campaign$metadata$jumbo, "Hosts")
+  answers <- Filter(length, lapply(jumbo_questions(), function(question) {
+    sentences <- question$say(summary, hosts)
+    if (length(sentences)) {
+      list(
+        question = question$question, sentence = paste(sentences, collapse = " "),
+        figure = question$draw(campaign, summary, hosts)
+      )
+    }
+  }))
+  if (length(answers)) {
+    doubts <- say_doubts(summary, campaign$metadata$jumbo)
+    answers[[1]]$sentence <- paste(c(answers[[1]]$sentence, doubts), collapse = " ")
+    answers
+  }
+}

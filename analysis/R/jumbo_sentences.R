@@ -1,0 +1,104 @@
+# Jumbo's answers in words. Each function takes the summary, and returns nothing without its test.
+
+format_ratio <- function(rows) {
+  interval <- sprintf("%s to %s", three_digits(rows$low), three_digits(rows$high))
+  sprintf("%s times (%s)", three_digits(rows$ratio), ifelse(is.na(rows$low), "one round", interval))
+}
+
+say_probes <- function(summary, hosts) {
+  rows <- jumbo_rows(summary, "elephant")
+  sprintf(
+    "Beside an elephant, the round trip of %s goes from %s to %s: %s.", rows$traffic,
+    format_seconds(rows$quiet), format_seconds(rows$loaded), format_ratio(rows)
+  )
+}
+
+say_pairs <- function(summary, hosts) {
+  rows <- jumbo_rows(summary, "pairs")
+  share <- round(100 * rows$subject_share)
+  sprintf(
+    "%s together move %s: %s the %s of one alone.",
+    ifelse(
+      rows$flows == 2, sprintf("Two elephants split %.0f/%.0f, and", share, 100 - share),
+      sprintf("%d elephants", rows$flows)
+    ),
+    format_rate(rows$loaded), format_ratio(rows), format_rate(rows$quiet)
+  )
+}
+
+say_duplex <- function(summary, hosts) {
+  rows <- jumbo_rows(summary, "duplex")
+  sprintf(
+    "Both directions at once move %s: %s one direction alone.", format_rate(rows$loaded),
+    format_ratio(rows)
+  )
+}
+
+say_cats <- function(summary, hosts) {
+  rows <- jumbo_rows(summary, "cats")
+  rows <- rows[order(rows$rival_load), ]
+  if (nrow(rows)) {
+    sprintf("Cats on cats: a round trip takes %s.", toString(sprintf(
+      "%s times as long at %.0f%% load", three_digits(rows$ratio), 100 * rows$rival_load
+    )))
+  }
+}
+
+flow_names <- function(source, destination, hosts) {
+  sprintf("%s to %s", hosts[source + 1], hosts[destination + 1])
+}
+
+say_switch <- function(summary, hosts) {
+  rows <- switch_pairings(summary)
+  if (!nrow(rows)) {
+    return(NULL)
+  }
+  found <- fit_switches(summary, hosts)
+  verdict <- if (!is.null(found$trunk)) {
+    sprintf(
+      "a trunk of %s parts %s from the other two nodes", format_rate(found$trunk$bytes_per_s),
+      paste(found$trunk$first_switch, collapse = " and ")
+    )
+  } else if (!is.null(found$backbone_bytes_per_s)) {
+    sprintf("all flows share a backbone of %s", format_rate(found$backbone_bytes_per_s))
+  } else if (any(rows$best < SHARING_RATIO)) {
+    "some pairings interfere, in a way that no trunk explains; the platform leaves it out"
+  } else if (nrow(rows) == 3 && all(rows$ratio > 1 - JUMBO_TOLERANCE)) {
+    "no interference"
+  } else {
+    "undecided, as the rounds are too few or too noisy; raise --budget"
+  }
+  c(sprintf("Switch test: %s.", verdict), sprintf(
+    "%s beside %s: %s their rates alone.", flow_names(rows$source, rows$destination, hosts),
+    flow_names(rows$rival_source, rows$rival_destination, hosts), format_ratio(rows)
+  ))
+}
+
+say_doubts <- function(summary, metadata) {
+  impossible <- summary[summary$is_impossible, ]
+  unproven <- sum(summary$unproven_rounds)
+  c(
+    sprintf(
+      "Impossible: %s gain from contention in the %s test, so something else changed with the load.",
+      impossible$traffic, impossible$test
+    ),
+    if (unproven) sprintf("%d phases were left out: their flows did not run together.", unproven),
+    if (identical(metadata[["Waiting"]], "yielding")) {
+      "The ranks outnumbered the cores and waited by yielding: they also competed for the cores."
+    }
+  )
+}
+
+write_jumbo_summary <- function(campaign, path) {
+  summary <- jumbo_summary(campaign)
+  if (is.null(summary)) {
+    return(NULL)
+  }
+  write_table(summary, file.path(path, "jumbo-summary.csv"))
+  hosts <- metadata_list(campaign$metadata$jumbo, "Hosts")
+  sentences <- lapply(jumbo_questions(), function(question) question$say(summary, hosts))
+  c(
+    "Jumbo (95% intervals in brackets)",
+    format_paragraph(c(unlist(sentences), say_doubts(summary, campaign$metadata$jumbo)))
+  )
+}

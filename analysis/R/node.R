@@ -1,0 +1,31 @@
+# The part of the model that lies inside one node: its cores, their speed, and messages between them.
+
+SPEED_COLUMNS <- list(rank = "size", flops = "count", start_s = "number", duration_s = "seconds")
+
+kernel_speed <- function(timings) median(timings$flops / timings$duration_s)
+
+fit_node <- function(campaign) {
+  metadata <- campaign$metadata$speed
+  if (NROW(campaign$speed)) {
+    list(
+      processor = metadata[["Processor"]] %||% "unknown",
+      cores = metadata_number(metadata, "Cores-Per-Node", 1),
+      flops_per_s = kernel_speed(campaign$speed)
+    )
+  }
+}
+
+# The ping-pongs inside one node, as a campaign of their own; NULL if there are too few to fit.
+local_campaign <- function(campaign) {
+  if (NROW(campaign$local) >= 2 * FEWEST_OBSERVATIONS) {
+    new_campaign(NULL, list(zoo = campaign$metadata$jumbo), list(zoo = campaign$local))
+  }
+}
+
+fit_local <- function(campaign) {
+  local <- local_campaign(campaign)
+  if (!is.null(local)) {
+    observed <- observations(local, "pingpong", held_out = FALSE)
+    list(range_bytes = range(observed$size_bytes), pingpong = segment_curve(observed)$curve)
+  }
+}

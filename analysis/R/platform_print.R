@@ -1,0 +1,70 @@
+# What went into the platform besides the curves, and what was measured but cannot go in.
+
+format_node_link <- function(model) {
+  switches <- host_switches(model, unique(model$hosts))
+  limit <- duplex_limit(model, switches)
+  gain <- card_gain(model$sharing)
+  paste0(
+    "Each node's link ",
+    if (is.infinite(limit)) {
+      "carries both directions in full"
+    } else {
+      sprintf("carries both directions up to %s times one", three_digits(limit))
+    },
+    if (gain > 1) sprintf(", and %s times what one flow can use", three_digits(gain)), "."
+  )
+}
+
+beyond_smpi <- function(sharing) {
+  c(
+    if (isTRUE(sharing$mouse_slowdown > 1.5)) {
+      sprintf(
+        "Queues: a mouse waits %s behind an elephant, and in SimGrid not at all.",
+        format_seconds(sharing$mouse_queue_s)
+      )
+    },
+    if (isTRUE(sharing$overlap < 0.5)) {
+      sprintf(paste(
+        "Progress: %.0f%% of a large transfer is done while the ranks compute without calling MPI,",
+        "and in SimGrid all of it."
+      ), 100 * sharing$overlap)
+    },
+    if (isTRUE(sharing$pairs_gain < SHARING_RATIO)) {
+      sprintf(
+        "Waste: flows that share a node lose %.0f%% of their total rate, and in SimGrid none.",
+        100 * (1 - sharing$pairs_gain)
+      )
+    }
+  )
+}
+
+format_sharing <- function(model) {
+  node <- model$node
+  selector <- collective_selector(model$mpi_library)
+  limits <- beyond_smpi(model$sharing)
+  local <- model$local
+  c(
+    "In the platform",
+    format_paragraph(c(
+      if (is.null(model$sharing)) {
+        "Sharing was not measured: flows split a link evenly, and its directions are independent."
+      } else if (!is_one_node(model)) {
+        format_node_link(model)
+      },
+      if (!is.null(local)) {
+        times_s <- curve_time(local$pingpong, local$range_bytes)
+        sprintf(
+          "The loopback follows the %s and %s measured inside a node.", format_seconds(times_s[1]),
+          format_rate(local$range_bytes[2] / times_s[2])
+        )
+      },
+      if (is.null(node)) {
+        "The nodes' speed was not measured: they compute as fast as the simulating machine."
+      } else {
+        sprintf("Hosts have %d cores of %s Gflop/s.", node$cores, three_digits(node$flops_per_s / 1e9))
+      },
+      sprintf("Collectives follow SMPI's %s selector.", selector %||% "default")
+    )),
+    if (length(limits)) c("What SMPI cannot express", format_paragraph(limits))
+  )
+}

@@ -1,0 +1,38 @@
+#' Plot predicted against measured patterns
+#'
+#' @param validation A validation from [validate()].
+#' @return A ggplot, or `NULL` if the campaign has no patterns.
+#' @export
+plot_patterns <- function(validation) {
+  rows <- validation$patterns
+  if (!NROW(rows)) {
+    return(NULL)
+  }
+  layers <- c("This platform", "SMPI's default model")
+  rows$pattern <- factor(rows$pattern, names(PATTERN_KINDS))
+  spread <- 2 * pmin(rows$scatter, 0.45)
+  points <- data.frame(
+    rows[c("pattern", "size_bytes")],
+    low = 1 - spread, high = 1 + spread, layer = rep(layers, each = nrow(rows)),
+    ratio = 1 + c(rows$error, rows$default_error)
+  )
+  ggplot2::ggplot(points, ggplot2::aes(.data$size_bytes, .data$ratio)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$low, ymax = .data$high), points[points$layer == layers[1], ],
+      fill = "grey85", na.rm = TRUE
+    ) +
+    ggplot2::geom_hline(yintercept = 1, colour = COLOURS[["grey"]]) +
+    ggplot2::geom_line(ggplot2::aes(colour = .data$layer), na.rm = TRUE) +
+    ggplot2::geom_point(ggplot2::aes(colour = .data$layer), na.rm = TRUE) +
+    ggplot2::scale_colour_manual(
+      breaks = layers, values = stats::setNames(COLOURS[c("red", "blue")], layers)
+    ) +
+    ggplot2::facet_wrap("pattern", nrow = 2) +
+    size_axis() +
+    ggplot2::scale_y_log10("Predicted time / measured time") +
+    ggplot2::labs(caption = paste(
+      "A right prediction lies on the line at 1; the grey band is the measurement's own",
+      "uncertainty.\nThe patterns were never fitted."
+    )) +
+    plot_theme()
+}
