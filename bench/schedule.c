@@ -23,6 +23,9 @@ enum { EXPERIMENT_COUNT = sizeof EXPERIMENTS / sizeof EXPERIMENTS[0], NONE = -1 
 
 static const double LONGEST_TURN_S = 0.25;
 
+/* With --precision the rest of a long budget is the zoo's alone, so that it can end the run. */
+static const double MOST_SHARED_WITH_PRECISION_S = 50;
+
 struct entry {
   struct sz_task task;
   bool is_chosen;
@@ -66,7 +69,10 @@ static void add_companions(const struct sz_options *options, struct entry *entri
 
 char *sz_schedule_check(const struct sz_options *options) {
   struct entry entries[EXPERIMENT_COUNT];
-  return choose(options->only, entries);
+  char *problem = choose(options->only, entries);
+  if (!problem && options->precision_percent > 0 && !entries[0].is_chosen)
+    return sz_format("--precision is about the zoo, which --only leaves out");
+  return problem;
 }
 
 static void save_metadata(struct sz_task *task, const char *name, const char *finished) {
@@ -77,6 +83,9 @@ static void save_metadata(struct sz_task *task, const char *name, const char *fi
 }
 
 static void open_entries(struct sz_run *run, struct entry *entries) {
+  double shared_s = run->options.budget_s;
+  if (run->options.precision_percent > 0)
+    shared_s = fmin(shared_s, MOST_SHARED_WITH_PRECISION_S);
   double weights = 0;
   for (int i = 0; i < EXPERIMENT_COUNT; i++)
     weights += entries[i].is_chosen ? EXPERIMENTS[i]->weight : 0;
@@ -85,7 +94,9 @@ static void open_entries(struct sz_run *run, struct entry *entries) {
     if (!entry->is_chosen)
       continue;
     entry->task.run = run;
-    entry->task.budget_s = run->options.budget_s * EXPERIMENTS[i]->weight / weights;
+    entry->task.budget_s = shared_s * EXPERIMENTS[i]->weight / weights;
+    if (EXPERIMENTS[i] == &SZ_ZOO)
+      entry->task.budget_s += run->options.budget_s - shared_s;
     sz_metadata_copy(&entry->task.metadata, &run->metadata);
     save_metadata(&entry->task, EXPERIMENTS[i]->name, "no");
     double start = sz_now();
@@ -141,7 +152,9 @@ void sz_schedule_run(struct sz_run *run) {
     struct entry *entry = &entries[turn.experiment];
     entry->is_active =
         EXPERIMENTS[turn.experiment]->take_turn(&entry->task, turn.turn_s, turn.left_s);
-    entry->spent_s += sz_now() - turn_start;
+    entry->spent_s += sz_now() - turn_start - entry->task.paused_s;
+    start += entry->task.paused_s;
+    entry->task.paused_s = 0;
     show_progress(run, sz_now() - start, &shown_s);
   }
   sz_busy_cores_stop();

@@ -6,7 +6,8 @@
 
 struct sz_task {
   struct sz_run *run;
-  double budget_s;             /* this experiment's part of the run's budget */
+  double budget_s; /* this experiment's part of the run's budget */
+  double paused_s; /* what the last turn spent waiting for a plan: no part of the budget */
   struct sz_metadata metadata; /* rank 0 adds to it; the schedule saves it */
   void *state;                 /* the experiment's own */
 };

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 /* Stores the value in a field of the options. Returns NULL, or what it expected instead. */
@@ -49,6 +50,22 @@ static const char *read_cores(const char *value, void *field) {
   return NULL;
 }
 
+static const char *read_rounds(const char *value, void *field) {
+  double rounds = SZ_AUTOMATIC_ROUNDS;
+  if (strcasecmp(value, "auto") != 0 &&
+      (!sz_parse_number(value, 0, SZ_MOST_ROUNDS, &rounds) || rounds != floor(rounds)))
+    return "'auto' or a whole number from 0 to 100";
+  *(int *)field = (int)rounds;
+  return NULL;
+}
+
+static const char *read_percent(const char *value, void *field) {
+  char *unit = NULL;
+  double percent = *(double *)field = strtod(value, &unit);
+  bool is_sound = percent >= 0.01 && percent <= 100 && (!*unit || strcasecmp(unit, "%") == 0);
+  return is_sound ? NULL : "a percentage from 0.01 to 100";
+}
+
 #define FIELD(name) offsetof(struct sz_options, name)
 
 /* `smpi-zoo measure --help` shows the rows from budget on. */
@@ -85,7 +102,12 @@ static const struct row {
     {"payload", "SIZE", read_size, FIELD(capture_payload_bytes),
      "payload to keep of each captured packet (default 0: headers only)", 0},
     {"plan", "FILE", read_text, FIELD(plan),
-     "time the operation,size_bytes rows of FILE, not random draws", 0},
+     "add the follow-ups of a plan.csv from `fit`, or time only FILE's operation,size_bytes rows",
+     0},
+    {"rounds", "N", read_rounds, FIELD(rounds),
+     "rounds of follow-ups, planned by R meanwhile (default: auto for `run`, else 0)", 0},
+    {"precision", "P", read_percent, FIELD(precision_percent),
+     "follow up until every piece is known to P percent, or the budget ends", 0},
     {"dry-run", NULL, read_flag, FIELD(wants_dry_run),
      "check the options and stop; needs no launcher", 0},
     {"help", NULL, read_flag, FIELD(wants_help), "show this text", 'h'},

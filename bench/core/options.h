@@ -5,13 +5,15 @@
 #include "core/parse.h"
 #include "ping/grid.h"
 
-enum { SZ_ALL_SPARE_CORES = -1 };
+enum { SZ_ALL_SPARE_CORES = -1, SZ_AUTOMATIC_ROUNDS = -1, SZ_MOST_ROUNDS = 100 };
 
 struct sz_options {
   const char *output;
-  const char *only; /* experiment names with commas between them; NULL for all */
-  const char *plan; /* NULL to draw at random */
-  double budget_s;  /* 0 until sz_run_open sets the default */
+  const char *only;         /* experiment names with commas between them; NULL for all */
+  const char *plan;         /* NULL to draw at random */
+  double budget_s;          /* 0 until sz_run_open sets the default */
+  double precision_percent; /* 0 for no goal */
+  int rounds;               /* of follow-ups, or SZ_AUTOMATIC_ROUNDS */
   unsigned long seed;
   int min_size_bytes;
   int max_size_bytes;
