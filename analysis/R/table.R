@@ -21,7 +21,8 @@ SEPARATORS <- c(",", ";", "\t", "|", " ")
 
 split_fields <- function(line, separator) {
   fields <- strsplit(line, separator, fixed = TRUE, useBytes = TRUE)[[1]]
-  tolower(gsub("^[^A-Za-z0-9]+|[^A-Za-z0-9]+$", "", fields, useBytes = TRUE))
+  fields <- gsub("^[^A-Za-z0-9]+|[^A-Za-z0-9]+$", "", fields, useBytes = TRUE)
+  tolower(gsub("[ (]+", "_", fields, useBytes = TRUE))
 }
 
 # The first line that names every column or, without a header, that starts like a row.
@@ -142,7 +143,7 @@ read_table <- function(path, columns, has_header = TRUE, may_be_cut = FALSE) {
       refuse(
         "%s is garbled at line %d: expected %s in the column %s, found %s", path, lines[row],
         parsed$expected, name,
-        if (is.na(column[row])) "nothing" else sprintf("'%s'", excerpt(column[row]))
+        if (is.na(column[row])) "no value" else sprintf("'%s'", excerpt(column[row]))
       )
     }
     parsed$value

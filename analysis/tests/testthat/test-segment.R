@@ -1,18 +1,93 @@
 JUMP <- planted_curve(c(0, 2, 1), c(3000, 9, 2))
 
+segmented <- function(observed, ...) segment_curve(observed, list(...))$curve
+
+test_that("a planted campaign gives its curves back, and no piece more", {
+  model <- fit_model(planted_campaign())
+  for (operation in OPERATIONS) {
+    truth <- planted_curves()[[operation]]
+    expect_lt(largest_gap(model$curves[[operation]], truth), 1e-6)
+    expect_identical(nrow(model$curves[[operation]]), nrow(truth))
+  }
+})
+
+test_that("5% of noise and 1% of outliers cost at most 2% and one piece", {
+  truth <- planted_curves()$pingpong
+  for (seed in 1:10) {
+    curve <- segmented(planted_observations(truth, 6000, 0.05, 0.01, seed))
+    expect_lt(largest_gap(curve, truth), 0.02)
+    expect_lte(nrow(curve), nrow(truth) + 1)
+  }
+})
+
+test_that("noise alone starts no piece, in few samples or in many", {
+  line <- planted_curve(c(0, 2, 1))
+  for (count in c(100, 1000, 50000)) {
+    for (noise in c(0.01, 0.2)) {
+      expect_identical(nrow(segmented(planted_observations(line, count, noise, 0.01))), 1L)
+    }
+  }
+})
+
+test_that("a jump down, a bend without a jump and a step of 5% are all found", {
+  truth <- planted_curve(c(0, 2, 1), c(100, 2.1, 1), c(4000, 3, 2), c(1e5, 28, 4))
+  curve <- segmented(planted_observations(truth, 5000, 0.01))
+  expect_identical(nrow(curve), 4L)
+  expect_lt(largest_gap(curve, truth), 0.01)
+})
+
+test_that("a frequent second mode counts in the mean, and starts no piece", {
+  observed <- planted_observations(JUMP, 8000, 0.03, 0.01)
+  is_slow <- withr::with_seed(2, stats::runif(8000) < 0.25)
+  observed$time_s <- observed$time_s * (1 + is_slow)
+  curve <- segmented(observed)
+  expect_identical(nrow(curve), 2L)
+  expect_lt(largest_gap(curve, data.frame(JUMP[1], 1.25 * JUMP[-1]), margin = 0.1), 0.04)
+})
+
+test_that("the unit of time does not change the pieces", {
+  observed <- planted_observations(JUMP, noise = 0.1, outliers = 0.02)
+  slower <- segmented(transform(observed, time_s = time_s * 1024))
+  expect_identical(data.frame(slower[1], slower[-1] / 1024), segmented(observed))
+})
+
+test_that("pieces are physical, whatever the samples", {
+  withr::local_seed(3)
+  for (case in 1:40) {
+    size_bytes <- sort(draw_sizes(sample(c(8, 20, 300), 1), c(1, 10^sample(9, 1))) - 1)
+    count <- length(size_bytes)
+    time_s <- switch(case %% 5 + 1,
+      numeric(count),
+      1 / (1 + size_bytes),
+      1e-9 * size_bytes^2,
+      stats::rlnorm(count, -12, 3),
+      stats::rnorm(count, 0, 1e-8)
+    )
+    curve <- segmented(data.frame(size_bytes, time_s))
+    expect_true(is_sound_curve(curve))
+    expect_true(all(curve >= 0))
+  }
+})
+
+test_that("a break in a gap goes to a known size, else a power of two, else the middle", {
+  expect_identical(place_break(3000, 5000, list(shared = 3500, pinned = 4500)), 4500)
+  expect_identical(place_break(3000, 5000, list(shared = c(3000, 3500))), 3500)
+  expect_identical(place_break(3000, 5000, list()), 4096)
+  expect_identical(place_break(5000, 7200, list()), 6001)
+  expect_identical(place_break(7, 8, list()), 8)
+  expect_identical(place_break(3000, 5000, list(forbidden = list(c(3500, 4500)))), 5000)
+})
+
+test_that("a pinned size starts a piece even where nothing changes", {
+  curve <- segmented(planted_observations(JUMP), pinned = c(500, 3000, 2e7))
+  expect_identical(curve_breaks(curve), c(500, 3000))
+})
+
 test_that("no piece starts in a forbidden range, unless it is pinned", {
   observed <- planted_observations(JUMP, noise = 0.02)
   forbidden <- list(c(2000, 5000), c(10, 20))
-  breaks <- curve_breaks(segment_curve(observed, list(forbidden = forbidden))$curve)
+  breaks <- curve_breaks(segmented(observed, forbidden = forbidden))
   expect_gt(length(breaks), 0)
   expect_false(any(breaks >= 2000 & breaks <= 5000))
-  pinned <- segment_curve(observed, list(forbidden = forbidden, pinned = 3000))
-  expect_identical(curve_breaks(pinned$curve), 3000)
-})
-
-test_that("a planted campaign gives its curves back", {
-  model <- fit_model(planted_campaign())
-  for (operation in OPERATIONS) {
-    expect_lt(largest_gap(model$curves[[operation]], planted_curves()[[operation]]), 1e-6)
-  }
+  expect_identical(curve_breaks(segmented(observed, forbidden = forbidden, pinned = 3000)), 3000)
 })

@@ -1,0 +1,26 @@
+test_that("rare accidents are set aside, and ordinary noise is not", {
+  withr::local_seed(1)
+  ratio <- stats::rlnorm(5000, 0, 0.05)
+  accidents <- sample(5000, 50)
+  ratio[accidents] <- ratio[accidents] * c(3, 0.2)
+  expect_setequal(which(!is_typical(ratio)), accidents)
+})
+
+test_that("a mode is typical when it is frequent, but never at 30 times the median", {
+  expect_equal(typical_mean(rep(c(1, 3), c(85, 15))), 1.3)
+  expect_equal(typical_mean(rep(c(1, 3), c(97, 3))), 1)
+  expect_equal(typical_mean(rep(c(1, 400), c(85, 15))), 1)
+})
+
+test_that("noise is measured where it is, and a slow drift is no noise", {
+  withr::local_seed(1)
+  ratio <- 1 + stats::rnorm(8000, 0, rep(c(0.01, 0.2), each = 4000)) + seq(0, 1, length.out = 8000)
+  noise <- local_noise(ratio)
+  expect_equal(mean(noise[1:4000]) / 0.01, 1, tolerance = 0.05)
+  expect_equal(mean(noise[4001:8000]) / 0.2, 1, tolerance = 0.05)
+})
+
+test_that("the running level keeps a jump and ignores a spike", {
+  steps <- rep(c(1, 5), each = 50)
+  expect_identical(running_level(replace(steps, c(1, 20, 100), 90)), steps)
+})
