@@ -3,9 +3,12 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-enum { MOUSE_BYTES = 2, FEWEST_MESSAGES = 3, MOST_LADDER_MESSAGES = 128 };
+enum { MOUSE_BYTES = 2, FEWEST_MESSAGES = 3 };
 
-static const double SHARES[SZ_SERIES_KIND_COUNT] = {0.5, 0.3, 0.2};
+static const int MOST_MESSAGES[SZ_SERIES_KIND_COUNT] = {SZ_SERIES_MOST_MESSAGES, 128,
+                                                        SZ_SERIES_MOST_MESSAGES, 64};
+
+static const double SHARES[SZ_SERIES_KIND_COUNT] = {0.45, 0.25, 0.2, 0.1};
 
 /* Above Linux's delayed acknowledgement of 40 ms, so that aggregation stops on the last rung. */
 static const double LONGEST_RUNG_S = 0.06;
@@ -16,7 +19,7 @@ static void add(struct sz_decks *decks, const struct sz_ping_design *design,
   double transfer_s = sz_pilot_one_way_s(&design->pilot, size_bytes) - design->pilot.one_way_s[0];
   double each_s = sleep_s + transfer_s + design->latency_s / 4;
   double span_s = fmin(design->budget_s / 40, LONGEST_RUNG_S);
-  double most = kind == SZ_TIMEOUT_LADDER ? MOST_LADDER_MESSAGES : SZ_SERIES_MOST_MESSAGES;
+  double most = MOST_MESSAGES[kind];
   struct sz_deck *deck = &decks->of[kind];
   deck->cards[deck->count++] =
       (struct sz_series_order){.kind = kind,
@@ -37,6 +40,11 @@ void sz_decks_fill(struct sz_decks *decks, const struct sz_ping_design *design) 
     add(decks, design, SZ_TIMEOUT_LADDER, MOUSE_BYTES, ceil(ldexp(longest, -2 * rung)));
   for (int size = 2 * MOUSE_BYTES; size <= SZ_LARGEST_RUNG_BYTES; size *= 2)
     add(decks, design, SZ_BUFFER_LADDER, size, 0);
+  for (int i = 0; i < design->sizes.count; i++) {
+    double size = design->sizes.values[i];
+    add(decks, design, SZ_LATE_RECEIVES, (int)size,
+        ceil(8 * sz_pilot_one_way_s(&design->pilot, size) / design->latency_s));
+  }
 }
 
 struct sz_series_order sz_decks_deal(struct sz_decks *decks, gsl_rng *generator) {

@@ -80,6 +80,9 @@ static void follow(struct sz_series *series, const struct sz_pair *pair) {
   double now = sz_now();
   for (int i = 0; i < series->order.messages; i++) {
     struct sz_span *call = &series->receiver.calls[i];
+    /* Every other receive waits for its message, and so keeps the late ones in step. */
+    if (series->order.kind == SZ_LATE_RECEIVES && i % 2)
+      now = sleep_from(now, 1.5 * series->order.sleep_s);
     call->start_s = now;
     sz_receive(pair->incoming, series->order.size_bytes, pair->peer, SZ_TAG_PAYLOAD);
     now = call->end_s = sz_now();

@@ -7,7 +7,13 @@
 
 enum { SZ_SERIES_MOST_MESSAGES = 256, SZ_SERIES_EXCHANGES = 12 };
 
-enum sz_series_kind { SZ_GRID, SZ_TIMEOUT_LADDER, SZ_BUFFER_LADDER, SZ_SERIES_KIND_COUNT };
+enum sz_series_kind {
+  SZ_GRID,
+  SZ_TIMEOUT_LADDER,
+  SZ_BUFFER_LADDER,
+  SZ_LATE_RECEIVES,
+  SZ_SERIES_KIND_COUNT
+};
 
 struct sz_series_order {
   enum sz_series_kind kind;

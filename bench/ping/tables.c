@@ -2,7 +2,7 @@
 
 #include "capture/wall_clock.h"
 
-static const char *const KIND_NAMES[SZ_SERIES_KIND_COUNT] = {"grid", "timeout", "buffer"};
+static const char *const KIND_NAMES[SZ_SERIES_KIND_COUNT] = {"grid", "timeout", "buffer", "late"};
 
 void sz_ping_tables_open(struct sz_ping_tables *tables, const char *folder) {
   tables->epoch_s = sz_wall_epoch_s();
