@@ -1,0 +1,133 @@
+format_signed <- function(ratio) {
+  ifelse(ratio >= 9.995, sprintf("x%s", three_digits(1 + ratio)), sprintf("%+.1f%%", 100 * ratio))
+}
+
+# Whether each of `rows` shares sizes with a difference of its operation.
+touches_difference <- function(rows, differences) {
+  mapply(function(operation, from_bytes, to_bytes) {
+    any(
+      differences$operation == operation & differences$from_bytes < to_bytes &
+        differences$to_bytes > from_bytes
+    )
+  }, rows$operation, rows$from_bytes, rows$to_bytes, USE.NAMES = FALSE)
+}
+
+format_decades <- function(baseline) {
+  rows <- baseline$decades
+  format_table(left = c("operation", "sizes", " "), list(
+    operation = ifelse(duplicated(rows$operation), "", rows$operation), sizes = format_range(rows),
+    baseline = format_seconds(rows$baseline_s), this = format_seconds(rows$time_s),
+    change = format_signed(rows$change), noise = format_percent(rows$noise),
+    " " = ifelse(touches_difference(rows, baseline$differences), "*", "")
+  ))
+}
+
+format_differences <- function(differences) {
+  sprintf(
+    "- %s from %s: %s%s (%s to %s; noise explains %s)", differences$operation,
+    format_range(differences), format_change(differences$change),
+    ifelse(differences$against == "neighbours", ", relative to the sizes beside it", ""),
+    format_seconds(differences$baseline_s), format_seconds(differences$time_s),
+    format_percent(differences$noise)
+  )
+}
+
+format_baseline <- function(baseline, judged) {
+  count <- length(baseline$launches)
+  c(
+    sprintf("%s against %s", judged, list_some(baseline$launches)),
+    format_decades(baseline),
+    format_paragraph(c(
+      "noise: the largest change that the samples and the launches' own variation explain.",
+      if (nrow(baseline$differences)) "*: shares sizes with a difference listed below.",
+      baseline$notes,
+      if (count < 3) {
+        sprintf(
+          "With %s, the variation between launches is mostly guessed from that within them. %s",
+          c("one launch as the baseline", "two launches as the baseline")[count],
+          "Three or more measure it."
+        )
+      }
+    )),
+    if (nrow(baseline$differences)) {
+      c("Beyond the noise:", format_paragraph(format_differences(baseline$differences)))
+    },
+    ""
+  )
+}
+
+#' @export
+format.smpizoo_comparison <- function(x, ...) {
+  has_changed <- any(vapply(x$baselines, function(baseline) nrow(baseline$differences) > 0, TRUE))
+  c(
+    unlist(lapply(x$baselines, format_baseline, x$judged)),
+    if (has_changed) {
+      "Result: they differ"
+    } else if (x$differs) {
+      "Result: they differ, in the baseline's hosts named above"
+    } else {
+      sprintf("Result: no difference beyond the noise and %g%%", 100 * x$tolerance)
+    }
+  )
+}
+
+#' @export
+print.smpizoo_comparison <- function(x, ...) {
+  writeLines(format(x))
+  invisible(x)
+}
+
+# For ratios, labelled as changes in percent.
+change_axis <- function(name) {
+  ggplot2::scale_y_log10(name, n.breaks = 6, labels = label_with(function(ratio) {
+    sub("^[+-]0%", "0%", sprintf("%+.0f%%", 100 * (ratio - 1)))
+  }))
+}
+
+#' @rdname compare_campaigns
+#' @export
+plot.smpizoo_comparison <- function(x, ...) {
+  labels <- make.unique(vapply(x$baselines, function(one) list_some(basename(one$launches), 3), ""))
+  stacked <- function(table) {
+    rows <- bind_rows(Map(function(one, label) {
+      cbind(one[[table]], baseline = rep(paste("against", label), nrow(one[[table]])))
+    }, x$baselines, labels))
+    replace(rows, "operation", list(titled(rows$operation)))
+  }
+  cells <- stacked("cells")
+  cells$reach <- 1 + ifelse(cells$change < 0, cells$noise / (1 - cells$noise), cells$noise)
+  # One very noisy cell must not flatten the others.
+  limits <- range(1 + cells$change, 1.25, 0.8)
+  layers <- c("Noise", "Difference beyond the noise")
+  span <- ggplot2::aes(xmin = .data$from_bytes, xmax = .data$to_bytes, fill = layers[2])
+  ggplot2::ggplot(cells) +
+    ggplot2::geom_rect(span, stacked("differences"), ymin = -Inf, ymax = Inf, alpha = 0.3) +
+    ggplot2::geom_rect(alpha = 0.35, ggplot2::aes(
+      xmin = .data$from_bytes, xmax = .data$to_bytes, ymin = 1 / pmin(.data$reach, 1e3),
+      ymax = pmin(.data$reach, 1e3), fill = layers[1]
+    )) +
+    ggplot2::geom_hline(yintercept = 1, linewidth = 0.3) +
+    ggplot2::geom_segment(linewidth = 1, ggplot2::aes(
+      .data$from_bytes, 1 + .data$change,
+      xend = .data$to_bytes, yend = 1 + .data$change, colour = "Change"
+    )) +
+    ggplot2::scale_fill_manual(
+      values = stats::setNames(COLOURS[c("grey", "orange")], layers), breaks = layers
+    ) +
+    ggplot2::scale_colour_manual(values = COLOURS[["blue"]]) +
+    ggplot2::facet_wrap(
+      c(if (length(labels) > 1) "baseline", "operation"),
+      ncol = if (length(labels) > 1) length(unique(cells$operation))
+    ) +
+    size_axis() +
+    change_axis("Change of the time") +
+    ggplot2::coord_cartesian(ylim = limits) +
+    ggplot2::labs(
+      title = paste(basename(x$judged), "against", list_some(labels, 2)),
+      caption = wrap_caption(
+        "Above 0% is slower. A line that leaves the grey band is more than noise. A range can",
+        "also differ as a whole, or from the sizes beside it, while each line stays inside."
+      )
+    ) +
+    plot_theme()
+}
