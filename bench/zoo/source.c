@@ -15,8 +15,8 @@ static double late_s(const struct sz_source *source, double size_bytes) {
                         : sz_pilot_arrival_s(&source->pilot, size_bytes);
 }
 
-static double sample_cost_s(const struct sz_source *source, enum sz_operation operation,
-                            double size_bytes) {
+static double sample_cost_s(const void *context, enum sz_operation operation, double size_bytes) {
+  const struct sz_source *source = context;
   double transfers = operation == SZ_PINGPONG ? 2 : 1;
   return 2 * source->warm_ups * source->pilot.one_way_s[0] +
          transfers * sz_pilot_one_way_s(&source->pilot, size_bytes) +
@@ -28,6 +28,11 @@ static double mean_cost_s(const void *source, double size_bytes) {
   for (enum sz_operation operation = 0; operation < SZ_OPERATION_COUNT; operation++)
     total_s += sample_cost_s(source, operation, size_bytes);
   return total_s / SZ_OPERATION_COUNT;
+}
+
+void sz_source_allow_follow_ups(struct sz_source *source, gsl_rng *generator) {
+  source->targets =
+      (struct sz_targets){.generator = generator, .cost = sample_cost_s, .context = source};
 }
 
 void sz_source_fit_budget(struct sz_source *source, double budget_s) {
@@ -52,26 +57,52 @@ static struct sz_sample next_planned(const struct sz_source *source) {
     return (struct sz_sample){.size_bytes = -1};
   struct sz_plan_row row = source->plan.rows[source->taken];
   return (struct sz_sample){.operation = (enum sz_operation)row.operation,
-                            .size_bytes = row.size_bytes};
+                            .size_bytes = row.from_bytes};
+}
+
+/* How much longer the samples take than the pilot said. */
+static double slowness(const struct sz_source *source) {
+  return source->spent_s > 0 ? fmax(1, source->spent_s / source->expected_s) : 1;
+}
+
+double sz_source_spare_s(const struct sz_source *source, double left_s) {
+  return left_s - slowness(source) * sz_draws_reserve_s(&source->draws, mean_cost_s, source);
+}
+
+bool sz_source_kept_promise(const struct sz_source *source) {
+  return sz_draws_per_decade(&source->draws) >= SZ_PROMISED_PER_DECADE ||
+         source->draws.min_size_bytes >= SZ_THINNED_FROM_BYTES;
+}
+
+bool sz_source_is_full(const struct sz_source *source) {
+  return !source->plan.rows && source->taken >= MOST_SAMPLES;
 }
 
 int sz_source_fill(struct sz_source *source, struct sz_sample *batch, double batch_s,
                    double left_s) {
-  double slowness = source->spent_s > 0 ? fmax(1, source->spent_s / source->expected_s) : 1;
+  double slow = slowness(source);
   double reserve_s = sz_draws_reserve_s(&source->draws, mean_cost_s, source);
   double filled_s = 0;
   int count = 0;
-  while (count < SZ_BATCH_SIZE && (count == 0 || filled_s * slowness < batch_s) &&
-         (source->plan.rows || source->taken < MOST_SAMPLES)) {
-    struct sz_sample sample =
-        source->plan.rows ? next_planned(source)
-                          : draw_affordable(source, left_s / slowness - filled_s, reserve_s);
+  while (count < SZ_BATCH_SIZE && (count == 0 || filled_s * slow < batch_s) &&
+         !sz_source_is_full(source)) {
+    struct sz_sample sample;
+    double room_s = left_s / slow - filled_s;
+    enum sz_aim aim = sz_targets_next(&source->targets, room_s * slow, room_s - reserve_s, &sample);
+    if (aim == SZ_AT_RANDOM)
+      sample =
+          source->plan.rows ? next_planned(source) : draw_affordable(source, room_s, reserve_s);
     if (sample.size_bytes < 0)
       break;
     sample.delay_s = late_s(source, sample.size_bytes);
-    filled_s += sample_cost_s(source, sample.operation, sample.size_bytes);
+    double cost_s = sample_cost_s(source, sample.operation, sample.size_bytes);
+    if (aim == SZ_AT_RANDOM) {
+      sz_targets_count_random(&source->targets, cost_s);
+      source->taken++;
+    }
+    filled_s += cost_s;
+    source->aims[count] = aim;
     batch[count++] = sample;
-    source->taken++;
   }
   source->expected_s += filled_s;
   return count;

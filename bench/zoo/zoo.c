@@ -5,7 +5,7 @@
 #include "core/messages.h"
 #include "core/simulated.h"
 #include "zoo/calls.h"
-#include "zoo/source.h"
+#include "zoo/rounds.h"
 #include "zoo/thresholds.h"
 
 #include <math.h>
@@ -21,6 +21,7 @@ struct zoo {
   struct sz_pair pair;
   bool is_crowded;
   struct sz_source source;
+  struct sz_rounds rounds;
   struct sz_table samples;
   struct sz_table calls;
   double calls_spent_s;
@@ -63,22 +64,42 @@ static void name_traps(struct sz_task *task, const struct zoo *zoo) {
                                       "message's one-way time");
 }
 
-static void prepare_leader(struct sz_task *task, struct zoo *zoo, double budget_s) {
+static void prepare_leader(struct sz_task *task, struct zoo *zoo, const struct sz_plan *plan,
+                           double budget_s) {
   const struct sz_options *options = &task->run->options;
   sz_draws_start(&zoo->source.draws, sz_run_generator(task->run, "zoo"), options->min_size_bytes,
                  options->max_size_bytes);
-  sz_source_fit_budget(&zoo->source, budget_s * (1 - CALLS_PART_OF_BUDGET));
+  sz_source_allow_follow_ups(&zoo->source, sz_run_generator(task->run, "followup"));
+  double random_s = sz_rounds_open(&zoo->rounds, task, &zoo->source, plan, budget_s);
+  sz_source_fit_budget(&zoo->source, random_s * (1 - CALLS_PART_OF_BUDGET));
   struct sz_metadata *metadata = &task->metadata;
   sz_metadata_set(metadata, "Min-Size-Bytes", "%d", options->min_size_bytes);
   sz_metadata_set(metadata, "Max-Size-Bytes", "%d", options->max_size_bytes);
-  if (options->plan || isinf(zoo->source.draws.knee_bytes))
+  if (zoo->source.plan.rows || isinf(zoo->source.draws.knee_bytes))
     sz_metadata_set(metadata, "Thinning", "none");
   else
     sz_metadata_set(metadata, "Thinning",
                     "from %d bytes, a size is kept with probability min(1, %.0f / size)",
                     SZ_THINNED_FROM_BYTES, zoo->source.draws.knee_bytes);
-  sz_table_open(&zoo->samples, options->output, "zoo", "operation,size_bytes,start_s,duration_s");
+  sz_table_open(&zoo->samples, options->output, "zoo", SZ_ZOO_HEADER);
   sz_table_open(&zoo->calls, options->output, "calls", SZ_CALLS_HEADER);
+}
+
+char *sz_zoo_check(const struct sz_options *options) {
+  struct sz_plan plan = {0};
+  char *problem = NULL;
+  if (options->plan)
+    problem = sz_plan_read(&plan, options->plan, SZ_OPERATION_NAMES, SZ_OPERATION_COUNT);
+  free(plan.rows);
+  return problem;
+}
+
+/* Returns the largest size that the zoo will then send. */
+static int read_plan(const struct sz_options *options, struct sz_plan *plan) {
+  const char *problem = sz_plan_read(plan, options->plan, SZ_OPERATION_NAMES, SZ_OPERATION_COUNT);
+  if (problem)
+    sz_fail("%s", problem);
+  return (int)fmax(plan->max_size_bytes, plan->lists_follow_ups ? options->max_size_bytes : 0);
 }
 
 static void open_zoo(struct sz_task *task) {
@@ -91,10 +112,11 @@ static void open_zoo(struct sz_task *task) {
   zoo->is_crowded = sz_world_is_crowded(&run->world, (const int[]){0, 1}, 2);
   sz_set_yielding(zoo->is_crowded);
   int largest = run->options.max_size_bytes;
-  if (zoo->pair.leads && run->options.plan) {
-    zoo->source.plan = sz_plan_read(run->options.plan, SZ_OPERATION_NAMES, SZ_OPERATION_COUNT);
-    largest = zoo->source.plan.max_size_bytes;
-  }
+  struct sz_plan plan = {0};
+  if (zoo->pair.leads && run->options.plan)
+    largest = read_plan(&run->options, &plan);
+  if (!plan.lists_follow_ups)
+    zoo->source.plan = plan;
   sz_pair_share(&zoo->pair, &largest, sizeof largest);
   sz_run_reserve(run, largest > SEARCHED_BYTES ? largest : SEARCHED_BYTES);
   zoo->pair.outgoing = run->outgoing;
@@ -108,8 +130,10 @@ static void open_zoo(struct sz_task *task) {
   find_thresholds(task, zoo);
   if (zoo->pair.leads) {
     name_traps(task, zoo);
-    prepare_leader(task, zoo, task->budget_s - (sz_now() - start));
+    prepare_leader(task, zoo, &plan, task->budget_s - (sz_now() - start));
   }
+  if (plan.lists_follow_ups)
+    free(plan.rows);
 }
 
 struct batch {
@@ -131,10 +155,7 @@ static void take_batch(struct zoo *zoo, struct batch *batch) {
   }
   if (!zoo->pair.leads)
     return;
-  for (const struct sz_sample *s = batch->samples; s < batch->samples + batch->count; s++)
-    fprintf(zoo->samples.file, "%s,%d,%.6f,%.6e\n", SZ_OPERATION_NAMES[s->operation], s->size_bytes,
-            s->start_s, s->duration_s);
-  sz_table_flush(&zoo->samples);
+  sz_rounds_record(&zoo->rounds, &zoo->samples, batch->samples, batch->count);
   sz_table_flush(&zoo->calls);
 }
 
@@ -158,7 +179,7 @@ static bool take_zoo_turn(struct sz_task *task, double turn_s, double left_s) {
                                    fmin(LONGEST_BATCH_S, turn_s - used_s), left_s - used_s);
     sz_pair_share(&zoo->pair, &batch, offsetof(struct batch, samples));
     if (batch.count == 0)
-      return used_s >= turn_s;
+      return used_s >= turn_s && sz_rounds_advance(&zoo->rounds, left_s - used_s);
     take_batch(zoo, &batch);
   }
 }
@@ -169,8 +190,7 @@ static void check_coverage(struct sz_task *task, const struct sz_source *source)
   if (source->plan.rows && source->taken < source->plan.count)
     shortfall = sz_format("the budget ended after %ld of the plan's %d samples", source->taken,
                           source->plan.count);
-  if (!source->plan.rows && per_decade < SZ_PROMISED_PER_DECADE &&
-      source->draws.min_size_bytes < SZ_THINNED_FROM_BYTES)
+  if (!source->plan.rows && !sz_source_kept_promise(source))
     shortfall = sz_format("the budget was too short for this network: about %.0f samples of each "
                           "operation in a decade of sizes, not %d. Raise --budget",
                           per_decade, SZ_PROMISED_PER_DECADE);
@@ -184,6 +204,8 @@ static void close_zoo(struct sz_task *task) {
   if (zoo && zoo->pair.leads) {
     check_coverage(task, &zoo->source);
     sz_metadata_set(&task->metadata, "Samples", "%ld", zoo->source.taken);
+    sz_rounds_close(&zoo->rounds);
+    sz_targets_free(&zoo->source.targets);
     sz_table_close(&zoo->samples);
     sz_table_close(&zoo->calls);
     gsl_rng_free(zoo->source.draws.generator);
