@@ -66,3 +66,16 @@ offer_plan <- function(campaign, model, output) {
 }
 
 shell_word <- function(text) if (grepl("^[A-Za-z0-9_./][A-Za-z0-9_./+-]*$", text)) text else shQuote(text)
+
+noisy_flag <- function() {
+  optparse::make_option(
+    "--noisy",
+    action = "store_true", help = "also build platform-noisy.so, which draws the measured noise"
+  )
+}
+
+offer_noisy <- function(output, line) {
+  if (file.exists(noisy_file(output, "so"))) {
+    c("or with noise, drawn from $SMPI_ZOO_SEED:", paste0("  ", noisy_smpirun_line(line)))
+  }
+}

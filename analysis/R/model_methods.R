@@ -103,7 +103,7 @@ confint.smpizoo_model <- function(object, parm, level = 0.95, operation = names(
 #'   `operation`. Sizes outside the measured range get a warning.
 #' @param operation The operation, unless `newdata` names it. The ping-pong's time is one way.
 #' @param interval "confidence" bounds the typical time; "prediction" bounds one sample's, by the
-#'   noise of its piece.
+#'   noise at its size.
 #' @param level The probability that the interval holds.
 #' @return Seconds, for each size. With an interval, a data frame of `operation`, `size_bytes`,
 #'   `time_s`, `low_s` and `high_s`.
@@ -146,13 +146,14 @@ predict_operation <- function(model, operation, size_bytes, interval, level) {
   if (interval == "none") {
     return(cbind(time_s, NA, NA))
   }
-  piece <- piece_at(model$curves[[operation]], size_bytes)
   if (interval == "confidence") {
+    piece <- piece_at(model$curves[[operation]], size_bytes)
     margin <- time_margin(known_pieces(model, operation)[piece, ], size_bytes, level)
     return(cbind(time_s, pmax(time_s - margin, 0), time_s + margin))
   }
-  ratios <- noise_quantiles(noise_of(model, operation), (1 + c(-1, 1) * level) / 2)
-  cbind(time_s, time_s * ratios[piece, , drop = FALSE])
+  noise <- noise_of(model, operation)
+  ratios <- noise_quantiles(noise, (1 + c(-1, 1) * level) / 2)
+  cbind(time_s, time_s * ratios[piece_at(noise$bands, size_bytes), , drop = FALSE])
 }
 
 #' Summarise a model

@@ -5,6 +5,10 @@ NOISE_PROBABILITIES <- c(0.001, 0.01, 0.025, 1:19 / 20, 0.975, 0.99, 0.995, 0.99
 LIGHTEST_MODE <- 0.02
 MOST_DESCRIBED_SAMPLES <- 50000
 
+# Noise changes inside a piece, so its quantiles are kept for narrower bands of sizes.
+BANDS_PER_DECADE <- 6
+FEWEST_PER_BAND <- 16
+
 # A valley must lie this many standard errors below the lower of its two peaks, and below this
 # part of it.
 VALLEY_DEPTH <- 3
@@ -44,11 +48,11 @@ describe_modes <- function(ratio, independent) {
   )
 }
 
-# The tail is what the fit sets aside as rare and far too slow.
-describe_ratios <- function(ratio, repeats) {
+# The tail is what is rare and far too slow. `alike` samples are worth one independent one.
+describe_ratios <- function(ratio, alike) {
   is_tail <- !inside_fences(ratio) & ratio > median(ratio)
   body <- ratio[!is_tail]
-  modes <- describe_modes(body, length(body) / sqrt(repeats))
+  modes <- describe_modes(body, length(body) / alike)
   modes$weight <- modes$weight * mean(!is_tail)
   list(
     modes = modes,
@@ -58,35 +62,64 @@ describe_ratios <- function(ratio, repeats) {
       tail_ratio = if (any(is_tail)) median(ratio[is_tail]) else NA_real_,
       tail_time_part = max(1 - mean(body) / mean(ratio), 0),
       largest_ratio = max(ratio)
-    ),
-    quantiles = quantile(ratio, NOISE_PROBABILITIES, names = FALSE, type = 5)
+    )
+  )
+}
+
+# The positions in `sizes` at which a piece's bands start.
+band_starts <- function(sizes, fewest) {
+  cell <- floor(log10(pmax(sizes, 1)) * BANDS_PER_DECADE)
+  starts <- 1
+  for (start in which(diff(cell) > 0) + 1) {
+    if (min(start - max(starts), length(sizes) + 1 - start) >= fewest) starts <- c(starts, start)
+  }
+  starts
+}
+
+# A row for each band: the size that it starts at, then its quantiles.
+band_quantiles <- function(sizes, ratio, from_bytes, alike) {
+  starts <- band_starts(sizes, FEWEST_PER_BAND * alike)
+  bands <- split(ratio, findInterval(seq_along(ratio), starts))
+  quantiles <- vapply(bands, function(band) {
+    quantile(band, NOISE_PROBABILITIES, names = FALSE, type = 5)
+  }, NOISE_PROBABILITIES)
+  unname(cbind(c(from_bytes, sizes[starts[-1]]), t(signif(quantiles, 4))))
+}
+
+describe_piece <- function(samples, rows, line, alike) {
+  count <- length(rows)
+  rows <- rows[seq(1, count, length.out = min(count, MOST_DESCRIBED_SAMPLES))]
+  sizes <- samples$size_bytes[rows]
+  ratio <- if (count) pmax(samples$time_s[rows] / line_time(line, sizes), 0.01) else 1
+  described <- rapply(describe_ratios(ratio, alike), signif, digits = 4, how = "list")
+  list(
+    piece = c(from_bytes = line$from_bytes, samples = count, described$piece),
+    modes = c(from_bytes = line$from_bytes, described$modes),
+    bands = band_quantiles(sizes, ratio, line$from_bytes, alike)
   )
 }
 
 # `samples` are single ones, sorted by size; `repeats` of them were taken in a row.
 describe_noise <- function(samples, curve, repeats = 1) {
-  rows <- piece_rows(curve, samples$size_bytes)
+  alike <- sqrt(repeats) # ten in a row are worth about three
   described <- Map(function(rows, piece) {
-    rows <- rows[seq(1, length(rows), length.out = min(length(rows), MOST_DESCRIBED_SAMPLES))]
-    level_s <- line_time(curve[piece, ], samples$size_bytes[rows])
-    ratio <- if (length(rows)) pmax(samples$time_s[rows] / level_s, 0.01) else 1
-    rapply(describe_ratios(ratio, repeats), signif, digits = 4, how = "list")
-  }, rows, seq_along(rows))
-  table <- function(name) {
-    bind_rows(Map(function(from, one) c(from_bytes = from, one[[name]]), curve$from_bytes, described))
-  }
+    describe_piece(samples, rows, curve[piece, ], alike)
+  }, piece_rows(curve, samples$size_bytes), seq_len(nrow(curve)))
+  part <- function(name) lapply(described, `[[`, name)
+  bands <- do.call(rbind, part("bands"))
   list(
-    pieces = data.frame(table("piece")[1], samples = lengths(rows), table("piece")[-1]),
-    modes = table("modes"),
-    probabilities = NOISE_PROBABILITIES,
-    quantiles = do.call(rbind, lapply(described, `[[`, "quantiles"))
+    pieces = bind_rows(part("piece")), modes = bind_rows(part("modes")),
+    bands = list(
+      from_bytes = I(bands[, 1]), probabilities = NOISE_PROBABILITIES,
+      quantiles = bands[, -1, drop = FALSE]
+    )
   )
 }
 
-# A matrix of ratios, with a row for each piece and a column for each probability.
+# A matrix of ratios, with a row for each band and a column for each probability.
 noise_quantiles <- function(noise, probabilities) {
-  ratios <- apply(noise$quantiles, 1, function(stored) {
-    stats::approx(noise$probabilities, stored, probabilities, rule = 2)$y
+  ratios <- apply(noise$bands$quantiles, 1, function(stored) {
+    stats::approx(noise$bands$probabilities, stored, probabilities, rule = 2)$y
   })
   matrix(ratios, ncol = length(probabilities), byrow = TRUE)
 }

@@ -87,12 +87,12 @@ plot.smpizoo_model <- function(x, campaign = NULL, ...) {
     plot_theme()
 }
 
-# The rows of a noise table, each with the sizes that its piece spans.
+# The rows of a table of the noise, each with the sizes that its piece or band spans.
 noise_spans <- function(model, table) {
   bind_rows(lapply(names(model$noise), function(operation) {
-    curve <- model$curves[[operation]]
     rows <- table(model$noise[[operation]])
-    ends <- piece_ends(curve, pmax(model$range_bytes, 1))[piece_at(curve, rows$from_bytes), ]
+    spans <- list(from_bytes = unique(rows$from_bytes))
+    ends <- piece_ends(spans, pmax(model$range_bytes, 1))[piece_at(spans, rows$from_bytes), ]
     data.frame(operation = titled(operation), ends, rows[names(rows) != "from_bytes"])
   }))
 }
@@ -100,7 +100,7 @@ noise_spans <- function(model, table) {
 #' Plot the noise
 #'
 #' Draws each sample's ratio to the model against its size, with the modes and the 10th to 90th
-#' percentiles that the model records for each piece.
+#' percentiles that the model records.
 #'
 #' @param campaign A campaign from [read_campaign()].
 #' @param model Its model.
@@ -114,13 +114,13 @@ plot_noise <- function(campaign, model) {
   samples <- plotted_samples(campaign, model)
   samples$ratio <- stats::ave(samples$ratio, samples$operation, FUN = clamp_ratios)
   bands <- noise_spans(model, function(noise) {
-    data.frame(noise$pieces["from_bytes"], ratio = noise_quantiles(noise, c(0.1, 0.9)))
+    data.frame(from_bytes = c(noise$bands$from_bytes), ratio = noise_quantiles(noise, c(0.1, 0.9)))
   })
   ggplot2::ggplot() +
     ggplot2::geom_rect(
       ggplot2::aes(
         xmin = .data$from_bytes, xmax = .data$to_bytes + 1, ymin = .data$ratio.1,
-        ymax = .data$ratio.2, fill = "10th to 90th percentile of a piece"
+        ymax = .data$ratio.2, fill = "10th to 90th percentile"
       ), bands,
       alpha = 0.35
     ) +
