@@ -1,0 +1,50 @@
+# From the sources to the main job, as a user of a shared cluster would go.
+
+french_locale <- function(folder) {
+  succeed(run_program(c("localedef", "-i", "fr_FR", "-f", "UTF-8", file.path(folder, "fr_FR.UTF-8"))))
+  c(paste0("LOCPATH=", folder), "LC_ALL=fr_FR.UTF-8", "LANG=fr_FR.UTF-8")
+}
+
+# `fetch` is a bash line that makes the folder "les sources".
+expect_installs_and_runs <- function(home, fetch) {
+  script <- c(
+    "[ $(env printf %.1f 1) = 1,0 ]", fetch,
+    "make -sj2 -C 'les sources' install PREFIX=\"$HOME/mes outils\"", "rm -rf 'les sources'",
+    "PATH=\"$HOME/mes outils/bin:$PATH\"", "mkdir 'mesures d\u2019\u00e9t\u00e9'", "cd mesures*",
+    "smpi-zoo run --budget 4.5 -o 'une campagne'", "cp -R 'une campagne' ../campaign"
+  )
+  user <- c(as_ordinary_user(home), french_locale(home))
+  result <- run_program(c(user, "bash", "-ec", paste(script, collapse = "\n")), timeout_s = 900, wd = home)
+  expect_main_job_done(result, file.path(home, "campaign"))
+}
+
+test_that("installed from the tarball, it runs for an ordinary user under a French locale", {
+  home <- public_folder()
+  succeed(make("dist", paste0("DIST=", home, "/sources.tar.gz")))
+  expect_installs_and_runs(home, "tar -xzf sources.tar.gz; mv smpi-zoo-* 'les sources'")
+})
+
+test_that("installed from a git URL, it does the same", {
+  skip_if_not(file.exists(file.path(ROOT, ".git")), "needs a git clone")
+  home <- public_folder()
+  succeed(run_program(c("git", "clone", "-q", "--bare", "--no-local", ROOT, file.path(home, "shared.git"))))
+  expect_installs_and_runs(home, "cp -R shared.git own.git; git clone -q \"file://$HOME/own.git\" 'les sources'")
+})
+
+test_that("a machine with only MPI and GSL builds, installs and measures; this one fits", {
+  home <- public_folder()
+  tools <- setdiff(list.files("/usr/bin"), c("R", "Rscript", "smpicc", "smpirun", "pandoc"))
+  dir.create(bare <- file.path(home, "bare"))
+  file.symlink(file.path("/usr/bin", tools), bare)
+  build <- paste0("BUILD=", home, "/build")
+  in_bare <- function(...) succeed(run_program(c(...), c(PATH = bare, MAKEFLAGS = ""), 600, ROOT))
+  built <- in_bare("make", "-sj2", build, "MPICC=mpicc.openmpi", "CC=gcc", "PCAP=no", "CFLAGS=-O1")
+  expect_match(built$stderr, "can measure, but not fit. It lacks: R")
+  in_bare("make", "-s", "install", build, paste0("PREFIX=", home))
+  libraries <- in_bare("ldd", file.path(home, "bin", "smpi-zoo-bench"))$stdout
+  expect_match(libraries, "libmpi.so")
+  expect_no_match(libraries, "pcap")
+  campaign <- file.path(home, "campaign")
+  in_bare(file.path(home, "bin", "smpi-zoo"), "measure", "--budget", 2, "-o", campaign)
+  succeed(smpi_zoo("fit", campaign))
+})

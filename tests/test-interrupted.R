@@ -1,0 +1,84 @@
+# Whatever ends a run, what was measured stays, and can be fitted.
+
+start_measuring <- function(campaign, ...) {
+  words <- c("smpi-zoo", "measure", "--only", "zoo", "--budget", 60, "-o", campaign, ...)
+  process <- start_program(words)
+  samples <- file.path(campaign, "zoo.csv")
+  wait_until(function() isTRUE(file.size(samples) > 2e5), "samples came")
+  process
+}
+
+ranks_of <- function(process) {
+  Filter(function(child) process_name(child) == "smpi-zoo-bench", descendants(process))
+}
+
+test_that("SIGINT stops the run in good order, and the campaign is fitted as partial", {
+  campaign <- scratch("a campaign")
+  process <- start_measuring(campaign)
+  children <- descendants(process)
+  tools::pskill(process$get_pid(), tools::SIGINT)
+  expect_refusal(finish_program(process), "interrupted by SIGINT.*partial.*fit '.*a campaign'")
+  wait_until_gone(children)
+  expect_match(recorded(campaign, "Stopped-By"), "^SIG")
+  expect_fitted_as_partial(campaign)
+
+  samples <- tools::md5sum(file.path(campaign, "zoo.csv"))
+  again <- c("measure", "--only", "zoo", "--budget", 0.2, "-o", campaign)
+  expect_refusal(smpi_zoo(again), "already holds a campaign")
+  succeed(smpi_zoo(again, "--retry"))
+  expect_equal(tools::md5sum(file.path(campaign, "partial-1/zoo.csv")), samples, ignore_attr = TRUE)
+  expect_identical(recorded(campaign, "Finished"), "yes")
+  expect_refusal(smpi_zoo(again, "--retry"), "already holds a campaign")
+})
+
+test_that("after SIGKILL to every process, the samples reach to the last 2 s", {
+  campaign <- scratch()
+  process <- start_measuring(campaign)
+  last_start_s <- function() max(suppressWarnings(smpizoo::read_campaign(campaign))$zoo$start_s)
+  since <- Sys.time()
+  Sys.sleep(2.5)
+  measured_s <- as.numeric(Sys.time() - since, units = "secs")
+  process$kill_tree()
+  expect_gt(last_start_s(), measured_s - 2)
+  expect_fitted_as_partial(campaign)
+})
+
+test_that("a dead rank ends the run, and its samples stay", {
+  campaign <- scratch()
+  process <- start_measuring(campaign)
+  children <- descendants(process)
+  ps::ps_kill(ranks_of(process)[[2]])
+  expect_refusal(finish_program(process), "did not finish.*The campaign is partial")
+  wait_until_gone(children)
+  expect_fitted_as_partial(campaign)
+})
+
+test_that("a launch that hangs ends by itself, even if it is deaf to SIGTERM", {
+  campaign <- scratch()
+  launcher <- "sh -c 'trap \"\" TERM; exec sleep 600'"
+  result <- smpi_zoo("measure", "--launcher", launcher, "--patience", 1, "-o", campaign)
+  expect_refusal(result, "the launch hung: it was ended after 1 s without a sign of life")
+  expect_false(file.exists(campaign))
+})
+
+test_that("a launcher that hangs after the measuring does not spoil the run", {
+  campaign <- scratch()
+  launcher <- "sh -c 'mpiexec.mpich -n 2 \"$@\"; exec sleep 600' sh"
+  succeed(smpi_zoo(
+    "measure", "--launcher", launcher, "--only", "zoo", "--budget", 0.2, "-o", campaign,
+    timeout_s = 40
+  ))
+  expect_identical(recorded(campaign, "Finished"), "yes")
+})
+
+test_that("a full disk is an error that names the file, and leaves samples that fit", {
+  folder <- scratch("session")
+  result <- succeed(testbed_script(character(), c(
+    "mkdir small; mount -t tmpfs -o size=400k small small",
+    "! smpi-zoo measure --hosts node1 --only zoo --budget 20 -o small/campaign",
+    "cp -R small/campaign ."
+  ), folder))
+  expect_match(result$stderr, "cannot write .*/small/campaign/[a-z]+.csv: No space left")
+  expect_match(result$stderr, "The campaign is partial")
+  expect_fitted_as_partial(file.path(folder, "campaign"))
+})

@@ -1,0 +1,125 @@
+# Job scripts, and campaigns on the testbed's Slurm.
+
+script_for <- function(...) strsplit(succeed(smpi_zoo("sbatch", "--print", ...))$stdout, "\n")[[1]]
+
+directives <- function(script) sub("^#SBATCH ", "", grep("^#SBATCH", script, value = TRUE))
+
+budget_s <- function(script) as.numeric(sub(".*--budget ([^ ]+).*", "\\1", script[length(script)]))
+
+test_that("the budget fills most of the time limit, in each of Slurm's six formats", {
+  limits_s <- c(
+    "09" = 540, "9:30" = 570, "1:02:03" = 3723, "1-2" = 93600, "1-2:30" = 95400, "0-0:08:09" = 489
+  )
+  for (limit in names(limits_s)) {
+    script <- script_for("-t", limit)
+    expect_true(paste0("--time=", limit) %in% directives(script))
+    expect_equal(budget_s(script), 0.9 * limits_s[[limit]] - 20, tolerance = 0.002)
+  }
+  expect_true("--time=12" %in% directives(script_for("--budget", 600)))
+  expect_match(smpi_zoo("sbatch", "--print", "-t1", "--budget", 90)$stderr, "does not fit")
+})
+
+test_that("sbatch's options keep their meaning, however they are typed", {
+  script <- script_for(
+    "-Jname", "-p", "debug", "--nodes", 4, "-n4", "-D", "/tmp", "-o", "%j.log", "-e", "%j.err",
+    "--account=lab", "--mail-type", "END,FAIL", "--get-user-env", "--qos", "high", "-c", 2,
+    "--requeue", "--campaign", "/data/c", "--module", "gcc/12", "--module", "mpich",
+    "--seed", 7, "--", "--no-capture"
+  )
+  expect_setequal(directives(script), c(
+    "--job-name=name", "--partition=debug", "--nodes=4", "--ntasks=4", "--chdir=/tmp",
+    "--output=%j.log", "--error=%j.err", "--account=lab", "--mail-type=END,FAIL", "--get-user-env",
+    "--qos=high", "-c2", "--requeue", "--exclusive", "--time=2"
+  ))
+  expect_true(all(c("campaign=/data/c", "module load gcc/12 mpich || exit") %in% script))
+  expect_match(script[length(script)], "measure --retry --seed 7 --no-capture -o")
+  expect_false("--exclusive" %in% directives(script_for("--no-exclusive")))
+  expect_false("--nodes=2" %in% directives(script_for("-w", "a,b,c,d")))
+})
+
+test_that("repeats, pairs and settings multiply into one array", {
+  script <- script_for(
+    "-w", "a,b,c,d", "--pairs", "all", "--repeat", 2, "--every", "1:00:00",
+    "--setting", "default", "--setting", "UCX_TLS=tcp,self"
+  )
+  runs <- grep("^[0-9]+\\) ", script, value = TRUE)
+  expect_true("--array=1-24%1" %in% directives(script))
+  expect_length(unique(sub(".* run=([^ ]+).*", "\\1", runs)), 24)
+  expect_length(unique(sub(".* hosts=([^ ]+).*", "\\1", runs)), 6)
+  expect_length(grep("after_s=3600; export UCX_TLS=tcp,self ", runs), 6)
+})
+
+test_that("mistakes are refused before anything is submitted", {
+  mistakes <- list(
+    "takes M, M:S" = c("-t", "1h"), "takes M, M:S" = c("-t", "1:2:3:4"), "needs a value" = "-p",
+    "made from --repeat" = "--array=1-3", "unexpected argument" = "results",
+    "needs the nodes" = c("--pairs", "all"), "pairs of two nodes" = c("--pairs", "a,b"),
+    "a pair twice" = c("--pairs", "a:b,a:b"), "NAME=VALUE" = c("--setting", "tcp"),
+    "1000 at most" = c("--repeat", 1001), "needs --repeat" = c("--every", 5),
+    "line break" = c("-J", "a\nb"), "--budget takes" = c("--budget", "long"),
+    "is no experiment" = c("--only", "zo"), "name them with -w" = c("--hosts", "a,b")
+  )
+  for (index in seq_along(mistakes)) {
+    expect_refusal(smpi_zoo("sbatch", "--print", mistakes[[index]]), names(mistakes)[index], 2L)
+  }
+  expect_refusal(smpi_zoo("sbatch", "--status", tempdir()), "has no job.sh")
+})
+
+test_that("a campaign over pairs names the slowed node, and odd names stay text", {
+  folder <- scratch("session")
+  name <- "it's 50%j \"odd\" $(touch ran) `touch ran` #1"
+  testbed <- c("--nodes", 4, "--rate", "800mbit", "--rate", "node3=80mbit", "--slurm")
+  result <- succeed(testbed_script(testbed, c(
+    "mkdir -- \"$NAME\"",
+    paste(
+      "smpi-zoo sbatch -J \"$NAME\\\\\" -D \"$NAME\" --campaign \"$NAME/$NAME\" -N 4 --pairs ring",
+      "--budget 1.5 --only zoo --max-size 500kB --launcher 'srun --mpi=pmi2' --wait"
+    ),
+    "squeue --states=all --noheader --format='%j|%Z|%N' >jobs"
+  ), folder, env = c(NAME = name, SBATCH_JOB_NAME = "outranked")))
+  expect_match(result$stdout, "4 of 4 done")
+  nodes <- c("node[1-2]", "node[2-3]", "node[3-4]", "node[1,4]")
+  expect_setequal(
+    readLines(file.path(folder, "jobs")), paste0(name, "\\|", folder, "/", name, "|", nodes)
+  )
+  campaign <- file.path(folder, name, name)
+  expect_length(list.files(file.path(campaign, "logs")), 4)
+  expect_length(list.files(folder, "^ran$", recursive = TRUE), 0)
+  expect_match(succeed(smpi_zoo("fit", campaign))$stdout, "Slow node: node3")
+})
+
+test_that("a cancelled run is fitted, and resuming submits only what is missing", {
+  folder <- scratch("session")
+  dir.create(file.path(folder, "modules"), recursive = TRUE)
+  writeLines(c("#%Module", "setenv UCX_RNDV_THRESH 20000"), file.path(folder, "modules", "site"))
+  result <- succeed(testbed_script("--slurm", c(
+    "source /usr/share/modules/init/bash; module use modules",
+    "! smpi-zoo sbatch --campaign refused -p nowhere",
+    paste(
+      "smpi-zoo sbatch --campaign c --module site --budget 0.2 --only zoo --hold --parsable",
+      "--setting default --setting 'MINE=\"a b\"' --setting MINE=c >job"
+    ),
+    "smpi-zoo sbatch --resume c; smpi-zoo sbatch --status c >held; scancel $(<job)",
+    # Only the second run is long enough to be cancelled while it measures.
+    "sed -i 's/--budget 0.2/--budget $((SLURM_ARRAY_TASK_ID == 2 ? 600 : 2))e-1/' c/job.sh",
+    "job=$(sbatch --parsable c/job.sh)", await_samples("c/runs/setting2"),
+    "scancel $job; while squeue --noheader | grep -q .; do sleep 0.1; done",
+    "smpi-zoo sbatch --status c >cancelled; sed -i 's/? 600/? 2/' c/job.sh",
+    "smpi-zoo sbatch --resume c --wait >resumed"
+  ), folder))
+  states <- function(file) {
+    lines <- grep("^setting", readLines(file.path(folder, file)), value = TRUE)
+    sub("^\\S+ +(\\S+).*", "\\1", lines)
+  }
+  expect_match(result$stderr, "Slurm refused the job")
+  expect_false(file.exists(file.path(folder, "refused")))
+  expect_match(result$stderr, "nothing is missing")
+  expect_identical(states("held"), rep("pending", 3))
+  expect_identical(states("cancelled"), c("done", "partial", "missing"))
+  expect_identical(states("resumed"), rep("done", 3))
+  logs <- list.files(file.path(folder, "c", "logs"))
+  expect_identical(substr(logs, 1, 5), c("run-1", "run-2", "run-2", "run-3"))
+  run <- file.path(folder, "c", "runs", "setting2")
+  expect_match(recorded(run, "Transport-Variables"), "MINE=a b .*UCX_RNDV_THRESH=20000")
+  expect_fitted_as_partial(file.path(run, "partial-1"))
+})
