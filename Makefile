@@ -41,6 +41,8 @@ MPICC ?= $(if $(and $(filter /usr/bin/% /bin/%,$(call found,mpicc)),$(call found
 WRAPPER := $(call found,$(firstword $(MPICC)))
 LAUNCHER := $(patsubst mpicc%,mpiexec%,$(or $(filter mpicc%,$(notdir $(WRAPPER))),mpicc))
 MPIEXEC ?= $(or $(if $(filter mpi%,$(notdir $(WRAPPER))),$(wildcard $(dir $(WRAPPER))$(LAUNCHER))),$(LAUNCHER))
+# Not every wrapper records where its library is, and a remote rank may start without the module.
+MPI_RPATH = $(patsubst -L%,-Xlinker -rpath=%,$(filter-out -L/usr/lib%,$(filter -L%,$(shell $(MPICC) -show 2>/dev/null))))
 SMPICC ?= smpicc
 CFLAGS ?= -O2 -g
 GSL_LIBS ?= -lgsl -lgslcblas -lm
@@ -104,7 +106,7 @@ $(BUILD)/objects/simulated/%.o: %.c
 
 $(BIN)/smpi-zoo-bench: $(BENCH_SOURCES:%.c=$(BUILD)/objects/real/%.o)
 	@mkdir -p $(@D)
-	$(MPICC) $(CFLAGS) $(LDFLAGS) $^ $(GSL_LIBS) $(BENCH_LIBS) $(LDLIBS) -o $@
+	$(MPICC) $(CFLAGS) $(LDFLAGS) $(MPI_RPATH) $^ $(GSL_LIBS) $(BENCH_LIBS) $(LDLIBS) -o $@
 
 $(BIN)/smpi-zoo-bench-smpi: $(BENCH_SOURCES:%.c=$(BUILD)/objects/simulated/%.o)
 	@mkdir -p $(@D)
@@ -116,7 +118,7 @@ $(BUILD)/objects/bench.a: $(filter-out %/bench/main.o,$(BENCH_SOURCES:%.c=$(BUIL
 
 $(BUILD)/tests/%: $(BUILD)/objects/real/bench/%.o $(BUILD)/objects/bench.a
 	@mkdir -p $(@D)
-	$(MPICC) $(CFLAGS) $(LDFLAGS) $^ $(GSL_LIBS) $(BENCH_LIBS) -lcmocka $(LDLIBS) -o $@
+	$(MPICC) $(CFLAGS) $(LDFLAGS) $(MPI_RPATH) $^ $(GSL_LIBS) $(BENCH_LIBS) -lcmocka $(LDLIBS) -o $@
 
 unit-tests: $(UNIT_TESTS)
 
