@@ -113,12 +113,11 @@ analyse_captured_pass <- function(campaign) {
   packets$frames <- count_frames(packets$payload_bytes, metadata)
   counted <- count_in_windows(windows, packets)
   summary <- summarise_pass(counted, campaign)
-  slowdowns <- summary$slowdown[!is.na(summary$slowdown)]
   list(
     summary = summary, handshake = handshake_edge(counted), packets = nrow(packets),
     retransmissions = sum(packets$is_retransmission),
     drops = metadata_number(metadata, "Capture-Drops", NA),
-    cost = estimate(slowdowns, seq_along(slowdowns))
+    cost = estimate_ratio(summary$slowdown)[c("ratio", "low", "high")]
   )
 }
 
@@ -138,10 +137,10 @@ format_captured_pass <- function(pass) {
       pass$packets, pass$retransmissions, format_drops(pass$drops)
     ),
     handshakes,
-    if (is_known(pass$cost)) {
+    if (!is.na(pass$cost$ratio)) {
       sprintf(
-        "Captured ping-pongs took %s times as long as the others, and are not fitted.",
-        format_estimate(pass$cost, three_digits)
+        "Capturing changed the ping-pong's time by %s; captured samples are not fitted.",
+        format_factor(pass$cost)
       )
     }
   ), collapse = " ")

@@ -74,13 +74,13 @@ add_capture <- function(samples, campaign, capture) {
 ping_findings <- function(samples, campaign) {
   metadata <- campaign$metadata$ping
   triggers <- find_triggers(samples)
-  overheads <- tabulate_overheads(samples, campaign)
+  groups <- overhead_groups(samples, campaign)
   list(
     format_version = PING_FORMAT, messages = nrow(samples$messages), series = nrow(samples$series),
     latency_s = samples$latency_s, clock = samples$clock, triggers = triggers,
     bursts = describe_bursts(samples), sends = describe_sends(samples),
     receives = describe_receives(samples), physical_latency = describe_latency(samples),
-    overheads = overheads, ratios = compare_overheads(overheads),
+    overheads = tabulate_overheads(groups), ratios = compare_overheads(groups, samples$cells),
     capture = if (!is.null(samples$capture)) {
       describe_capture(samples, metadata, triggers$aggregates)
     },

@@ -1,5 +1,7 @@
 # Numbers with their uncertainty, for samples that come in series.
 
+FEWEST_TO_COMPARE <- 10
+
 # `error` is half the width of a 95% interval. Messages of one series share their luck, so it comes
 # from the statistic's spread over stretches of the run. `values` may be row numbers.
 estimate <- function(values, series, statistic = median) {
@@ -8,22 +10,41 @@ estimate <- function(values, series, statistic = median) {
   }
   parts <- vapply(split(values, time_blocks(series)), statistic, 1)
   parts <- parts[is.finite(parts)]
-  count <- length(parts)
+  count <- if (any(series != series[1])) length(parts) else 1
   error <- if (count > 1) stats::qt(0.975, count - 1) * stats::sd(parts) / sqrt(count) else NA_real_
   list(value = statistic(values), error = error, count = length(values))
 }
 
 is_known <- function(estimated) isTRUE(is.finite(estimated$value))
 
-divide_estimates <- function(one, other) {
-  value <- one$value / other$value
-  relative <- sqrt((one$error / one$value)^2 + (other$error / other$value)^2)
-  list(value = value, error = abs(value) * relative)
+# The ratio of the medians of two tables of time_s and start_s, with a 95% interval. It is taken in
+# each stretch of the run, so that the machine's changes of speed cancel. NULL without samples.
+paired_ratio <- function(one, other) {
+  if (min(NROW(one), NROW(other)) < FEWEST_TO_COMPARE) {
+    return(NULL)
+  }
+  is_one <- rep(c(TRUE, FALSE), c(nrow(one), nrow(other)))
+  rarer <- if (length(unique(one$start_s)) < length(unique(other$start_s))) one else other
+  edges_s <- tapply(rarer$start_s, time_blocks(rarer$start_s), range)
+  edges_s <- (vapply(edges_s, min, 1)[-1] + vapply(edges_s, max, 1)[-length(edges_s)]) / 2
+  stretch <- findInterval(c(one$start_s, other$start_s), sort(edges_s))
+  medians <- tapply(c(one$time_s, other$time_s), list(stretch, is_one), median)
+  ratio <- estimate_ratio(medians[, "TRUE"] / medians[, "FALSE"])[c("ratio", "low", "high")]
+  if (is.na(ratio$ratio)) ratio$ratio <- median(one$time_s) / median(other$time_s)
+  ratio
 }
 
-# A ratio differs from 1 if it does so both surely and by enough to matter.
-differs_from_one <- function(ratio, matters = 0.1) {
-  isTRUE(abs(ratio$value - 1) > max(ratio$error, matters, na.rm = TRUE))
+# A ratio is "different" if it surely is not 1 and lies far enough to matter.
+judge_ratio <- function(ratio, matters = 1.15) {
+  if (isTRUE(abs(log(ratio$ratio)) > log(matters) && (ratio$low > 1 || ratio$high < 1))) {
+    return("different")
+  }
+  if (isTRUE(ratio$low > matters^-3 && ratio$high < matters^3)) "alike" else "unsure"
+}
+
+format_factor <- function(ratio) {
+  interval <- if (!is.na(ratio$low)) sprintf(" [%.2f, %.2f]", ratio$low, ratio$high)
+  paste0(sprintf("x%.2f", ratio$ratio), interval)
 }
 
 # Which positive values lie in the window, `width` to either side, that holds the most weight.
@@ -47,7 +68,7 @@ dominant_cluster <- function(values, weights, series, fewest_series = 3, share =
 
 format_estimate <- function(estimated, format = format_seconds) {
   if (!isTRUE(is.finite(estimated$error))) {
-    return(paste(format(estimated$value), "(too few samples for an error)"))
+    return(paste(format(estimated$value), "(error unknown)"))
   }
   paste(format(estimated$value), "+/-", format(signif(estimated$error, 2)))
 }

@@ -1,11 +1,10 @@
-# What sends and receives cost, how that varies, and the physical latency.
+# What sends and receives cost, and the physical latency.
 
 # Matching a message that is already in MPI's queue and copying it is never slower than this.
 SLOWEST_COPY <- c(fixed_s = 1e-6, bytes_per_s = 2e9)
 
 TAIL_SHARE <- 0.05
 FEWEST_IN_TAIL <- 10
-FEWEST_TO_COMPARE <- 10
 
 # No scheduler hands out shorter slices.
 SHORTEST_QUANTUM_S <- 3e-4
@@ -78,13 +77,13 @@ serial_correlation <- function(samples, rows) {
 }
 
 # Hill's estimator: P(time > t) falls as t^-index. Below 2 the variance is infinite.
-tail_index <- function(times_s) {
-  count <- floor(TAIL_SHARE * length(times_s))
-  if (count < FEWEST_IN_TAIL) {
-    return(NA_real_)
-  }
-  largest <- sort(times_s, decreasing = TRUE)[seq_len(count + 1)]
-  1 / mean(log(largest[-(count + 1)] / largest[count + 1]))
+estimate_tail <- function(samples, rows) {
+  times_s <- samples$messages$recv_s[rows]
+  from_s <- quantile(times_s, 1 - TAIL_SHARE, names = FALSE)
+  tail <- which(times_s > from_s * 1.001)
+  if (length(tail) < FEWEST_IN_TAIL) tail <- integer()
+  excess <- estimate(log(times_s[tail] / from_s), samples$messages$series[rows][tail], mean)
+  list(value = 1 / excess$value, error = excess$error / excess$value^2, count = excess$count)
 }
 
 # A stalled receiver finds many messages at once, so only the first of them shows the stall.
@@ -108,7 +107,7 @@ describe_receives <- function(samples) {
     os_s = describe_mode(samples, "recv_s", by_os, rows),
     os_p99_s = quantile(samples$messages$recv_s[by_os], 0.99, names = FALSE),
     correlation = serial_correlation(samples, by_os),
-    tail_index = estimate_column(samples, "recv_s", by_os, tail_index),
+    tail_index = estimate_tail(samples, by_os),
     quantum_s = find_quantum(samples, everywhere[is_copy[everywhere] %in% FALSE])
   )
 }
@@ -133,81 +132,6 @@ describe_latency <- function(samples) {
 # The ratio of round trips with and without the capture.
 capture_cost <- function(samples) {
   series <- samples$exchanges$series
-  times_s <- half_round_trips_s(samples)
-  is_captured <- samples$series$captured[series]
-  divide_estimates(
-    estimate(times_s[is_captured], series[is_captured]),
-    estimate(times_s[!is_captured], series[!is_captured])
-  )
-}
-
-overhead_row <- function(source, overhead, size_bytes, sleep_latencies, estimated) {
-  if (estimated$count >= FEWEST_TO_COMPARE) {
-    data.frame(source, overhead, size_bytes, sleep_latencies, estimated[c("value", "error")])
-  }
-}
-
-zoo_overheads <- function(campaign, sizes) {
-  operations <- c(send = "send", "late receive" = "recv", "one way" = "pingpong")
-  unlist(recursive = FALSE, lapply(names(operations), function(overhead) {
-    rows <- which(campaign$zoo$operation == operations[[overhead]])
-    lapply(sizes, function(size) {
-      near <- rows[abs(campaign$zoo$size_bytes[rows] - size) <= max(size / 5, 2)]
-      overhead_row(
-        "zoo", overhead, size, NA, estimate(sample_times(campaign, near), campaign$zoo$start_s[near])
-      )
-    })
-  }))
-}
-
-# Medians for each size and sleep, and the zoo's at those sizes.
-tabulate_overheads <- function(samples, campaign) {
-  cells <- samples$cells
-  messages <- samples$messages
-  columns <- c(send = "send_s", receive = "recv_s", "one way" = "one_way_s")
-  by_cell <- Map(function(overhead, cell) {
-    rows <- undisturbed(samples, cells$rows[[cell]])
-    estimated <- estimate_column(samples, columns[[overhead]], rows)
-    overhead_row("ping", overhead, cells$size_bytes[cell], cells$sleep_latencies[cell], estimated)
-  }, rep(names(columns), each = nrow(cells)), seq_len(nrow(cells)))
-  is_late <- samples$series$kind[messages$series] == "late" & messages$position %% 2 == 0 &
-    messages$is_late
-  late <- lapply(unique(cells$size_bytes), function(size) {
-    rows <- undisturbed(samples, which(is_late & messages$size_bytes == size))
-    overhead_row("ping", "late receive", size, NA, estimate_column(samples, "recv_s", rows))
-  })
-  zoo <- if (NROW(campaign$zoo)) zoo_overheads(campaign, unique(cells$size_bytes))
-  bind_rows(c(unname(by_cell), late, zoo))
-}
-
-# The ratio of the last row to the first; NULL unless there are two.
-end_ratio <- function(rows) {
-  if (nrow(rows) > 1) divide_estimates(rows[nrow(rows), ], rows[1, ])
-}
-
-# The zoo sends one message at a time, so the longest sleep is what resembles it.
-compare_overheads <- function(table) {
-  if (!nrow(table)) {
-    return(list())
-  }
-  ping <- table[table$source == "ping", ]
-  lone <- ping[ping$sleep_latencies %in% c(NA, max(ping$sleep_latencies, 0, na.rm = TRUE)), ]
-  smallest <- ping[ping$size_bytes == min(ping$size_bytes, Inf), ]
-  ratios <- function(rows, overheads, ratio = end_ratio) {
-    Filter(is_known, sapply(overheads, simplify = FALSE, function(overhead) {
-      ratio(rows[rows$overhead == overhead, ])
-    }))
-  }
-  # The size at which the two lie furthest apart.
-  against_zoo <- function(rows) {
-    zoo <- table[table$source == "zoo" & table$overhead %in% rows$overhead, ]
-    ratio <- divide_estimates(rows, zoo[match(rows$size_bytes, zoo$size_bytes), ])
-    worst <- which.max(abs(log(ratio$value)))
-    list(value = ratio$value[worst], error = ratio$error[worst], size_bytes = rows$size_bytes[worst])
-  }
-  list(
-    by_size = ratios(lone, c("send", "late receive")),
-    by_sleep = ratios(smallest, c("send", "receive")),
-    against_zoo = ratios(lone, c("send", "late receive", "one way"), against_zoo)
-  )
+  trips <- data.frame(time_s = half_round_trips_s(samples), start_s = series_start_s(samples)[series])
+  paired_ratio(trips[samples$series$captured[series], ], trips[!samples$series$captured[series], ])
 }

@@ -165,10 +165,10 @@ plot_dependence <- function(ping) {
     c(levels(table$sleep), "Ping, posted late", "Zoo")
   )
   table$overhead <- factor(table$overhead, c("send", "receive", "late receive", "one way"))
-  margin <- exp(pmin(table$error / table$value, 1))
-  table[c("low", "high")] <- list(table$value / margin, table$value * margin)
+  margin <- exp(pmin(table$error_s / table$median_s, 1))
+  table[c("low", "high")] <- list(table$median_s / margin, table$median_s * margin)
   ping_plot(
-    table, ggplot2::aes(pmax(.data$size_bytes, 1), .data$value, colour = .data$line),
+    table, ggplot2::aes(pmax(.data$size_bytes, 1), .data$median_s, colour = .data$line),
     paste(
       "Medians with 95% intervals. Flat lines do not depend on the size, and lines that coincide",
       "do not depend on the sleep. The zoo should lie near the longest sleep."

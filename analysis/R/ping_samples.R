@@ -81,6 +81,8 @@ undisturbed <- function(samples, rows, table = samples$messages) {
   if (any(is_plain)) rows[is_plain] else rows
 }
 
+series_start_s <- function(samples) samples$messages$send_start_s[samples$series$first]
+
 previous <- function(values, fill) c(fill, values)[seq_along(values)]
 
 following <- function(values, fill) c(values, fill)[-1]

@@ -88,15 +88,24 @@ say_sends <- function(findings) {
   sentence("Of the sends of mice, ", paste(modes, collapse = ", while "))
 }
 
+say_independence <- function(correlation) {
+  if (isTRUE(abs(correlation$value) > max(correlation$error, 0.1))) {
+    return("depend on each other")
+  }
+  if (isTRUE(abs(correlation$value) + correlation$error < 0.3)) {
+    return("look independent")
+  }
+  "may depend on each other"
+}
+
 say_os_receives <- function(receives) {
   two_decimals <- function(value) sprintf("%.2f", value)
   correlation <- receives$correlation
-  is_dependent <- abs(correlation$value) > max(correlation$error, 0.1, na.rm = TRUE)
   index <- receives$tail_index
   c(
     if (is_known(correlation)) {
       sprintf(
-        "%s (serial correlation %s)", if (is_dependent) "depend on each other" else "look independent",
+        "%s (serial correlation %s)", say_independence(correlation),
         format_estimate(correlation, two_decimals)
       )
     },
@@ -144,26 +153,32 @@ say_latency <- function(findings) {
   )
 }
 
-say_ratios <- function(ratios, differs, is_alike) {
+# `words` has an entry for each verdict of judge_ratio.
+say_ratios <- function(ratios, words) {
   if (!length(ratios)) {
     return(NULL)
   }
   factors <- vapply(ratios, function(ratio) {
-    paste0(
-      "x", format_estimate(ratio, function(value) sprintf("%.2f", value)),
-      if (!is.null(ratio$size_bytes)) paste(" at", format_bytes(ratio$size_bytes))
-    )
+    size <- if (!is.null(ratio$size_bytes)) paste(" at", format_bytes(ratio$size_bytes))
+    paste0(format_factor(ratio), size)
   }, "")
-  verdict <- if (any(vapply(ratios, differs_from_one, TRUE))) differs else is_alike
-  sprintf("%s (%s)", verdict, paste(names(ratios), factors, collapse = ", "))
+  verdict <- intersect(c("different", "unsure", "alike"), vapply(ratios, judge_ratio, ""))[1]
+  sprintf("%s (%s)", words[[verdict]], paste(names(ratios), factors, collapse = ", "))
 }
 
 say_dependence <- function(findings) {
   ratios <- findings$ratios
+  changes <- function(what) {
+    verbs <- c(different = "change", unsure = "may change", alike = "hardly change")
+    stats::setNames(paste(verbs, what), names(verbs))
+  }
   parts <- c(
-    say_ratios(ratios$by_size, "change with the size", "show no change with the size"),
-    say_ratios(ratios$by_sleep, "change with the sleep", "show no change with the sleep"),
-    say_ratios(ratios$against_zoo, "differ from the zoo's", "agree with the zoo's")
+    say_ratios(ratios$by_size, changes("from the smallest size to the largest")),
+    say_ratios(ratios$by_sleep, changes("from the shortest sleep to the longest")),
+    say_ratios(ratios$against_zoo, c(
+      different = "differ from the zoo's", unsure = "may differ from the zoo's",
+      alike = "agree with the zoo's"
+    ))
   )
   if (!length(parts)) {
     return("There are too few sizes, sleeps or samples to compare.")
@@ -209,10 +224,10 @@ say_capture <- function(findings) {
     ),
     format_drops(capture$drops),
     if (!capture$is_same_clock) "; its clock is not the sender's, so delays are left out",
-    if (is_known(findings$capture_cost)) {
+    if (!is.null(findings$capture_cost)) {
       c(
-        ". Ping's own capture made round trips ", format_estimate(findings$capture_cost, three_digits),
-        " times as long, so overheads come from the other series"
+        ". Ping's own capture changed round trips by ", format_factor(findings$capture_cost),
+        ", so overheads come from the series without it"
       )
     }
   )
