@@ -55,15 +55,31 @@ simulated_campaign <- function(folder = planted_platform(), budget_s = 1, seed =
   campaign
 }
 
-# What SimGrid makes of each operation at each size: the rows of zoo.csv, less the timer's cost.
-simulated_times <- function(folder, size_bytes, ...) {
+# A file for --plan: each operation at each size.
+write_zoo_plan <- function(size_bytes) {
   plan <- expand.grid(operation = c("pingpong", "send", "isend", "recv"), size_bytes = size_bytes)
   file <- scratch("plan.csv")
   writeLines(sprintf("%s,%.0f", plan$operation, plan$size_bytes), file)
-  campaign <- simulated_campaign(folder, 1e7, options = c("--plan", file), ...)
+  file
+}
+
+# The rows of zoo.csv, less the timer's cost.
+zoo_samples <- function(campaign) {
   rows <- utils::read.csv(file.path(campaign, "zoo.csv"))
   rows$duration_s <- rows$duration_s - as.numeric(zoo_metadata(campaign)[["Timer-Cost-Seconds"]])
   rows
+}
+
+# What SimGrid makes of each operation at each size.
+simulated_times <- function(folder, size_bytes, ...) {
+  options <- c("--plan", write_zoo_plan(size_bytes))
+  zoo_samples(simulated_campaign(folder, 1e7, options = options, ...))
+}
+
+# The fewest samples of one operation in one decade, from 1 B to 100 kB.
+fewest_per_decade <- function(campaign) {
+  rows <- zoo_samples(campaign)
+  min(table(rows$operation, factor(floor(log10(rows$size_bytes)), 0:4)))
 }
 
 zoo_metadata <- function(campaign) read.dcf(file.path(campaign, "zoo.meta"))[1, ]
