@@ -7,6 +7,8 @@ source "$SMPI_ZOO_LIB/launch.sh"
 source "$SMPI_ZOO_LIB/placement.sh"
 # shellcheck source=calibrate/remote.sh
 source "$SMPI_ZOO_LIB/remote.sh"
+# shellcheck source=calibrate/rounds.sh
+source "$SMPI_ZOO_LIB/rounds.sh"
 # shellcheck source=calibrate/runs.sh
 source "$SMPI_ZOO_LIB/runs.sh"
 # shellcheck source=calibrate/watch.sh
@@ -127,8 +129,10 @@ measure() {
     rmdir -- "$OUTPUT" 2>/dev/null || true
     fail "the launch on ${RANK_HOSTS[0]} failed, or hung for $PATIENCE_S s"
   fi
+  choose_rounds
   launch_command "$BENCH" -o "${REMOTE_FOLDER:-$(absolute_path "$OUTPUT")}" "${BENCH_OPTIONS[@]}"
   watch_launch "$PATIENCE_S" $((3 * budget_s / 2 + PATIENCE_S))
+  rm -f -- "$OUTPUT"/.round-*
   [[ -z $REMOTE_FOLDER ]] || fetch_remote_folder
   is_finished "$OUTPUT" || explain_failure
 }

@@ -22,7 +22,7 @@ set_aside() {
   [[ -e ${files[0]} ]] || return 0
   while [[ -e $1/partial-$number ]]; do number=$((number + 1)); done
   mkdir -- "$1/partial-$number"
-  for file in "$1"/{*.{meta,csv,pcap,paje,png,Rmd},model.json,platform.xml,hostfile,cfg-flags.txt,report.html}; do
+  for file in "$1"/{*.{meta,csv,pcap,paje,png,Rmd},model.json,platform{,-noisy}.*,.round-*,hostfile,cfg-flags.txt,report.html}; do
     [[ ! -e $file ]] || mv -- "$file" "$1/partial-$number"
   done
   say "moved an unfinished attempt to $1/partial-$number"

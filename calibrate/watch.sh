@@ -29,7 +29,9 @@ watch_launch() {
     if ((code == 0)); then
       printf '%s\n' "$pending" >&2 || true
       [[ ! $pending =~ measuring:\ (done|stopped) || -n $leave_by ]] || leave_by=$((SECONDS + 3))
-      pending='' heard=$SECONDS
+      heard=$SECONDS
+      [[ -n $ENDED_BY ]] || answer_round "$pending"
+      pending='' start=$((start + SECONDS - heard)) heard=$SECONDS
     elif ((code == 1)); then
       sleep 0.02 || true # it closed its output, and is about to exit
     fi
