@@ -1,11 +1,13 @@
 #include "schedule.h"
 
+#include "capture/pass.h"
 #include "core/experiment.h"
 #include "core/fail.h"
 #include "core/messages.h"
 #include "core/stop.h"
 #include "jumbo/jumbo.h"
 #include "patterns/patterns.h"
+#include "ping/ping.h"
 #include "speed/busy_cores.h"
 #include "speed/speed.h"
 #include "zoo/zoo.h"
@@ -16,8 +18,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const struct sz_experiment *const EXPERIMENTS[] = {&SZ_ZOO, &SZ_JUMBO, &SZ_PATTERNS,
-                                                          &SZ_SPEED};
+static const struct sz_experiment *const EXPERIMENTS[] = {
+    &SZ_ZOO, &SZ_PING, &SZ_JUMBO, &SZ_PATTERNS, &SZ_SPEED, &SZ_CAPTURED_PASS};
 
 enum { EXPERIMENT_COUNT = sizeof EXPERIMENTS / sizeof EXPERIMENTS[0], NONE = -1 };
 
@@ -65,6 +67,10 @@ static char *choose(const char *only, struct entry *entries) {
 static void add_companions(const struct sz_options *options, struct entry *entries) {
   for (int i = 0; i < EXPERIMENT_COUNT && entries[0].is_chosen && !options->plan; i++)
     entries[i].is_chosen |= EXPERIMENTS[i] == &SZ_PATTERNS || EXPERIMENTS[i] == &SZ_SPEED;
+  for (int i = 0; i < EXPERIMENT_COUNT; i++)
+    if (EXPERIMENTS[i] == &SZ_CAPTURED_PASS)
+      entries[i].is_chosen =
+          options->wants_captured_pass || (options->only && entries[i].is_chosen);
 }
 
 char *sz_schedule_check(const struct sz_options *options) {

@@ -5,7 +5,7 @@ campaign_tables <- function() {
   zoo_columns <- list(
     operation = OPERATIONS, size_bytes = "size", start_s = "number", duration_s = "seconds"
   )
-  list(
+  c(list(
     zoo = list(experiment = "zoo", columns = zoo_columns),
     calls = list(experiment = "zoo", columns = list(
       call = CALLS, count = "count", start_s = "number", duration_s = "seconds"
@@ -22,7 +22,7 @@ campaign_tables <- function() {
     )),
     speed = list(experiment = "speed", columns = SPEED_COLUMNS),
     followup = list(experiment = "followup", columns = follow_up_columns())
-  )
+  ), ping_tables())
 }
 
 holds_campaign <- function(path) {
@@ -91,14 +91,20 @@ save_campaign <- function(campaign, path) {
     }
     write_metadata(campaign$metadata$zoo, file.path(path, "zoo.meta"))
   } else {
-    raw <- setdiff(list.files(campaign$path, "[.](csv|meta|pcap)$"), DERIVED_TABLES)
-    if (!all(file.copy(file.path(campaign$path, raw), path))) {
+    raw <- list.files(campaign$path, "[.](csv|meta|p?cap(ng)?)$|^captured$")
+    raw <- setdiff(raw, DERIVED_TABLES)
+    if (!all(file.copy(file.path(campaign$path, raw), path, recursive = TRUE))) {
       refuse("cannot copy the samples of %s to %s", campaign$path, path)
     }
   }
 }
+  "captured-summary.csv", "comparison.csv"
+)
 
-DERIVED_TABLES <- c("validation.csv", "validation-patterns.csv", "jumbo-summary.csv", "plan.csv")
+DERIVED_TABLES <- c(
+  "validation.csv", "validation-patterns.csv", "jumbo-summary.csv", "plan.csv", "ping-summary.csv",
+  "captured-summary.csv"
+)
 
 # What the person who uses this campaign's model must know about how it was measured.
 campaign_caveats <- function(campaign) {

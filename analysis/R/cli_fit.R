@@ -1,18 +1,21 @@
 fit_command <- function() {
   list(
-    usage = "INPUT [options]",
+    usage = "INPUT... [options]",
     description = paste(
       sep = "\n",
       "Fits a model and exports it as a SimGrid platform. INPUT is a campaign; the output of",
       "osu_latency, IMB PingPong or NetPIPE; platform-calibration's prefix, folder or zip archive;",
-      "or a plain table of sizes and times."
+      "or a plain table of sizes and times. Several inputs, or the campaigns in INPUT/runs/, are",
+      "pooled: the spread between them is shown, and a slow node or pair is named and left out."
     ),
     options = c(list(option(
       c("-o", "--output"), "DIR",
       "a new campaign to write (default: the campaign itself, or results/NAME for other files)"
+    ), option(
+      "--pcap", "FILE", "a pcap or pcapng capture that someone took while ping ran"
     )), platform_flags(), steering_flags(), import_flags()),
-    inputs = c(1, 1),
-    run = run_fit
+    inputs = c(1, Inf),
+    run = fit_inputs
   )
 }
 
@@ -25,7 +28,8 @@ platform_flags <- function() {
 
 # The experiments beside the zoo write their summaries, and return what they have to say.
 summarise_experiments <- function(campaign, path) {
-  unlist(lapply(list(write_jumbo_summary), function(summarise) {
+  summaries <- list(write_ping_summary, write_captured_summary, write_jumbo_summary)
+  unlist(lapply(summaries, function(summarise) {
     lines <- summarise(campaign, path)
     if (length(lines)) c(lines, "")
   }))
@@ -53,6 +57,7 @@ run_fit <- function(input, options) {
   nodes <- whole_option(options[["nodes"]], "--nodes", 1, MOST_NODES)
   per_node <- whole_option(options[["ranks-per-node"]], "--ranks-per-node", 1, MOST_RANKS_PER_NODE)
   campaign <- read_campaign(input, parse_import_flags(options))
+  campaign <- with_given_capture(campaign, options[["pcap"]])
   if (is.null(campaign$zoo)) {
     if (!in_place) save_campaign(campaign, output)
     writeLines(c(summarise_experiments(campaign, output), "No zoo ran, so there is no platform."))
