@@ -78,7 +78,8 @@ char *sz_schedule_check(const struct sz_options *options) {
   char *problem = choose(options->only, entries);
   if (!problem && options->precision_percent > 0 && !entries[0].is_chosen)
     return sz_format("--precision is about the zoo, which --only leaves out");
-  return problem;
+  /* Only rank 0's node needs to see the plan. */
+  return !problem && options->wants_dry_run ? sz_zoo_check(options) : problem;
 }
 
 static void save_metadata(struct sz_task *task, const char *name, const char *finished) {

@@ -98,12 +98,10 @@ save_campaign <- function(campaign, path) {
     }
   }
 }
-  "captured-summary.csv", "comparison.csv"
-)
 
 DERIVED_TABLES <- c(
   "validation.csv", "validation-patterns.csv", "jumbo-summary.csv", "plan.csv", "ping-summary.csv",
-  "captured-summary.csv"
+  "captured-summary.csv", "comparison.csv"
 )
 
 # What the person who uses this campaign's model must know about how it was measured.

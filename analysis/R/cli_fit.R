@@ -22,7 +22,8 @@ fit_command <- function() {
 platform_flags <- function() {
   list(
     option("--nodes", "N", "scale the platform to N nodes (default: the measured ones)"),
-    option("--ranks-per-node", "K", "give each node K cores and K lines of the hostfile")
+    option("--ranks-per-node", "K", "give each node K cores and K lines of the hostfile"),
+    noisy_flag()
   )
 }
 
@@ -65,7 +66,7 @@ run_fit <- function(input, options) {
   }
   model <- fit_model(campaign, steering$pin, steering$forbid, steering$precision)
   for (caveat in model$caveats) caution("%s", caveat)
-  line <- export_platform(model, output, nodes, per_node)
+  line <- export_platform(model, output, nodes, per_node, isTRUE(options[["noisy"]]))
   if (!in_place) save_campaign(campaign, output)
   # These spoke of the platform that was just replaced.
   unlink(file.path(output, c("validation.csv", "validation-patterns.csv", "validation.png")))
@@ -73,7 +74,7 @@ run_fit <- function(input, options) {
     format_import(campaign, model), format(model), offer_plan(campaign, model, output), "",
     summarise_experiments(campaign, output), format_sharing(model), "",
     sprintf("Wrote model.json, platform.xml, hostfile and cfg-flags.txt to %s", output),
-    "Simulate your program, built with smpicc, with:", paste0("  ", line)
+    "Simulate your program, built with smpicc, with:", paste0("  ", line), offer_noisy(output, line)
   ))
   0L
 }

@@ -48,11 +48,15 @@ range_errors <- function(rows, noise = held_out_noise(rows)) {
   )
 }
 
+# A stub of a decade at the top joins the one below.
+size_decades <- function(size_bytes) {
+  decade <- decade_of(size_bytes)
+  pmin(decade, max(ceiling(log10(max(size_bytes, 1)) - 0.15) - 1, min(decade)))
+}
+
 zoo_errors <- function(replayed) {
   typical <- replayed[replayed$is_typical, ]
-  decade <- floor(log10(pmax(typical$size_bytes, 1)))
-  # A stub of a decade at the top joins the one below.
-  decade <- pmin(decade, max(ceiling(log10(max(typical$size_bytes, 1)) - 0.15) - 1, min(decade)))
+  decade <- size_decades(typical$size_bytes)
   operation <- factor(typical$operation, OPERATIONS)
   groups <- split(seq_len(nrow(typical)), list(decade, operation), drop = TRUE)
   bind_rows(lapply(groups, function(rows) {

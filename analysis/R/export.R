@@ -18,9 +18,11 @@ smpirun_line <- function(path, ranks) {
 #' @param path The folder to write to. Files of these four names are replaced.
 #' @param nodes,ranks_per_node The size of the platform and of its hostfile; by default those of
 #'   the measurement. A warning names each thing that a larger size extrapolates.
+#' @param noisy Whether to add the library `platform-noisy.so`, which draws the measured noise and
+#'   keeps the curve inside a node apart, with its `.cpp`, `.xml` and `.txt`. It needs g++.
 #' @return The `smpirun` command line that uses the platform, invisibly.
 #' @export
-export_platform <- function(model, path, nodes = NULL, ranks_per_node = NULL) {
+export_platform <- function(model, path, nodes = NULL, ranks_per_node = NULL, noisy = FALSE) {
   layout <- platform_layout(model, nodes, ranks_per_node)
   link <- nominal_link(model)
   speeds <- platform_speeds(model$node)
@@ -38,5 +40,6 @@ export_platform <- function(model, path, nodes = NULL, ranks_per_node = NULL) {
   write_text(platform_lines(document), file.path(path, "platform.xml"))
   write_text(layout$ranks, file.path(path, "hostfile"))
   write_text(sprintf("--cfg=%s:%s", names(config), config), file.path(path, "cfg-flags.txt"))
+  export_noisy(model, document, path, noisy)
   invisible(smpirun_line(path, layout$np))
 }

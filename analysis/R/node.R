@@ -26,6 +26,10 @@ fit_local <- function(campaign) {
   local <- local_campaign(campaign)
   if (!is.null(local)) {
     observed <- observations(local, "pingpong", held_out = FALSE)
-    list(range_bytes = range(observed$size_bytes), pingpong = segment_curve(observed)$curve)
+    curve <- segment_curve(observed)$curve
+    list(
+      range_bytes = range(observed$size_bytes), pingpong = curve,
+      noise = describe_noise(observed, curve)
+    )
   }
 }

@@ -22,16 +22,17 @@ held_out_rows <- function(campaign, model, operation) {
 #'
 #' @param campaign A campaign from [read_campaign()].
 #' @param model Its model, which tells outliers from typical samples.
-#' @param platform The path of the platform to judge.
+#' @param platform The path of the platform to judge: XML, or a library from [export_platform()].
 #' @param hostfile The path of a hostfile that names the platform's hosts to use, or `NULL`.
 #' @return An object of class `smpizoo_validation`: a list with the `verdict` ("good", "usable" or
 #'   "bad"), its `reasons`, the `errors` by operation and range, those of the `patterns`, and the
-#'   `replayed` observations.
+#'   `replayed` observations. `places` has the errors inside a node, and `noise` the percentiles of
+#'   the library, where these exist.
 #' @export
 validate <- function(campaign, model = read_model(campaign$path),
                      platform = file.path(campaign$path, "platform.xml"), hostfile = NULL) {
   force(model)
-  document <- read_platform(platform)
+  document <- read_judged_platform(platform)
   hosts <- replay_hosts(model, document, platform, hostfile)
   replayed <- bind_rows(lapply(
     measured_operations(campaign), held_out_rows,
@@ -50,6 +51,7 @@ validate <- function(campaign, model = read_model(campaign$path),
     list(
       is_summary = is_summary(campaign), errors = errors, patterns = patterns, replayed = replayed,
       model = model
-    )
+    ),
+    validate_noisy(campaign, model, platform, hosts)
   ))
 }

@@ -63,6 +63,8 @@ format.smpizoo_validation <- function(x, ...) {
       "avoids, since SMPI cannot overlap a send with its receive. SMPI default: the error of the",
       "same links without the configuration."
     )),
+    format_places(x$places),
+    format_noise_errors(x$noise),
     "",
     if (NROW(x$patterns)) c(format_patterns(x$patterns), ""),
     format_verdict(x)

@@ -4,7 +4,13 @@
 \alias{export_platform}
 \title{Export a model as a SimGrid platform}
 \usage{
-export_platform(model, path, nodes = NULL, ranks_per_node = NULL)
+export_platform(
+  model,
+  path,
+  nodes = NULL,
+  ranks_per_node = NULL,
+  noisy = FALSE
+)
 }
 \arguments{
 \item{model}{A model from \code{\link[=fit_model]{fit_model()}} or \code{\link[=read_model]{read_model()}}.}
@@ -13,6 +19,9 @@ export_platform(model, path, nodes = NULL, ranks_per_node = NULL)
 
 \item{nodes, ranks_per_node}{The size of the platform and of its hostfile; by default those of
 the measurement. A warning names each thing that a larger size extrapolates.}
+
+\item{noisy}{Whether to add the library \code{platform-noisy.so}, which draws the measured noise and
+keeps the curve inside a node apart, with its \code{.cpp}, \code{.xml} and \code{.txt}. It needs g++.}
 }
 \value{
 The \code{smpirun} command line that uses the platform, invisibly.

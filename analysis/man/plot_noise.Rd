@@ -16,7 +16,7 @@ A ggplot.
 }
 \description{
 Draws each sample's ratio to the model against its size, with the modes and the 10th to 90th
-percentiles that the model records for each piece.
+percentiles that the model records.
 }
 \examples{
 campaign <- example_campaign()

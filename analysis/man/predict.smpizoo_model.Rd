@@ -22,7 +22,7 @@
 \item{operation}{The operation, unless \code{newdata} names it. The ping-pong's time is one way.}
 
 \item{interval}{"confidence" bounds the typical time; "prediction" bounds one sample's, by the
-noise of its piece.}
+noise at its size.}
 
 \item{level}{The probability that the interval holds.}
 

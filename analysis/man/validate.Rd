@@ -16,14 +16,15 @@ validate(
 
 \item{model}{Its model, which tells outliers from typical samples.}
 
-\item{platform}{The path of the platform to judge.}
+\item{platform}{The path of the platform to judge: XML, or a library from \code{\link[=export_platform]{export_platform()}}.}
 
 \item{hostfile}{The path of a hostfile that names the platform's hosts to use, or \code{NULL}.}
 }
 \value{
 An object of class \code{smpizoo_validation}: a list with the \code{verdict} ("good", "usable" or
 "bad"), its \code{reasons}, the \code{errors} by operation and range, those of the \code{patterns}, and the
-\code{replayed} observations.
+\code{replayed} observations. \code{places} has the errors inside a node, and \code{noise} the percentiles of
+the library, where these exist.
 }
 \description{
 Replays, in SimGrid, the samples that \code{\link[=fit_model]{fit_model()}} left out and the patterns, and compares the

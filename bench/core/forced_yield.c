@@ -17,6 +17,9 @@ void sz_forced_yield_stop(void) {}
 #else
 enum { PERIOD_NS = 50000 };
 
+/* Not SIGRTMAX: qemu-user has no host signal left for the highest ones. */
+#define YIELD_SIGNAL (SIGRTMIN + 8)
+
 static timer_t timer;
 
 /* The timer is set again only once the core is back, so a waiting rank is not woken for nothing. */
@@ -33,8 +36,8 @@ static void yield(int number) {
 }
 
 void sz_forced_yield_start(void) {
-  sigaction(SIGRTMAX, &(struct sigaction){.sa_handler = yield, .sa_flags = SA_RESTART}, NULL);
-  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGRTMAX};
+  sigaction(YIELD_SIGNAL, &(struct sigaction){.sa_handler = yield, .sa_flags = SA_RESTART}, NULL);
+  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = YIELD_SIGNAL};
   event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
   if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0)
     sz_fail("cannot create a timer: %s", strerror(errno));
@@ -42,7 +45,7 @@ void sz_forced_yield_start(void) {
 }
 
 void sz_forced_yield_stop(void) {
-  signal(SIGRTMAX, SIG_IGN);
+  signal(YIELD_SIGNAL, SIG_IGN);
   timer_delete(timer);
 }
 #endif
