@@ -133,6 +133,9 @@ decade_times <- function(levels, names) {
 # A sentence for each node, pair or run that was left out. `runs` has the verdicts and the names.
 fault_sentences <- function(runs) {
   odd <- runs[runs$use != "pooled" & nzchar(runs$culprit), ]
+  if (!NROW(odd)) {
+    return(character())
+  }
   fault <- paste(odd$use, odd$culprit)
   vapply(split(odd, factor(fault, unique(fault))), function(part) {
     shown <- paste0(part$run, ifelse(nzchar(part$note), sprintf(" (%s)", part$note), ""))

@@ -1,7 +1,3 @@
-format_signed <- function(ratio) {
-  ifelse(ratio >= 9.995, sprintf("x%s", three_digits(1 + ratio)), sprintf("%+.1f%%", 100 * ratio))
-}
-
 # Whether each of `rows` shares sizes with a difference of its operation.
 touches_difference <- function(rows, differences) {
   mapply(function(operation, from_bytes, to_bytes) {
@@ -17,7 +13,7 @@ format_decades <- function(baseline) {
   format_table(left = c("operation", "sizes", " "), list(
     operation = ifelse(duplicated(rows$operation), "", rows$operation), sizes = format_range(rows),
     baseline = format_seconds(rows$baseline_s), this = format_seconds(rows$time_s),
-    change = format_signed(rows$change), noise = format_percent(rows$noise),
+    change = format_signed_percent(rows$change), noise = format_percent(rows$noise),
     " " = ifelse(touches_difference(rows, baseline$differences), "*", "")
   ))
 }

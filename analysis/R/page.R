@@ -60,6 +60,7 @@ page_format <- function(...) {
 #' shown as it is, whatever markup it holds.
 #'
 #' @param text Strings: a heading, paragraphs, the items of a list, or lines of code.
+#' @param title What a reader clicks on to unfold the lines of `text`.
 #' @param level The heading's level. Level 2 is listed in the table of contents.
 #' @param table A data frame, or a named list of columns.
 #' @param left The names of the columns that are flush left.
@@ -99,6 +100,13 @@ page_list <- function(text) {
 #' @export
 page_code <- function(text) {
   html_block(element("pre", element("code", paste(escape_text(text), collapse = "\n")), "copy"))
+}
+
+#' @rdname page_parts
+#' @export
+page_details <- function(title, text) {
+  lines <- element("pre", paste(escape_text(text), collapse = "\n"))
+  html_block("<details>", element("summary", escape_text(title)), lines, "</details>")
 }
 
 #' @rdname page_parts
