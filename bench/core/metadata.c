@@ -55,7 +55,8 @@ void sz_metadata_warn(struct sz_metadata *metadata, const char *message) {
   char *key = sz_format("%s%d", prefix, number);
   sz_metadata_set(metadata, key, "%s", message);
   free(key);
-  fprintf(stderr, "smpi-zoo-bench: warning: %s\n", message);
+  if (!metadata->is_quiet)
+    fprintf(stderr, "smpi-zoo-bench: warning: %s\n", message);
 }
 
 void sz_metadata_save(const struct sz_metadata *metadata, const char *folder, const char *name) {

@@ -2,9 +2,12 @@
 #ifndef SZ_METADATA_H
 #define SZ_METADATA_H
 
+#include <stdbool.h>
+
 struct sz_metadata {
   struct sz_field *fields;
   int count;
+  bool is_quiet; /* warnings are kept, but not printed */
 };
 
 /* Adds the key, or replaces its value. Control characters in the value become spaces. */
