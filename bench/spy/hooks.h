@@ -1,0 +1,29 @@
+/* The seam between the preloaded library, which knows no MPI, and the recorder that it loads for
+ * the MPI library of the program. */
+#ifndef SZ_SPY_HOOKS_H
+#define SZ_SPY_HOOKS_H
+
+#include "spy/calls.h"
+
+#include <stdbool.h>
+
+#define SZ_EXPORTED __attribute__((visibility("default")))
+/* The default model costs a function call at each access. */
+#define SZ_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+typedef void (*sz_function)(void);
+
+struct sz_hooks {
+  sz_function real[SZ_CALL_COUNT];     /* the MPI library's */
+  sz_function wrappers[SZ_CALL_COUNT]; /* the real one, unless the recorder has a wrapper */
+  bool (*begin)(enum sz_call call);    /* false: go to the real one, and skip `end` */
+  void (*end)(enum sz_call call);
+  void (*before_signal)(void); /* safe in a signal handler */
+  void (*at_exit)(void);
+  double (*mpi_s)(void);
+};
+
+/* The recorder's only export: reads `real`, and fills the rest. */
+SZ_EXPORTED void sz_recorder_attach(struct sz_hooks *hooks);
+
+#endif

@@ -1,0 +1,54 @@
+/* MPI_X and PMPI_X for each call. Fortran bindings call PMPI_X, so taking both names covers
+ * mpif.h, `use mpi` and `use mpi_f08`.
+ *
+ * Every argument of these calls is an integer or a pointer, which Linux's 64-bit ABIs pass in one
+ * word each. So they can be handed on without knowing which MPI library's types they have. */
+#include "spy/preload/preload.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+enum { NO_SUCH_CALL = -1 };
+
+/* MPI libraries call their own PMPI functions; those are not the program's calls. */
+static SZ_THREAD_LOCAL bool is_inside;
+
+static inline void load_once(void) {
+  static atomic_bool is_loaded;
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (atomic_load_explicit(&is_loaded, memory_order_acquire))
+    return;
+  pthread_once(&once, sz_load_recorder);
+  atomic_store_explicit(&is_loaded, true, memory_order_release);
+}
+
+#define PARAMETER(number) uintptr_t word##number
+#define ARGUMENT(number) word##number
+#define FORWARD(function, arity)                                                                   \
+  ((int (*)(SZ_LIST_##arity(PARAMETER)))(function))(SZ_LIST_##arity(ARGUMENT))
+
+#define ENTRIES(name, arity, kind)                                                                 \
+  static int intercept_##name(SZ_LIST_##arity(PARAMETER)) {                                        \
+    if (!sz_hooks.real[SZ_CALL_##name])                                                            \
+      return NO_SUCH_CALL;                                                                         \
+    if (is_inside || !sz_hooks.begin || !sz_hooks.begin(SZ_CALL_##name))                           \
+      return FORWARD(sz_hooks.real[SZ_CALL_##name], arity);                                        \
+    is_inside = true;                                                                              \
+    int result = FORWARD(sz_hooks.wrappers[SZ_CALL_##name], arity);                                \
+    sz_hooks.end(SZ_CALL_##name);                                                                  \
+    is_inside = false;                                                                             \
+    return result;                                                                                 \
+  }                                                                                                \
+  SZ_EXPORTED int PMPI_##name(SZ_LIST_##arity(PARAMETER)) {                                        \
+    load_once();                                                                                   \
+    return intercept_##name(SZ_LIST_##arity(ARGUMENT));                                            \
+  }                                                                                                \
+  SZ_EXPORTED int MPI_##name(SZ_LIST_##arity(PARAMETER)) {                                         \
+    load_once();                                                                                   \
+    if (sz_other_tool[SZ_CALL_##name])                                                             \
+      return FORWARD(sz_other_tool[SZ_CALL_##name], arity);                                        \
+    return intercept_##name(SZ_LIST_##arity(ARGUMENT));                                            \
+  }
+
+SZ_ALL_CALLS(ENTRIES)

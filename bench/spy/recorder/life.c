@@ -1,0 +1,129 @@
+/* The recorder's start and end, with those of MPI. */
+#include "spy/recorder/wrappers.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* This is a symbol of the MPI library, named differently in each family. A recorder that was built
+ * for another family, whose handles mean something else, therefore fails to load. */
+SZ_EXPORTED MPI_Comm_copy_attr_function *const sz_recorder_family = MPI_COMM_DUP_FN;
+
+/* The compiler checks the table's numbers of arguments against mpi.h. */
+#define ZERO(number) 0
+#define CHECK_ARITY(name, arity, kind)                                                             \
+  _Static_assert(sizeof PMPI_##name(SZ_LIST_##arity(ZERO)) == sizeof(int), #name);
+#pragma GCC diagnostic ignored "-Wnonnull"
+SZ_WRAPPED_CALLS(CHECK_ARITY)
+SZ_TIMED_CALLS(CHECK_ARITY)
+#if MPI_VERSION >= 4
+SZ_WRAPPED_MPI4_CALLS(CHECK_ARITY)
+SZ_TIMED_MPI4_CALLS(CHECK_ARITY)
+#endif
+
+static struct sz_usage before_init;
+
+/* A forked child shares the mapping, but the record is its parent's. */
+static bool owns_record(void) {
+  return sz_recorder.record && sz_recorder.record->usage.process.pid == getpid();
+}
+
+static void mark_runtime_threads(struct sz_usage *usage) {
+  for (int i = 0; i < usage->process.thread_count; i++) {
+    bool is_new = true;
+    for (int j = 0; j < before_init.process.thread_count; j++)
+      is_new &= before_init.threads[j].id != usage->threads[i].id;
+    if (is_new)
+      usage->threads[i].role = SZ_RUNTIME_THREAD;
+  }
+}
+
+static int start_logging(int result) {
+  int rank = 0;
+  int ranks = 0;
+  int level = 0;
+  if (result != MPI_SUCCESS)
+    return result;
+  PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  PMPI_Query_thread(&level);
+  struct sz_record *record = sz_record_create(rank, ranks);
+  if (!record)
+    return result;
+  sz_process_open(&record->usage.process, SZ_SELF);
+  sz_usage_sample(&record->usage, SZ_SELF);
+  mark_runtime_threads(&record->usage);
+  record->usage.process.rank = rank;
+  sz_ticks_start();
+  record->origin_epoch_ns = sz_clock_ns(CLOCK_REALTIME);
+  record->version = SZ_RECORD_VERSION;
+  sz_recorder.record = record;
+  sz_recorder.is_threaded = level == MPI_THREAD_MULTIPLE;
+  sz_recorder.is_logging = true;
+  sz_sampler_start();
+  return result;
+}
+
+int sz_wrap_Init(int *argc, char ***argv) {
+  sz_usage_sample(&before_init, SZ_SELF);
+  return start_logging(SZ_REAL(Init)(argc, argv));
+}
+
+int sz_wrap_Init_thread(int *argc, char ***argv, int required, int *provided) {
+  sz_usage_sample(&before_init, SZ_SELF);
+  return start_logging(SZ_REAL(Init_thread)(argc, argv, required, provided));
+}
+
+int sz_wrap_Finalize(void) {
+  sz_sample_now();
+  sz_recorder.is_logging = false;
+  sz_recorder.record->usage.process.ending = SZ_FINALIZED;
+  sz_trace_close();
+  return SZ_REAL(Finalize)();
+}
+
+int sz_wrap_Abort(MPI_Comm communicator, int code) {
+  sz_recorder.record->usage.process.ending = SZ_ABORTED;
+  sz_sample_now();
+  return SZ_REAL(Abort)(communicator, code);
+}
+
+/* No lock is taken in these two: exit, too, may be called from a signal handler. */
+static void before_signal(void) {
+  int saved_errno = errno;
+  if (owns_record())
+    sz_memory_sample(&sz_recorder.record->usage.process.memory, SZ_SELF);
+  errno = saved_errno;
+}
+
+static void at_exit(void) {
+  if (!owns_record())
+    return;
+  struct sz_process *process = &sz_recorder.record->usage.process;
+  sz_process_sample(process, SZ_SELF);
+  if (process->ending == SZ_UNSEEN_END)
+    process->ending = SZ_EXITED;
+}
+
+static double mpi_s(void) {
+  if (!owns_record())
+    return 0;
+  sz_sample_load();
+  return (double)sz_recorder.record->total.mpi_ns * 1e-9;
+}
+
+#define INSTALL(name, arity, kind) hooks->wrappers[SZ_CALL_##name] = (sz_function)sz_wrap_##name;
+
+void sz_recorder_attach(struct sz_hooks *hooks) {
+  SZ_WRAPPED_CALLS(INSTALL)
+#if MPI_VERSION >= 4
+  SZ_WRAPPED_MPI4_CALLS(INSTALL)
+#endif
+  sz_ticks_prepare();
+  sz_recorder.real = hooks->real;
+  hooks->begin = sz_begin_call;
+  hooks->end = sz_end_call;
+  hooks->before_signal = before_signal;
+  hooks->at_exit = at_exit;
+  hooks->mpi_s = mpi_s;
+}

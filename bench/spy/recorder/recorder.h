@@ -1,0 +1,86 @@
+/* The recorder, built once for each MPI library. A wrapper makes the real call, then notes what it
+ * did as events; when the call ends, the events are counted and traced. */
+#ifndef SZ_SPY_RECORDER_H
+#define SZ_SPY_RECORDER_H
+
+#include "spy/hooks.h"
+#include "spy/record.h"
+#include "spy/recorder/ticks.h"
+
+#include <pthread.h>
+
+/* For functions that take an event by value: copying one that was just built stalls the core. */
+#define SZ_INLINE inline __attribute__((always_inline))
+
+/* A thread that calls MPI. The sampler reads the volatile fields while it runs. */
+struct sz_caller {
+  volatile int id;             /* 0 once the thread has ended, and its place is free */
+  volatile int64_t entered_ns; /* 0 outside MPI */
+  volatile int64_t mpi_ns;
+  volatile int64_t polling_since_ns; /* 0 unless its last calls found nothing */
+  volatile int64_t polling_until_ns;
+  volatile int64_t polling_ns;
+  int32_t polls;
+  uint16_t polling_call;
+  uint16_t number;
+  size_t event_count;
+  struct sz_scratch {
+    void *memory;
+    size_t bytes;
+  } events, handles, statuses;
+};
+
+struct sz_recorder {
+  const sz_function *real;
+  struct sz_record *record;
+  volatile bool is_logging; /* from MPI_Init to MPI_Finalize */
+  bool is_threaded;
+  pthread_mutex_t lock; /* over the record, the trace and the tables of handles */
+  volatile int caller_count;
+  struct sz_caller callers[SZ_MOST_THREADS];
+};
+
+extern struct sz_recorder sz_recorder;
+extern SZ_THREAD_LOCAL struct sz_caller *sz_caller;
+
+static inline void sz_lock(void) {
+  if (sz_recorder.is_threaded)
+    pthread_mutex_lock(&sz_recorder.lock);
+}
+
+static inline void sz_unlock(void) {
+  if (sz_recorder.is_threaded)
+    pthread_mutex_unlock(&sz_recorder.lock);
+}
+
+/* booking.c */
+bool sz_begin_call(enum sz_call call);
+void sz_end_call(enum sz_call call);
+void sz_count_unlogged(void);
+void *sz_grow_scratch(struct sz_scratch *scratch, size_t bytes);
+
+/* At least this much memory, with its contents kept; NULL if there is none. */
+static inline void *sz_reserve(struct sz_scratch *scratch, size_t bytes) {
+  return bytes <= scratch->bytes ? scratch->memory : sz_grow_scratch(scratch, bytes);
+}
+
+/* Adds an event to the call under way. */
+static SZ_INLINE void sz_note(struct sz_event event) {
+  struct sz_caller *caller = sz_caller;
+  struct sz_event *events = sz_reserve(&caller->events, (caller->event_count + 1) * sizeof event);
+  if (events)
+    events[caller->event_count++] = event;
+}
+
+/* files.c. Without a log, these warn once and the program goes on. */
+struct sz_record *sz_record_create(int rank, int ranks);
+void sz_record_publish(void); /* to readers on other hosts */
+void sz_trace_append(const struct sz_event *event);
+void sz_trace_close(void);
+
+/* sampler.c */
+void sz_sampler_start(void);
+void sz_sample_now(void);
+void sz_sample_load(void);
+
+#endif

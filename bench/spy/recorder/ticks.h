@@ -1,0 +1,33 @@
+/* The recorder's clock. Two readings of clock_gettime would take over half of what a call may cost,
+ * so it reads the processor's counter wherever the kernel itself trusts that. */
+#ifndef SZ_SPY_TICKS_H
+#define SZ_SPY_TICKS_H
+
+#include "spy/record.h"
+
+struct sz_ticks {
+  bool uses_counter;
+  int64_t origin;
+  double ns_per_tick;
+};
+
+extern struct sz_ticks sz_ticks;
+
+/* Before and after MPI_Init: the counter's rate is measured between the two. */
+void sz_ticks_prepare(void);
+void sz_ticks_start(void);
+
+static inline int64_t sz_ticks_read(void) {
+#ifdef __x86_64__
+  if (sz_ticks.uses_counter)
+    return (int64_t)__builtin_ia32_rdtsc();
+#endif
+  return sz_clock_ns(CLOCK_MONOTONIC);
+}
+
+/* Since sz_ticks_start, and above 0. */
+static inline int64_t sz_ticks_ns(void) {
+  return (int64_t)((double)(sz_ticks_read() - sz_ticks.origin) * sz_ticks.ns_per_tick) + 1;
+}
+
+#endif

@@ -1,0 +1,42 @@
+# The spy: a preloaded library and a watcher, which link no MPI; a recorder for each MPI library;
+# and the replayer, for SimGrid.
+
+SPY := $(LIB)/spy
+SPY_OBJECTS := $(BUILD)/objects/spy
+SPY_LIBRARY := $(BUILD)/lib/libsmpi-zoo-spy.so
+SPY_HEADERS := bench/core/usage.h $(wildcard bench/spy/*.h bench/spy/*/*.h)
+SPY_COMMON := bench/core/usage.c bench/spy/calls.c
+SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
+SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden
+
+# Debian's programs use either MPI, whichever this build measures with.
+SPY_OTHER_MPIS := $(foreach mpi,mpich openmpi,\
+  $(if $(filter-out $(call found,$(firstword $(MPICC))),$(call found,mpicc.$(mpi))),$(mpi)))
+SPY_RECORDERS := $(patsubst %,$(SPY)/recorder-%.so,default $(SPY_OTHER_MPIS))
+
+measuring: $(SPY_LIBRARY) $(SPY)/watcher $(SPY_RECORDERS) $(BUILD)/include/smpi-zoo-spy.h
+all: $(if $(SIMULATING),$(SPY)/replayer)
+
+$(BUILD)/include/smpi-zoo-spy.h: bench/spy/smpi-zoo-spy.h
+	@install -D -m 644 $< $@
+
+$(SPY_LIBRARY): $(wildcard bench/spy/preload/*.c) $(SPY_COMMON) $(SPY_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(SPY_SHARED_FLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) $(filter %.c,$^) -ldl -o $@
+
+$(SPY)/watcher: $(wildcard bench/spy/watcher/*.c) bench/core/usage_rows.c $(SPY_COMMON) $(SPY_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -o $@
+
+# Compiled as one unit, so that the steps of a call are inlined into each other. Linked without the
+# MPI library: a recorder must find the program's, and never bring in a second one.
+$(SPY)/recorder-%.so: $(wildcard bench/spy/recorder/*.c) $(SPY_COMMON) $(SPY_HEADERS) $(LIB)/build.sh
+	@mkdir -p $(@D) $(SPY_OBJECTS)
+	@printf '#include "%s"\n' $(patsubst bench/%,%,$(filter %.c,$^)) >$(SPY_OBJECTS)/$*.c
+	$(if $(filter default,$*),$(MPICC),mpicc.$*) $(SPY_SHARED_FLAGS) -c $(SPY_OBJECTS)/$*.c -o $(SPY_OBJECTS)/$*.o
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread $(SPY_OBJECTS)/$*.o -o $@
+
+$(SPY)/replayer: $(wildcard bench/spy/replayer/*.c) bench/spy/recorder/table.c bench/spy/calls.c \
+  bench/core/fail.c $(SPY_HEADERS)
+	@mkdir -p $(@D)
+	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -O1 $(LDFLAGS) $(filter %.c,$^) -o $@

@@ -1,0 +1,71 @@
+/* Prints the nanoseconds that a call takes, for several kinds of call. Each rank talks to itself,
+ * so the figure does not depend on where a partner runs. */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ROUNDS = 21, REPEATS = 5000 };
+
+static MPI_Comm comm;
+static char out[8], in[8];
+
+static int blocking(void) {
+  MPI_Request request;
+  MPI_Irecv(in, 8, MPI_CHAR, 0, 1, comm, &request);
+  MPI_Send(out, 8, MPI_CHAR, 0, 1, comm);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  return 3;
+}
+
+static int nonblocking(void) {
+  MPI_Request requests[2];
+  MPI_Status statuses[2];
+  MPI_Irecv(in, 8, MPI_CHAR, MPI_ANY_SOURCE, 1, comm, &requests[0]);
+  MPI_Isend(out, 8, MPI_CHAR, 0, 1, comm, &requests[1]);
+  MPI_Waitall(2, requests, statuses);
+  return 3;
+}
+
+static int exchange(void) {
+  MPI_Sendrecv(out, 8, MPI_CHAR, 0, 1, in, 8, MPI_CHAR, 0, 1, comm, MPI_STATUS_IGNORE);
+  return 1;
+}
+
+static int collective(void) {
+  MPI_Allreduce(out, in, 8, MPI_BYTE, MPI_BOR, comm);
+  return 1;
+}
+
+static int polling(void) {
+  int flag;
+  MPI_Iprobe(0, 2, comm, &flag, MPI_STATUS_IGNORE);
+  return 1;
+}
+
+static int compare(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void time_calls(const char *name, int (*call)(void)) {
+  double times_ns[ROUNDS];
+  for (int round = 0; round < ROUNDS; round++) {
+    int calls = 0;
+    double start = MPI_Wtime();
+    for (int i = 0; i < REPEATS; i++)
+      calls += call();
+    times_ns[round] = (MPI_Wtime() - start) * 1e9 / calls;
+  }
+  qsort(times_ns, ROUNDS, sizeof *times_ns, compare);
+  printf("%s,%.1f\n", name, times_ns[ROUNDS / 2]);
+}
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  MPI_Comm_dup(MPI_COMM_SELF, &comm);
+  time_calls("Irecv + Send + Wait", blocking);
+  time_calls("Irecv + Isend + Waitall", nonblocking);
+  time_calls("Sendrecv", exchange);
+  time_calls("Allreduce", collective);
+  time_calls("Iprobe", polling);
+  MPI_Finalize();
+}
