@@ -23,7 +23,7 @@ static const struct sz_experiment *const EXPERIMENTS[] = {
 
 enum { EXPERIMENT_COUNT = sizeof EXPERIMENTS / sizeof EXPERIMENTS[0], NONE = -1 };
 
-static const double LONGEST_TURN_S = 0.25;
+static const double LONGEST_TURN_S = 0.06;
 
 /* With --precision the rest of a long budget is the zoo's alone, so that it can end the run. */
 static const double MOST_SHARED_WITH_PRECISION_S = 50;

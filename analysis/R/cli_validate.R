@@ -14,14 +14,14 @@ validate_command <- function() {
   )
 }
 
-read_stored_campaign <- function(path) {
+require_stored_campaign <- function(path) {
   if (!dir.exists(path)) refuse("%s is missing, or is no folder", path)
   if (!is_campaign(path)) refuse("%s holds no campaign: `smpi-zoo run` or `fit` makes one", path)
-  read_campaign(path)
 }
 
 run_validate <- function(path, options) {
-  campaign <- read_stored_campaign(path)
+  require_stored_campaign(path)
+  campaign <- read_campaign(path)
   is_own <- is.null(options[["platform"]])
   # Someone else's platform can be judged on a campaign that was never fitted.
   needs_fit <- !is_own && !file.exists(file.path(path, "model.json"))
@@ -34,6 +34,7 @@ run_validate <- function(path, options) {
     if (NROW(validation$patterns)) {
       write_table(validation$patterns, file.path(path, "validation-patterns.csv"))
     }
+    write_validation(validation, path)
     save_plot(plot(validation), file.path(path, "validation.png"))
     message("Wrote validation.csv and validation.png to ", path)
   }

@@ -1,7 +1,8 @@
 # From jumbo's raw samples to one row for each phase.
 
 JUMBO_TESTS <- c("quiet", "duplex", "overlap", "pairs", "elephant", "cats", "switch")
-JUMBO_TRAFFIC <- c("mice", "cats", "elephants", "duplex", "overlap")
+JUMBO_TRAFFIC <- c("mice", "cats", "elephants", "duplex", "staggered", "overlap")
+TWO_WAY <- c("duplex", "staggered")
 
 # A loaded phase counts only if its rivals ran beside this much of the subject.
 LEAST_COVER <- 0.3
@@ -14,7 +15,7 @@ is_probe <- function(traffic) traffic %in% c("mice", "cats")
 # out.
 common_window <- function(flows) {
   starts <- vapply(flows, function(flow) {
-    flow$start_s[1] + if (flow$traffic[1] %in% c("elephants", "duplex")) flow$duration_s[1] else 0
+    flow$start_s[1] + if (flow$traffic[1] %in% c("elephants", TWO_WAY)) flow$duration_s[1] else 0
   }, 1)
   c(max(starts), min(vapply(flows, function(flow) max(flow$start_s + flow$duration_s), 1)))
 }
@@ -24,7 +25,7 @@ window_rate <- function(flow, window) {
     c(flow$start_s[1], flow$start_s + flow$duration_s), cumsum(c(0, flow$size_bytes)), window,
     rule = 2, ties = max
   )$y
-  diff(moved) / diff(window) * (1 + (flow$traffic[1] == "duplex"))
+  diff(moved) / diff(window) * (1 + flow$traffic[1] %in% TWO_WAY)
 }
 
 # The quiet round trip at each size, so that a phase's luck with its random sizes cancels out.

@@ -26,10 +26,12 @@ say_pairs <- function(summary, hosts) {
   )
 }
 
+EXCHANGE_TITLES <- c(duplex = "Both directions at once", staggered = "Staggered exchanges")
+
 say_duplex <- function(summary, hosts) {
   rows <- jumbo_rows(summary, "duplex")
   sprintf(
-    "Both directions at once move %s: %s one direction alone.", format_rate(rows$loaded),
+    "%s move %s: %s one direction alone.", EXCHANGE_TITLES[rows$traffic], format_rate(rows$loaded),
     format_ratio(rows)
   )
 }

@@ -13,7 +13,7 @@ pattern_key <- function(rows) do.call(paste, rows[PATTERN_KEYS])
 # The time of one step, for each pattern and size. `scatter` is the mean's standard error.
 pattern_times <- function(campaign) {
   samples <- campaign$patterns
-  samples <- samples[order(samples$pattern, samples$size_bytes), ]
+  samples <- samples[order(samples$pattern, samples$ranks, samples$size_bytes), ]
   step_s <- (samples$duration_s - timer_cost(campaign, "patterns")) / samples$steps
   key <- pattern_key(samples)
   typical <- lapply(split(step_s, factor(key, unique(key))), function(times) {

@@ -39,10 +39,9 @@ plot_shares <- function(summary) {
   rows <- rbind(jumbo_rows(summary, "pairs"), jumbo_rows(summary, "duplex"))
   is_duplex <- rows$test == "duplex"
   rows <- rbind(replace(rows[1, ], c("loaded", "low", "high"), list(rows$quiet[1], NA, NA)), rows)
+  names <- ifelse(is_duplex, EXCHANGE_TITLES[rows$traffic[-1]], paste(rows$flows[-1], "elephants"))
   plot_rates(
-    rows,
-    c("One elephant", ifelse(is_duplex, "Both directions", sprintf("%d elephants", rows$flows[-1]))),
-    rows$quiet * c(1, ifelse(is_duplex, 2, rows$flows[-1])),
+    rows, c("One elephant", names), rows$quiet * c(1, ifelse(is_duplex, 2, rows$flows[-1])),
     "A bar no longer than one elephant's means that the flows split one link."
   )
 }

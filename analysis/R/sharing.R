@@ -63,7 +63,8 @@ fit_sharing <- function(campaign, summary = jumbo_summary(campaign)) {
   Filter(length, c(
     list(
       flow_bytes_per_s = flow_bytes_per_s,
-      duplex_gain = jumbo_rows(summary, "duplex")$ratio,
+      duplex_gain = jumbo_rows(summary, "duplex", "duplex")$ratio,
+      staggered_gain = jumbo_rows(summary, "duplex", "staggered")$ratio,
       pairs = pairs$flows, pairs_gain = pairs$ratio,
       is_crowded = identical(metadata[["Waiting"]], "yielding"),
       mouse_queue_s = pmax(mice$loaded - mice$quiet, 0),

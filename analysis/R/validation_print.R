@@ -23,7 +23,7 @@ format_patterns <- function(rows) {
   c(
     "SimGrid against patterns, which are never fitted (the time of one step)",
     format_table(left = c("pattern", "verdict"), list(
-      pattern = ifelse(duplicated(rows$pattern), "", rows$pattern), ranks = rows$ranks,
+      pattern = rows$pattern, ranks = rows$ranks,
       size = format_bytes(rows$size_bytes), measured = format_seconds(rows$measured_s),
       predicted = format_seconds(rows$simulated_s), error = format_signed_percent(rows$error),
       scatter = format_percent(rows$scatter),

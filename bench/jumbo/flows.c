@@ -98,15 +98,40 @@ static void stream(const struct part *part) {
   }
 }
 
+/* What a rank does when it reaches an MPI_Sendrecv late, busy with other MPI calls until then. Its
+ * peer starts the transfer before it hears of the other, whose answer then waits behind the data.
+ */
+static int exchange_late(const struct part *part, int sent) {
+  MPI_Status status;
+  for (int is_there = 0; !is_there; sz_relax())
+    MPI_Iprobe(part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD, &is_there, &status);
+  int received = 0;
+  MPI_Get_count(&status, MPI_BYTE, &received);
+  MPI_Request requests[2];
+  MPI_Irecv(part->run->incoming, received, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+            &requests[0]);
+  MPI_Isend(part->run->outgoing, sent, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+            &requests[1]);
+  sz_wait(&requests[0]);
+  sz_wait(&requests[1]);
+  return received;
+}
+
+static int exchange_in_step(const struct part *part, int sent) {
+  MPI_Request request;
+  MPI_Isend(part->run->outgoing, sent, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+            &request);
+  int received = receive_payload(part);
+  sz_wait(&request);
+  return received;
+}
+
 static void exchange(const struct part *part) {
   double start = part->origin;
   for (int bytes = 1; bytes > 0;) {
     int sent = !part->is_source || goes_on(part) ? part->setting->elephant_bytes : 0;
-    MPI_Request request;
-    MPI_Isend(part->run->outgoing, sent, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
-              &request);
-    int received = receive_payload(part);
-    sz_wait(&request);
+    bool is_late = part->flow->traffic == SZ_STAGGERED && !part->is_source;
+    int received = is_late ? exchange_late(part, sent) : exchange_in_step(part, sent);
     bytes = part->is_source ? sent : received;
     double end = sz_now();
     if (bytes > 0)
@@ -158,7 +183,7 @@ void sz_flow_run(const struct sz_flow *flow, const struct sz_flow_setting *setti
     (is_source ? probe : echo)(&part);
   else if (flow->traffic == SZ_ELEPHANTS)
     stream(&part);
-  else if (flow->traffic == SZ_DUPLEX)
+  else if (flow->traffic == SZ_DUPLEX || flow->traffic == SZ_STAGGERED)
     exchange(&part);
   else
     overlap(&part);

@@ -23,7 +23,8 @@ enum {
 
 static const double LONGEST_PHASE_S = 0.5;
 
-static const char *const TRAFFIC_NAMES[] = {"mice", "cats", "elephants", "duplex", "overlap"};
+static const char *const TRAFFIC_NAMES[] = {"mice",   "cats",      "elephants",
+                                            "duplex", "staggered", "overlap"};
 
 /* Every rank holds the same phases, and shuffles them alike. */
 struct jumbo {

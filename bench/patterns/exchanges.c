@@ -79,7 +79,8 @@ static void alltoall(const struct sz_team *team, int bytes) {
 }
 
 const struct sz_pattern SZ_PATTERN_TABLE[SZ_PATTERN_COUNT] = {
-    {"exchange", true, exchange},    {"request", true, request},    {"stream", true, stream},
-    {"ring", false, ring},           {"halo", false, halo},         {"broadcast", false, broadcast},
-    {"allreduce", false, allreduce}, {"alltoall", false, alltoall},
+    {"exchange", SZ_TWO_RANKS, exchange},   {"request", SZ_TWO_RANKS, request},
+    {"stream", SZ_TWO_RANKS, stream},       {"ring", SZ_BOTH_SIZES, ring},
+    {"halo", SZ_BOTH_SIZES, halo},          {"broadcast", SZ_ALL_NODES, broadcast},
+    {"allreduce", SZ_ALL_NODES, allreduce}, {"alltoall", SZ_ALL_NODES, alltoall},
 };

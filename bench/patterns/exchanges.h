@@ -3,7 +3,6 @@
 #define SZ_EXCHANGES_H
 
 #include <mpi.h>
-#include <stdbool.h>
 
 enum { SZ_PATTERN_COUNT = 8, SZ_MOST_TEAM_RANKS = 4 };
 
@@ -16,9 +15,11 @@ struct sz_team {
   char *incoming;
 };
 
+enum sz_team_size { SZ_TWO_RANKS, SZ_ALL_NODES, SZ_BOTH_SIZES };
+
 struct sz_pattern {
   const char *name;
-  bool is_for_two; /* else for one rank of each node */
+  enum sz_team_size teams;
   void (*step)(const struct sz_team *team, int bytes);
 };
 

@@ -21,8 +21,9 @@ static const struct {
 
 enum { SIZE_COUNT = sizeof SIZES / sizeof *SIZES, MOST_ROUNDS = SZ_SIMULATED ? 1 : 2000 };
 
-/* Only a sample this short notices cold caches, and can afford a rehearsal. */
-static const double LONGEST_REHEARSED_S = 2e-3;
+/* Like the zoo's, a sample is rehearsed where caches matter, which is where that is cheap. */
+static const double LONGEST_REHEARSED_S = 0.7e-3;
+static const double MOST_REHEARSED_STEPS = 64;
 
 /* A size is left out if one message of it would take more of the budget. */
 static const double LARGEST_PART_OF_BUDGET = 0.025;
@@ -30,7 +31,7 @@ static const double LARGEST_PART_OF_BUDGET = 0.025;
 struct cell {
   int pattern;
   int size; /* an index into SIZES; negative ends the turn */
-  bool is_rehearsed;
+  int rehearsals;
 };
 
 /* The patterns of one team. A turn serves one deck, so that the other ranks can sleep. */
@@ -74,11 +75,17 @@ static void list_cells(struct patterns *patterns, const struct sz_task *task, do
     if (bytes < options->min_size_bytes || bytes > options->max_size_bytes ||
         (size > 0 && bytes * s_per_byte > LARGEST_PART_OF_BUDGET * task->budget_s))
       continue;
+    int rehearsals = (int)fmin(LONGEST_REHEARSED_S / (bytes * s_per_byte), MOST_REHEARSED_STEPS) /
+                     SIZES[size].steps;
+    struct deck *two = &patterns->decks[0];
+    struct deck *four = &patterns->decks[1];
     for (int pattern = 0; pattern < SZ_PATTERN_COUNT; pattern++) {
-      bool is_for_four = patterns->decks[1].team.size && !SZ_PATTERN_TABLE[pattern].is_for_two;
-      struct deck *deck = &patterns->decks[is_for_four];
-      deck->cells[deck->count++] = (struct cell){
-          pattern, size, bytes * SIZES[size].steps * s_per_byte < LONGEST_REHEARSED_S};
+      enum sz_team_size teams = SZ_PATTERN_TABLE[pattern].teams;
+      struct cell cell = {pattern, size, SZ_SIMULATED ? 0 : rehearsals};
+      if (teams != SZ_ALL_NODES || !four->team.size)
+        two->cells[two->count++] = cell;
+      if (teams != SZ_TWO_RANKS && four->team.size)
+        four->cells[four->count++] = cell;
     }
   }
 }
@@ -109,23 +116,14 @@ static void tell_team(const struct sz_team *team, void *data, int bytes) {
     sz_send(data, bytes, rank, SZ_TAG_ORDER);
 }
 
-static void report_to_leader(const struct sz_team *team) {
-  char nothing = 0;
-  if (team->rank != 0)
-    sz_send(&nothing, 1, 0, SZ_TAG_SIGNAL);
-  for (int rank = 1; team->rank == 0 && rank < team->size; rank++)
-    sz_receive(&nothing, 1, rank, SZ_TAG_SIGNAL);
-}
-
-/* From the leader's word to start until it has heard that all are done: one clock suffices. */
+/* From barrier to barrier, so that one clock suffices. */
 static double time_cell(const struct sz_team *team, struct cell cell) {
-  char go = 0;
-  report_to_leader(team);
+  MPI_Barrier(team->comm);
+  MPI_Barrier(team->comm); /* the ranks reached the first one apart, and leave this one together */
   double start = sz_now();
-  tell_team(team, &go, 1);
   for (int step = 0; step < SIZES[cell.size].steps; step++)
     SZ_PATTERN_TABLE[cell.pattern].step(team, SIZES[cell.size].bytes);
-  report_to_leader(team);
+  MPI_Barrier(team->comm);
   return sz_now() - start;
 }
 
@@ -148,7 +146,7 @@ static void play(struct patterns *patterns, struct deck *deck, double turn_s) {
     tell_team(team, &cell, sizeof cell);
     if (cell.size < 0)
       return;
-    if (cell.is_rehearsed && !SZ_SIMULATED)
+    for (int i = 0; i < cell.rehearsals; i++)
       time_cell(team, cell);
     double duration_s = time_cell(team, cell);
     if (team->rank != 0)

@@ -1,0 +1,36 @@
+#include "zoo/rehearsal.h"
+
+#include "core/messages.h"
+#include "core/simulated.h"
+
+#include <math.h>
+
+/* Libraries cycle through a ring of small buffers, 64 of them in UCX. More than LARGEST_BYTES does
+ * not stay in a core's caches anyway. */
+enum { FEWEST_ROUND_TRIPS = 2, MOST_ROUND_TRIPS = 64, LARGEST_BYTES = 1 << 20 };
+
+static const double WANTED_S = 100e-6;
+static const double SLOWEST_S_PER_BYTE = 1.5e-9;
+
+static int round_trips(const struct sz_pilot *pilot, double bytes) {
+  if (SZ_SIMULATED || sz_pilot_one_way_s(pilot, LARGEST_BYTES) > SLOWEST_S_PER_BYTE * LARGEST_BYTES)
+    return 0;
+  double affordable = WANTED_S / (2 * sz_pilot_one_way_s(pilot, bytes));
+  return (int)fmin(fmax(affordable, FEWEST_ROUND_TRIPS), MOST_ROUND_TRIPS);
+}
+
+double sz_rehearsal_s(const struct sz_pilot *pilot, double size_bytes) {
+  double bytes = fmin(size_bytes, LARGEST_BYTES);
+  return 2 * round_trips(pilot, bytes) * sz_pilot_one_way_s(pilot, bytes);
+}
+
+void sz_rehearse(const struct sz_pair *pair, const struct sz_pilot *pilot, int size_bytes) {
+  int bytes = size_bytes < LARGEST_BYTES ? size_bytes : LARGEST_BYTES;
+  for (int left = round_trips(pilot, bytes); left > 0; left--) {
+    if (pair->leads)
+      sz_send(pair->outgoing, bytes, pair->peer, SZ_TAG_PAYLOAD);
+    sz_receive(pair->incoming, bytes, pair->peer, SZ_TAG_PAYLOAD);
+    if (!pair->leads)
+      sz_send(pair->outgoing, bytes, pair->peer, SZ_TAG_PAYLOAD);
+  }
+}
