@@ -40,7 +40,7 @@ static struct sz_phase *list_two_nodes(const struct sz_layout *layout, struct sz
     *next++ = loaded("cats", (struct sz_flow){SZ_CATS, 0, 1, PROBE_PACING},
                      (struct sz_flow){SZ_CATS, pairs[2], pairs[3], RIVAL_PACINGS[i]});
   for (int count = 2; count <= layout->pair_count; count *= 2) {
-    *next = (struct sz_phase){.test = "pairs", .length = 1.5, .flow_count = count};
+    *next = (struct sz_phase){.test = "pairs", .length = 2.5, .flow_count = count};
     for (int i = 0; i < 2 * count; i += 2)
       next->flows[i / 2] = elephants(pairs[i], pairs[i + 1]);
     next++;
