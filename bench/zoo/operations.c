@@ -23,18 +23,32 @@ void sz_pair_share(const struct sz_pair *pair, void *data, int bytes) {
     sz_receive(data, bytes, pair->peer, SZ_TAG_ORDER);
 }
 
+/* The warm-ups and the timed round trip are laps of one loop. Timed from code of its own, a small
+ * message meets mispredicted branches, and looks 5% slower than in a bare loop. */
+static void play_pingpong(const struct sz_pair *pair, struct sz_sample *sample) {
+  double start = 0;
+  double end = 0;
+  for (int laps_left = pair->warm_ups; laps_left >= 0; laps_left--) {
+    int bytes = 1 + (sample->size_bytes - 1) * (laps_left == 0);
+    start = end;
+    if (pair->leads)
+      sz_send(pair->outgoing, bytes, pair->peer, SZ_TAG_PAYLOAD);
+    sz_receive(pair->incoming, bytes, pair->peer, SZ_TAG_PAYLOAD);
+    if (pair->leads)
+      end = sz_now();
+    else
+      sz_send(pair->outgoing, bytes, pair->peer, SZ_TAG_PAYLOAD);
+  }
+  sample->start_s = start;
+  sample->duration_s = end - start;
+}
+
 static void lead(const struct sz_pair *pair, struct sz_sample *sample) {
   int bytes = sample->size_bytes;
   double start = 0;
   double end = 0;
   MPI_Request request;
   switch (sample->operation) {
-  case SZ_PINGPONG:
-    start = sz_now();
-    sz_send(pair->outgoing, bytes, pair->peer, SZ_TAG_PAYLOAD);
-    sz_receive(pair->incoming, bytes, pair->peer, SZ_TAG_PAYLOAD);
-    end = sz_now();
-    break;
   case SZ_SEND:
     start = sz_now();
     sz_send(pair->outgoing, bytes, pair->peer, SZ_TAG_PAYLOAD);
@@ -63,11 +77,15 @@ static void follow(const struct sz_pair *pair, const struct sz_sample *sample) {
     sz_await_signal(pair->peer);
   else
     sz_receive(pair->incoming, sample->size_bytes, pair->peer, SZ_TAG_PAYLOAD);
-  if (sample->operation == SZ_RECV || sample->operation == SZ_PINGPONG)
+  if (sample->operation == SZ_RECV)
     sz_send(pair->outgoing, sample->size_bytes, pair->peer, SZ_TAG_PAYLOAD);
 }
 
 void sz_sample_take(const struct sz_pair *pair, struct sz_sample *sample) {
+  if (sample->operation == SZ_PINGPONG) {
+    play_pingpong(pair, sample);
+    return;
+  }
   sz_now(); /* a large copy may have pushed the clock's code out of the caches */
   sz_pair_meet(pair);
   if (pair->leads)

@@ -12,7 +12,7 @@ extern const char *const SZ_OPERATION_NAMES[SZ_OPERATION_COUNT];
 struct sz_pair {
   int peer;
   bool leads;
-  int warm_ups; /* empty round trips before each sample; at least 1 */
+  int warm_ups; /* round trips of one byte before each sample; at least 1 */
   char *outgoing;
   char *incoming;
 };
