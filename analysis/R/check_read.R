@@ -57,7 +57,8 @@ platform_form_findings <- function(document, lines, path) {
 }
 
 read_platform_configuration <- function(path, lines) {
-  document <- read_platform(path)
+  # libxml2 warns of namespaces, which mean nothing to SimGrid.
+  document <- suppressWarnings(read_platform(path))
   list(
     settings = platform_settings(document, lines), platform = document,
     findings = findings(platform_form_findings(document, lines, path), link_findings(document, lines))
@@ -68,7 +69,7 @@ read_platform_configuration <- function(path, lines) {
 read_config_fragment <- function(path, lines) {
   text <- gsub("<[?]xml.*?[?]>|<!DOCTYPE.*?>", "", paste(lines, collapse = "\n"), perl = TRUE)
   document <- tryCatch(
-    xml2::read_xml(charToRaw(paste0("<config>", text, "</config>")), options = "NONET"),
+    suppressWarnings(xml2::read_xml(charToRaw(paste0("<config>", text, "</config>")))),
     error = function(condition) refuse("%s is garbled or cut: %s", path, conditionMessage(condition))
   )
   list(settings = platform_settings(document, lines))

@@ -41,14 +41,15 @@ summary_observations <- function(campaign, operation) {
   data.frame(by_size(times), start_s = 0)
 }
 
-# A cold first row, or one that a stall hit, takes over twice as long as both of its neighbours. One
-# that takes less than half has lost a digit.
+# A row that a stall hit takes over twice as long as both of its neighbours, and one that takes less
+# than half has lost a digit. Less is needed of the first row, which is often cold.
 is_lone_row <- function(table) {
   time_s <- table$time_s
   last <- length(time_s)
   before <- c(time_s[2], time_s[-last])
   after <- c(time_s[-1], 5 * time_s[last - 1] * table$size_bytes[last] / table$size_bytes[last - 1])
-  time_s > 2 * pmax(before, after) | time_s < pmin(before, after) / 2 & seq_len(last) > 1
+  is_lone <- time_s > 2 * pmax(before, after) | time_s < pmin(before, after) / 2
+  replace(is_lone, 1, time_s[1] > 1.3 * max(time_s[2:3]) || time_s[1] > 2 * time_s[2])
 }
 
 # Where two lines cross inside their gap, the curve bends there. Else it jumps, nobody knows where.
@@ -59,7 +60,7 @@ summary_break <- function(below, above, lines) {
 
 # Sizes count SMPI's envelope, so that each line has a latency that SMPI can take. The last piece is
 # extrapolated, so it must span a good range of sizes.
-segment_summary <- function(table) {
+segment_summary <- function(table, most_pieces) {
   sizes <- table$size_bytes
   starts <- which(sizes <= max(sizes) / 1.9 | seq_along(sizes) == 1)
   # Sizes that lie a few bytes apart, as NetPIPE's do, cannot give a slope on their own.
@@ -70,15 +71,26 @@ segment_summary <- function(table) {
     found <- .Call(
       C_segment, sizes + ENVELOPE_BYTES, table$time_s, 1 / table$time_s^2, starts, penalties, fewest
     )
-    if (nrow(found) <= MOST_SUMMARY_PIECES) break
+    if (nrow(found) <= most_pieces) break
     penalties <- 1.1 * penalties
   }
-  lines <- cbind(found[, 2] + ENVELOPE_BYTES * found[, 3], found[, 3])
+  latency_s <- pmax(found[, 2], 1e-3 * table$time_s[1])
+  lines <- cbind(latency_s + ENVELOPE_BYTES * found[, 3], found[, 3])
   breaks <- vapply(seq_len(nrow(found))[-1], function(piece) {
     first <- starts[found[piece, 1]]
     summary_break(sizes[first - 1], sizes[first], lines[piece - 1:0, ])
   }, 1)
   new_curve(c(0, breaks), lines[, 1], lines[, 2])
+}
+
+# An empty message touches no buffer, and can be far quicker than one byte.
+summary_curve <- function(table) {
+  if (table$size_bytes[1] > 0 || table$time_s[1] > 0.8 * table$time_s[2]) {
+    return(segment_summary(table, MOST_SUMMARY_PIECES))
+  }
+  others <- segment_summary(table[-1, ], MOST_SUMMARY_PIECES - 1)
+  others$from_bytes[1] <- 1
+  bind_rows(list(new_curve(0, table$time_s[1], 0), others))
 }
 
 # Without overheads, a send or a late receive takes no time until it has to wait for the transfer.
@@ -102,7 +114,7 @@ fit_pingpong_only <- function(campaign) {
         list_some(format_whole(observed$size_bytes[!kept]))
       )
     }
-    segmented <- list(curve = segment_summary(observed[kept, ]), kept = kept)
+    segmented <- list(curve = summary_curve(observed[kept, ]), kept = kept)
   } else {
     require_enough(observed, "pingpong")
     segmented <- segment_curve(observed)

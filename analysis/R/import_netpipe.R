@@ -54,7 +54,7 @@ read_netpipe_file <- function(version, lines, at, cells) {
   time_s <- ifelse(version$columns == 3 & abs(exact_s - time_s) <= 5e-9, exact_s, time_s)
   agrees <- agrees & !is_cut_short(cells[, version$columns], at, lines)
   rows <- data.frame(line = at, size_bytes = numbers[, 1], time_s = ifelse(agrees, time_s, NA))
-  rows <- rows[agrees | (at - 1) %in% at[agrees] | (at + 1) %in% at[agrees], ]
+  rows <- without_strays(rows)
   netpipe_runs(new_run(
     version$name, rows$line[1], rows, version$time_unit,
     caveat = if (pairs > 1) SEVERAL_PAIRS,
@@ -85,8 +85,9 @@ read_netpipe_progress <- function(lines) {
 
 find_netpipe_runs <- function(lines) {
   at <- grep("^[\\s\"|]*[0-9][-+0-9eE.,;|\"\\s]*$", lines, perl = TRUE)
+  at <- at[grepl("^\\W*([-+\\w.]+[^-+\\w.]+){2}\\w", lines[at], perl = TRUE)]
   # The tables of other tools may share the file, and have other numbers of columns.
-  cells <- if (length(at) && length(at) < 1e6) split_cells(lines[at], find_separator(lines[at]))
+  cells <- if (length(at)) split_cells(lines[at], find_separator(lines[at]))
   files <- if (!is.null(cells)) lapply(NETPIPE_FILES, read_netpipe_file, lines, at, cells)
   # A log that holds both has each run twice, and np.out has more digits.
   unlist(files, recursive = FALSE) %||% read_netpipe_progress(lines)

@@ -103,7 +103,7 @@ run_labels <- function(cells, size_bytes) {
     length(words) <= length(column) / FEWEST_TABLE_SIZES && !any(grepl(NUMBER_CELL, words)) &&
       min(tapply(size_bytes, column, data.table::uniqueN)) >= FEWEST_TABLE_SIZES
   })
-  trimws(do.call(paste, c(list(character(nrow(cells))), asplit(cells[, is_label, drop = FALSE], 2))))
+  if (any(is_label)) do.call(paste, as.data.frame(cells)[is_label]) else character(nrow(cells))
 }
 
 plain_run <- function(rows, label, context, reading) {
@@ -121,7 +121,7 @@ plain_run <- function(rows, label, context, reading) {
 read_plain_table <- function(lines, at, above, separator, path, options) {
   cells <- split_cells(lines[at], separator)
   cells <- cells[, seq_len(max(which(colMeans(cells != "") > 0.5), 1)), drop = FALSE]
-  names <- find_header(above, separator, ncol(cells)) %||% character(ncol(cells))
+  names <- find_header(above, separator, ncol(cells), options$columns) %||% character(ncol(cells))
   if (all(names(campaign_tables()$zoo$columns) %in% names)) {
     refuse("%s is one table of a campaign: name its folder", path)
   }

@@ -55,7 +55,7 @@ split_header <- function(line, separator, count) {
 
 # The names of `count` columns from the `above` lines, nearest last, or NULL. A line of units may
 # follow the names.
-find_header <- function(above, separator, count) {
+find_header <- function(above, separator, count, wanted) {
   above <- utils::tail(above[grepl("[A-Za-z]", above)], 5)
   candidates <- lapply(above, function(line) {
     names <- c(split_header(line, separator, count), character(count))
@@ -69,7 +69,8 @@ find_header <- function(above, separator, count) {
   if (last > 1 && is_units(candidates[[last]])) {
     candidates[[last]] <- paste(candidates[[last - 1]], candidates[[last]])
   }
-  Find(function(names) any(column_roles(names) != "other"), candidates, right = TRUE)
+  is_header <- function(names) any(column_roles(names) != "other" | tolower(names) %in% tolower(wanted))
+  Find(is_header, candidates, right = TRUE)
 }
 
 list_columns <- function(names) paste0("'", excerpt(names), "'", collapse = ", ")

@@ -72,7 +72,8 @@ unit_caveat <- function(table, path, reading) {
 
 range_caveats <- function(table) {
   ends <- table[c(1, nrow(table)), ]
-  fall <- which(table$time_s < cummax(stats::runmed(table$time_s, 3)) / 10)[1]
+  level_s <- stats::runmed(table$time_s, 3, endrule = "constant")
+  fall <- which(level_s < cummax(level_s) / 10)[1]
   c(
     if (ends$size_bytes[2] < 5e5 || ends$time_s[2] < 4 * min(table$time_s)) {
       sprintf(

@@ -22,6 +22,9 @@ describe_run <- function(run) {
 
 # The largest ratio between each two runs, over the smaller or the larger sizes that runs share.
 run_ratios <- function(runs) {
+  if (length(runs) == 1) {
+    return(matrix(1))
+  }
   tables <- lapply(runs, function(run) by_size(usable_rows(run)))
   all <- bind_rows(tables)
   common <- by_size(all[all$size_bytes %in% all$size_bytes[duplicated(all$size_bytes)], ])
@@ -79,18 +82,30 @@ choose_runs <- function(runs, path, wanted) {
   keep_agreeing(runs, path)
 }
 
-left_out_notes <- function(left, rows) {
+left_out_notes <- function(left) {
   reasons <- vapply(left, `[[`, "", "left")
   names <- vapply(left, function(run) sprintf("run %d (%s)", run$number, name_run(run)), "")
+  vapply(unique(reasons), function(reason) {
+    sprintf("Left out %s: %s.", list_some(names[reasons == reason]), reason)
+  }, "", USE.NAMES = FALSE)
+}
+
+sound_rows <- function(runs, path) {
+  rows <- bind_rows(lapply(runs, `[[`, "rows"))
   damaged <- rows$line[!is_usable_row(rows)]
-  c(
-    vapply(unique(reasons), function(reason) {
-      sprintf("Left out %s: %s.", list_some(names[reasons == reason]), reason)
-    }, "", USE.NAMES = FALSE),
-    if (length(damaged)) {
-      sprintf("Left out line %s: no whole size and positive time, or cut.", list_some(damaged))
-    }
-  )
+  if (length(damaged) > nrow(rows) / 2) {
+    refuse(
+      "%s is garbled: most rows have no whole size and positive time, the first at line %d", path,
+      damaged[1]
+    )
+  }
+  if (length(damaged)) {
+    caution(
+      "%s: left out line %s: cut, or without a whole size and a positive time", path,
+      list_some(damaged)
+    )
+  }
+  rows[is_usable_row(rows), ]
 }
 
 spread_caveat <- function(runs) {
@@ -109,14 +124,7 @@ pooled_campaign <- function(runs, path, wanted) {
   runs <- choose_runs(runs, path, wanted)
   used <- runs[is_kept(runs)]
   field <- function(name) unique(unlist(lapply(used, `[[`, name)))
-  all <- bind_rows(lapply(used, `[[`, "rows"))
-  rows <- all[is_usable_row(all), ]
-  if (nrow(rows) < nrow(all) / 2) {
-    refuse(
-      "%s is garbled: most rows have no whole size and positive time, the first at line %d", path,
-      all$line[!is_usable_row(all)][1]
-    )
-  }
+  rows <- sound_rows(used, path)
   caveats <- c(table_caveats(rows, path, field("reading")), field("caveat"), spread_caveat(used))
   is_summary <- data.table::uniqueN(rows$size_bytes) <= MOST_SUMMARY_SIZES
   notes <- c(
@@ -126,7 +134,7 @@ pooled_campaign <- function(runs, path, wanted) {
       format_bytes(max(rows$size_bytes)), paste(field("reading"), collapse = "; ")
     ),
     if (length(used) > 1) sprintf("Pooled these %d runs, size by size.", length(used)),
-    left_out_notes(runs[!is_kept(runs)], all)
+    left_out_notes(runs[!is_kept(runs)])
   )
   zoo <- data.frame(
     operation = "pingpong", size_bytes = rows$size_bytes, start_s = 0,

@@ -4,13 +4,15 @@ MOST_RUNS <- 2000
 
 # `rows` has line, size_bytes and time_s (one way), with NA in what could not be read. `unfit` says
 # why a run is no ping-pong. A run with a `caveat` serves only where there is no plain ping-pong.
-new_run <- function(name, line, rows = NULL, time_unit = "us", unfit = NULL, caveat = NULL,
+new_run <- function(name, line, rows = no_rows(), time_unit = "us", unfit = NULL, caveat = NULL,
                     reading = NULL) {
   list(
     name = name, line = as.numeric(line), rows = rows, time_unit = time_unit, unfit = unfit,
     caveat = caveat, reading = reading %||% sprintf("bytes, and one-way times in %s", time_unit)
   )
 }
+
+no_rows <- function() data.frame(line = integer(), size_bytes = numeric(), time_s = numeric())
 
 SEVERAL_PAIRS <- "several pairs ran at once, so the times may include their contention"
 
@@ -51,7 +53,7 @@ tool_rows <- function(lines, at, size_column, time_column) {
   at <- at[starts_with_number(lines[at])]
   cells <- split_cells(lines[at], find_separator(utils::head(lines[at], 10)))
   if (!length(at) || ncol(cells) < time_column) {
-    return(NULL)
+    return(no_rows())
   }
   numbers <- parse_columns(cells[, c(size_column, time_column), drop = FALSE])
   rows <- data.frame(line = at, size_bytes = numbers[, 1], time_s = numbers[, 2] * 1e-6)
@@ -61,5 +63,12 @@ tool_rows <- function(lines, at, size_column, time_column) {
   before <- c(NA, rows$size_bytes[-length(at)])
   doubles <- rows$size_bytes %in% c(0, 2^(0:40)) | (rows$size_bytes == 2 * before) %in% TRUE
   is_unbroken <- at - seq_along(at) == at[1] - 1 & is_usable_row(rows)
-  rows[doubles | is_unbroken & (mean(doubles[is_unbroken]) < 0.8 | is.na(before)), ]
+  is_first <- seq_along(at) == 1
+  without_strays(rows[doubles | is_unbroken & (mean(doubles[is_unbroken]) < 0.8 | is_first), ])
+}
+
+# A line that cannot be read is a damaged row only beside a sound one. Elsewhere it is just a log's.
+without_strays <- function(rows) {
+  sound <- rows$line[is_usable_row(rows)]
+  rows[rows$line %in% c(sound, sound - 1, sound + 1), ]
 }

@@ -1,7 +1,9 @@
 # Text as tools print it and as people paste, type or export it: lines, cells and numbers.
 
 LARGEST_TEXT_BYTES <- 32e6
+MOST_LINES <- 1e6
 LONGEST_LINE <- 2000
+MOST_COLUMNS <- 40
 
 # The micro signs, no-break spaces, full-width brackets, a byte-order mark and terminal colours.
 PLAIN_SPELLINGS <- c(
@@ -19,7 +21,8 @@ read_text <- function(path) {
   bytes <- readBin(path, "raw", file.size(path))
   connection <- rawConnection(bytes)
   on.exit(close(connection))
-  lines <- readLines(connection, warn = FALSE, skipNul = TRUE)
+  lines <- readLines(connection, MOST_LINES + 1, warn = FALSE, skipNul = TRUE)
+  if (length(lines) > MOST_LINES) refuse("%s has more than the limit of %.0f lines", path, MOST_LINES)
   odd <- grepl("[^\\t -~]", lines, perl = TRUE, useBytes = TRUE)
   for (pattern in names(PLAIN_SPELLINGS)) {
     lines[odd] <- gsub(pattern, PLAIN_SPELLINGS[[pattern]], lines[odd], perl = TRUE, useBytes = TRUE)
@@ -75,10 +78,9 @@ split_cells <- function(lines, separator) {
   table
 }
 
-MOST_COLUMNS <- 40
-
 # The decimal mark that a column's cells prove, or NA: 1,234 alone proves nothing.
 decimal_mark <- function(cells) {
+  cells <- utils::head(grep("[.,]", cells, value = TRUE, perl = TRUE), 5000)
   proves <- function(mark, other) {
     pattern <- "^(0%1$s|[0-9]{4,}%1$s|.*%2$s[0-9]{3}%1$s|[0-9 ]*%1$s(?![0-9]{3}([^0-9eE]|$)))"
     grouped <- "^[0-9]{1,3}(%2$s[0-9]{3}){2}"
@@ -104,11 +106,14 @@ parse_columns <- function(cells) {
   matrix(parse_numbers(cells, if (is.na(mark)) "." else mark), nrow(cells))
 }
 
-# Whether the file stops inside the last of `cells`, the times of the lines `at`: every other one
-# has the same number of decimals, and this one has fewer.
+# Whether the file stops inside one of `cells`, the times of the lines `at`: the others have the
+# same number of decimals, and this one has fewer.
 is_cut_short <- function(cells, at, lines) {
-  last <- length(cells)
-  decimals <- nchar(sub("^[^.]*", "", cells))
-  seq_len(last) == last & at == length(lines) & !attr(lines, "ends_in_newline") &
-    length(unique(decimals[-last])) == 1 & decimals < decimals[1]
+  is_last <- at == length(lines) & !attr(lines, "ends_in_newline")
+  if (!any(is_last)) {
+    return(is_last)
+  }
+  decimals <- nchar(sub("^[^.,]*", "", cells))
+  others <- decimals[!is_last & grepl("^[0-9]", cells)]
+  is_last & isTRUE(mean(others == median(others)) > 0.8) & decimals < median(c(others, 0))
 }
