@@ -75,9 +75,14 @@ print.smpizoo_comparison <- function(x, ...) {
 
 # For ratios, labelled as changes in percent.
 change_axis <- function(name) {
-  ggplot2::scale_y_log10(name, n.breaks = 6, labels = label_with(function(ratio) {
-    sub("^[+-]0%", "0%", sprintf("%+.0f%%", 100 * (ratio - 1)))
-  }))
+  breaks <- function(ends) {
+    if (ends[2] / ends[1] > 4) grDevices::axisTicks(log10(ends), log = TRUE) else pretty(ends, 5)
+  }
+  label <- function(ratio) {
+    percent <- sub("^[+-]0%", "0%", sprintf("%+.0f%%", 100 * (ratio - 1)))
+    ifelse(ratio > 3 | ratio < 0.1, paste0(three_digits(ratio), "\u00d7"), percent)
+  }
+  ggplot2::scale_y_log10(name, breaks = breaks, minor_breaks = NULL, labels = label_with(label))
 }
 
 #' @rdname compare_campaigns

@@ -7,6 +7,7 @@
 \alias{page_text}
 \alias{page_list}
 \alias{page_code}
+\alias{page_details}
 \alias{page_numbers}
 \alias{page_table}
 \alias{page_figure}
@@ -23,6 +24,8 @@ page_list(text)
 
 page_code(text)
 
+page_details(title, text)
+
 page_numbers(values, labels)
 
 page_table(table, left = names(table)[1], caption = NULL)
@@ -37,6 +40,8 @@ page_answers(answers)
 \item{text}{Strings: a heading, paragraphs, the items of a list, or lines of code.}
 
 \item{level}{The heading's level. Level 2 is listed in the table of contents.}
+
+\item{title}{What a reader clicks on to unfold the lines of \code{text}.}
 
 \item{values, labels}{Figures to show large, and what each one is.}
 

@@ -1,0 +1,174 @@
+# The parts of a campaign's notebook that are more than a figure.
+
+#' Parts of a campaign's report
+#'
+#' What the notebook of `smpi-zoo report` shows beside its figures: the verdict, the `smpirun`
+#' line, the regimes' laws, the runs of a pool, SimGrid's errors, what the platform holds, and how
+#' the campaign was taken.
+#'
+#' @param campaign A campaign from [read_campaign()].
+#' @param model Its model.
+#' @param validation Its validation from [read_validation()] or [validate()]; for
+#'   `report_verdict()`, `NULL` if there is none.
+#' @return A part of a page, as from [page_parts].
+#' @examples
+#' campaign <- example_campaign()
+#' report_verdict(campaign, NULL)
+#' report_regimes(fit_model(campaign))
+#' report_provenance(campaign)
+#' @name report_parts
+NULL
+
+#' @rdname report_parts
+#' @export
+report_verdict <- function(campaign, validation) {
+  caveats <- campaign_caveats(campaign)
+  box <- function(class, title, meaning, reasons) {
+    page_join(
+      page_text(name_origin(campaign$metadata[[1]])),
+      html_block(sprintf('<section class="verdict %s">', class)),
+      html_block(element("p", paste(element("strong", escape_text(title)), escape_text(meaning)))),
+      page_list(reasons), html_block("</section>")
+    )
+  }
+  faults <- if (!is.null(campaign$path)) fault_sentences(read_pool(campaign$path)$runs)
+  if (is.null(campaign[["zoo"]])) {
+    box("none", "No platform.", "The zoo did not run, so there is no model to judge.", caveats)
+  } else if (is.null(validation)) {
+    box(
+      "none", "Not validated.",
+      "Nothing proves this platform yet: run smpi-zoo report again where SimGrid is installed.",
+      c(caveats, faults)
+    )
+  } else {
+    box(
+      validation$verdict, sprintf("Verdict: %s.", validation$verdict),
+      verdict_meaning(validation), c(shortened(union(validation$reasons, caveats), 6), faults)
+    )
+  }
+}
+
+name_origin <- function(metadata) {
+  is_imported <- !is.null(metadata[["Imported-From"]])
+  paste(collapse = "; ", c(
+    if (is_imported) metadata[["Source"]] else toString(unique(metadata_list(metadata, "Hosts"))),
+    metadata[["Imported-From"]], metadata[["MPI-Library"]],
+    sub("^(.*)T(..:..):..Z$", "\\1 \\2 UTC", metadata[["Started"]])
+  ))
+}
+
+shortened <- function(items, most) {
+  more <- length(items) - most
+  c(utils::head(items, most), if (more > 0) sprintf("and %d more", more))
+}
+
+mean_error <- function(errors, column = "error") {
+  expm1(stats::weighted.mean(log1p(errors[[column]]), errors$observations))
+}
+
+verdict_meaning <- function(validation) {
+  pingpong <- validation$errors[validation$errors$operation == "pingpong", ]
+  paste(
+    sprintf(
+      "SimGrid's ping-pong is %s off %s, on average; SMPI's default model is %s off.",
+      format_percent(mean_error(pingpong)),
+      if (validation$is_summary) "the table" else "the samples that the fit did not use",
+      format_percent(mean_error(pingpong, "default_error"))
+    ),
+    c(good = "", usable = "Reservations:", bad = "Do not rely on it:")[[validation$verdict]]
+  )
+}
+
+#' @rdname report_parts
+#' @export
+report_smpirun <- function(campaign, model) {
+  ranks <- read_hostfile(file.path(campaign$path, "hostfile"))
+  layout <- platform_layout(model)
+  count <- if (identical(ranks, layout$ranks)) layout$np else length(ranks)
+  page_code(smpirun_line(normalizePath(campaign$path), count))
+}
+
+#' @rdname report_parts
+#' @export
+report_regimes <- function(model) {
+  page_table(
+    regime_columns(model$regimes), c("regime", "sizes", "one-way time"),
+    "Off by: the mean distance between a law and the model's pieces."
+  )
+}
+
+#' @rdname report_parts
+#' @export
+report_runs <- function(campaign) {
+  pool <- read_pool(campaign$path)
+  page_join(
+    page_text(pool_sentences(pool)),
+    page_figure(plot_runs(pool)),
+    page_table(
+      spread_columns(pool),
+      caption = "One-way time across the pooled runs. The spread is their standard deviation."
+    ),
+    page_table(runs_columns(pool), c("run", "hosts", "use", "note"))
+  )
+}
+
+#' @rdname report_parts
+#' @export
+report_errors <- function(validation) {
+  errors <- validation$errors
+  parts <- split(errors, titled(errors$operation), drop = TRUE)
+  means <- function(column) format_percent(vapply(parts, mean_error, 1, column))
+  patterns <- if (NROW(validation$patterns)) pattern_means(validation$patterns)
+  page_join(
+    page_table(
+      list(
+        operation = names(parts), error = means("error"), scatter = means("scatter"),
+        "beyond SMPI" = means("beyond_smpi"), "SMPI default" = means("default_error"),
+        verdict = vapply(parts, function(part) worst_verdict(part$verdict), "")
+      ),
+      c("operation", "verdict"),
+      paste(
+        "Mean errors over all sizes. Scatter: the measurement's own uncertainty. Beyond SMPI: what",
+        "no configuration avoids. SMPI default: the same links without the configuration."
+      )
+    ),
+    if (NROW(patterns)) {
+      page_text(paste(collapse = " ", sprintf(
+        "The %s patterns are off by %s on average (SMPI default: %s).", patterns$kind,
+        format_percent(patterns$error), format_percent(patterns$default_error)
+      )))
+    }
+  )
+}
+
+#' @rdname report_parts
+#' @export
+report_platform <- function(model) {
+  # The terminal's paragraphs: a title is flush left, and a line that goes on is indented twice.
+  lines <- strsplit(gsub("\n {4}", " ", paste(format_sharing(model), collapse = "\n")), "\n")[[1]]
+  page_join(lapply(split(lines, cumsum(!startsWith(lines, " "))), function(part) {
+    list(page_heading(part[1], 3), page_list(trimws(part[-1])))
+  }))
+}
+
+#' @rdname report_parts
+#' @export
+report_provenance <- function(campaign) {
+  metadata <- lapply(campaign$metadata, function(lines) {
+    lines <- unlist(lines)
+    lines[nzchar(lines) & !startsWith(names(lines), "Warning-")]
+  })
+  first <- metadata[[1]]
+  # Each experiment repeats the lines of the launch.
+  is_shown <- lapply(metadata, function(lines) !(lines == first[names(lines)]) %in% TRUE)
+  own <- Map(`[`, metadata, is_shown)[-1]
+  facts <- c(first, unlist(unname(own)))
+  owners <- rep(c("", sprintf("%s: ", names(own))), c(length(first), lengths(own)))
+  tables <- Filter(is.data.frame, unclass(campaign))
+  rows <- Filter(identity, vapply(tables, nrow, 1L))
+  page_join(
+    page_list(sprintf("Warning: %s", campaign_caveats(campaign))),
+    page_text(sprintf("Samples: %s.", toString(sprintf("%d in %s.csv", rows, names(rows))))),
+    page_table(list(key = paste0(owners, names(facts)), value = facts), c("key", "value"))
+  )
+}
