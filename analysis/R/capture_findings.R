@@ -31,7 +31,10 @@ packet_triggers <- function(samples) {
   kept <- kept & length(unique(full$size_bytes[kept])) > 1
   list(
     timeout_s = estimate_timeout(waiting$waited_s, waiting$series, samples),
-    buffer_bytes = estimate(full$payload_bytes[kept], full$series[kept])
+    # A sender that never splits a message leaves its buffer short of full.
+    buffer_bytes = estimate(full$payload_bytes[kept], full$series[kept], function(bytes) {
+      quantile(bytes, 0.9, names = FALSE)
+    })
   )
 }
 

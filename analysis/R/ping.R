@@ -183,7 +183,7 @@ write_ping_summary <- function(campaign, folder) {
   capture <- campaign[["given_capture"]]
   ping <- analyse_ping(campaign, capture)
   if (is.null(ping)) {
-    return(NULL)
+    return(if (!is.null(campaign$metadata[["ping"]])) "Ping ended before its first series.")
   }
   if (!is.null(capture)) keep_capture(capture, folder)
   write_ping_files(ping, folder)

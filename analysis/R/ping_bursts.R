@@ -9,6 +9,8 @@ AGGREGATING_SHARE <- 0.1
 # A shorter wait may be an acknowledgement's round trip.
 SHORTEST_TIMEOUT_LATENCIES <- 4
 
+COLD_AFTER_S <- 3e-4
+
 # Shorter bursts give the buffer's size too coarsely.
 SHORTEST_FULL_BURST <- 4
 LARGEST_ENVELOPE_BYTES <- 200
@@ -20,26 +22,47 @@ push_threshold_s <- function(exchanges) {
   min(push_s / 2, push_s - CHEAPEST_PUSH_S)
 }
 
-# Adds `is_held` (the send pushed nothing) and `burst` to the messages.
-mark_bursts <- function(samples) {
+# Whether each message came in a far longer run than is usual for its size and sleep: the receiver
+# had stalled, and its times say nothing of the sender.
+is_backlog <- function(samples, is_near_previous) {
+  run <- cumsum(!is_near_previous)
+  lengths <- tabulate(run)
+  cell <- cell_numbers(samples$series)[samples$messages$series[!is_near_previous]]
+  usual <- vapply(split(lengths, cell), quantile, 1, probs = 0.75)
+  (lengths > 1.5 * usual[cell])[run]
+}
+
+split_bursts <- function(samples, is_cold) {
   messages <- samples$messages
   threshold_s <- push_threshold_s(samples$exchanges)
   has_next <- following(messages$position, 1) > 1
   is_short <- messages$send_end_s - messages$send_start_s < threshold_s
   is_near_next <- has_next & following(messages$recv_end_s, Inf) - messages$recv_end_s < threshold_s
-  # An interrupt lengthens a send too, but then nothing reaches the receiver.
-  is_interrupted <- messages$position > 1 & (previous(is_short, FALSE) | following(is_short, FALSE)) &
-    messages$recv_end_s - messages$send_end_s > SHORTEST_TIMEOUT_LATENCIES * samples$latency_s &
-    previous(is_near_next, FALSE) & is_near_next
-  is_held <- is_short | is_interrupted
+  is_near_previous <- previous(is_near_next, FALSE)
+  # An interrupt or a cold cache lengthens a send too, but then nothing reaches the receiver.
+  is_unheard <- messages$position > 1 &
+    messages$recv_end_s - messages$send_end_s > SHORTEST_TIMEOUT_LATENCIES * samples$latency_s
+  is_interrupted <- (previous(is_short, FALSE) | following(is_short, FALSE)) &
+    is_near_previous & is_near_next & !is_backlog(samples, is_near_previous)
+  is_held <- is_short | is_unheard & (is_interrupted | is_cold & (is_near_previous | is_near_next))
   # A send that fills the buffer leaves its own last bytes behind, to start the next burst.
-  leaves_rest <- following(is_held, FALSE) & !previous(is_near_next, FALSE) & messages$position > 1
+  leaves_rest <- following(is_held, FALSE) & !is_near_previous & messages$position > 1
   joins_next <- is_near_next & (is_held | leaves_rest)
   samples$messages$is_held <- is_held
   samples$messages$burst <- cumsum(!previous(joins_next, FALSE))
-  samples$push_threshold_s <- threshold_s
   samples$bursts <- list_bursts(samples$messages, has_next, samples$latency_s)
   samples
+}
+
+# Adds `bursts`, and `is_held` (the send pushed nothing) and `burst` to the messages. After a long
+# sleep no send is short, so the receiver's side must do; but a stalled receiver looks the same, so
+# only for a sender that is known to aggregate.
+mark_bursts <- function(samples) {
+  samples <- split_bursts(samples, is_cold = FALSE)
+  if (aggregated_share(samples)$value < AGGREGATING_SHARE) {
+    return(samples)
+  }
+  split_bursts(samples, (samples$series$sleep_s > COLD_AFTER_S)[samples$messages$series])
 }
 
 # `pushed_s` is when the send that made a burst leave began; NA if it left by itself.
@@ -56,7 +79,8 @@ list_bursts <- function(messages, has_next, latency_s) {
   )
 }
 
-aggregated_share <- function(samples, rows) {
+aggregated_share <- function(samples) {
+  rows <- mouse_rows(samples)
   is_joined <- duplicated(samples$messages$burst)
   estimate(is_joined[rows], samples$messages$series[rows], mean)
 }
@@ -117,7 +141,7 @@ find_buffer <- function(samples) {
 }
 
 find_triggers <- function(samples) {
-  share <- aggregated_share(samples, mouse_rows(samples))
+  share <- aggregated_share(samples)
   if (share$value < AGGREGATING_SHARE) {
     return(list(aggregates = FALSE, aggregated_share = share))
   }

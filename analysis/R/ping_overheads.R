@@ -65,7 +65,7 @@ describe_sends <- function(samples) {
 # Of each receive with the next, by rank within its size and sleep, whose levels differ.
 serial_correlation <- function(samples, rows) {
   series <- samples$messages$series[rows]
-  cell <- paste(samples$series$size_bytes, samples$series$sleep_latencies)[series]
+  cell <- cell_numbers(samples$series)[series]
   rank <- stats::ave(round(samples$messages$recv_s[rows], 9), cell, FUN = function(times_s) {
     rank(times_s) / (length(times_s) + 1)
   })

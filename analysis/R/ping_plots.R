@@ -12,7 +12,12 @@ ping_plot <- function(data, mapping, caption, ...) {
     ggplot2::labs(caption = paste(strwrap(caption, 130), collapse = "\n"))
 }
 
-time_x_axis <- function(name) ggplot2::scale_x_log10(name, labels = label_with(format_seconds))
+time_x_axis <- function(name) {
+  ggplot2::scale_x_log10(
+    name, 10^(-9:1), NULL,
+    labels = label_with(format_seconds), guide = ggplot2::guide_axis(check.overlap = TRUE)
+  )
+}
 
 # For each series, the length of the burst in which its typical message travels.
 series_burst_lengths <- function(samples) {

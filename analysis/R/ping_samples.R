@@ -81,6 +81,12 @@ undisturbed <- function(samples, rows, table = samples$messages) {
   if (any(is_plain)) rows[is_plain] else rows
 }
 
+# The same number, from 1, for series of the same size and sleep.
+cell_numbers <- function(series) {
+  keys <- paste(series$size_bytes, series$sleep_latencies)
+  match(keys, unique(keys))
+}
+
 series_start_s <- function(samples) samples$messages$send_start_s[samples$series$first]
 
 previous <- function(values, fill) c(fill, values)[seq_along(values)]

@@ -112,10 +112,14 @@ plot_time_line <- function(samples) {
   states <- stack("states")
   states$height <- 2 - match(states$container, RANKS)
   ggplot2::ggplot() +
-    ggplot2::geom_rect(data = states, colour = "white", linewidth = 0.1, ggplot2::aes(
+    ggplot2::geom_rect(data = states, ggplot2::aes(
       xmin = .data$start_us, xmax = .data$end_us, ymin = .data$height - 0.15,
       ymax = .data$height + 0.15, fill = .data$value
     )) +
+    ggplot2::geom_segment(
+      data = states[states$value == "receive", ], colour = "white", linewidth = 0.2,
+      ggplot2::aes(.data$end_us, -0.15, xend = .data$end_us, yend = 0.15)
+    ) +
     ggplot2::geom_segment(
       data = stack("links"), linewidth = 0.35, arrow = ggplot2::arrow(length = ggplot2::unit(4, "pt")),
       ggplot2::aes(.data$start_us, 0.85, xend = .data$end_us, yend = 0.15, colour = .data$type)
@@ -125,7 +129,7 @@ plot_time_line <- function(samples) {
       values = c(send = COLOURS[["blue"]], sleep = "grey80", receive = COLOURS[["green"]])
     ) +
     ggplot2::scale_colour_manual(values = c(message = "grey45", packet = COLOURS[["red"]])) +
-    ggplot2::scale_y_continuous(NULL, 1:0, NULL, c("Sender", "Receiver")) +
+    ggplot2::scale_y_continuous(NULL, breaks = 1:0, labels = c("Sender", "Receiver")) +
     ggplot2::labs(x = "Time since the first send (us)", caption = paste(
       "The start of a typical series. Arrows that converge are a burst. A packet's arrow starts",
       "where the capture saw it."

@@ -12,15 +12,22 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LATENCY_ROUND_TRIPS = 201, MOST_MESSAGES = SZ_SIMULATED ? 10000 : 250000 };
+enum {
+  ROUND_TRIPS_PER_BATCH = 9,
+  MOST_BATCHES = 40,
+  MOST_MESSAGES = SZ_SIMULATED ? 10000 : 250000
+};
 
 enum { RING_BYTES = 8 << 20 }; /* holds the packets of one series */
 
 /* Shared memory could fill a disk. Paced, the samples stay few and still span the zoo's turns. */
-static const double MESSAGES_PER_SECOND = 20000;
+static const double MESSAGES_PER_SECOND = 30000;
 
 /* Starting and stopping a capture takes milliseconds. */
 static const double SHORTEST_TURN_S = 0.15;
+
+/* Under Nagle's algorithm every series lasts 40 ms, and a summary needs one of each cell. */
+static const double FIRST_GRID_GRACE_S = 0.4;
 
 struct ping {
   struct sz_pair pair;
@@ -40,16 +47,32 @@ static void take_buffers(struct ping *ping, const struct sz_run *run) {
   ping->pair.incoming = run->incoming;
 }
 
-static double measure_latency_s(const struct sz_pair *pair, const struct sz_ping_design *design) {
-  double affordable = design->budget_s / 200 / design->pilot.one_way_s[0];
-  size_t count = (size_t)fmax(fmin(affordable, LATENCY_ROUND_TRIPS), 3);
-  double one_way_s[LATENCY_ROUND_TRIPS];
-  for (size_t i = 0; i < count; i++) {
+static double batch_latency_s(const struct sz_pair *pair) {
+  double one_way_s[ROUND_TRIPS_PER_BATCH];
+  for (int i = 0; i < ROUND_TRIPS_PER_BATCH; i++) {
     struct sz_sample sample = {.operation = SZ_PINGPONG};
     sz_sample_take(pair, &sample);
     one_way_s[i] = sample.duration_s / 2;
   }
-  return fmax(gsl_stats_median(one_way_s, 1, count), 1e-9);
+  return gsl_stats_median(one_way_s, 1, ROUND_TRIPS_PER_BATCH);
+}
+
+/* The lower quartile of several batches: every sleep is a multiple of it, so it must not come from
+ * a spell in which the scheduler has put both ranks on one core. */
+static double measure_latency_s(const struct sz_pair *pair, double budget_s) {
+  double medians_s[MOST_BATCHES];
+  size_t count = 0;
+  double end = sz_now() + budget_s / 10;
+  for (bool goes_on = true; goes_on;) {
+    medians_s[count++] = batch_latency_s(pair);
+    goes_on = count < MOST_BATCHES && sz_now() < end;
+    sz_pair_share(pair, &goes_on, sizeof goes_on);
+    if (pair->leads)
+      sz_await_signal(pair->peer);
+    else
+      sz_signal(pair->peer);
+  }
+  return fmax(gsl_stats_select(medians_s, 1, count, count / 4), 1e-9);
 }
 
 static struct sz_grid_axis or_default(const struct sz_grid_axis *axis, struct sz_grid_axis usual) {
@@ -92,8 +115,8 @@ static void open_ping(struct sz_task *task) {
   sz_run_reserve(run, largest_bytes);
   take_buffers(ping, run);
   sz_carrier_find(&ping->carrier, run->world.rank);
+  design.latency_s = measure_latency_s(&ping->pair, task->budget_s);
   sz_pilot_measure(&design.pilot, &ping->pair, largest_bytes, task->budget_s);
-  design.latency_s = measure_latency_s(&ping->pair, &design);
   double origin_s = sz_clock_origin_s();
   if (!ping->pair.leads) {
     sz_await_signal(ping->pair.peer);
@@ -135,9 +158,10 @@ static void lead_turn(struct ping *ping, double turn_s) {
     decks = &ping->plain;
   sz_capture_listen(ping->capture, decks == &ping->captured);
   double cost_s = 0;
+  double grace_s = ping->tables.series_count == 0 ? FIRST_GRID_GRACE_S : 0;
   do
     cost_s += lead_series(ping, decks);
-  while (sz_now() < end && (cost_s < turn_s || !has_whole_grid(decks)));
+  while (has_whole_grid(decks) ? sz_now() < end && cost_s < turn_s : sz_now() < end + grace_s);
   sz_capture_listen(ping->capture, false);
   sz_sleep(end - sz_now());
   ping->series.order.messages = 0;
