@@ -98,7 +98,7 @@ format_elephants <- function(elephants) {
   sprintf("size / %s, with the first %s free", rate, format_bytes(head_start_bytes))
 }
 
-format_regimes <- function(regimes) {
+regime_columns <- function(regimes) {
   laws <- list(mice = format_mice, cats = format_cats, elephants = format_elephants)
   cells <- vapply(names(laws), function(name) {
     regime <- regimes[[name]]
@@ -110,7 +110,9 @@ format_regimes <- function(regimes) {
       laws[[name]](regime), format_percent(regime$error)
     )
   }, character(3))
-  format_table(list(
-    regime = names(laws), sizes = cells[1, ], "one-way time" = cells[2, ], "off by" = cells[3, ]
-  ), left = c("regime", "sizes", "one-way time"))
+  list(regime = names(laws), sizes = cells[1, ], "one-way time" = cells[2, ], "off by" = cells[3, ])
+}
+
+format_regimes <- function(regimes) {
+  format_table(regime_columns(regimes), left = c("regime", "sizes", "one-way time"))
 }
