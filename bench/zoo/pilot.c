@@ -15,13 +15,23 @@ static double median_one_way_s(const struct sz_pair *pair, int size_bytes, int r
   return median;
 }
 
+/* A busy spell would slow every later point too, and with them every late receive of the run. So
+ * a time that grew much faster than the size is taken again. */
+static double measure_point_s(const struct sz_pair *pair, int size_bytes, double previous_s,
+                              double budget_s) {
+  int repeats = previous_s < budget_s / 20000 ? 15 : 3;
+  double best_s = median_one_way_s(pair, size_bytes, repeats);
+  for (int i = 0; i < 4 && best_s > 6 * previous_s && best_s < budget_s / 300; i++)
+    best_s = fmin(best_s, median_one_way_s(pair, size_bytes, best_s < budget_s / 20000 ? 15 : 3));
+  return best_s;
+}
+
 void sz_pilot_measure(struct sz_pilot *pilot, const struct sz_pair *pair, int max_size_bytes,
                       double budget_s) {
   double previous_s = 1e-9;
   pilot->count = 0;
   for (double size = 1; pilot->count < SZ_PILOT_MOST_POINTS;) {
-    int repeats = previous_s < budget_s / 20000 ? 15 : 3;
-    previous_s = fmax(previous_s, median_one_way_s(pair, (int)size, repeats));
+    previous_s = fmax(previous_s, measure_point_s(pair, (int)size, previous_s, budget_s));
     pilot->size_bytes[pilot->count] = size;
     pilot->one_way_s[pilot->count++] = previous_s;
     bool is_past_latency = previous_s > 4 * pilot->one_way_s[0] && size > 3e4;
