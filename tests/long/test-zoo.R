@@ -1,0 +1,32 @@
+# Real networks, which need an otherwise idle machine.
+
+expect_wrong_platforms_bad <- function(campaign) {
+  succeed(smpi_zoo("fit", campaign))
+  succeed(smpi_zoo("validate", campaign))
+  slower <- lapply(0:3, with_twice_the_latency, campaign = campaign)
+  for (platform in c(with_half_the_bandwidth(campaign), slower)) {
+    result <- smpi_zoo("validate", campaign, "--platform", platform)
+    testthat::expect_identical(result$status, 1L)
+    testthat::expect_match(result$stdout, "Verdict: bad")
+  }
+}
+
+test_that("over shared memory, half the bandwidth or twice the latency in a decade is bad", {
+  campaign <- scratch()
+  succeed(smpi_zoo("measure", "--only", "zoo", "--budget", 6, "-o", campaign))
+  expect_wrong_platforms_bad(campaign)
+})
+
+test_that("12 s at 100 Mbit/s give 200 samples a decade, the rate, and a verdict that tells", {
+  campaign <- scratch()
+  # The zoo gets two thirds of the budget, and its companions the rest.
+  words <- c("smpi-zoo", "measure", "--only", "zoo", "--budget", 18, "-o", campaign)
+  measured <- succeed(on_testbed(c("--rate", "100mbit"), words))
+  expect_match(measured$stderr, "measuring: +[0-9]+%")
+  expect_gte(fewest_per_decade(campaign), 200)
+  expect_lt(max(zoo_samples(campaign)$start_s), 19)
+  expect_wrong_platforms_bad(campaign)
+  elephants <- smpizoo::read_model(campaign)$regimes$elephants
+  goodput <- 100e6 / 8 * 1448 / 1514
+  expect_equal(elephants$bandwidth_bytes_per_s, goodput, tolerance = 0.05)
+})

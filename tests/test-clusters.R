@@ -1,0 +1,14 @@
+test_that("fits of six real clusters match a reference, and let small sends return", {
+  fits <- do.call(rbind, lapply(rownames(REFERENCE_ERRORS), judged_fit))
+  for (error in names(REFERENCE_ERRORS)) {
+    is_worse <- fits[[error]] > REFERENCE_ERRORS[[error]] + 0.5
+    expect_identical(rownames(REFERENCE_ERRORS)[is_worse], character(), label = error)
+    expect_lt(mean(fits[[error]]), mean(REFERENCE_ERRORS[[error]]))
+  }
+
+  # A deadlock ends with status 0, so only the output tells.
+  program <- compile("send_first.c", "smpicc")
+  for (campaign in fits$campaign) expect_match(simulate_on(campaign, program)$stdout, "exchanged")
+  blocking <- c("smpi/async-small-thresh" = "0", "smpi/send-is-detached-thresh" = "256")
+  expect_no_match(simulate_on(planted_platform(blocking), program)$stdout, "exchanged")
+})
