@@ -1,6 +1,7 @@
 #include "zoo/source.h"
 
 #include "core/simulated.h"
+#include "zoo/rehearsal.h"
 
 #include <math.h>
 
@@ -18,7 +19,8 @@ static double late_s(const struct sz_source *source, double size_bytes) {
 static double sample_cost_s(const void *context, enum sz_operation operation, double size_bytes) {
   const struct sz_source *source = context;
   double transfers = operation == SZ_PINGPONG ? 2 : 1;
-  return 2 * source->warm_ups * source->pilot.one_way_s[0] +
+  return sz_rehearsal_s(&source->pilot, size_bytes) +
+         2 * source->warm_ups * source->pilot.one_way_s[0] +
          transfers * sz_pilot_one_way_s(&source->pilot, size_bytes) +
          (operation == SZ_RECV ? late_s(source, size_bytes) : 0);
 }

@@ -5,6 +5,7 @@
 #include "core/messages.h"
 #include "core/simulated.h"
 #include "zoo/calls.h"
+#include "zoo/rehearsal.h"
 #include "zoo/rounds.h"
 #include "zoo/thresholds.h"
 
@@ -130,7 +131,7 @@ static void open_zoo(struct sz_task *task) {
   find_thresholds(task, zoo);
   if (zoo->pair.leads) {
     name_traps(task, zoo);
-    prepare_leader(task, zoo, &plan, task->budget_s - (sz_now() - start));
+    prepare_leader(task, zoo, &plan, task->budget_s - sz_task_opening_s(task, sz_now() - start));
   }
   if (plan.lists_follow_ups)
     free(plan.rows);
@@ -145,8 +146,10 @@ struct batch {
 static void take_batch(struct zoo *zoo, struct batch *batch) {
   double start = sz_now();
   sz_pair_share(&zoo->pair, batch->samples, batch->count * (int)sizeof *batch->samples);
-  for (int i = 0; i < batch->count; i++)
+  for (int i = 0; i < batch->count; i++) {
+    sz_rehearse(&zoo->pair, &zoo->source.pilot, batch->samples[i].size_bytes);
     sz_sample_take(&zoo->pair, &batch->samples[i]);
+  }
   double end = sz_now();
   zoo->source.spent_s += end - start;
   if (batch->times_calls) {
