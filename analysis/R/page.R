@@ -144,7 +144,14 @@ page_figure <- function(plot, caption = plot$labels$caption, height = figure_hei
   caption <- escape_text(caption %||% "")
   image <- tempfile(fileext = ".png")
   on.exit(unlink(image))
-  save_plot(plot + ggplot2::labs(caption = NULL), image, height = height)
+  # One figure that odd data breaks must not cost the page.
+  or_caution(
+    save_plot(plot + ggplot2::labs(caption = NULL), image, height = height),
+    "a figure is left out"
+  )
+  if (!file.exists(image)) {
+    return(html_block(element("p", paste("This figure could not be drawn:", caption))))
+  }
   html_block(
     sprintf('<figure><img src="%s" alt="%s">', knitr::image_uri(image), caption),
     element("figcaption", caption), "</figure>"

@@ -120,8 +120,11 @@ write_pool <- function(pool, path) {
   files <- union("zoo.meta", list.files(draft))
   pool$metadata[["Pooled-Files"]] <- paste(files, collapse = ", ")
   write_metadata(pool$metadata, file.path(draft, "zoo.meta"))
-  earlier <- basename(metadata_list(stored_zoo_metadata(path), "Pooled-Files"))
-  unlink(file.path(path, setdiff(earlier, files)), expand = FALSE)
+  earlier <- metadata_list(stored_zoo_metadata(path), "Pooled-Files")
+  earlier <- intersect(earlier, setdiff(list.files(path), c("runs", "settings")))
+  # A rename replaces a file, but not a folder.
+  is_stale <- !earlier %in% files | dir.exists(file.path(path, earlier))
+  unlink(file.path(path, earlier[is_stale]), recursive = TRUE, expand = FALSE)
   if (!all(file.rename(file.path(draft, files), file.path(path, files)))) {
     refuse("cannot write the pooled samples to %s", path)
   }
