@@ -230,6 +230,9 @@ static void play_collective(const struct sz_event *event) {
     keep_duration(event);
     return;
   }
+  /* Real libraries return at once; SimGrid's copies of Open MPI's algorithms divide by zero. */
+  if (event->bytes == 0 && event->tag != SZ_BARRIER && event->tag < SZ_GATHERV)
+    return;
   struct pending *pending = event->request ? new_pending(event) : NULL;
   do_work();
   void *memory = sz_play_collective(event, play.end, known->handle, play.buffers,
@@ -326,6 +329,9 @@ int main(int argc, char **argv) {
   double start_s = MPI_Wtime();
   int64_t reached_ns = 0;
   for (const struct sz_event *event = play.events; event < play.end; event++) {
+    if (event > play.events && event->thread != event[-1].thread && event->start_ns < reached_ns)
+      sz_fail("threads of rank %d were in MPI at the same time, and SimGrid gives a rank only one",
+              rank);
     if (event->start_ns > reached_ns)
       play.work_ns += event->start_ns - reached_ns;
     reached_ns = event->end_ns;

@@ -1,0 +1,89 @@
+# A campaign's platform with another latency or bandwidth.
+
+RATE_UNITS <- c(outer(
+  c(bit = 1 / 8, bps = 1 / 8, "bit/s" = 1 / 8, "B/s" = 1, Bps = 1), 1000^(0:4)
+))
+names(RATE_UNITS) <- outer(
+  c("bit", "bps", "bit/s", "B/s", "Bps"), c("", "k", "M", "G", "T"), \(unit, prefix) paste0(prefix, unit)
+)
+
+# So much better that no cost remains, yet within SimGrid's precision.
+IDEAL_FACTORS <- c(latency = 1e-4, bandwidth = 1e4)
+
+# Letter case matters only between b, for bits, and B, for bytes.
+rate_scale <- function(unit) {
+  spelt <- function(text) ifelse(grepl("B(/[sS]|[pP][sS])$", text), toupper(text), tolower(text))
+  unname(RATE_UNITS[match(spelt(unit), spelt(names(RATE_UNITS)))])
+}
+
+# "2x" or "x2" gives list(factor), and a quantity with its unit gives list(value).
+parse_network_change <- function(text, quantity) {
+  word <- gsub(" ", "", excerpt(sub("\\xc2\\xb5|\\xce\\xbc", "u", text, perl = TRUE, useBytes = TRUE)))
+  word <- sub("^[xX](.*)", "\\1x", word)
+  unit <- sub("^[0-9.]+([eE][-+]?[0-9]+)?", "", word)
+  number <- suppressWarnings(as.numeric(substr(word, 1, nchar(word) - nchar(unit))))
+  is_factor <- tolower(unit) == "x"
+  scale <- if (quantity == "latency") unit_scale(unit_named(unit, "time")) else rate_scale(unit)
+  if (!isTRUE(number > 0 && is.finite(number) && (is_factor || !is.na(scale)))) {
+    refuse_usage(
+      "--%s takes a factor such as 0.5x or 2x, or a value such as %s, not '%s'", quantity,
+      if (quantity == "latency") "2us" else "10Gbit/s or 1.25GB/s", excerpt(text)
+    )
+  }
+  if (is_factor) list(factor = number) else list(value = number * scale)
+}
+
+# What a ping-pong finds: the time of its smallest messages, and the rate of its largest.
+network_figures <- function(model) {
+  curve <- model$curves$pingpong
+  c(
+    latency = curve_time(curve, model$range_bytes[1]),
+    bandwidth = model$range_bytes[2] / curve_time(curve, model$range_bytes[2])
+  )
+}
+
+network_factors <- function(changes, model) {
+  figures <- network_figures(model)
+  factors <- vapply(names(figures), function(name) {
+    changes[[name]]$factor %||% (changes[[name]]$value %||% figures[[name]] / figures[[name]])
+  }, 1)
+  if (any(factors < 1e-6 | factors > 1e6)) {
+    refuse_usage("the latency and the bandwidth may change by a factor of a million at most")
+  }
+  factors
+}
+
+scale_attribute <- function(nodes, name, factor) {
+  text <- xml2::xml_attr(nodes, name)
+  nodes <- nodes[!is.na(text)]
+  text <- text[!is.na(text)]
+  unit <- sub("^[0-9.]+([eE][-+]?[0-9]+)?", "", text)
+  number <- as.numeric(substr(text, 1, nchar(text) - nchar(unit)))
+  if (length(nodes)) xml2::xml_set_attr(nodes, name, paste0(format_number(number * factor), unit))
+}
+
+# On a fast network the overheads are most of the latency, so they change with the links: their
+# fixed part with the latency, and their part for each byte with the bandwidth.
+scale_overheads <- function(table, factors) {
+  pieces <- do.call(rbind, strsplit(strsplit(table, ";")[[1]], ":"))
+  paste(
+    pieces[, 1], format_number(as.numeric(pieces[, 2]) * factors[["latency"]]),
+    format_number(as.numeric(pieces[, 3]) / factors[["bandwidth"]]),
+    sep = ":", collapse = ";"
+  )
+}
+
+# The links inside a node stay as they are, unless the platform is all one node.
+change_network <- function(platform, factors, is_inside_too = FALSE) {
+  changed <- xml2::read_xml(as.character(platform))
+  links <- xml2::xml_find_all(changed, "//link")
+  links <- links[is_inside_too | !grepl("/(loopback|memory)$", xml2::xml_attr(links, "id"))]
+  scale_attribute(links, "latency", factors[["latency"]])
+  scale_attribute(links, "bandwidth", factors[["bandwidth"]])
+  for (option in xml2::xml_find_all(changed, "//prop")) {
+    if (xml2::xml_attr(option, "id") %in% OVERHEAD_OPTIONS) {
+      xml2::xml_set_attr(option, "value", scale_overheads(xml2::xml_attr(option, "value"), factors))
+    }
+  }
+  changed
+}

@@ -1,0 +1,66 @@
+# A spied program's trace as Paje: a container for each rank and thread, a state for each call and
+# a link for each message.
+
+MOST_PAJE_EVENTS <- 1e6
+
+# The start of each rank's trace, up to one moment. trace.csv holds the ranks one after another.
+read_spy_trace <- function(log, most_events = MOST_PAJE_EVENTS) {
+  counts <- log$ranks$events
+  if (sum(counts) <= most_events) {
+    return(read_spy_table(log$path, "trace"))
+  }
+  columns <- names(read_spy_table(log$path, "trace", nrows = 0))
+  kept <- pmin(counts, ceiling(most_events / length(counts)))
+  parts <- Map(function(skip, rows) {
+    read_spy_table(log$path, "trace", skip = skip, nrows = rows, header = FALSE, col.names = columns)
+  }, (1 + cumsum(counts) - counts)[kept > 0], kept[kept > 0])
+  until_ns <- min(vapply(parts[(kept < counts)[kept > 0]], \(part) max(part$end_ns), 1))
+  caution(
+    "trace.paje holds the first %s, since the trace has over %s events; trace.csv holds them all",
+    format_seconds(until_ns / 1e9), format_count(most_events)
+  )
+  events <- bind_rows(parts)
+  events[events$end_ns <= until_ns, ]
+}
+
+# Messages of one pair, communicator and tag match their receives in the order of posting.
+spy_links <- function(events) {
+  own_request <- paste(events$rank, events$request)
+  is_cancelled <- own_request %in% own_request[events$action == "cancelled"]
+  posts <- which(events$action == "post-receive")
+  events$posted <- posts[match(own_request, own_request[posts])]
+  events$posted <- ifelse(is.na(events$posted), seq_len(nrow(events)), events$posted)
+  sends <- events[events$action == "send" & !is_cancelled, ]
+  receives <- events[events$action == "receive", ]
+  receives <- receives[order(receives$posted), ]
+  numbered <- function(...) paste(..., data.table::rowid(...))
+  partner <- match(
+    numbered(sends$rank, sends$peer, sends$communicator, sends$tag),
+    numbered(receives$peer, receives$rank, receives$communicator, receives$tag)
+  )
+  sends <- sends[!is.na(partner), ]
+  receives <- receives[partner[!is.na(partner)], ]
+  data.frame(
+    type = rep("Message", nrow(sends)), value = sends$call, from = sends$container,
+    to = receives$container, start_s = sends$start_ns / 1e9, end_s = receives$end_ns / 1e9,
+    size_bytes = sends$bytes
+  )
+}
+
+spy_states <- function(events) {
+  call <- data.table::rleid(events$container, events$start_ns, events$call)
+  moved_bytes <- as.numeric(events$bytes) * events$action %in% c("send", "receive", "collective")
+  first <- events[!duplicated(call), ]
+  data.frame(
+    container = first$container, value = ifelse(first$action == "polls", "polling", first$call),
+    start_s = first$start_ns / 1e9, end_s = pmax(first$end_ns, first$start_ns) / 1e9,
+    size_bytes = rowsum(moved_bytes, call)[, 1]
+  )
+}
+
+write_spy_paje <- function(events, path) {
+  threads <- ifelse(events$thread > 0, paste0("-thread-", events$thread), "")
+  events$container <- paste0("rank-", events$rank, threads)
+  containers <- unique(events$container[order(events$rank, events$thread)])
+  write_paje(path, containers, spy_states(events), spy_links(events))
+}

@@ -1,0 +1,137 @@
+# The words and tables of the spy's report, for the terminal and the page alike.
+
+MOST_PRINTED_ROWS <- 8
+
+spy_headline <- function(log) {
+  peak <- largest_row(log$resources, log$resources$rss_max_bytes)
+  c(
+    elapsed = format_seconds(metadata_number(log$metadata, "Elapsed-Seconds")),
+    if (nrow(log$ranks)) {
+      c(
+        ranks = format_count(nrow(log$ranks)),
+        "in MPI" = format_percent(sum(log$ranks$mpi_s) / sum(log$ranks$span_s)),
+        messages = format_count(sum(log$messages$messages)),
+        sent = format_bytes(sum(log$messages$bytes))
+      )
+    },
+    stats::setNames(format_bytes(peak$rss_max_bytes), sprintf("resident on rank %d", peak$rank))
+  )
+}
+
+spy_regime_table <- function(regimes) {
+  list(
+    class = regimes$name, from = format_bytes(regimes$from_bytes),
+    messages = format_count(regimes$messages), bytes = format_bytes(regimes$bytes),
+    time = format_seconds(regimes$duration_s),
+    share = format_percent(regimes$duration_s / sum(regimes$duration_s))
+  )
+}
+
+spy_call_table <- function(calls, rows = Inf) {
+  shown <- utils::head(calls, rows)
+  list(
+    call = shown$name, calls = format_count(shown$calls), bytes = format_bytes(shown$bytes),
+    time = format_seconds(shown$duration_s),
+    share = format_percent(shown$duration_s / sum(calls$duration_s))
+  )
+}
+
+spy_pair_table <- function(messages, rows) {
+  shown <- utils::head(messages[order(-messages$bytes), ], rows)
+  list(
+    pair = sprintf("%d to %d", shown$source, shown$destination),
+    messages = format_count(shown$messages), bytes = format_bytes(shown$bytes),
+    sending = format_seconds(shown$send_s), receiving = format_seconds(shown$receive_s)
+  )
+}
+
+# The largest ranks, if there are too many.
+spy_resource_table <- function(resources, rows) {
+  shown <- resources[sort(utils::head(order(-resources$rss_max_bytes), rows)), ]
+  list(
+    rank = format_whole(shown$rank), host = shown$host, program = shown$program, ended = shown$ended,
+    CPU = format_seconds(shown$cpu_s), wall = format_seconds(shown$wall_s),
+    virtual = format_bytes(shown$virtual_max_bytes), resident = format_bytes(shown$rss_max_bytes),
+    stack = format_bytes(shown$stack_max_bytes), cores = as.character(shown$cores)
+  )
+}
+
+spy_thread_table <- function(threads, rows) {
+  shown <- threads[sort(utils::head(order(-threads$cpu_s), rows)), ]
+  list(
+    rank = ifelse(is.na(shown$rank), "-", format_whole(shown$rank)), thread = shown$name,
+    role = shown$role, CPU = format_seconds(shown$cpu_s), wall = format_seconds(shown$wall_s),
+    "waiting for a core" = format_seconds(shown$queued_s), cores = as.character(shown$cores),
+    finding = ifelse(is.na(shown$finding), "", shown$finding)
+  )
+}
+
+spy_prediction_table <- function(times) {
+  titles <- c(
+    traced = "as traced", campaign = "the campaign's", changed = "changed", ideal = "free of cost"
+  )
+  known <- function(format, values) ifelse(is.na(values), "-", format(values))
+  list(
+    network = unname(titles[times$network]), latency = known(format_seconds, times$latency_s),
+    bandwidth = known(format_rate, times$bytes_per_s), "run time" = format_seconds(times$elapsed_s),
+    "MPI_Init to MPI_Finalize" = format_seconds(times$span_s),
+    "in MPI" = format_percent(times$mpi_share)
+  )
+}
+
+spy_prediction_sentence <- function(prediction) {
+  elapsed_s <- stats::setNames(prediction$times$elapsed_s, prediction$times$network)
+  cost_s <- max(elapsed_s[["campaign"]] - elapsed_s[["ideal"]], 0)
+  paste0(
+    sprintf(
+      "On %d node(s) of the campaign's platform it would run for %s, of which the network costs %s (%s).",
+      length(unique(prediction$hosts)), format_seconds(elapsed_s[["campaign"]]),
+      format_seconds(cost_s), format_percent(cost_s / elapsed_s[["campaign"]])
+    ),
+    if ("changed" %in% names(elapsed_s)) {
+      sprintf(
+        " With the change it would run for %s (%s).", format_seconds(elapsed_s[["changed"]]),
+        format_signed_percent(elapsed_s[["changed"]] / elapsed_s[["campaign"]] - 1)
+      )
+    }
+  )
+}
+
+spy_regime_title <- function(summary) {
+  origin <- if (summary$has_own_regimes) "as the campaign found them" else "by the usual limits"
+  paste("Messages and collectives as mice, cats and elephants,", origin)
+}
+
+spy_section <- function(title, lines) if (length(lines)) c("", title, lines)
+
+format_spy_summary <- function(summary) {
+  log <- summary$log
+  headline <- spy_headline(log)
+  c(
+    log$metadata$Command, format_paragraph(paste(headline, names(headline), collapse = ", ")),
+    spy_section("Bottleneck", format_paragraph(summary$bottleneck)),
+    if (nrow(log$sizes)) {
+      spy_section(spy_regime_title(summary), format_table(spy_regime_table(summary$regimes)))
+    },
+    if (nrow(log$messages)) {
+      spy_section("Busiest pairs", format_table(spy_pair_table(log$messages, MOST_PRINTED_ROWS)))
+    },
+    if (nrow(log$calls)) {
+      spy_section("Longest calls", format_table(spy_call_table(summary$calls, MOST_PRINTED_ROWS)))
+    },
+    spy_section("Memory and CPU", c(
+      format_table(spy_resource_table(log$resources, MOST_PRINTED_ROWS), c("host", "program", "ended")),
+      format_paragraph(spy_findings(log))
+    ))
+  )
+}
+
+format_spy_prediction <- function(prediction) {
+  c(
+    spy_section("Prediction", c(
+      format_paragraph(spy_prediction_sentence(prediction)),
+      format_table(spy_prediction_table(prediction$times))
+    )),
+    spy_section("Translated for SimGrid", format_paragraph(prediction$translations))
+  )
+}
