@@ -3,6 +3,8 @@
 
 # shellcheck source=calibrate/hosts.sh
 source "$SMPI_ZOO_LIB/hosts.sh"
+# shellcheck source=calibrate/watch.sh
+source "$SMPI_ZOO_LIB/watch.sh"
 
 BENCH=$SMPI_ZOO_BIN/smpi-zoo-bench
 PROBE_LIMIT_S=30
@@ -57,7 +59,8 @@ place_with_srun() {
 place_with_hydra() {
   # Left to itself in a job, Hydra takes the nodes in Slurm's order, whatever -hosts says.
   if in_allocation && has srun && [[ -z ${HYDRA_LAUNCHER-} && ${LAUNCH[*]} != *-@(launcher|bootstrap)* ]]; then
-    LAUNCH+=(-launcher rsh -launcher-exec "$SMPI_ZOO_LIB/srun-agent")
+    # Through the PATH, since Hydra cuts its agent's path at spaces.
+    LAUNCH=(env "PATH=$PATH:$SMPI_ZOO_LIB" "${LAUNCH[@]}" -launcher rsh -launcher-exec srun-agent)
   fi
   # The other nodes may lack this folder, which Hydra would take for a fatal error.
   ((${#RANK_HOSTS[@]} == 0)) || LAUNCH+=(-hosts "$(joined_rank_hosts)" -wdir /)
@@ -108,7 +111,7 @@ is_placed_as_asked() {
 launcher_works() {
   local output status=0 reported start=$SECONDS
   launch_command "$BENCH" --probe
-  output=$(timeout -k 2 "$PROBE_LIMIT_S" "${LAUNCH[@]}" 2>&1 </dev/null) || status=$?
+  output=$(run_limited "$PROBE_LIMIT_S" "${LAUNCH[@]}" 2>&1) || status=$?
   read -ra reported <<<"$(sed -n 's/^world of [0-9]*: //p' <<<"$output" | head -n 1 | tr -d ,)"
   if ((${#reported[@]} == 1)); then
     PROBE_OUTCOME="it starts one-rank worlds, so it does not match this MPI library"

@@ -11,8 +11,6 @@ source "$SMPI_ZOO_LIB/remote.sh"
 source "$SMPI_ZOO_LIB/rounds.sh"
 # shellcheck source=calibrate/runs.sh
 source "$SMPI_ZOO_LIB/runs.sh"
-# shellcheck source=calibrate/watch.sh
-source "$SMPI_ZOO_LIB/watch.sh"
 
 measuring_usage() {
   cat <<TEXT
@@ -41,6 +39,7 @@ check_bench_options() {
   1) fail "${complaint#smpi-zoo-bench: }" ;;
   2) wrong_usage "${complaint#smpi-zoo-bench: }" ;;
   esac
+  ! has_started "$1" || fail "$1 already holds a campaign: choose another folder"
 }
 
 # A number of seconds, rounded up; 0 for anything else.

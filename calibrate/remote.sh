@@ -7,7 +7,7 @@ on_first_host() {
   # shellcheck disable=SC2034 # launch_command reads them
   local RANKS=1 RANK_HOSTS=("${RANK_HOSTS[0]}") LAUNCH
   launch_command /bin/sh -c "$2" sh "${@:3}"
-  timeout -k 2 "$1" "${LAUNCH[@]}" </dev/null
+  run_limited "$1" "${LAUNCH[@]}"
 }
 
 # Sets REMOTE_FOLDER, to nothing if rank 0 sees the existing folder OUTPUT.

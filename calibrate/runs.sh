@@ -1,10 +1,12 @@
 # shellcheck shell=bash
 # What a campaign's folder says about its measuring.
 
-is_finished() {
+has_started() {
   local files=("$1"/*.meta)
-  [[ -e ${files[0]} ]] && ! grep -q '^Finished: no' -- "${files[@]}"
+  [[ -e ${files[0]} ]]
 }
+
+is_finished() { has_started "$1" && ! grep -q '^Finished: no' -- "$1"/*.meta; }
 
 # Whether some table has a row below its header. The threshold search comes before any sample.
 has_samples() {
@@ -18,8 +20,8 @@ has_samples() {
 
 # Moves an unfinished attempt, with all that was derived from it, to FOLDER/partial-N.
 set_aside() {
-  local number=1 file files=("$1"/*.meta)
-  [[ -e ${files[0]} ]] || return 0
+  local number=1 file
+  has_started "$1" || return 0
   while [[ -e $1/partial-$number ]]; do number=$((number + 1)); done
   mkdir -- "$1/partial-$number"
   for file in "$1"/{*.{meta,csv,pcap,paje,png,Rmd},model.json,platform{,-noisy}.*,.round-*,hostfile,cfg-flags.txt,report.html}; do

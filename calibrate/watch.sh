@@ -2,7 +2,32 @@
 # Runs LAUNCH, shows its output, hands it the user's signals, and ends it when it hangs.
 
 # How long a launcher may take to leave, once asked to or once the benchmark has closed its files.
-LEAVING_S=8
+LEAVING_S=7
+
+descendants() {
+  local child
+  # shellcheck disable=SC2013 # the file is one line of numbers
+  for child in $(cat "/proc/$1/task/"*/children 2>/dev/null); do
+    echo "$child"
+    descendants "$child"
+  done
+}
+
+# run_limited SECONDS COMMAND... Unlike `timeout`, it both leaves the command the terminal, for Ctrl-C
+# and ssh's questions, and ends all that the command started.
+run_limited() {
+  local deadline=$((SECONDS + $1)) child family
+  "${@:2}" </dev/null &
+  child=$!
+  while kill -0 "$child" 2>/dev/null; do
+    if ((SECONDS > deadline)); then
+      mapfile -t family < <(descendants "$child")
+      { kill -s TERM "$child" && sleep 1 && kill -s KILL "$child" "${family[@]}"; } 2>/dev/null || true
+    fi
+    sleep 0.02
+  done
+  wait "$child"
+}
 
 # srun answers SIGTERM by killing the ranks, but hands SIGUSR1 on.
 ask_to_stop() {
@@ -14,7 +39,7 @@ ask_to_stop() {
 # watch_launch SILENCE_S TOTAL_S. Sets LAUNCH_STATUS, and ENDED_BY: a signal's name, "silence",
 # "overtime", or nothing if the launch ended by itself.
 watch_launch() {
-  local output launcher line pending='' code start=$SECONDS heard=$SECONDS leave_by='' step=0
+  local output launcher line pending='' code start=$SECONDS heard=$SECONDS leave_by='' step=0 family=()
   ENDED_BY='' LAUNCH_STATUS=0
   trap 'ENDED_BY=${ENDED_BY:-SIGINT}' INT
   trap 'ENDED_BY=${ENDED_BY:-SIGTERM}' TERM
@@ -42,7 +67,7 @@ watch_launch() {
       [[ -z $ENDED_BY ]] || leave_by=$((SECONDS + 1))
     elif ((SECONDS >= leave_by)); then
       case $step in
-      0) ask_to_stop "$launcher" ;;
+      0) mapfile -t family < <(descendants "$launcher") && ask_to_stop "$launcher" ;;
       1) kill -s TERM "$launcher" 2>/dev/null || true ;;
       *) kill -s KILL "$launcher" 2>/dev/null || true ;;
       esac
@@ -50,6 +75,8 @@ watch_launch() {
     fi
   done
   wait "$launcher" || LAUNCH_STATUS=$?
+  # A launcher that had to be ended leaves its hung ssh behind.
+  ((${#family[@]} == 0)) || kill -s KILL "${family[@]}" 2>/dev/null || true
   # Its orphans may hold the pipe open for ever.
   printf %s "$pending" >&2 || true
   timeout 1 cat <&"$output" >&2 || true

@@ -22,7 +22,7 @@ test_that("the manual page renders cleanly, with every command and option", {
   page <- file.path(ROOT_DIR, "share/man/man1/smpi-zoo.1")
   manual <- succeed(run_program(c("man", "--warnings", "-l", page), c(MANWIDTH = 200, LC_ALL = "C")))
   expect_identical(manual$stderr, "")
-  expect_no_match(manual$stdout, "cannot run it")
+  expect_false(grepl("cannot run it", manual$stdout))
   for (command in c("run", "fit", "sbatch", "testbed", "doctor")) {
     help <- succeed(smpi_zoo(command, "--help"))$stdout
     expect_match(manual$stdout, paste("smpi-zoo", command), fixed = TRUE)

@@ -2,9 +2,7 @@
 
 # The words that start the testbed as this user, and as an ordinary one from a copy that it may read.
 testbed_commands <- function(folder) {
-  file.copy(file.path(BUILD, c("bin", "lib")), folder, recursive = TRUE)
-  succeed(run_program(c("chmod", "-R", "go=rX", file.path(folder, c("bin", "lib")))))
-  testbed <- c(file.path(folder, "bin", "smpi-zoo"), "testbed")
+  testbed <- c(copy_build(folder), "testbed")
   list(own = testbed, ordinary = c(as_ordinary_user(folder), testbed))
 }
 

@@ -48,6 +48,7 @@ resume_campaign() {
   read_runs
   (cd -- "$CAMPAIGN" && [[ $(sed -n 's/^campaign=//p' job.sh | xargs) -ef . ]]) ||
     fail "$CAMPAIGN was moved: correct the paths in its job.sh first"
+  read_queue || fail "squeue failed, so it is unknown which runs are still in the queue"
   read_states
   for index in "${!RUN_NAMES[@]}"; do
     is_among "${RUN_STATES[index]}" "done" running pending || missing+=("$index")
@@ -61,7 +62,10 @@ parse_sbatch_options "$@"
 case $ACTION in
 start) start_campaign ;;
 resume) resume_campaign ;;
-status) read_runs && read_states && show_states && exit ;;
+status)
+  show_campaign
+  exit
+  ;;
 esac
 if $PRINTS || is_among --test-only "${ONCE[@]}"; then
   exit

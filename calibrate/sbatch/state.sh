@@ -22,10 +22,8 @@ read_runs() {
 read_queue() {
   local queue id index state place script
   QUEUED_STATES=() QUEUED_NOTES=() LAST_QUEUED=''
-  has squeue || return 0
   queue=$(env -u SQUEUE_PARTITION -u SQUEUE_STATES -u SQUEUE_NAMES -u SQUEUE_ACCOUNT -u SQUEUE_QOS \
-    squeue --noheader --all --array --user="$EUID" --sort=i --format='%i|%K|%T|%R|%o') ||
-    fail "squeue failed, so the state of the runs is unknown"
+    squeue --noheader --all --array --user="$EUID" --sort=i --format='%i|%K|%T|%R|%o') || return
   while IFS='|' read -r id index state place script; do
     [[ $script -ef $CAMPAIGN/job.sh ]] || continue
     [[ $index != N/A ]] || index=0
@@ -49,9 +47,9 @@ why_it_ended() {
     sed 's/^smpi-zoo measure: //; s/\. The campaign is partial.*//' | tr -d '[:cntrl:]' | cut -c 1-200
 }
 
+# After read_queue.
 read_states() {
   local index log
-  read_queue
   RUN_STATES=() RUN_NOTES=()
   for index in "${!RUN_NAMES[@]}"; do
     RUN_NOTES[index]=${QUEUED_NOTES[index]-}
@@ -69,6 +67,13 @@ read_states() {
 }
 
 count_runs() { printf '%s\n' "${RUN_STATES[@]}" | grep -cxE "$1" || true; }
+
+show_campaign() {
+  read_runs
+  read_queue 2>/dev/null || say "warning: squeue does not answer, so runs that are in the queue look ended"
+  read_states
+  show_states
+}
 
 show_states() {
   local index state width=3 counts=''
@@ -89,7 +94,13 @@ show_states() {
 
 # Asks less often as time goes by: a busy controller serves many users.
 wait_for_runs() {
-  while read_queue && ((${#QUEUED_STATES[@]})); do sleep $((SECONDS < 900 ? 1 + SECONDS / 60 : 15)); done
+  local failures=0
+  while :; do
+    if read_queue; then failures=0; else failures=$((failures + 1)); fi
+    ((failures < 10)) || fail "squeue keeps failing; the jobs go on without this command"
+    ((failures || ${#QUEUED_STATES[@]})) || break
+    sleep $((SECONDS < 900 ? 1 + SECONDS / 60 : 15))
+  done
   read_states
   show_states
   [[ $(count_runs "done") == "${#RUN_NAMES[@]}" ]]

@@ -34,8 +34,9 @@ CONFIGURATION
 # The nodes have no /sys/fs/cgroup, and slurmd would exit while looking for its version.
 echo CgroupPlugin=cgroup/v1 >"$STATE/cgroup.conf"
 
-# In a job, launchers must find Slurm for themselves, as they do on a real cluster.
+# As on a real cluster, Hydra finds Slurm for itself in a job, and uses ssh outside one.
 unset HYDRA_LAUNCHER HYDRA_LAUNCHER_EXEC
+ln -s on-node /run/testbed/ssh
 export PMIX_MCA_gds=${PMIX_MCA_gds:-hash}
 
 mungekey --create --keyfile="$STATE/munge.key"

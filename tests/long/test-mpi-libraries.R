@@ -2,12 +2,11 @@
 
 expect_main_job_with <- function(library, ...) {
   build <- scratch("build")
-  dir.create(build)
   # The parts that do not depend on MPI need no second build.
-  file.copy(file.path(BUILD, c("bin", "lib")), build, recursive = TRUE)
+  command <- copy_build(build)
   succeed(make("measuring", paste0("BUILD=", build), ...))
   campaign <- scratch()
-  run <- c(file.path(build, "bin", "smpi-zoo"), "run", "--budget", 6, "-o", campaign)
+  run <- c(command, "run", "--budget", 6, "-o", campaign)
   expect_main_job_done(on_testbed(c("--rate", "1gbit"), run, timeout_s = 600), campaign)
   expect_match(recorded(campaign, "MPI-Library"), library)
   expect_identical(recorded_hosts(campaign)[1:2], c("node1", "node2"))

@@ -65,6 +65,14 @@ public_folder <- function(envir = parent.frame()) {
   folder
 }
 
+# The smpi-zoo command of a copy of this build, which every user may read.
+copy_build <- function(folder) {
+  dir.create(folder, showWarnings = FALSE)
+  file.copy(file.path(BUILD, c("bin", "lib")), folder, recursive = TRUE)
+  succeed(run_program(c("chmod", "-R", "go=rX", file.path(folder, c("bin", "lib")))))
+  file.path(folder, "bin", "smpi-zoo")
+}
+
 # The words that run a command as an ordinary user, whose home is `home`.
 as_ordinary_user <- function(home) {
   demotion <- c("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups")
@@ -73,6 +81,8 @@ as_ordinary_user <- function(home) {
     "env", "-i", paste0("HOME=", home), "PATH=/usr/local/bin:/usr/bin:/bin"
   )
 }
+
+BRIEF_RUN <- "smpi-zoo measure --only zoo --budget 0.1 --max-size 10kB"
 
 make <- function(..., wd = ROOT, timeout_s = 900) {
   run_program(c("make", "-sj2", ...), c(MAKEFLAGS = ""), timeout_s, wd)
