@@ -22,7 +22,7 @@ find_capture <- function(folder) {
 # has a new identifier.
 drop_echoes <- function(packets) {
   keys <- packets[c("sequence", "identifier", "payload_bytes", "source_port")]
-  is_echo <- duplicated(data.table::as.data.table(keys)) & packets$identifier > 0
+  is_echo <- data.table::rowidv(keys) > 1 & packets$identifier > 0
   if (any(is_echo)) take_rows(packets, !is_echo) else packets
 }
 

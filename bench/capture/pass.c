@@ -70,6 +70,7 @@ static void open_parts(struct sz_task *task, struct pass *pass, double budget_s)
     part->task.run = task->run;
     part->task.budget_s = budget_s * EXPERIMENTS[i]->weight / weights;
     sz_metadata_copy(&part->task.metadata, &task->run->metadata);
+    part->task.metadata.is_quiet = true; /* they would read as if about the fitted samples */
     EXPERIMENTS[i]->open(&part->task);
     part->is_active = true;
     save_part(pass, i, "no");
