@@ -2,20 +2,20 @@ jumbo_questions <- function() {
   list(
     list(
       question = "What does an elephant do to mice and to cats?", say = say_probes,
-      draw = function(campaign, summary, hosts) plot_probes(campaign$jumbo)
+      draw = function(campaign, summary) plot_probes(campaign$jumbo)
     ),
     list(
       question = "How do elephants share a node's link?",
       say = function(...) c(say_pairs(...), say_duplex(...)),
-      draw = function(campaign, summary, hosts) plot_shares(summary)
+      draw = function(campaign, summary) plot_shares(summary)
     ),
     list(
       question = "What do cats do to cats?", say = say_cats,
-      draw = function(campaign, summary, hosts) plot_cats_on_cats(summary)
+      draw = function(campaign, summary) plot_cats_on_cats(summary)
     ),
     list(
       question = "Do flows between different nodes interfere?", say = say_switch,
-      draw = function(campaign, summary, hosts) plot_switch(summary, hosts)
+      draw = function(campaign, summary) plot_switch(summary, campaign$metadata$jumbo)
     )
   )
 }
@@ -31,18 +31,18 @@ jumbo_answers <- function(campaign) {
   if (is.null(summary)) {
     return(NULL)
   }
-  hosts <- metadata_list(campaign$metadata$jumbo, "Hosts")
+  metadata <- campaign$metadata$jumbo
   answers <- Filter(length, lapply(jumbo_questions(), function(question) {
-    sentences <- question$say(summary, hosts)
+    sentences <- question$say(summary, metadata)
     if (length(sentences)) {
       list(
         question = question$question, sentence = paste(sentences, collapse = " "),
-        figure = question$draw(campaign, summary, hosts)
+        figure = question$draw(campaign, summary)
       )
     }
   }))
   if (length(answers)) {
-    doubts <- say_doubts(summary, campaign$metadata$jumbo)
+    doubts <- say_doubts(summary, metadata)
     answers[[1]]$sentence <- paste(c(answers[[1]]$sentence, doubts), collapse = " ")
     answers
   }

@@ -51,7 +51,7 @@ summarise_phase <- function(samples) {
   window <- common_window(flows)
   ends_s <- subject$start_s + subject$duration_s
   inside <- subject[subject$start_s >= window[1] & ends_s <= window[2], ]
-  cover <- if (is_loaded && length(flows) < 2) 0 else diff(window) / (max(ends_s) - subject$start_s[1])
+  cover <- diff(window) / (max(ends_s) - subject$start_s[1]) * (length(flows) > 1 || !is_loaded)
   rates <- if (isTRUE(cover > 0)) vapply(flows, window_rate, 1, window) else NA_real_
   data.frame(
     subject[1, c("round", "phase", "test", "traffic", "source", "destination")],

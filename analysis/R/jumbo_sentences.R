@@ -5,7 +5,7 @@ format_ratio <- function(rows) {
   sprintf("%s times (%s)", three_digits(rows$ratio), ifelse(is.na(rows$low), "one round", interval))
 }
 
-say_probes <- function(summary, hosts) {
+say_probes <- function(summary, metadata) {
   rows <- jumbo_rows(summary, "elephant")
   sprintf(
     "Beside an elephant, the round trip of %s goes from %s to %s: %s.", rows$traffic,
@@ -13,7 +13,7 @@ say_probes <- function(summary, hosts) {
   )
 }
 
-say_pairs <- function(summary, hosts) {
+say_pairs <- function(summary, metadata) {
   rows <- jumbo_rows(summary, "pairs")
   share <- round(100 * rows$subject_share)
   sprintf(
@@ -28,7 +28,7 @@ say_pairs <- function(summary, hosts) {
 
 EXCHANGE_TITLES <- c(duplex = "Both directions at once", staggered = "Staggered exchanges")
 
-say_duplex <- function(summary, hosts) {
+say_duplex <- function(summary, metadata) {
   rows <- jumbo_rows(summary, "duplex")
   sprintf(
     "%s move %s: %s one direction alone.", EXCHANGE_TITLES[rows$traffic], format_rate(rows$loaded),
@@ -36,7 +36,7 @@ say_duplex <- function(summary, hosts) {
   )
 }
 
-say_cats <- function(summary, hosts) {
+say_cats <- function(summary, metadata) {
   rows <- jumbo_rows(summary, "cats")
   rows <- rows[order(rows$rival_load), ]
   if (nrow(rows)) {
@@ -46,16 +46,20 @@ say_cats <- function(summary, hosts) {
   }
 }
 
-flow_names <- function(source, destination, hosts) {
-  sprintf("%s to %s", hosts[source + 1], hosts[destination + 1])
+pairing_names <- function(rows, metadata, separator = " ") {
+  host <- function(rank) metadata_list(metadata, "Hosts")[rank + 1]
+  sprintf(
+    "%s to %s%sbeside %s to %s", host(rows$source), host(rows$destination), separator,
+    host(rows$rival_source), host(rows$rival_destination)
+  )
 }
 
-say_switch <- function(summary, hosts) {
+say_switch <- function(summary, metadata) {
   rows <- switch_pairings(summary)
   if (!nrow(rows)) {
     return(NULL)
   }
-  found <- fit_switches(summary, hosts)
+  found <- fit_switches(summary, metadata)
   verdict <- if (!is.null(found$trunk)) {
     sprintf(
       "a trunk of %s parts %s from the other two nodes", format_rate(found$trunk$bytes_per_s),
@@ -63,6 +67,8 @@ say_switch <- function(summary, hosts) {
     )
   } else if (!is.null(found$backbone_bytes_per_s)) {
     sprintf("all flows share a backbone of %s", format_rate(found$backbone_bytes_per_s))
+  } else if (nrow(rows) == 3 && all(rows$best < SHARING_RATIO)) {
+    "every pairing slows down, but the ranks lacked cores, so the platform blames no link"
   } else if (any(rows$best < SHARING_RATIO)) {
     "some pairings interfere, in a way that no trunk explains; the platform leaves it out"
   } else if (nrow(rows) == 3 && all(rows$ratio > 1 - JUMBO_TOLERANCE)) {
@@ -70,22 +76,22 @@ say_switch <- function(summary, hosts) {
   } else {
     "undecided, as the rounds are too few or too noisy; raise --budget"
   }
-  c(sprintf("Switch test: %s.", verdict), sprintf(
-    "%s beside %s: %s their rates alone.", flow_names(rows$source, rows$destination, hosts),
-    flow_names(rows$rival_source, rows$rival_destination, hosts), format_ratio(rows)
-  ))
+  c(
+    sprintf("Switch test: %s.", verdict),
+    sprintf("%s: %s their rates alone.", pairing_names(rows, metadata), format_ratio(rows))
+  )
 }
 
 say_doubts <- function(summary, metadata) {
   impossible <- summary[summary$is_impossible, ]
   unproven <- sum(summary$unproven_rounds)
   c(
-    sprintf(
-      "Impossible: %s gain from contention in the %s test, so something else changed with the load.",
-      impossible$traffic, impossible$test
-    ),
+    unique(sprintf(
+      "Impossible: in the %s test a flow gains from contention, so more than the load changed.",
+      impossible$test
+    )),
     if (unproven) sprintf("%d phases were left out: their flows did not run together.", unproven),
-    if (identical(metadata[["Waiting"]], "yielding")) {
+    if (is_crowded(metadata)) {
       "The ranks outnumbered the cores and waited by yielding: they also competed for the cores."
     }
   )
@@ -97,10 +103,10 @@ write_jumbo_summary <- function(campaign, path) {
     return(NULL)
   }
   write_table(summary, file.path(path, "jumbo-summary.csv"))
-  hosts <- metadata_list(campaign$metadata$jumbo, "Hosts")
-  sentences <- lapply(jumbo_questions(), function(question) question$say(summary, hosts))
+  metadata <- campaign$metadata$jumbo
+  sentences <- lapply(jumbo_questions(), function(question) question$say(summary, metadata))
   c(
     "Jumbo (95% intervals in brackets)",
-    format_paragraph(c(unlist(sentences), say_doubts(summary, campaign$metadata$jumbo)))
+    format_paragraph(c(unlist(sentences), say_doubts(summary, metadata)))
   )
 }

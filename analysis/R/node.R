@@ -1,4 +1,4 @@
-# The part of the model that lies inside one node: its cores, their speed, and messages between them.
+# The part of the model that lies inside one node: its cores, their speed, its own messages.
 
 SPEED_COLUMNS <- list(rank = "size", flops = "count", start_s = "number", duration_s = "seconds")
 

@@ -16,7 +16,7 @@ is_large_point_to_point <- function(rows) {
 grade_patterns <- function(rows) {
   allowance <- 3 * ifelse(is.na(rows$scatter), 0, rows$scatter)
   verdicts <- grade(expm1(sqrt(pmax(log1p(rows$error)^2 - allowance^2, 0))), PATTERN_LIMITS)
-  can_be_bad <- is_large_point_to_point(rows) & rows$samples > 1 & !rows$is_crowded
+  can_be_bad <- is_large_point_to_point(rows) & rows$ranks == 2 & !rows$is_crowded
   verdicts[verdicts %in% "bad" & !can_be_bad] <- "usable"
   replace(verdicts, rows$is_crowded & rows$size_bytes < LARGE_PATTERN_BYTES, UNJUDGED)
 }
@@ -37,22 +37,23 @@ pattern_objections <- function(rows) {
   if (!NROW(rows)) {
     return(NULL)
   }
-  large <- rows[is_large_point_to_point(rows) & rows$verdict != UNJUDGED, ]
-  failed <- names(Filter(isTRUE, tapply(large$verdict == "bad", large$pattern, all)))
+  large <- rows[is_large_point_to_point(rows), ]
+  pairs <- large[large$ranks == 2, ]
+  failed <- names(Filter(isTRUE, tapply(pairs$verdict == "bad", pairs$pattern, all)))
   missed <- large[large$verdict != "good", ]
   missed <- missed[order(-abs(log1p(missed$error))), ]
   means <- pattern_means(rows)
   means <- means[means$error > GOOD_PATTERN_MEANS[means$kind], ]
   rbind(
     objection("bad", if (length(failed) > 1) {
-      sprintf("large messages miss in several patterns (%s): links are shared wrongly", toString(failed))
+      sprintf("large messages miss widely in several patterns: %s", toString(failed))
     }),
     objection("usable", sprintf(
       "the %s patterns are off by %s on average", means$kind, format_percent(means$error)
     )),
     objection("usable", sprintf(
-      "the %s at %s is off by %s", missed$pattern, format_bytes(missed$size_bytes),
-      format_signed_percent(missed$error)
+      "the %s of %d ranks at %s is off by %s", missed$pattern, missed$ranks,
+      format_bytes(missed$size_bytes), format_signed_percent(missed$error)
     ))
   )
 }

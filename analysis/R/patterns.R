@@ -8,6 +8,9 @@ PATTERN_KINDS <- c(
 
 PATTERN_KEYS <- c("pattern", "ranks", "size_bytes")
 
+# Among fewer samples a stall cannot be told from a second mode, and the median stands in.
+FEWEST_FOR_MEAN <- 12
+
 pattern_key <- function(rows) do.call(paste, rows[PATTERN_KEYS])
 
 # The time of one step, for each pattern and size. `scatter` is the mean's standard error.
@@ -22,7 +25,9 @@ pattern_times <- function(campaign) {
   rows <- samples[!duplicated(key), PATTERN_KEYS]
   data.frame(
     pattern = as.character(rows$pattern), rows[-1], samples = lengths(typical),
-    measured_s = vapply(typical, mean, 1),
+    measured_s = vapply(typical, function(times) {
+      if (length(times) < FEWEST_FOR_MEAN) median(times) else mean(times)
+    }, 1),
     scatter = vapply(typical, \(times) stats::sd(times) / mean(times) / sqrt(length(times)), 1),
     row.names = NULL
   )
@@ -45,8 +50,7 @@ pattern_errors <- function(campaign, platform, hosts) {
   rows$default_s <- replay_patterns(without_configuration(platform), hosts, rows)
   rows$error <- rows$simulated_s / rows$measured_s - 1
   rows$default_error <- rows$default_s / rows$measured_s - 1
-  rows$is_crowded <- rows$ranks == max(rows$ranks) &
-    identical(campaign$metadata$patterns[["Waiting"]], "yielding")
+  rows$is_crowded <- rows$ranks == max(rows$ranks) & is_crowded(campaign$metadata$patterns)
   rows$verdict <- grade_patterns(rows)
   rows[!is.na(rows$error), ]
 }

@@ -12,6 +12,24 @@ new_links <- function(id, bytes_per_s, latency_s, policy) {
 
 snap_to <- function(value, to) ifelse(abs(value / to - 1) < JUMBO_TOLERANCE, to, value)
 
+# A lone flow leaves its link idle during each elephant's latency, which rivals fill and SimGrid
+# adds by itself. So capacities come from the rates without it.
+without_latency <- function(model) {
+  sharing <- model$sharing %||% return(model)
+  curve <- model$curves$pingpong
+  bytes <- sharing$elephant_bytes
+  idle_s <- min(curve$intercept_s[piece_at(curve, bytes)], 0.25 * curve_time(curve, bytes))
+  busy <- function(bytes_per_s) bytes_per_s / pmax(1 - idle_s * bytes_per_s / bytes, 0.5)
+  lone <- sharing$flow_bytes_per_s
+  sharing$flow_bytes_per_s <- busy(lone)
+  if (length(sharing$nodes)) sharing$nodes$bytes_per_s <- busy(sharing$nodes$bytes_per_s)
+  if (length(sharing$duplex_gain)) {
+    sharing$duplex_gain <- 2 * busy(sharing$duplex_gain * lone / 2) / busy(lone)
+  }
+  if (length(sharing$pairs_gain)) sharing$pairs_gain <- sharing$pairs_gain * lone / busy(lone)
+  replace(model, "sharing", list(sharing))
+}
+
 # 1 or 2 for each host. Hosts that were not measured alternate.
 host_switches <- function(model, hosts) {
   measured <- unique(model$hosts)
@@ -52,7 +70,8 @@ node_links <- function(model, hosts, rate, latency_s, switches) {
   gain <- card_gain(model$sharing)
   limit <- duplex_limit(model, switches)
   policy <- if (limit < 1.02) "SHARED" else "SPLITDUPLEX"
-  kinds <- c("link", if (is.finite(limit) && policy != "SHARED") "limiter", if (gain > 1) "flow-cap")
+  has_limiter <- is.finite(limit) && policy != "SHARED"
+  kinds <- c("link", if (has_limiter) "limiter", if (gain > 1) "flow-cap")
   links <- list(
     link = new_links(paste0(hosts, "/link"), rate * gain, latency_s, policy),
     limiter = new_links(paste0(hosts, "/limiter"), rate * limit, 0, "SHARED"),
@@ -90,6 +109,7 @@ loopback_links <- function(model, hosts, config, nominal) {
 
 # Data frames of links: `nodes` and `loopbacks` hold each kind for every host in turn.
 platform_links <- function(model, hosts, config, nominal) {
+  model <- without_latency(model)
   network <- model
   if (is_one_node(model)) network$sharing <- NULL
   sharing <- network$sharing

@@ -15,33 +15,10 @@ format_node_link <- function(model) {
   )
 }
 
-beyond_smpi <- function(sharing) {
-  c(
-    if (isTRUE(sharing$mouse_slowdown > 1.5)) {
-      sprintf(
-        "Queues: a mouse waits %s behind an elephant, and in SimGrid not at all.",
-        format_seconds(sharing$mouse_queue_s)
-      )
-    },
-    if (isTRUE(sharing$overlap < 0.5)) {
-      sprintf(paste(
-        "Progress: %.0f%% of a large transfer is done while the ranks compute without calling MPI,",
-        "and in SimGrid all of it."
-      ), 100 * sharing$overlap)
-    },
-    if (isTRUE(sharing$pairs_gain < SHARING_RATIO)) {
-      sprintf(
-        "Waste: flows that share a node lose %.0f%% of their total rate, and in SimGrid none.",
-        100 * (1 - sharing$pairs_gain)
-      )
-    }
-  )
-}
-
 format_sharing <- function(model) {
   node <- model$node
   selector <- collective_selector(model$mpi_library)
-  limits <- beyond_smpi(model$sharing)
+  limits <- beyond_smpi(model)
   local <- model$local
   c(
     "In the platform",
@@ -49,7 +26,7 @@ format_sharing <- function(model) {
       if (is.null(model$sharing)) {
         "Sharing was not measured: flows split a link evenly, and its directions are independent."
       } else if (!is_one_node(model)) {
-        format_node_link(model)
+        format_node_link(without_latency(model))
       },
       if (!is.null(local)) {
         times_s <- curve_time(local$pingpong, local$range_bytes)
@@ -61,10 +38,10 @@ format_sharing <- function(model) {
       if (is.null(node)) {
         "The nodes' speed was not measured: they compute as fast as the simulating machine."
       } else {
-        sprintf("Hosts have %d cores of %s Gflop/s.", node$cores, three_digits(node$flops_per_s / 1e9))
+        sprintf("Hosts have %d cores of %.3g Gflop/s.", node$cores, node$flops_per_s / 1e9)
       },
       sprintf("Collectives follow SMPI's %s selector.", selector %||% "default")
     )),
-    if (length(limits)) c("What SMPI cannot express", format_paragraph(limits))
+    if (length(limits)) c("What SMPI cannot express", format_paragraph(paste0(names(limits), ": ", limits)))
   )
 }

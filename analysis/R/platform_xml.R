@@ -45,7 +45,7 @@ platform_document <- function(config, layout, links, flops_per_s) {
     '<platform version="4.1"><config>',
     sprintf('<prop id="%s" value="%s"/>', names(config), config),
     '</config><zone id="smpi-zoo" routing="DijkstraCache">',
-    sprintf('<host id="%s" speed="%sf" core="%d"/>', hosts, format_number(flops_per_s), layout$cores),
+    sprintf('<host id="%s" speed="%.9gf" core="%d"/>', hosts, flops_per_s, layout$cores),
     if (has_network) sprintf('<router id="switch/%d"/>', unique(links$switches)),
     link_elements(bind_rows(links[c("nodes", "trunk", "backbone", "loopbacks")])),
     if (has_network) network_routes(hosts, links),

@@ -46,12 +46,9 @@ plot_shares <- function(summary) {
   )
 }
 
-plot_switch <- function(summary, hosts) {
+plot_switch <- function(summary, metadata) {
   rows <- jumbo_rows(summary, "switch")
-  names <- paste0(
-    flow_names(rows$source, rows$destination, hosts), " and\n",
-    flow_names(rows$rival_source, rows$rival_destination, hosts)
-  )
+  names <- pairing_names(rows, metadata, "\n")
   plot_rates(rows, names, rows$quiet, "A bar that stops short of its diamond shows a shared link.")
 }
 

@@ -9,7 +9,8 @@ plot_patterns <- function(validation) {
     return(NULL)
   }
   layers <- c("This platform", "SMPI's default model")
-  rows$pattern <- factor(rows$pattern, names(PATTERN_KINDS))
+  titles <- sprintf("%s, %d ranks", rows$pattern, rows$ranks)
+  rows$pattern <- factor(titles, unique(titles))
   spread <- 2 * pmin(rows$scatter, 0.45)
   points <- data.frame(
     rows[c("pattern", "size_bytes")],

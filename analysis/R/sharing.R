@@ -4,6 +4,8 @@
 # while a disturbed machine only slows some.
 SHARING_RATIO <- 0.85
 
+is_crowded <- function(metadata) identical(metadata[["Waiting"]], "yielding")
+
 # A row for each pairing: the rival's worse and better direction.
 switch_pairings <- function(summary) {
   rows <- jumbo_rows(summary, "switch")
@@ -15,7 +17,7 @@ switch_pairings <- function(summary) {
 find_trunk <- function(pairings, summary, hosts) {
   free <- which.max(pairings$best)
   crossing <- pairings[-free, ]
-  unhindered <- pmin(crossing$quiet, pairings$loaded[free])
+  unhindered <- pmin(crossing$quiet, pairings$best[free] * pairings$quiet[free])
   if (any(crossing$best * crossing$quiet > SHARING_RATIO * unhindered)) {
     return(NULL)
   }
@@ -37,15 +39,17 @@ node_rates <- function(summary, hosts) {
   data.frame(host = names(best), bytes_per_s = as.vector(best))
 }
 
-fit_switches <- function(summary, hosts) {
+fit_switches <- function(summary, metadata) {
+  hosts <- metadata_list(metadata, "Hosts")
   pairings <- switch_pairings(summary)
   if (nrow(pairings) < 3) {
     return(list())
   }
   free <- pairings[which.max(pairings$best), ]
+  # Ranks that lack cores slow each other in every pairing, as a backbone would.
   list(
     nodes = node_rates(summary, hosts), trunk = find_trunk(pairings, summary, hosts),
-    backbone_bytes_per_s = if (free$best < SHARING_RATIO) free$loaded
+    backbone_bytes_per_s = if (free$best < SHARING_RATIO && !is_crowded(metadata)) free$loaded
   )
 }
 
@@ -62,15 +66,16 @@ fit_sharing <- function(campaign, summary = jumbo_summary(campaign)) {
   mice <- jumbo_rows(summary, "elephant", "mice")
   Filter(length, c(
     list(
+      elephant_bytes = max(campaign$jumbo$size_bytes[campaign$jumbo$traffic == "elephants"]),
       flow_bytes_per_s = flow_bytes_per_s,
       duplex_gain = jumbo_rows(summary, "duplex", "duplex")$ratio,
       staggered_gain = jumbo_rows(summary, "duplex", "staggered")$ratio,
       pairs = pairs$flows, pairs_gain = pairs$ratio,
-      is_crowded = identical(metadata[["Waiting"]], "yielding"),
+      is_crowded = is_crowded(metadata),
       mouse_queue_s = pmax(mice$loaded - mice$quiet, 0),
       mouse_slowdown = mice$ratio,
       overlap = clamp(1 - jumbo_rows(summary, "overlap")$ratio, 0, 1)
     ),
-    fit_switches(summary, metadata_list(metadata, "Hosts"))
+    fit_switches(summary, metadata)
   ))
 }

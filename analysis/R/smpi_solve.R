@@ -85,7 +85,7 @@ solve_spans <- function(ends, model, link) {
 
 span_starts <- function(model) {
   thresholds <- unlist(model$thresholds[c("detached_from_bytes", "synchronous_from_bytes")])
-  below <- function(operation, limit) Filter(\(b) b < limit, curve_breaks(model$curves[[operation]]))
+  below <- function(name, limit) Filter(\(size) size < limit, curve_breaks(model$curves[[name]]))
   starts <- c(
     0, thresholds, curve_breaks(model$curves$pingpong), below("send", thresholds[2]),
     below("recv", thresholds[1])

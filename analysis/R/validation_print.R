@@ -18,7 +18,8 @@ format_zoo_errors <- function(errors) {
   format_table(rows, left = c("operation", "sizes", "verdict"))
 }
 
-format_patterns <- function(rows) {
+format_patterns <- function(rows, model) {
+  causes <- tolower(setdiff(names(beyond_smpi(model)), c("Progress", "Waste")))
   means <- pattern_means(rows)
   c(
     "SimGrid against patterns, which are never fitted (the time of one step)",
@@ -33,6 +34,9 @@ format_patterns <- function(rows) {
       "  Mean error of %s patterns: %s (SMPI default: %s)", means$kind,
       format_percent(means$error), format_percent(means$default_error)
     ),
+    if (length(causes) && any(rows$verdict != "good")) {
+      sprintf("  Measured causes that SMPI cannot express: %s (see `fit`).", toString(causes))
+    },
     if (any(rows$verdict == UNJUDGED)) {
       "  unjudged: the ranks outnumbered the cores, so small messages timed the scheduler."
     }
@@ -66,7 +70,7 @@ format.smpizoo_validation <- function(x, ...) {
     format_places(x$places),
     format_noise_errors(x$noise),
     "",
-    if (NROW(x$patterns)) c(format_patterns(x$patterns), ""),
+    if (NROW(x$patterns)) c(format_patterns(x$patterns, x$model), ""),
     format_verdict(x)
   )
 }

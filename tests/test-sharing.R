@@ -1,0 +1,106 @@
+# Jumbo runs inside SimGrid on networks whose sharing is known, and the export must share alike.
+
+# Four nodes of 1 GB/s. `zones` is the XML that joins them.
+shared_network <- function(zones, order = 1:4) {
+  folder <- planted_platform()
+  file <- file.path(folder, "platform.xml")
+  lines <- readLines(file)
+  writeLines(c(lines[seq_len(match("</config>", lines))], zones, "</platform>"), file)
+  writeLines(paste0("node-", order[c(1:4, 1:2)]), file.path(folder, "hostfile"))
+  folder
+}
+
+cluster <- function(id, radical, extra = "") {
+  sprintf(paste(
+    '<cluster id="%s" prefix="node-" suffix="" radical="%s" speed="1Gf" bw="1GBps" lat="0.5us"',
+    'loopback_bw="8GBps" loopback_lat="0.1us" router_id="%s-router" %s/>'
+  ), id, radical, id, extra)
+}
+
+two_switches <- function(policy) {
+  c(
+    '<zone id="all" routing="Full">', cluster("left", "1-2"), cluster("right", "3-4"),
+    sprintf('<link id="trunk" bandwidth="400MBps" latency="0" sharing_policy="%s"/>', policy),
+    '<zoneRoute src="left" dst="right" gw_src="left-router" gw_dst="right-router">',
+    sprintf('<link_ctn id="trunk"%s/>', if (policy == "SHARED") "" else ' direction="UP"'),
+    "</zoneRoute></zone>"
+  )
+}
+
+calibrated <- function(truth) {
+  campaign <- simulated_campaign(truth, 4, only = "zoo,jumbo", ranks = 6)
+  list(folder = campaign, said = succeed(smpi_zoo("fit", campaign))$stdout)
+}
+
+# Each of `flows` gives the nodes' numbers for flows that run at once.
+expect_same_rates <- function(export, truth, flows) {
+  for (nodes in flows) {
+    hosts <- paste0("node-", nodes)
+    expect_equal(simulated_rates(export, hosts), simulated_rates(truth, hosts), tolerance = 0.04)
+  }
+}
+
+test_that("a limiter and a loopback come back, and wrong sharing is called bad", {
+  truth <- shared_network(cluster("all", "1-4", 'limiter_link="1.5GBps"'))
+  export <- calibrated(truth)
+  expect_match(export$said, "no interference")
+  expect_match(export$said, "Two elephants split 50/50")
+  expect_same_rates(export$folder, truth, list(c(1, 2, 2, 1), c(1, 2, 1, 3, 4, 4)))
+  expect_match(succeed(smpi_zoo("validate", export$folder))$stdout, "Verdict: good")
+  expect_lt(max(abs(read_result(export$folder, "validation-patterns.csv")$error)), 0.05)
+
+  narrowed <- shared_network(cluster("all", "1-4", 'sharing_policy="SHARED"'))
+  duplex <- calibrated(shared_network(cluster("all", "1-4")))$folder
+  judged <- smpi_zoo("validate", duplex, "--platform", file.path(narrowed, "platform.xml"))
+  expect_identical(judged$status, 1L)
+  expect_match(judged$stdout, "several patterns: exchange")
+})
+
+test_that("a trunk is found whatever the order of the hosts", {
+  for (case in list(list("SPLITDUPLEX", c(3, 1, 2, 4)), list("SHARED", 1:4))) {
+    truth <- shared_network(two_switches(case[[1]]), case[[2]])
+    export <- calibrated(truth)
+    expect_match(export$said, "a trunk of")
+    expect_same_rates(export$folder, truth, list(c(1, 2, 3, 4), c(1, 3, 2, 4), c(1, 3, 4, 2)))
+  }
+})
+
+test_that("a backbone comes back, and 64 nodes of 16 ranks run an allreduce", {
+  truth <- shared_network(cluster("all", "1-4", 'bb_bw="1.4GBps" bb_lat="0"'))
+  export <- calibrated(truth)
+  expect_match(export$said, "share a backbone")
+  expect_same_rates(export$folder, truth, list(c(1, 2), c(1, 3, 4, 2)))
+
+  scaled <- succeed(smpi_zoo("fit", export$folder, "--nodes", 64, "--ranks-per-node", 16))
+  expect_match(scaled$stderr, "extrapolated: 64 nodes from 4 measured: all share the backbone")
+  expect_match(scaled$stdout, "smpirun -np 1024 ")
+  hosts <- readLines(file.path(export$folder, "hostfile"))
+  expect_identical(rle(hosts)$lengths, rep(16L, 64))
+  summed <- simulate_on(export$folder, c(compile("flows.c", "smpicc"), 1000, 0, 1023), 1024)
+  expect_gt(as.numeric(succeed(summed)$stdout), 1e-6)
+})
+
+test_that("on the shaped testbed, elephants split the link and mice meet their queue", {
+  campaign <- testbed_campaign(c("--rate", "200mbit"), c("--only", "jumbo", "--budget", 6))
+  rows <- read_result(campaign, "jumbo-summary.csv")
+  expect_equal(rows$loaded[rows$test == "pairs"], goodput(200), tolerance = 0.25)
+  expect_equal(rows$subject_share[rows$test == "pairs"], 0.5, tolerance = 0.3)
+  expect_gt(rows$loaded[rows$test == "elephant" & rows$traffic == "mice"], 1e-3)
+  expect_gte(sum(rows$test == "cats"), 4)
+})
+
+test_that("--busy-cores keeps threads computing, and the campaign records them", {
+  campaign <- scratch()
+  launcher <- processx::process$new("timeout", c(
+    "60", "mpiexec.mpich", "-n", "2", "smpi-zoo-bench", "-o", campaign, "--only", "speed",
+    "--budget", "1", "--busy-cores", "3"
+  ))
+  while (launcher$is_alive() && !file.exists(file.path(campaign, "speed.csv"))) Sys.sleep(0.01)
+  ranks <- Filter(
+    function(child) ps::ps_name(child) == "smpi-zoo-bench",
+    ps::ps_children(launcher$as_ps_handle(), recursive = TRUE)
+  )
+  expect_identical(diff(range(vapply(ranks, ps::ps_num_threads, 1L))), 3L)
+  launcher$wait()
+  expect_identical(read.dcf(file.path(campaign, "speed.meta"))[[1, "Busy-Cores"]], "3")
+})
