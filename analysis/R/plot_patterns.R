@@ -14,17 +14,20 @@ plot_patterns <- function(validation) {
   spread <- 2 * pmin(rows$scatter, 0.45)
   points <- data.frame(
     rows[c("pattern", "size_bytes")],
+    shape = ifelse(rows$verdict == UNJUDGED, 1, 16),
     low = 1 - spread, high = 1 + spread, layer = rep(layers, each = nrow(rows)),
     ratio = 1 + c(rows$error, rows$default_error)
   )
   ggplot2::ggplot(points, ggplot2::aes(.data$size_bytes, .data$ratio)) +
     ggplot2::geom_ribbon(
-      ggplot2::aes(ymin = .data$low, ymax = .data$high), points[points$layer == layers[1], ],
-      fill = "grey85", na.rm = TRUE
+      ggplot2::aes(ymin = .data$low, ymax = .data$high),
+      points[points$layer == layers[1] & !is.na(points$low), ],
+      fill = "grey85"
     ) +
     ggplot2::geom_hline(yintercept = 1, colour = COLOURS[["grey"]]) +
     ggplot2::geom_line(ggplot2::aes(colour = .data$layer), na.rm = TRUE) +
-    ggplot2::geom_point(ggplot2::aes(colour = .data$layer), na.rm = TRUE) +
+    ggplot2::geom_point(ggplot2::aes(colour = .data$layer, shape = .data$shape), na.rm = TRUE) +
+    ggplot2::scale_shape_identity() +
     ggplot2::scale_colour_manual(
       breaks = layers, values = stats::setNames(COLOURS[c("red", "blue")], layers)
     ) +
@@ -33,7 +36,8 @@ plot_patterns <- function(validation) {
     ggplot2::scale_y_log10("Predicted time / measured time") +
     ggplot2::labs(caption = paste(
       "A right prediction lies on the line at 1; the grey band is the measurement's own",
-      "uncertainty.\nThe patterns were never fitted."
+      "uncertainty.\nThe patterns were never fitted.",
+      if (any(rows$verdict == UNJUDGED)) "Hollow points: the ranks lacked cores."
     )) +
     plot_theme()
 }
