@@ -1,5 +1,6 @@
 #include "core/campaign.h"
 #include "core/messages.h"
+#include "core/resources.h"
 #include "core/run.h"
 #include "core/simulated.h"
 #include "core/stop.h"
@@ -47,6 +48,7 @@ static int measure(struct sz_run *run, int argc, char **argv) {
   sz_stop_listen();
   sz_run_open(run, argc, argv);
   sz_schedule_run(run);
+  sz_resources_save(&run->world, run->options.output);
   sz_run_close(run);
   if (run->world.rank != 0 || SZ_SIMULATED)
     return DONE;
