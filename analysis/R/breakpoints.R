@@ -10,6 +10,9 @@ NEAREST_OBSERVATIONS <- 300
 # The sides are taken as equally noisy, unless one is this much noisier.
 DISTINCT_NOISE_RATIO <- 1.5
 
+# Before any sample, a jump is expected to be about this large on the log scale.
+USUAL_JUMP <- 0.3
+
 # Follow-ups may find a step that differs from the pieces' by about this part.
 STEP_DOUBT <- 0.5
 
@@ -70,32 +73,42 @@ fits_a_side <- function(residuals, noise) {
 
 running_sum <- function(values, counts) c(0, cumsum(values))[counts + 1]
 
-# The sum of squares that is left when a line is fitted again to the first `counts` residuals.
-refitted_squares <- function(residuals, offset_bytes, level_s, counts) {
+# Corrects a line to fit the first `counts` residuals. Returns the sum of squares that is left, and
+# the new line's log time at `at_bytes` with its variance for noise of 1.
+refit_line <- function(line, sizes, residuals, counts, at_bytes) {
   total <- function(values) running_sum(values, counts)
-  first <- 1 / level_s
-  second <- offset_bytes / level_s
-  first_square <- total(first^2)
-  cross <- total(first * second)
-  first_moment <- total(first * residuals)
-  second_square <- total(second^2)
-  spread <- second_square - cross^2 / first_square
-  tilt <- (total(second * residuals) - cross * first_moment / first_square)^2 / spread
-  total(residuals^2) - first_moment^2 / first_square -
-    ifelse(spread > 1e-10 * second_square, tilt, 0)
+  first <- 1 / line_time(line, sizes)
+  second <- (sizes - at_bytes[1]) * first
+  weight <- total(first^2)
+  centre <- total(first * second) / weight
+  level <- total(first * residuals) / weight
+  spread <- total(second^2) - weight * centre^2
+  spread[spread <= 1e-10 * weight * centre^2] <- Inf
+  slope <- (total(second * residuals) - weight * centre * level) / spread
+  offset <- at_bytes - at_bytes[1] - centre
+  time_s <- line_time(line, at_bytes)
+  list(
+    squares = total(residuals^2) - weight * level^2 - ifelse(slope == 0, 0, spread * slope^2),
+    log_time = log(time_s) + (level + slope * offset) / time_s,
+    variance = (1 / weight + offset^2 / spread) / time_s^2
+  )
 }
 
-# For each candidate: how well two lines explain the observations, if the second starts there.
-split_likelihood <- function(sizes, residuals, lines, noise, candidates) {
-  below <- first_at(sizes, candidates) - 1
-  side <- function(side, order, counts) {
-    squares <- refitted_squares(
-      residuals[order, side], sizes[order] - lines$from_bytes[2],
-      line_time(lines[side, ], sizes[order]), counts
-    )
-    -squares / (2 * noise["sd", side]^2) - counts * log(noise["sd", side])
-  }
-  side(1, seq_along(sizes), below) + side(2, rev(seq_along(sizes)), length(sizes) - below)
+# For each gap between `edges`: how well two lines explain the observations, if the second starts
+# there. They are as likely to meet there as to jump, and meeting says much more about the place.
+split_likelihood <- function(sizes, residuals, lines, noise, edges) {
+  below <- first_at(sizes, edges[-1]) - 1
+  above <- length(sizes) - below
+  middles <- edges[-1] - diff(edges) / 2
+  left <- refit_line(lines[1, ], sizes, residuals[, 1], below, middles)
+  right <- refit_line(lines[2, ], rev(sizes), rev(residuals[, 2]), above, middles)
+  sd <- noise["sd", ]
+  across_gap <- diff(log(line_time(lines[2, ], edges) / line_time(lines[1, ], edges)))
+  jump_error <- sqrt(left$variance * sd[1]^2 + right$variance * sd[2]^2 + across_gap^2 / 4)
+  meeting_odds <- stats::dnorm(right$log_time - left$log_time, sd = jump_error) /
+    stats::dnorm(0, sd = USUAL_JUMP)
+  log1p(meeting_odds) - left$squares / (2 * sd[1]^2) - right$squares / (2 * sd[2]^2) -
+    below * log(sd[1]) - above * log(sd[2])
 }
 
 # The same for follow-ups. Each round has a level of its own, so a change of the machine's speed
@@ -159,14 +172,15 @@ breakpoint_quantiles <- function(observed, focus, lines, probabilities) {
   if (length(edges) < 2) {
     return(rep(at_bytes, length(probabilities)))
   }
-  likelihood <- split_likelihood(sizes, residuals[usable, , drop = FALSE], lines, noise, edges[-1])
+  likelihood <- split_likelihood(sizes, residuals[usable, , drop = FALSE], lines, noise, edges)
   if (NROW(focus)) likelihood <- likelihood + step_likelihood(focus, lines, noise, edges[-1])
   gap_quantiles(edges, likelihood, probabilities)
 }
 
-# Where the follow-ups put a breakpoint: a size that a library would choose, or the median.
+# Where the follow-ups put a breakpoint: the median, unless a narrow interval holds a size that a
+# library would choose.
 settle_breakpoint <- function(low, middle, high, hints) {
-  likely <- c(hints$shared, 2^(0:31))
+  likely <- if (high < 1.1 * low) c(hints$shared, 2^(0:31))
   likely <- c(likely[likely >= low & likely <= high], middle)
   likely[!is_forbidden(likely, hints$forbidden)][1]
 }

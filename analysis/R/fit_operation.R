@@ -4,11 +4,10 @@ fit_operation <- function(campaign, operation, observed, hints, constraints) {
   hints <- constrain_hints(hints, constraints, operation, observed$size_bytes)
   followed <- with_follow_ups(observed, campaign, operation)
   segmented <- segment_curve(followed, hints)
-  pieces <- piece_errors(followed, segmented)
   located <- locate_breakpoints(
     followed, follow_ups(campaign, operation, "breakpoint"), segmented$curve, hints
   )
-  pieces$from_bytes <- located$curve$from_bytes
+  pieces <- piece_errors(followed, segmented, located)
   has_repeats <- identical(campaign$metadata$zoo[["Repeats-In-A-Row"]], "yes")
   singles <- if (has_repeats) observations(campaign, operation, FALSE, collapse = FALSE) else observed
   list(

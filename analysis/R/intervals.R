@@ -16,9 +16,10 @@ time_blocks <- function(start_s) {
   findInterval(start_s, quantile(start_s, seq_len(TIME_BLOCKS - 1) / TIME_BLOCKS, names = FALSE))
 }
 
-# The delete-a-block jackknife of a weighted line. The error of its time at a size is
+# The delete-a-block jackknife of a weighted line. One more replicate leaves out the `doubtful`
+# observations, which may belong to a neighbour. The error of its time at a size is
 # sqrt(centre_error_s^2 + (slope_error_s_per_byte * (size - centre_bytes))^2).
-line_errors <- function(size_bytes, time_s, weights, start_s) {
+line_errors <- function(size_bytes, time_s, weights, start_s, doubtful) {
   errors <- list(
     observations = length(size_bytes), degrees_of_freedom = NA_real_, centre_bytes = NA_real_,
     centre_error_s = NA_real_, slope_error_s_per_byte = NA_real_
@@ -29,17 +30,21 @@ line_errors <- function(size_bytes, time_s, weights, start_s) {
   origin <- stats::weighted.mean(size_bytes, weights)
   x <- size_bytes - origin
   y <- time_s - stats::weighted.mean(time_s, weights)
-  sums <- rowsum(weights * cbind(1, x, y, x * x, x * y), time_blocks(start_s))
+  terms <- weights * cbind(1, x, y, x * x, x * y)
+  sums <- rowsum(terms, time_blocks(start_s))
   blocks <- nrow(sums)
   if (blocks < 2) {
     return(errors)
   }
-  rest <- rep(colSums(sums), each = blocks) - sums
+  left_out <- rbind(sums, colSums(terms[doubtful, , drop = FALSE]), 0)
+  rest <- rep(colSums(sums), each = blocks + 2) - left_out
   spread <- rest[, 4] - rest[, 2]^2 / rest[, 1]
   has_slope <- spread > 1e-9 * sum(sums[, 4]) & size_bytes[1] < size_bytes[length(x)]
   slope <- ifelse(has_slope, (rest[, 5] - rest[, 2] * rest[, 3] / rest[, 1]) / spread, 0)
   level <- (rest[, 3] - slope * rest[, 2]) / rest[, 1]
-  covariance <- stats::cov(cbind(level, slope)) * (blocks - 1)^2 / blocks
+  lines <- cbind(level, slope)
+  covariance <- stats::cov(lines[seq_len(blocks), ]) * (blocks - 1)^2 / blocks +
+    tcrossprod(lines[blocks + 1, ] - lines[blocks + 2, ])
   shift <- if (covariance[2, 2] > 0) -covariance[1, 2] / covariance[2, 2] else 0
   errors[-1] <- list(
     min(blocks - 1, length(x) - 2), origin + shift,
@@ -70,18 +75,22 @@ time_margin <- function(pieces, size_bytes, level = 0.95) {
 }
 
 # A row for each piece. Its `precision` is the relative margin at the end that is known worse.
-piece_errors <- function(observed, segmented) {
+piece_errors <- function(observed, segmented, located) {
   curve <- segmented$curve
+  breaks <- located$intervals[located$intervals$level == 0.9, ]
   kept <- which(segmented$kept)
   sizes <- observed$size_bytes[kept]
   # Anchoring hides drift, which the interval must see.
   time_s <- (observed$measured_s %||% observed$time_s)[kept]
   start_s <- observed$start_s[kept]
-  pieces <- bind_rows(lapply(piece_rows(curve, sizes), function(rows) {
-    line_errors(sizes[rows], time_s[rows], segmented$weights[rows], start_s[rows])
-  }))
+  pieces <- bind_rows(Map(function(rows, from_bytes, to_bytes) {
+    # A smooth curve leaves every breakpoint vague, but not its pieces empty.
+    is_outer <- abs(seq_along(rows) - (length(rows) + 1) / 2) > 0.35 * length(rows)
+    doubtful <- is_outer & (sizes[rows] < from_bytes | sizes[rows] >= to_bytes)
+    line_errors(sizes[rows], time_s[rows], segmented$weights[rows], start_s[rows], doubtful)
+  }, piece_rows(curve, sizes), c(0, breaks$high_bytes), c(breaks$low_bytes, Inf)))
   margins <- lapply(piece_ends(curve, range(observed$size_bytes)), function(size_bytes) {
     time_margin(pieces, size_bytes) / pmax(curve_time(curve, size_bytes), SHORTEST_TIME_S)
   })
-  data.frame(curve["from_bytes"], pieces, precision = do.call(pmax, margins))
+  data.frame(located$curve["from_bytes"], pieces, precision = do.call(pmax, margins))
 }
