@@ -189,7 +189,7 @@ static bool take_zoo_turn(struct sz_task *task, double turn_s, double left_s) {
 
 static void check_coverage(struct sz_task *task, const struct sz_source *source) {
   char *shortfall = NULL;
-  double per_decade = sz_draws_per_decade(&source->draws);
+  double per_decade = floor(sz_draws_per_decade(&source->draws));
   if (source->plan.rows && source->taken < source->plan.count)
     shortfall = sz_format("the budget ended after %ld of the plan's %d samples", source->taken,
                           source->plan.count);

@@ -6,7 +6,7 @@ fit_options=() measuring_options=()
 for word in "$@"; do
   if [[ $word == --noisy ]]; then fit_options+=("$word"); else measuring_options+=("$word"); fi
 done
-parse_measuring_options "Measures the network, fits a platform and validates it in SimGrid.
+parse_measuring_options "Measures the network, fits a platform, validates it and writes a report.
 
   --noisy            also build the platform library, which draws the measured noise" \
   "${measuring_options[@]}"
@@ -16,7 +16,16 @@ if ! can_analyse || ! has smpirun; then
 fi
 measure
 [[ $OUTPUT != -* ]] || OUTPUT=./$OUTPUT
-analyse fit "$OUTPUT" "${fit_options[@]}"
-[[ -e $OUTPUT/platform.xml ]] || exit 0
+fitted=$(analyse fit "$OUTPUT" "${fit_options[@]}")
+echo "$fitted"
+status=0
+if [[ -e $OUTPUT/platform.xml ]]; then
+  echo
+  analyse validate "$OUTPUT" || status=$?
+fi
 echo
-analyse validate "$OUTPUT"
+# A bad verdict needs its page most of all; and the platform serves without one.
+analyse report "$OUTPUT" || say "warning: no page was written; \`smpi-zoo report\` tries again"
+# The line to copy has scrolled away by now.
+((status != 0)) || sed -n '/^Simulate your program/,$p' <<<"$fitted"
+exit "$status"
