@@ -20,7 +20,7 @@ test_that("the installed command knows its version, and holds no path of the sta
 
 test_that("the manual page renders cleanly, with every command and option", {
   page <- file.path(ROOT_DIR, "share/man/man1/smpi-zoo.1")
-  manual <- succeed(run_program(c("man", "--warnings", "-l", page), c(MANWIDTH = 200, LC_ALL = "C")))
+  manual <- succeed(run_program(c("man", "--warnings", "-l", page), c(MANWIDTH = 200)))
   expect_identical(manual$stderr, "")
   expect_false(grepl("cannot run it", manual$stdout))
   for (command in c("run", "fit", "sbatch", "testbed", "doctor")) {
@@ -68,7 +68,8 @@ test_that("the doctor finds a whole installation whole, and explains each gap", 
     expect_match(gaps, sprintf("missing  %s [^\n]+\n +costs: [^\n]+\n +mend: ", part))
   }
 
-  mismatched <- run_program(c(COMMAND, "doctor"), c(PATH = bare, SMPI_ZOO_MPIEXEC = "mpiexec.openmpi"))
+  other_mpi <- c(PATH = bare, SMPI_ZOO_MPIEXEC = "mpiexec.openmpi")
+  mismatched <- run_program(c(COMMAND, "doctor"), other_mpi)
   expect_identical(mismatched$status, 1L)
   expect_match(mismatched$stdout, "missing  launcher +mpiexec.openmpi: it starts one-rank worlds")
 })

@@ -56,7 +56,8 @@ test_that("samples come home from a node that does not share the folder", {
   Sys.chmod(agent)
   result <- succeed(testbed_script(c("--nodes", 3), c(
     "mkdir work; cd work", paste0("export HYDRA_LAUNCHER_EXEC=", agent),
-    paste(BRIEF_RUN, "--hosts node1,node2 -o near"), paste(BRIEF_RUN, "--hosts node3,node2 -o 'far away'")
+    paste(BRIEF_RUN, "--hosts node1,node2 -o near"),
+    paste(BRIEF_RUN, "--hosts node3,node2 -o 'far away'")
   ), folder))
   remote <- regmatches(result$stderr, gregexpr("(?<=go to )[^,]*", result$stderr, perl = TRUE))[[1]]
   expect_match(remote, "^node3:/tmp/")

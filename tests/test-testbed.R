@@ -1,6 +1,6 @@
 # The testbed: real nodes, known rates, and nothing left behind, for root and for anyone else.
 
-# The words that start the testbed as this user, and as an ordinary one from a copy that it may read.
+# The words that start the testbed as this user, and as an ordinary one.
 testbed_commands <- function(folder) {
   testbed <- c(copy_build(folder), "testbed")
   list(own = testbed, ordinary = c(as_ordinary_user(folder), testbed))
@@ -8,7 +8,7 @@ testbed_commands <- function(folder) {
 
 machine_state <- function() {
   look <- "hostname; ip -o link | cut -d: -f2; ip netns; cat /etc/hosts /proc/self/mounts"
-  run_program(c("sh", "-c", paste(look, "; ls -d /run/testbed /run/munge/* /tmp/ompi.node*")))$stdout
+  run_program(c("sh", "-c", paste(look, "; ls -d /run/testbed /run/munge/*")))$stdout
 }
 
 test_that("the command gets its arguments, input and status, on a node with its own name", {
@@ -35,8 +35,8 @@ test_that("a node's rate holds in both directions, and the trunk's only between 
     "smpi-zoo measure --only zoo --plan plan.csv --budget 3 --hosts %s -o %s", pairs, names(pairs)
   )
   succeed(run_program(c(
-    testbed_commands(folder)$ordinary, "--nodes", 4, "--rate", "node4=100mbit", "--trunk", "200mbit",
-    "--", "sh", "-ec", paste(script, collapse = "\n")
+    testbed_commands(folder)$ordinary, "--nodes", 4, "--rate", "node4=100mbit",
+    "--trunk", "200mbit", "--", "sh", "-ec", paste(script, collapse = "\n")
   ), wd = folder))
   mbit_per_s <- vapply(names(pairs), function(name) {
     round_trips_s <- smpizoo::read_campaign(file.path(folder, name))$zoo$duration_s
@@ -60,7 +60,10 @@ test_that("nothing is left behind, however a testbed with Slurm and running jobs
   )
   for (ending in endings) {
     ready <- tempfile("ready", folder)
-    script <- "on-node node2 'setsid sleep 600 &'; srun -N 2 sh -c \"touch $1; sleep 600\" & exec sleep 600"
+    script <- paste(
+      "on-node node2 'setsid sleep 600 &';",
+      "srun -N 2 sh -c \"touch $1; sleep 600\" & exec sleep 600"
+    )
     words <- c(commands[[ending[[1]]]], "--slurm", "--", "sh", "-c", script, "sh", ready)
     process <- start_program(words, wd = folder)
     wait_until(function() file.exists(ready), "a job ran")

@@ -1,20 +1,21 @@
 # From the sources to the main job, as a user of a shared cluster would go.
 
 french_locale <- function(folder) {
-  succeed(run_program(c("localedef", "-i", "fr_FR", "-f", "UTF-8", file.path(folder, "fr_FR.UTF-8"))))
+  succeed(run_program(c("localedef", "-i", "fr_FR", "-f", "UTF-8", "./fr_FR.UTF-8"), wd = folder))
   c(paste0("LOCPATH=", folder), "LC_ALL=fr_FR.UTF-8", "LANG=fr_FR.UTF-8")
 }
 
-# `fetch` is a bash line that makes the folder "les sources".
+# `fetch` has the bash lines that make the folder "les sources".
 expect_installs_and_runs <- function(home, fetch) {
   script <- c(
     "[ $(env printf %.1f 1) = 1,0 ]", fetch,
     "make -sj2 -C 'les sources' install PREFIX=\"$HOME/mes outils\"", "rm -rf 'les sources'",
-    "PATH=\"$HOME/mes outils/bin:$PATH\"", "mkdir 'mesures d\u2019\u00e9t\u00e9'", "cd mesures*",
-    "smpi-zoo run --budget 4.5 -o 'une campagne'", "cp -R 'une campagne' ../campaign"
+    "PATH=\"$HOME/mes outils/bin:$PATH\"", "mkdir $'mesures d\\'\\xc3\\xa9t\\xc3\\xa9'",
+    "cd mesures*", "smpi-zoo run --budget 4.5 -o 'une campagne'",
+    "cp -R 'une campagne' ../campaign"
   )
-  user <- c(as_ordinary_user(home), french_locale(home))
-  result <- run_program(c(user, "bash", "-ec", paste(script, collapse = "\n")), timeout_s = 900, wd = home)
+  shell <- c(as_ordinary_user(home), french_locale(home), "bash", "-ec")
+  result <- run_program(c(shell, paste(script, collapse = "\n")), timeout_s = 900, wd = home)
   expect_main_job_done(result, file.path(home, "campaign"))
 }
 
@@ -27,8 +28,11 @@ test_that("installed from the tarball, it runs for an ordinary user under a Fren
 test_that("installed from a git URL, it does the same", {
   skip_if_not(file.exists(file.path(ROOT, ".git")), "needs a git clone")
   home <- public_folder()
-  succeed(run_program(c("git", "clone", "-q", "--bare", "--no-local", ROOT, file.path(home, "shared.git"))))
-  expect_installs_and_runs(home, "cp -R shared.git own.git; git clone -q \"file://$HOME/own.git\" 'les sources'")
+  succeed(run_program(c("git", "clone", "--bare", "--no-local", ROOT, "theirs.git"), wd = home))
+  # Git refuses to clone from another user's repository.
+  expect_installs_and_runs(home, c(
+    "cp -R theirs.git own.git", "git clone -q \"file://$HOME/own.git\" 'les sources'"
+  ))
 })
 
 test_that("a machine with only MPI and GSL builds, installs and measures; this one fits", {

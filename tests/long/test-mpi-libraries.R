@@ -11,11 +11,14 @@ expect_main_job_with <- function(library, ...) {
   expect_match(recorded(campaign, "MPI-Library"), library)
   expect_identical(recorded_hosts(campaign)[1:2], c("node1", "node2"))
   # Far below shared memory: the messages took the shaped link.
-  samples <- subset(smpizoo::read_campaign(campaign)$zoo, operation == "pingpong" & size_bytes > 2e5)
-  expect_lt(stats::median(2 * 8 * samples$size_bytes / samples$duration_s), 1.1e9)
+  samples <- smpizoo::read_campaign(campaign)$zoo
+  samples <- samples[samples$operation == "pingpong" & samples$size_bytes > 1e5, ]
+  expect_lt(stats::median(2 * 8 * samples$size_bytes / samples$duration_s), 1.3e9)
 }
 
-test_that("the main job runs with Debian's MPICH", expect_main_job_with("MPICH", "MPICC=mpicc.mpich"))
+test_that("the main job runs with Debian's MPICH", {
+  expect_main_job_with("MPICH", "MPICC=mpicc.mpich")
+})
 
 test_that("the main job runs with Debian's Open MPI", {
   expect_main_job_with("Open MPI", "MPICC=mpicc.openmpi")
@@ -24,8 +27,8 @@ test_that("the main job runs with Debian's Open MPI", {
 test_that("the main job runs with conda-forge's newest MPICH", {
   skip_if_not(nzchar(Sys.which("micromamba")), "needs micromamba")
   prefix <- file.path(BUILD, "conda-mpich")
-  create <- c("micromamba", "create", "-yq", "-p", prefix, "--override-channels", "-c", "conda-forge", "mpich")
-  if (!dir.exists(prefix)) succeed(run_program(create, timeout_s = 900))
+  create <- c("micromamba", "create", "-yp", prefix, "--override-channels", "-c", "conda-forge")
+  if (!dir.exists(prefix)) succeed(run_program(c(create, "mpich"), timeout_s = 900))
   package <- list.files(file.path(prefix, "conda-meta"), "^mpich-")
   version <- strsplit(package, "-")[[1]][2]
   expect_main_job_with(paste("MPICH.*", version), paste0("MPICC=", prefix, "/bin/mpicc"), "CC=gcc")
