@@ -29,7 +29,7 @@ plot_theme <- function() {
   ggplot2::theme_bw(base_size = 12) + ggplot2::theme(
     legend.position = "top", legend.title = ggplot2::element_blank(),
     strip.background = ggplot2::element_rect(fill = "grey95"),
-    plot.caption = ggplot2::element_text(hjust = 0)
+    plot.caption = ggplot2::element_text(hjust = 0), plot.margin = ggplot2::margin(6, 18, 6, 6)
   )
 }
 

@@ -18,15 +18,16 @@ fit_cats <- function(sizes, time_s) {
   )
 }
 
-# NULL unless the bytes take most of the time: an affine law alone would cover mice too.
+# NULL unless the bytes take most of the time: an affine law alone would cover mice too. The
+# largest sizes weigh most, since people quote the rate as the network's bandwidth.
 fit_elephants <- function(sizes, time_s) {
-  line <- stats::.lm.fit(cbind(1, sizes) / time_s, rep(1, length(sizes)))
+  line <- stats::.lm.fit(cbind(1, sizes) * sqrt(sizes) / time_s, sqrt(sizes))
   if (line$coefficients[2] * sizes[1] < 0.75 * time_s[1]) {
     return(NULL)
   }
   list(
     intercept_s = line$coefficients[1], bandwidth_bytes_per_s = 1 / line$coefficients[2],
-    residuals = line$residuals
+    residuals = line$residuals / sqrt(sizes)
   )
 }
 
@@ -91,11 +92,14 @@ format_cats <- function(cats) {
 # below 0 s. Holding it at 0 would overstate the bandwidth, so the head start is given in bytes.
 format_elephants <- function(elephants) {
   rate <- format_rate(elephants$bandwidth_bytes_per_s)
-  if (elephants$intercept_s >= 0) {
-    return(sprintf("%s + size / %s", format_seconds(elephants$intercept_s), rate))
+  free_bytes <- -elephants$intercept_s * elephants$bandwidth_bytes_per_s
+  if (abs(free_bytes) < 0.001 * elephants$from_bytes) {
+    paste("size /", rate)
+  } else if (free_bytes < 0) {
+    sprintf("%s + size / %s", format_seconds(elephants$intercept_s), rate)
+  } else {
+    sprintf("size / %s, with the first %s free", rate, format_bytes(free_bytes))
   }
-  head_start_bytes <- -elephants$intercept_s * elephants$bandwidth_bytes_per_s
-  sprintf("size / %s, with the first %s free", rate, format_bytes(head_start_bytes))
 }
 
 regime_columns <- function(regimes) {

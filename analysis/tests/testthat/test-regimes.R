@@ -24,6 +24,11 @@ test_that("a shaper's burst reads as free bytes, and leaves the bandwidth right"
   expect_match(format_regimes(regimes)[4], "size / 25 MB/s, with the first 11.[45] kB free")
 })
 
+test_that("a line through the origin has no free bytes", {
+  regimes <- regimes_of(planted_curve(c(0, 10, 1), c(12000, 0, 0.025)))
+  expect_match(format_regimes(regimes)[4], "  size / 25 MB/s  ")
+})
+
 test_that("a regime outside the measured sizes is named as absent", {
   line <- planted_curve(c(0, 2, 1))
   expect_named(regimes_of(line, c(1e6, 1e8)), "elephants")

@@ -45,6 +45,16 @@ test_that("a frequent second mode counts in the mean, and starts no piece", {
   expect_lt(largest_gap(curve, data.frame(JUMP[1], 1.25 * JUMP[-1]), margin = 0.1), 0.04)
 })
 
+test_that("a few large sizes beyond a shaper's burst get the shaper's rate", {
+  shaped <- planted_curve(c(0, 10, 1), c(13000, -500, 0.024))
+  for (seed in 1:10) {
+    observed <- planted_observations(shaped, 2500, 0.02, 0.01, seed)
+    is_kept <- withr::with_seed(0, stats::runif(2500)) < 6e4 / observed$size_bytes
+    rates <- c(2e6, 1e9) / curve_time(segmented(observed[is_kept, ]), c(2e6, 1e9))
+    expect_lt(max(abs(rates / 24e6 - 1)), 0.02)
+  }
+})
+
 test_that("the unit of time does not change the pieces", {
   observed <- planted_observations(JUMP, noise = 0.1, outliers = 0.02)
   slower <- segmented(transform(observed, time_s = time_s * 1024))
