@@ -7,7 +7,7 @@ thin_rows <- function(rows, most = MOST_PLOTTED_POINTS) {
 # Points along each piece, grouped so that a jump stays a gap.
 piece_lines <- function(model) {
   range_bytes <- pmax(model$range_bytes, 1)
-  bind_rows(lapply(names(model$curves), function(operation) {
+  bind_rows(lapply(fitted_operations(model), function(operation) {
     curve <- model$curves[[operation]]
     breaks <- curve_breaks(curve)
     size_bytes <- sort(c(log_grid(range_bytes[1], range_bytes[2], 30), breaks, breaks - 0.01))
@@ -30,9 +30,13 @@ plot.smpizoo_validation <- function(x, ...) {
   rows <- bind_rows(lapply(split(x$replayed, x$replayed$operation), thin_rows))
   rows <- rows[rows$size_bytes > 0 & rows$time_s > 0, ]
   rows$operation <- titled(rows$operation)
-  layers <- c("Held-out samples", "Model's pieces", "SimGrid")
+  samples <- if (x$is_summary) "Rows of the table" else "Held-out samples"
+  layers <- c(samples, "Model's pieces", "SimGrid")
   ggplot2::ggplot(rows, ggplot2::aes(.data$size_bytes, .data$time_s)) +
-    ggplot2::geom_point(ggplot2::aes(colour = layers[1]), size = 0.5, alpha = 0.45) +
+    ggplot2::geom_point(
+      ggplot2::aes(colour = layers[1]),
+      size = if (x$is_summary) 3 else 0.5, alpha = 0.45
+    ) +
     ggplot2::geom_line(
       ggplot2::aes(colour = layers[2], group = .data$piece), piece_lines(x$model),
       linewidth = 1.6

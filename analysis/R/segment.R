@@ -105,7 +105,7 @@ with_own_tail <- function(curve, sizes, time_s, weights, hints) {
   held_residuals <- time_s[rows] - curve_time(curve, sizes[rows])
   gain <- sum(weights[rows] * (held_residuals^2 - free$residuals^2))
   free_bytes <- -free$coefficients[[1]] / free$coefficients[[2]]
-  latest <- sizes[length(sizes) + 1 - max(FEWEST_PER_PIECE, length(rows) %/% 10)]
+  latest <- sizes[length(sizes) + 1 - max(2 * FEWEST_PER_PIECE, length(rows) %/% 10)]
   first <- first_at(sizes, min(free_bytes / TAIL_MISFIT, latest))
   is_wanted <- gain > TAIL_PENALTY && first >= rows[1] + FEWEST_PER_PIECE
   if (!isTRUE(is_wanted) || !may_start(sizes, first, hints$forbidden)) {
