@@ -4,6 +4,10 @@
 # turn. Fewer, longer ones withstand slower wandering; more would give tighter intervals.
 TIME_BLOCKS <- 8
 
+# The weights are estimated from windows of the same samples, which a jackknife with fixed weights
+# cannot see. That adds about 4 / (a window's degrees of freedom) to the variance.
+WEIGHTS_INFLATION <- 1.15
+
 time_blocks <- function(start_s) {
   count <- length(start_s)
   if (count < 2 * TIME_BLOCKS) {
@@ -43,7 +47,7 @@ line_errors <- function(size_bytes, time_s, weights, start_s, doubtful) {
   slope <- ifelse(has_slope, (rest[, 5] - rest[, 2] * rest[, 3] / rest[, 1]) / spread, 0)
   level <- (rest[, 3] - slope * rest[, 2]) / rest[, 1]
   lines <- cbind(level, slope)
-  covariance <- stats::cov(lines[seq_len(blocks), ]) * (blocks - 1)^2 / blocks +
+  covariance <- WEIGHTS_INFLATION * stats::cov(lines[seq_len(blocks), ]) * (blocks - 1)^2 / blocks +
     tcrossprod(lines[blocks + 1, ] - lines[blocks + 2, ])
   shift <- if (covariance[2, 2] > 0) -covariance[1, 2] / covariance[2, 2] else 0
   errors[-1] <- list(

@@ -64,7 +64,7 @@ plot.smpizoo_model <- function(x, campaign = NULL, ...) {
     list(if (!is.null(campaign)) {
       ggplot2::geom_point(
         ggplot2::aes(colour = "Samples"), plotted_samples(campaign, x),
-        size = 0.4, alpha = 0.35
+        size = if (is_summary(campaign)) 2.5 else 0.4, alpha = 0.35
       )
     }) +
     ggplot2::geom_ribbon(
@@ -80,10 +80,14 @@ plot.smpizoo_model <- function(x, campaign = NULL, ...) {
     ggplot2::facet_wrap("operation", scales = "free_y") +
     size_axis() +
     time_axis() +
-    ggplot2::labs(caption = wrap_caption(
-      "Each piece is affine in the size. A thin orange line is a sharp jump; a wide band is a bend",
-      "that the samples cannot place. Where the blue band shows, more samples would help."
-    )) +
+    ggplot2::labs(caption = if (is.null(x$uncertainty)) {
+      "The pieces should pass through the table's rows. A gap between two pieces is a jump."
+    } else {
+      wrap_caption(
+        "Each piece is affine in the size. A thin orange line is a sharp jump; a wide band is a",
+        "bend that the samples cannot place. Where the blue band shows, more samples would help."
+      )
+    }) +
     plot_theme()
 }
 

@@ -1,0 +1,50 @@
+# The platform library.
+
+test_that("without noise the library gives the planted curves, between nodes and inside one", {
+  sizes <- c(0, 1, 299, 300, 3000, 3001, 7999, 8000, 70000, 70001, 5e6)
+  between <- smpizoo:::curve_time(unit_helpers()$STEPPED, sizes)
+  expect_lt(max(abs(noisy_pingpongs(sizes, seed = "none") / between - 1)), 0.005)
+  inside <- ifelse(sizes < 300, 0.3e-6 + sizes / 10e9, 2e-6 + sizes / 8e9)
+  simulated <- noisy_pingpongs(sizes, seed = "none", hosts = c("left", "left"))
+  expect_lt(max(abs(simulated / inside - 1)), 0.01)
+})
+
+test_that("round trips have the planted spread in every mode, and the seed decides the draws", {
+  sizes <- rep(c(100, 2e4, 2e5), 500)
+  times <- noisy_pingpongs(sizes)
+  expect_equal(c(tapply(log(times), sizes, sd)) / 0.05, rep(1, 3), tolerance = 0.1, ignore_attr = TRUE)
+  expect_identical(noisy_pingpongs(sizes), times)
+  expect_lt(abs(cor(noisy_pingpongs(sizes, seed = 2)[sizes == 100], times[sizes == 100])), 0.2)
+  expect_equal(sd(log(noisy_pingpongs(rep(100, 500), hosts = c("left", "left")))) / 0.1, 1, tolerance = 0.1)
+})
+
+test_that("a wrong seed or a cut table ends the simulation with the reason", {
+  expect_error(noisy_pingpongs(1, seed = "1e3"), "SMPI_ZOO_SEED takes a whole number")
+  copy <- dirname(scratch())
+  file.copy(list.files(noisy_truth(), full.names = TRUE), copy)
+  tables <- file.path(copy, "platform-noisy.txt")
+  writeLines(head(readLines(tables), -1), tables)
+  expect_error(noisy_pingpongs(1, folder = copy), "garbled or cut, at the table local.noise.isend")
+})
+
+test_that("one two-node campaign predicts both places, and validate shows the plain XML's miss", {
+  options <- c("--only", "zoo,jumbo", "--budget", 2, "--max-size", "2MB")
+  campaign <- measure_noisy(options, hosts = rep(c("left", "right"), 2))
+  expect_match(succeed(smpi_zoo("fit", campaign, "--noisy"))$stdout, "-platform \\S+/platform-noisy.so")
+  validation <- smpizoo::validate(smpizoo::read_campaign(campaign))
+  expect_lt(place_error(validation, "inside a node", "library_error"), 0.06)
+  expect_lt(place_error(validation, "between nodes", "library_error"), 0.03)
+  expect_gt(place_error(validation, "inside a node", "xml_error"), 0.2)
+  expect_lt(max(abs(validation$noise$error)), 0.1)
+  expect_output(print(validation), "plain XML +library\n +inside a node")
+})
+
+test_that("on taurus the 10th, 50th and 90th percentiles are within 10% in each decade", {
+  campaign <- scratch()
+  succeed(smpi_zoo("fit", shared_path("data", "clusters", "taurus"), "-o", campaign, "--noisy"))
+  library <- file.path(campaign, "platform-noisy.so")
+  validation <- smpizoo::validate(smpizoo::read_campaign(campaign), platform = library)
+  expect_identical(nrow(validation$noise), 18L)
+  expect_lt(max(abs(validation$noise$error)), 0.1)
+  expect_identical(validation$verdict, "good")
+})
