@@ -1,0 +1,19 @@
+launch_at <- function(rate) {
+  campaign <- scratch()
+  measure <- c("smpi-zoo", "measure", "--only", "zoo", "--budget", 3, "-o", campaign)
+  succeed(on_testbed(c("--rate", rate), measure))
+  campaign
+}
+
+test_that("after three launches at 200 Mbit/s, at most one of ten more differs, and 180 does", {
+  baseline <- vapply(rep("200mbit", 3), launch_at, "")
+  later <- vapply(rep("200mbit", 10), launch_at, "")
+  slower <- launch_at("180mbit")
+  results <- lapply(later, function(campaign) smpi_zoo("compare", baseline, campaign))
+  flagged <- Filter(function(result) result$status != 0, results)
+  cat(length(flagged), "of ten launches at 200 Mbit/s were flagged\n")
+  expect_lte(length(flagged), 1, label = paste(lapply(flagged, `[[`, "stdout"), collapse = "\n"))
+  result <- smpi_zoo("compare", baseline, slower)
+  expect_identical(result$status, 1L)
+  expect_match(result$stdout, "- (pingpong|send|recv) from [0-9]+ kB to [^:]*: (9|1[0-5])% slower")
+})
