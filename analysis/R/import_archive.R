@@ -9,8 +9,21 @@ is_zip <- function(path) {
 
 # R's own unzip, which stops at the size that the archive declares for a member.
 unzip_or_refuse <- function(path, ...) {
-  damaged <- function(condition) refuse("%s is a damaged or cut zip archive", path)
+  damaged <- function(condition) refuse_damaged_archive(path)
   tryCatch(utils::unzip(path, ..., unzip = "internal"), error = damaged, warning = damaged)
+}
+
+refuse_damaged_archive <- function(path) refuse("%s is a damaged or cut zip archive", path)
+
+# R's unzip ignores checksums, and one wrong bit changes digits in silence. The unzip program takes
+# an archive's name as a pattern, so it gets a plain one.
+require_checksums <- function(path, folder) {
+  if (!nzchar(Sys.which("unzip"))) refuse("reading %s needs the unzip program", path)
+  link <- file.path(folder, "archive.zip")
+  file.symlink(normalizePath(path), link)
+  words <- c("-tqqC", "-P", "''", shQuote(link), shQuote("*.csv"))
+  status <- suppressWarnings(system2("unzip", words, FALSE, FALSE, timeout = 300))
+  if (status > 1) refuse_damaged_archive(path)
 }
 
 calibration_members <- function(path) {
@@ -53,6 +66,7 @@ read_archive <- function(path) {
   folder <- tempfile("archive")
   on.exit(unlink(folder, recursive = TRUE))
   unzip_or_refuse(path, files = members, exdir = folder, junkpaths = TRUE)
+  require_checksums(path, folder)
   campaign <- tryCatch(read_platform_calibration(folder), smpizoo_error = function(condition) {
     refuse("%s", gsub(paste0(folder, "/"), paste0(path, ": "), conditionMessage(condition), fixed = TRUE))
   })
