@@ -58,7 +58,9 @@ test_that("what SimGrid takes in silence is found, and has the stated effect", {
 
 test_that("what SimGrid aborts on is found", {
   aborting <- list(
-    "smpi/bw-factor" = c("0:0", "0:-1", "0:NaN", "0:NA", "0:0,5", "0:1; 9:2", "0:", "0:1;3000000000:2"),
+    "smpi/bw-factor" = c(
+      "0:0", "0:-1", "0:NaN", "0:NA", "0:0,5", "0:1; 9:2", "0:", "0:1;3000000000:2"
+    ),
     "smpi/os" = c("0:Inf:0", "x:1e-6:0"), "smpi/async-small-thresh" = c("1e+03", "80000", ""),
     "network/crosstraffic" = "NO", "network/TCP-gamma" = "4MB"
   )
@@ -66,6 +68,8 @@ test_that("what SimGrid aborts on is found", {
     for (value in aborting[[name]]) expect_option(name, value, paste(name, ".* SimGrid aborts"))
   }
   expect_confirmed(bare_platform(from = "<!DOCTYPE.*", to = ""), "DOCTYPE", NULL)
+  expect_confirmed(bare_platform(from = "^<[?]", to = "\ufeff<?"), "byte-order mark", NULL)
+  expect_confirmed(bare_platform(from = "^</pl", to = "<config></config></pl"), "comes after", NULL)
   expect_confirmed(bare_platform(from = "4[.]1", to = "3"), "version is '3'", NULL)
   expect_confirmed(bare_platform(from = "1e.09Bps", to = "0Bps"), "positive bandwidth", NULL)
   expect_confirmed(bare_platform(from = "1e.09Bps", to = "1GB/s"), "unknown unit: GB/s", NULL)
@@ -82,6 +86,17 @@ test_that("the names of other versions are found, with the name to write", {
   } else {
     expect_confirmed(bare_platform(later), "3.34 and later", bare_time_s(1e-5, 2e9), "warning")
   }
+})
+
+test_that("what is legal but seldom meant has the stated effect too", {
+  late_s <- bare_time_s(bytes_per_s = ifelse(SIZES > 2000, 2e9, 1e9))
+  expect_option("smpi/bw-factor", "2000:2", "starts at 2000 .* factor of 1", late_s, "warning")
+  expect_option("smpi/bw-factor", "0:2;9:2;5:1", "out of order", bare_time_s(1e-5, 2e9), "warning")
+  expect_option("network/model", "CM02", "smpirun overrides it", bare_time_s(), "warning")
+  built_in_s <- bare_time_s(1e-5 * c(2.01467, 1.9503, 11.6436, 11.6436))
+  expect_option("smpi/lat-factor", NA, "built-in factors", built_in_s, "warning")
+  expect_confirmed(bare_platform(from = 'lat="', to = 'lat="-'), "takes it off", bare_time_s(0))
+  expect_confirmed(bare_platform(from = 'lat="[^"]*', to = 'lat="5'), "seconds", bare_time_s(10))
 })
 
 test_that("a host's factors are ignored, and its overheads are not", {
@@ -107,7 +122,8 @@ test_that("a Full zone is read, and the first of two values wins in it", {
   path <- file.path(folder, "platform.xml")
   lines <- readLines(path)
   writeLines(c(
-    lines[seq_len(match("</config>", lines) - 1)], '<prop id="smpi/bw-factor" value="0:2"/></config>',
+    lines[seq_len(match("</config>", lines) - 1)],
+    '<prop id="smpi/bw-factor" value="0:2"/></config>',
     '<zone id="z" routing="Full"><host id="node-1" speed="1Gf"/><host id="node-2" speed="1Gf"/>',
     '<link id="l" bandwidth="2GBps" latency="3us"/>',
     '<route src="node-1" dst="node-2"><link_ctn id="l"/></route></zone></platform>'
@@ -127,7 +143,9 @@ test_that("the command gives the place, the effect and the fix, and exits with 1
   expect_match(result$stdout, "1 fault, 1 warning")
   writeLines("--cfg=smpi/bw-factor:0:0.5", script)
   platform <- file.path(bare_platform(), "platform.xml")
-  expect_match(succeed(smpi_zoo("check", script, "--platform", platform))$stdout, "16.8 MB .* 500 MB/s")
+  expect_match(
+    succeed(smpi_zoo("check", script, "--platform", platform))$stdout, "16.8 MB .* 500 MB/s"
+  )
   writeLines("No flags here.", script)
   expect_refusal(smpi_zoo("check", script), "holds no SMPI configuration")
 })

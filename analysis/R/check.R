@@ -33,7 +33,9 @@ check_configuration <- function(path, platform = NULL, hostfile = NULL) {
   ))
 }
 
-can_simulate <- function() !is.null(tryCatch(simulated_bench(), smpizoo_error = function(condition) NULL))
+can_simulate <- function() {
+  !is.null(tryCatch(simulated_bench(), smpizoo_error = function(condition) NULL))
+}
 
 # Flags and their platform are checked as one. The platform's lines are then negative.
 read_configurations <- function(paths) {
@@ -41,7 +43,9 @@ read_configurations <- function(paths) {
   if (length(paths) == 1) {
     return(first)
   }
-  if (!is.null(first$platform)) refuse_usage("--platform goes with flags, and %s is a platform", paths[1])
+  if (!is.null(first$platform)) {
+    refuse_usage("--platform goes with flags, and %s is a platform", paths[1])
+  }
   second <- read_configuration(paths[2])
   if (is.null(second$platform)) refuse("%s is no SimGrid platform", paths[2])
   second$settings$line <- -second$settings$line

@@ -21,7 +21,9 @@ attribute_findings <- function(tag, attribute, values, lines) {
   }
   if (is_latency) {
     return(findings(
-      report(number < 0 | is.nan(number), "SimGrid takes it off the route's latency", "write 0us or more"),
+      report(
+        number < 0 | is.nan(number), "SimGrid takes it off the route's latency", "write 0us or more"
+      ),
       report(
         is_bare & number >= SANE_LINK[["longest_latency_s"]], "SimGrid reads it in seconds",
         "add the unit, as in 5us"
@@ -31,7 +33,10 @@ attribute_findings <- function(tag, attribute, values, lines) {
   # A cluster's optional links are absent at 0.
   is_empty <- number == 0 & attribute %in% c("bw", "bandwidth")
   findings(
-    report(number < 0 | is.nan(number) | is_empty, paste(ABORTS, "at the first message"), "write a positive bandwidth"),
+    report(
+      number < 0 | is.nan(number) | is_empty, paste(ABORTS, "at the first message"),
+      "write a positive bandwidth"
+    ),
     report(
       is_bare & number > 0 & number < SANE_LINK[["lowest_bare_bandwidth"]],
       "SimGrid reads it in bytes per second", "add the unit, as in 10Gbps"

@@ -30,7 +30,9 @@ format_route <- function(check) {
     )
   }
   if (is.null(check$times)) {
-    return(c(links, sprintf("No times: SimGrid %s does not get through a ping-pong.", check$version)))
+    return(c(
+      links, sprintf("No times: SimGrid %s does not get through a ping-pong.", check$version)
+    ))
   }
   c(links, sprintf("A ping-pong in SimGrid %s gives:", check$version), format_table(list(
     size = format_bytes(check$times$size_bytes),
@@ -45,7 +47,9 @@ format.smpizoo_check <- function(x, ...) {
     number <- sum(x$findings$severity == severity)
     sprintf("%d %s%s", number, severity, if (number == 1) "" else "s")
   }
-  c(format_findings(x$findings), format_route(x), "", paste0(count("fault"), ", ", count("warning")))
+  c(
+    format_findings(x$findings), format_route(x), "", paste0(count("fault"), ", ", count("warning"))
+  )
 }
 
 #' @export

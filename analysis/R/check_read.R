@@ -1,4 +1,4 @@
-# Reads a configuration as users ship it: a platform, a <config> alone, or any text with --cfg flags.
+# Reads a configuration as users ship it: a platform, a <config> alone, or text with --cfg flags.
 # Each reader returns `settings`, the `findings` in the file's form, and the `platform` if any.
 
 MOST_SETTINGS <- 5000
@@ -49,7 +49,9 @@ platform_form_findings <- function(document, lines, path) {
     },
     if (any(is_late)) {
       at_line(
-        fault("<config> comes after or inside another tag", ABORTS, "make it <platform>'s first child"),
+        fault(
+          "<config> comes after or inside another tag", ABORTS, "make it <platform>'s first child"
+        ),
         node_lines(configs, lines, "config")[is_late][1]
       )
     }
@@ -61,7 +63,9 @@ read_platform_configuration <- function(path, lines) {
   document <- suppressWarnings(read_platform(path))
   list(
     settings = platform_settings(document, lines), platform = document,
-    findings = findings(platform_form_findings(document, lines, path), link_findings(document, lines))
+    findings = findings(
+      platform_form_findings(document, lines, path), link_findings(document, lines)
+    )
   )
 }
 
@@ -70,7 +74,7 @@ read_config_fragment <- function(path, lines) {
   text <- gsub("<[?]xml.*?[?]>|<!DOCTYPE.*?>", "", paste(lines, collapse = "\n"), perl = TRUE)
   document <- tryCatch(
     suppressWarnings(xml2::read_xml(charToRaw(paste0("<config>", text, "</config>")))),
-    error = function(condition) refuse("%s is garbled or cut: %s", path, conditionMessage(condition))
+    error = \(condition) refuse("%s is garbled or cut: %s", path, conditionMessage(condition))
   )
   list(settings = platform_settings(document, lines))
 }
@@ -96,7 +100,8 @@ read_flags <- function(lines) {
 unquoted_finding <- function(lines) {
   bare <- gsub("\"[^\"]*\"|'[^']*'|\\\\;", "", lines, perl = TRUE)
   cut <- grep("--cfg=\\S*;[0-9]", bare, perl = TRUE)
-  in_command <- grepl("smpirun", lines[cut]) | grepl("smpirun.*\\\\$|--cfg.*\\\\$", c("", lines)[cut])
+  is_continued <- grepl("(smpirun|--cfg).*\\\\$", c("", lines)[cut])
+  in_command <- grepl("smpirun", lines[cut]) | is_continued
   if (any(in_command)) {
     at_line(fault(
       "a table's semicolons are not quoted", "the shell ends the command at the first one",

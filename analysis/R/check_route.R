@@ -15,7 +15,9 @@ NEUTRAL_CONFIG <- c(
 
 # Only options that shape times are run. Others could make SimGrid write files or load code.
 timing_config <- function(effective) {
-  timing <- c(OVERHEAD_OPTIONS, FACTOR_OPTIONS, THRESHOLD_OPTIONS, NUMBER_OPTIONS, "network/crosstraffic")
+  timing <- c(
+    OVERHEAD_OPTIONS, FACTOR_OPTIONS, THRESHOLD_OPTIONS, NUMBER_OPTIONS, "network/crosstraffic"
+  )
   effective <- effective[effective$name %in% timing & !grepl("[$`]", effective$value), ]
   stats::setNames(effective$value, effective$name)
 }
@@ -26,7 +28,9 @@ reconfigured <- function(platform, config, keeps_overheads) {
   needless <- "//config | //trace | //trace_connect | //@*[contains(name(), '_file')]"
   xml2::xml_remove(xml2::xml_find_all(copy, paste0(needless, if (!keeps_overheads) " | //prop")))
   options <- xml2::xml_add_child(copy, "config", .where = 0)
-  for (name in names(config)) xml2::xml_add_child(options, "prop", id = name, value = config[[name]])
+  for (name in names(config)) {
+    xml2::xml_add_child(options, "prop", id = name, value = config[[name]])
+  }
   copy
 }
 
@@ -49,7 +53,7 @@ checked_hosts <- function(platform, path, hostfile) {
   if (length(hosts)) rep_len(hosts, 2)
 }
 
-# The route's latency and bandwidth without any factor, and how much cross-traffic slows a lone flow.
+# The route's latency and bandwidth before any factor, and how much cross-traffic slows a lone flow.
 probe_route <- function(platform, config, hosts) {
   sizes <- c(0, max(CHECKED_SIZES))
   neutral <- c(NEUTRAL_CONFIG, config[startsWith(as.character(names(config)), "network/loopback")])
@@ -90,7 +94,9 @@ window_finding <- function(route, effective) {
   cap <- window_bytes / (2 * route$latency_s)
   if (isTRUE(cap > 0 && cap < 0.995 * route$bandwidth_bytes_per_s)) {
     at_line(fault(
-      sprintf("%s is %s%s", name, format_whole(window_bytes), if (is.na(value)) " by default" else ""),
+      sprintf(
+        "%s is %s%s", name, format_whole(window_bytes), if (is.na(value)) " by default" else ""
+      ),
       sprintf(
         "this TCP window caps the route at %s of its %s, before any factor", format_rate(cap),
         format_rate(route$bandwidth_bytes_per_s)
@@ -101,14 +107,17 @@ window_finding <- function(route, effective) {
 
 # A refusal of SimGrid that no other finding explains.
 refusal_finding <- function(condition, hosts) {
-  said <- sub("^.*(CRITICAL|ERROR)\\] (Parse error at \\S+ )?", "", conditionMessage(condition))
+  preamble <- "^.*((CRITICAL|ERROR)\\] (Parse error at \\S+ )?|finish the replay: (?!\\[))"
+  said <- sub(preamble, "", conditionMessage(condition), perl = TRUE)
   if (grepl("(?i)no route|no connecting path|routing", said, perl = TRUE)) {
     return(doubt(
       sprintf("there is no route from %s to %s", excerpt(hosts[1]), excerpt(hosts[2])),
       "SimGrid aborts if two ranks talk across it", "add one, or name other hosts with --hostfile"
     ))
   }
-  fault(sprintf("the simulation fails with \"%s\"", trimws(said)), ABORTS, "mend what its message names")
+  fault(
+    sprintf("the simulation fails with \"%s\"", trimws(said)), ABORTS, "mend what its message names"
+  )
 }
 
 # A list of `findings`, and of the `route` and its `times` as far as SimGrid gets.

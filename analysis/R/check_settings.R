@@ -18,7 +18,9 @@ effective_settings <- function(settings, version) {
   settings[rows[!duplicated(names[rows])], ]
 }
 
-setting_value <- function(effective, name, default) c(effective$value[effective$name == name], default)[1]
+setting_value <- function(effective, name, default) {
+  c(effective$value[effective$name == name], default)[1]
+}
 
 setting_line <- function(effective, name) effective$line[match(name, effective$name)]
 
@@ -32,7 +34,10 @@ later_name_finding <- function(name, value, version) {
     if (is.na(older)) {
       "remove it, or use a later SimGrid"
     } else {
-      sprintf("write %s%s, which every version takes", older, if (is_ignored) paste0(" with 0:", value) else "")
+      sprintf(
+        "write %s%s, which every version takes", older,
+        if (is_ignored) paste0(" with 0:", value) else ""
+      )
     }
   )
 }
@@ -59,7 +64,11 @@ threshold_findings <- function(value) {
   if (grepl("^0[xX][0-9a-fA-F]{1,7}$", value)) {
     NULL
   } else if (!grepl("^[-+]?[0-9]+$", value) || !is_whole) {
-    wanted <- if (is_whole) format_whole(bytes) else "whole bytes, below 2147483648, in plain digits"
+    wanted <- if (is_whole) {
+      format_whole(bytes)
+    } else {
+      "whole bytes, below 2147483648, in plain digits"
+    }
     fault(problem, ABORTS, paste("write", wanted))
   } else if (grepl("^0[0-9]*[1-9]", value)) {
     fault(problem, "SimGrid reads it in base 8, or aborts", paste("write", format_whole(bytes)))
@@ -72,13 +81,19 @@ number_findings <- function(name, value) {
   number <- simgrid_number(value)
   problem <- sprintf("is '%s'", excerpt(value))
   is_call <- name %in% CALL_OPTIONS
-  fix <- if (is_call) "write a positive number of seconds, without a unit" else "write a plain number, 0 or more"
+  fix <- if (is_call) {
+    "write a positive number of seconds, without a unit"
+  } else {
+    "write a plain number, 0 or more"
+  }
   if (is_garbage(number) || is_call && identical(number, Inf)) {
     fault(problem, ABORTS, fix)
   } else if (is.nan(number) || number < 0) {
     fault(problem, "SimGrid takes it in silence, and it means nothing", fix)
   } else if (name == "smpi/iprobe" && number == 0) {
-    fault(problem, "a loop that polls with MPI_Iprobe never ends", "write 1e-7, or the measured time")
+    fault(
+      problem, "a loop that polls with MPI_Iprobe never ends", "write 1e-7, or the measured time"
+    )
   } else if (is_call && name != "smpi/init" && number > SANE_OVERHEAD[["intercept_s"]]) {
     fault(problem, sprintf("each call lasts %s", format_seconds(number)), fix)
   }
@@ -124,7 +139,10 @@ threshold_order_finding <- function(effective) {
   )
   if (isTRUE(diff(simgrid_number(values)) < 0)) {
     at_line(fault(
-      sprintf("%s (%s) lies above %s (%s)", THRESHOLD_OPTIONS[1], values[1], THRESHOLD_OPTIONS[2], values[2]),
+      sprintf(
+        "%s (%s) lies above %s (%s)", THRESHOLD_OPTIONS[1], values[1], THRESHOLD_OPTIONS[2],
+        values[2]
+      ),
       ABORTS, "set both, the first at or below the second"
     ), min(setting_line(effective, THRESHOLD_OPTIONS), na.rm = !all(is.na(effective$line))))
   }

@@ -15,7 +15,8 @@ table_values <- function(text) {
   scales <- c(ps = 1e-12, ns = 1e-9, us = 1e-6, ms = 1e-3, s = 1)
   unit <- sub("^.*[0-9.]", "", text)
   has_unit <- unit %in% names(scales)
-  simgrid_number(ifelse(has_unit, sub("[a-z]+$", "", text), text)) * ifelse(has_unit, scales[unit], 1)
+  text[has_unit] <- sub("[a-z]+$", "", text[has_unit])
+  simgrid_number(text) * ifelse(has_unit, scales[unit], 1)
 }
 
 is_garbage <- function(value) is.na(value) & !is.nan(value)
@@ -27,7 +28,9 @@ first_of <- function(culprits, is_wrong, describe) {
     return(NULL)
   }
   found <- describe(excerpt(culprits[wrong[1]]), wrong[1])
-  if (length(wrong) > 1) found$problem <- sprintf("%s (and %d more)", found$problem, length(wrong) - 1)
+  if (length(wrong) > 1) {
+    found$problem <- sprintf("%s (and %d more)", found$problem, length(wrong) - 1)
+  }
   found
 }
 
@@ -40,12 +43,15 @@ table_syntax_findings <- function(text, pieces, is_factor, version) {
   if (!length(pieces)) {
     effect <- sprintf("SimGrid 3.32 applies no %s", if (is_factor) "factor" else "overhead")
     return(fault(
-      "is an empty table", if (is_renamed_simgrid(version)) ABORTS else paste0(effect, ", and 4.0 aborts"),
+      "is an empty table",
+      if (is_renamed_simgrid(version)) ABORTS else paste0(effect, ", and 4.0 aborts"),
       paste(form, "or remove the option")
     ))
   }
   if (grepl("[[:space:],]", text)) {
-    return(fault("holds a space, a line break or a comma", ABORTS, paste(form, "with decimal points")))
+    return(fault(
+      "holds a space, a line break or a comma", ABORTS, paste(form, "with decimal points")
+    ))
   }
   if (!grepl(":", text) && !is_garbage(table_values(text))) {
     report <- if (is_renamed_simgrid(version)) doubt else fault
@@ -55,7 +61,8 @@ table_syntax_findings <- function(text, pieces, is_factor, version) {
     ))
   }
   is_readable <- vapply(strsplit(pieces, ":", fixed = TRUE), function(fields) {
-    length(fields) > 1 && grepl("^[-+]?[0-9]", fields[1]) && !any(is_garbage(table_values(fields[-1])))
+    length(fields) > 1 && grepl("^[-+]?[0-9]", fields[1]) &&
+      !any(is_garbage(table_values(fields[-1])))
   }, TRUE)
   first_of(pieces, !is_readable, function(piece, i) {
     fault(sprintf("has the piece '%s', which is not made of numbers", piece), ABORTS, form)
@@ -71,15 +78,21 @@ table_threshold_findings <- function(written, read, is_factor) {
     first_of(written, !(abs(meant - read) < 1) %in% TRUE, function(text, i) {
       fault(
         sprintf("has the threshold %s", text),
-        sprintf("SimGrid reads it as %s, so its piece applies to the wrong sizes", format_whole(read[i])),
-        sprintf("write %s", if (is.finite(meant[i])) format_whole(meant[i]) else "it in plain digits")
+        sprintf(
+          "SimGrid reads it as %s, so its piece applies to the wrong sizes", format_whole(read[i])
+        ),
+        sprintf(
+          "write %s", if (is.finite(meant[i])) format_whole(meant[i]) else "it in plain digits"
+        )
       )
     }),
     first_of(written, abs(read) > LARGEST_THRESHOLD, function(text, i) {
       fault(sprintf("has the threshold %s", text), ABORTS, "keep thresholds below 2147483648")
     }),
     first_of(written, read < 0, function(text, i) {
-      fault(sprintf("has the threshold %s", text), "its piece never applies", "start the table at 0")
+      fault(
+        sprintf("has the threshold %s", text), "its piece never applies", "start the table at 0"
+      )
     }),
     first_of(written, duplicated(meant, incomparables = NA), function(text, i) {
       fault(sprintf("has the threshold %s twice", text), "one piece never applies", "remove one")
@@ -91,8 +104,15 @@ table_threshold_findings <- function(written, read, is_factor) {
       )
     },
     if (first >= ENVELOPE_BYTES * is_factor + !is_factor) {
-      effect <- if (is_factor) "get a factor of 1" else "pay the first piece in 3.32, and nothing in 4.0"
-      doubt(sprintf("starts at %s", format_whole(first)), paste("smaller messages", effect), "start it at 0")
+      effect <- if (is_factor) {
+        "get a factor of 1"
+      } else {
+        "pay the first piece in 3.32, and nothing in 4.0"
+      }
+      doubt(
+        sprintf("starts at %s", format_whole(first)), paste("smaller messages", effect),
+        "start it at 0"
+      )
     }
   )
 }
@@ -129,6 +149,7 @@ overhead_findings <- function(pieces, table) {
   is_finite <- is.finite(table[, 2] + table[, 3])
   is_negative <- is_finite & pmin(times_s[, 1], times_s[, 2]) < -SHORTEST_TIME_S
   last <- nrow(table)
+  largest_s <- table[last, 2] + table[last, 3] * LARGEST_THRESHOLD
   refit <- "fit that piece again"
   findings(
     first_of(pieces, !is_finite, function(piece, i) {
@@ -146,11 +167,12 @@ overhead_findings <- function(pieces, table) {
     }),
     first_of(pieces, is_finite & (rowSums(times_s > longest_s) > 0 | is_steep), function(piece, i) {
       fault(
-        sprintf("has the piece %s", piece), "each call of that size lasts far longer than on any machine",
+        sprintf("has the piece %s", piece),
+        "each call of that size lasts far longer than on any machine",
         "write seconds, and seconds per byte"
       )
     }),
-    if (is_finite[last] && !is_negative[last] && table[last, 2] + table[last, 3] * 2^31 < -SHORTEST_TIME_S) {
+    if (is_finite[last] && !is_negative[last] && largest_s < -SHORTEST_TIME_S) {
       doubt(
         sprintf("turns negative above %s", format_bytes(-table[last, 2] / table[last, 3])),
         "SimGrid charges nothing there", "end the table with a piece that does not fall"
@@ -171,12 +193,14 @@ table_findings <- function(name, text, version) {
   read <- as.numeric(sub("^([-+]?[0-9]+).*", "\\1", field(1)))
   # Each piece is judged on the sizes that it was meant for.
   meant <- simgrid_number(field(1))
-  table <- cbind(ifelse(is.finite(meant), meant, read), table_values(field(2)), table_values(field(3)))
+  table <- cbind(
+    ifelse(is.finite(meant), meant, read), table_values(field(2)), table_values(field(3))
+  )
   order <- order(table[, 1])
   findings(
     table_threshold_findings(field(1), read, is_factor),
     first_of(pieces, lengths(fields) == 2 + is_factor, function(piece, i) {
-      effect <- if (is_factor) "SimGrid ignores the third" else "SimGrid reads a slope that is not there"
+      effect <- if (is_factor) "SimGrid ignores the third" else "SimGrid does not notice"
       fault(
         sprintf("has %d numbers in the piece %s", 2 + is_factor, piece), effect,
         paste("write", table_form(is_factor))

@@ -10,7 +10,9 @@ export_faults <- function(config, link, model) {
   breaks <- curve_breaks(model$curves$pingpong)
   sizes <- c(log_grid(model$range_bytes[1], model$range_bytes[2], 20), breaks, breaks - 1)
   sizes <- sizes[sizes >= max(model$range_bytes[1], 1)]
-  misfit <- abs(smpi_times(config, link, sizes)$pingpong / curve_time(model$curves$pingpong, sizes) - 1)
+  misfit <- abs(
+    smpi_times(config, link, sizes)$pingpong / curve_time(model$curves$pingpong, sizes) - 1
+  )
   if (!isTRUE(all(misfit <= LARGEST_EXPORT_MISFIT))) {
     worst <- order(-misfit, na.last = FALSE)[1]
     return(sprintf(

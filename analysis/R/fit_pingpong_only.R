@@ -103,9 +103,10 @@ assumed_curves <- function(pingpong) {
 }
 
 # What fit_curves() gives, and the thresholds.
-fit_pingpong_only <- function(campaign) {
+fit_pingpong_only <- function(campaign, constraints = NULL) {
   observed <- observations(campaign, "pingpong", held_out = FALSE)
   if (is_summary(campaign)) {
+    if (!is.null(constraints)) refuse("--pin and --forbid need raw samples, not a table of means")
     require_long_enough(observed, campaign$path %||% "the table")
     kept <- !is_lone_row(observed)
     if (!all(kept)) {
@@ -114,19 +115,22 @@ fit_pingpong_only <- function(campaign) {
         list_some(format_whole(observed$size_bytes[!kept]))
       )
     }
-    segmented <- list(curve = summary_curve(observed[kept, ]), kept = kept)
+    parts <- list(
+      curves = summary_curve(observed[kept, ]),
+      samples = list(fitted = sum(kept), outliers = sum(!kept))
+    )
   } else {
     require_enough(observed, "pingpong")
-    segmented <- segment_curve(observed)
+    parts <- fit_operation(campaign, "pingpong", observed, list(), constraints)
   }
-  list(
-    curves = assumed_curves(segmented$curve),
-    samples = list(pingpong = list(fitted = sum(segmented$kept), outliers = sum(!segmented$kept))),
+  c(lapply(parts[names(parts) != "curves"], function(part) list(pingpong = part)), list(
+    curves = assumed_curves(parts$curves),
+    steadiness = if (!is_summary(campaign)) judge_steadiness(observed, parts$curves),
     range_bytes = range(observed$size_bytes),
-    regimes = summarise_regimes(segmented$curve, observed),
+    regimes = summarise_regimes(parts$curves, observed),
     thresholds = list(
       detached_from_bytes = ASSUMED_SYNCHRONOUS_BYTES,
       synchronous_from_bytes = ASSUMED_SYNCHRONOUS_BYTES, source = "assumed"
     )
-  )
+  ))
 }

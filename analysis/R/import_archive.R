@@ -68,7 +68,9 @@ read_archive <- function(path) {
   unzip_or_refuse(path, files = members, exdir = folder, junkpaths = TRUE)
   require_checksums(path, folder)
   campaign <- tryCatch(read_platform_calibration(folder), smpizoo_error = function(condition) {
-    refuse("%s", gsub(paste0(folder, "/"), paste0(path, ": "), conditionMessage(condition), fixed = TRUE))
+    refuse(
+      "%s", gsub(paste0(folder, "/"), paste0(path, ": "), conditionMessage(condition), fixed = TRUE)
+    )
   })
   campaign$metadata$zoo[["Imported-From"]] <- path
   campaign

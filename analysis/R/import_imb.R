@@ -22,7 +22,9 @@ read_imb_section <- function(at, lines) {
   if (!is.null(run$unfit)) {
     return(list(run))
   }
-  names <- tolower(scan(text = chartr("\",;|", "    ", lines[headers[1]]), what = "", quote = "", quiet = TRUE))
+  names <- tolower(scan(
+    text = chartr("\",;|", "    ", lines[headers[1]]), what = "", quote = "", quiet = TRUE
+  ))
   time_column <- which(names %in% c("t[usec]", "t_avg[usec]"))
   if (length(time_column) != 1 || !"#bytes" %in% names) {
     # Other programs borrow the title.

@@ -43,7 +43,11 @@ read_netpipe_file <- function(version, lines, at, cells) {
   }
   numbers <- parse_columns(cells[, seq_len(version$columns), drop = FALSE])
   ratios <- netpipe_rate_ratios(numbers, version)
-  pairs <- if (version$columns == 5) max(round(median(ratios[is_row, ], TRUE)), 1, na.rm = TRUE) else 1
+  pairs <- if (version$columns == 5) {
+    max(round(median(ratios[is_row, ], TRUE)), 1, na.rm = TRUE)
+  } else {
+    1
+  }
   agrees <- (is_row & ratios[, 1] < 1.01 * pairs & ratios[, 2] > 0.94 * pairs) %in% TRUE
   if (sum(agrees) < 2 || sum(agrees & ratios[, 2] < 1.2 * pairs) < sum(is_row) / 2 || pairs > 512) {
     return(NULL)

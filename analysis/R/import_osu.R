@@ -18,7 +18,9 @@ osu_kind <- function(title) {
   } else if (grepl("(?i)bandwidth|message rate", title, perl = TRUE)) {
     list(name = title, unfit = "it streams many messages at once, which hides their latency")
   } else {
-    list(name = title, unfit = "it times a collective or another call, not a message and its answer")
+    list(
+      name = title, unfit = "it times a collective or another call, not a message and its answer"
+    )
   }
 }
 

@@ -4,7 +4,9 @@ NUMBER_CELL <- "^\\s*([-+]?[0-9.][0-9., ]*?([eE][-+]?[0-9]+)?)\\s*([A-Za-z]*)\\s
 
 # Lines with two numbers, or with one if they continue a table.
 plain_row_lines <- function(lines) {
-  number <- sprintf("(?i)(?<![^\\s\",;|])[-+]?[0-9][0-9.]*(e[-+]?[0-9]+)?(%s)?(?![^\\s\",;|])", ANY_UNIT)
+  number <- sprintf(
+    "(?i)(?<![^\\s\",;|])[-+]?[0-9][0-9.]*(e[-+]?[0-9]+)?(%s)?(?![^\\s\",;|])", ANY_UNIT
+  )
   is_comment <- grepl("^\\s*[#%]", lines, perl = TRUE)
   has_two <- !is_comment & grepl(paste0(number, ".*?[\\s,;|]\"?", number), lines, perl = TRUE)
   separator <- find_separator(lines[has_two])
@@ -38,7 +40,10 @@ read_quantity <- function(cells, quantity, unit, mark) {
   has_word <- grepl("[A-Za-z]\\s*$", cells, perl = TRUE) & grepl(NUMBER_CELL, cells, perl = TRUE)
   word[has_word] <- sub(NUMBER_CELL, "\\3", cells[has_word], perl = TRUE)
   cells[has_word] <- sub(NUMBER_CELL, "\\1", cells[has_word], perl = TRUE)
-  parse_numbers(cells, mark) * unit_scale(ifelse(has_word, unit_named(word, quantity), unit))
+  scale <- unit_scale(ifelse(has_word, unit_named(word, quantity), unit))
+  values <- parse_numbers(cells, mark) * scale
+  # A fraction of a kilobyte was rounded; a fraction of a byte is a mistake.
+  ifelse(scale > 1, round(values), values)
 }
 
 # Times such as 1,234 may be either; a decimal point is the default only where commas separate.
@@ -63,7 +68,7 @@ require_units <- function(units, names, cells, path) {
       sprintf("pass --time-unit with one of %s", unit_names("time"))
     )
   }
-  if (grepl("\\b[kmg]?(bits?|words?|doubles?|ints?|floats?|elements?)\\b", column_words(names[1]))) {
+  if (grepl("\\b[kmg]?(bit|word|double|int|float|element)s?\\b", column_words(names[1]))) {
     refuse("%s: the column '%s' must hold bytes, or multiples of them", path, excerpt(names[1]))
   }
 }
@@ -78,7 +83,7 @@ plain_trips <- function(name, options, path) {
 }
 
 # A rate beside the times is a second witness of the units.
-require_matching_rate <- function(rows, names, cells, trips, path) {
+require_matching_rate <- function(rows, names, cells, path) {
   pattern <- "^.*\\b([kmg])i?(b|bytes?|bits?)(/s|ps| per s).*$"
   column <- grep(pattern, column_words(names))[1]
   if (is.na(column)) {
@@ -141,11 +146,11 @@ read_plain_table <- function(lines, at, above, separator, path, options) {
   size_unit <- if (is.na(units[["size"]])) "B" else units[["size"]]
   sizes <- read_quantity(pair[, 1], "size", size_unit, mark)
   rows <- data.frame(
-    line = at, size_bytes = if (size_unit == "B" && !any(grepl("[A-Za-z]$", pair[, 1]))) sizes else round(sizes),
+    line = at, size_bytes = sizes,
     time_s = read_quantity(pair[, 2], "time", units[["time"]], mark) / trips
   )
   rows$time_s[is_cut_short(pair[, 2], at, lines)] <- NA
-  require_matching_rate(rows, names, cells, trips, path)
+  require_matching_rate(rows, names, cells, path)
   reading <- sprintf(
     "sizes in %s, and %s in %s", if (is.na(units[["size"]])) "bytes (assumed)" else size_unit,
     c("one-way times", "round trips")[trips],
@@ -154,7 +159,7 @@ read_plain_table <- function(lines, at, above, separator, path, options) {
   labels <- run_labels(cells, sizes)
   require_few_runs(data.table::uniqueN(labels))
   parts <- split(rows, factor(labels, unique(labels)))
-  runs <- Map(plain_run, parts, names(parts), MoreArgs = list(c(utils::tail(above, 4)), reading))
+  runs <- Map(plain_run, parts, names(parts), MoreArgs = list(utils::tail(above, 4), reading))
   unlist(unname(runs), recursive = FALSE)
 }
 

@@ -7,7 +7,10 @@ COLUMN_WORDS <- c(
     "\\b(min(imum)?|max(imum)?|best|worst|sd|std|stdd?ev|dev|var|variance|err(or)?|ci|tail|total|",
     "p[0-9]+|start|end|stamp|timestamp|date|comm|world|window)\\b"
   ),
-  time = "\\b(time|t|latency|lat|duration|delay|elapsed|rtt|trip|roundtrip|way|mean|avg|average|median)\\b",
+  time = paste0(
+    "\\b(time|t|latency|lat|duration|delay|elapsed|rtt|trip|roundtrip|way|",
+    "mean|avg|average|median)\\b"
+  ),
   size = "\\b((msg|message|buf)?(size|len|length)|payload|n?bytes?)\\b"
 )
 
@@ -47,7 +50,10 @@ split_header <- function(line, separator, count) {
   if (separator != " ") {
     return(trimws(split_cells(line, separator)[1, ]))
   }
-  joined <- gsub("(?i)\\b(message|msg|avg|mean|min|max|tail|way|trip|round|one|p[0-9]+) ", "\\1_", line, perl = TRUE)
+  joined <- gsub(
+    "(?i)\\b(message|msg|avg|mean|min|max|tail|way|trip|round|one|p[0-9]+) ", "\\1_", line,
+    perl = TRUE
+  )
   joined <- gsub("\\s+(?=[[(])", "_", joined, perl = TRUE)
   splits <- c(strsplit(trimws(line), "\\s{2,}|\t"), strsplit(trimws(c(line, joined)), "\\s+"))
   c(splits[lengths(splits) == count], splits[3])[[1]]
@@ -63,13 +69,17 @@ find_header <- function(above, separator, count, wanted) {
   })
   candidates <- Filter(function(names) sum(nzchar(names)) > 1, candidates)
   is_units <- function(names) {
-    all(grepl(sprintf("(?i)^\\W*(%s|\\S+/s\\w*|\\w+ps|units?)?\\W*$", ANY_UNIT), names, perl = TRUE))
+    all(
+      grepl(sprintf("(?i)^\\W*(%s|\\S+/s\\w*|\\w+ps|units?)?\\W*$", ANY_UNIT), names, perl = TRUE)
+    )
   }
   last <- length(candidates)
   if (last > 1 && is_units(candidates[[last]])) {
     candidates[[last]] <- paste(candidates[[last - 1]], candidates[[last]])
   }
-  is_header <- function(names) any(column_roles(names) != "other" | tolower(names) %in% tolower(wanted))
+  is_header <- function(names) {
+    any(column_roles(names) != "other" | tolower(names) %in% tolower(wanted))
+  }
   Find(is_header, candidates, right = TRUE)
 }
 

@@ -33,14 +33,14 @@ require_time_shape <- function(table, path) {
   table <- table[table$size_bytes > 0, ]
   position <- log(table$size_bytes) - log(table$size_bytes[1])
   growth <- function(rows) {
-    if (sum(rows) < 2) NA else stats::cov(position[rows], log(table$time_s[rows])) / stats::var(position[rows])
+    stats::cov(position[rows], log(table$time_s[rows])) / stats::var(position[rows])
   }
   first <- growth(position <= max(position) / 3)
   last <- growth(position >= max(position) * 3 / 4)
   if (isTRUE(first > 0.6 && last < 0.4) || isTRUE(growth(position >= 0) < -0.1)) {
     refuse(
-      "%s is no ping-pong: its values %s, as a rate does, whereas a time starts flat and then grows",
-      path, if (first > 0.6) "grow with the size and then level off" else "fall as the size grows"
+      "%s is no ping-pong: its values %s, as a rate does; a time starts flat and then grows",
+      path, if (isTRUE(first > 0.6)) "grow with the size and then level off" else "fall as the size grows"
     )
   }
 }

@@ -12,7 +12,14 @@ PLAIN_SPELLINGS <- c(
   "[^\\t -~]" = "?"
 )
 
-# Lines of printable ASCII.
+plain_ascii <- function(text) {
+  odd <- grepl("[^\\t -~]", text, perl = TRUE, useBytes = TRUE)
+  for (pattern in names(PLAIN_SPELLINGS)) {
+    text[odd] <- gsub(pattern, PLAIN_SPELLINGS[[pattern]], text[odd], perl = TRUE, useBytes = TRUE)
+  }
+  text
+}
+
 read_text <- function(path) {
   require_file(path)
   if (file.size(path) > LARGEST_TEXT_BYTES) {
@@ -22,12 +29,10 @@ read_text <- function(path) {
   connection <- rawConnection(bytes)
   on.exit(close(connection))
   lines <- readLines(connection, MOST_LINES + 1, warn = FALSE, skipNul = TRUE)
-  if (length(lines) > MOST_LINES) refuse("%s has more than the limit of %.0f lines", path, MOST_LINES)
-  odd <- grepl("[^\\t -~]", lines, perl = TRUE, useBytes = TRUE)
-  for (pattern in names(PLAIN_SPELLINGS)) {
-    lines[odd] <- gsub(pattern, PLAIN_SPELLINGS[[pattern]], lines[odd], perl = TRUE, useBytes = TRUE)
+  if (length(lines) > MOST_LINES) {
+    refuse("%s has more than the limit of %.0f lines", path, MOST_LINES)
   }
-  structure(lines, ends_in_newline = bytes[length(bytes)] %in% charToRaw("\r\n"))
+  structure(plain_ascii(lines), ends_in_newline = bytes[length(bytes)] %in% charToRaw("\r\n"))
 }
 
 # What `srun --label`, `mpirun --tag-output`, a quoted mail or a dated log puts before each line.

@@ -22,7 +22,8 @@ LATER_OPTIONS <- c("smpi/barrier-collectives", "smpi/buffering")
 
 # Older names that differ by more than their dashes and a last letter.
 EARLIER_NAMES <- c(
-  "smpi/running-power" = "smpi/host-speed", "smpi/privatize-global-variables" = "smpi/privatization",
+  "smpi/running-power" = "smpi/host-speed",
+  "smpi/privatize-global-variables" = "smpi/privatization",
   "smpi/use-shared-malloc" = "smpi/shared-malloc"
 )
 
@@ -56,7 +57,9 @@ simgrid_options <- function() {
 }
 
 # The name that every version takes.
-portable_name <- function(name) unname(ifelse(name %in% names(LATER_NAMES), LATER_NAMES[name], name))
+portable_name <- function(name) {
+  unname(ifelse(name %in% names(LATER_NAMES), LATER_NAMES[name], name))
+}
 
 # The option that an unknown name most likely means, or NA.
 likely_option <- function(name) {

@@ -31,9 +31,11 @@ unit_option <- function(text, quantity) {
   if (is.null(text)) {
     return(NULL)
   }
-  name <- unit_named(excerpt(sub("\\xc2\\xb5|\\xce\\xbc", "u", text, perl = TRUE, useBytes = TRUE)), quantity)
+  name <- unit_named(plain_ascii(text), quantity)
   if (is.na(name)) {
-    refuse_usage("--%s-unit takes one of %s, not '%s'", quantity, unit_names(quantity), excerpt(text))
+    refuse_usage(
+      "--%s-unit takes one of %s, not '%s'", quantity, unit_names(quantity), excerpt(text)
+    )
   }
   name
 }

@@ -33,7 +33,10 @@ netpipe5_lines <- function(sizes = TABLE_SIZES, pairs = 1) {
 netpipe_progress_lines <- function(sizes = TABLE_SIZES) {
   time_us <- table_time_us(sizes)
   row <- "%3d: %7.0f bytes %6d times --> %8.2f Mbps in %10.2f usec"
-  c("Now starting the main loop", sprintf(row, seq_along(sizes), sizes, 99, 8 * sizes / time_us, time_us))
+  c(
+    "Now starting the main loop",
+    sprintf(row, seq_along(sizes), sizes, 99, 8 * sizes / time_us, time_us)
+  )
 }
 
 plain_lines <- function(header = "size (B),time (us)", row = "%.0f,%.3f", scale = 1,

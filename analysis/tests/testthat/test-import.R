@@ -17,7 +17,8 @@ test_that("each tool's output gives the planted times", {
     imb = imb_lines(),
     imb_any_source = imb_lines("PingPongAnySource"),
     imb_groups = c(
-      "# Benchmarking Multi-PingPong", "Group #bytes #repetitions t_min[usec] t_max[usec] t_avg[usec]",
+      "# Benchmarking Multi-PingPong",
+      "Group #bytes #repetitions t_min[usec] t_max[usec] t_avg[usec]",
       sprintf("0 %.0f 10 %.2f %.2f %.2f", sizes, time_us / 2, time_us * 2, time_us)
     ),
     netpipe_3 = netpipe3_lines(),
@@ -95,7 +96,9 @@ test_that("a missing, contradicted or impossible unit never passes in silence", 
   time_us <- table_time_us(TABLE_SIZES)
   rated <- c("size,time (ms),MB/s", paste(TABLE_SIZES, time_us, TABLE_SIZES / time_us, sep = ","))
   expect_error(import_lines(rated), "a unit is wrong")
-  expect_error(import_lines(plain_lines("size;time (us)", "%.0f;1,%03.0f", sizes = 2^(0:9))), "comma")
+  expect_error(
+    import_lines(plain_lines("size;time (us)", "%.0f;1,%03.0f", sizes = 2^(0:9))), "comma"
+  )
 })
 
 test_that("what is no ping-pong is refused with the reason", {
@@ -108,7 +111,9 @@ test_that("what is no ping-pong is refused with the reason", {
     "both directions" = netpipe3_lines(sizes = 2 * c(outer(c(-3, 0, 3), 2^(4:20), `+`))),
     "has the rate" = plain_lines("size,bandwidth (MB/s)"),
     "speaks of allreduce" = plain_lines(c("MPI_Allreduce, 64 ranks", "size,time (us)")),
-    "level off" = c("size,time (us)", paste0(TABLE_SIZES, ",", TABLE_SIZES / table_time_us(TABLE_SIZES))),
+    "level off" = c(
+      "size,time (us)", paste0(TABLE_SIZES, ",", TABLE_SIZES / table_time_us(TABLE_SIZES))
+    ),
     "too short" = osu_lines(sizes = 2^(0:8)),
     "no table of sizes and times" = c("Dear all,", "the run is attached.")
   )

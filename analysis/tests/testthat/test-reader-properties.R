@@ -35,14 +35,16 @@ scramble <- function(path) {
 
 tool_outputs <- function() {
   list(
-    osu = osu_lines(), imb = imb_lines(), netpipe_3 = netpipe3_lines(), netpipe_5 = netpipe5_lines(),
+    osu = osu_lines(), imb = imb_lines(), netpipe_3 = netpipe3_lines(),
+    netpipe_5 = netpipe5_lines(),
     netpipe_terminal = netpipe_progress_lines(), plain = plain_lines(),
     spaced = plain_lines("size   time (us)", "%.0f %.2f")
   )
 }
 
 LOG_LINES <- c(
-  "", "srun: job 4242 queued", "[node7:311] 1 more process has sent help", "real 0m12.3s", "--------",
+  "", "srun: job 4242 queued", "[node7:311] 1 more process has sent help", "real 0m12.3s",
+  "--------",
   "2024-05-01 12:00:00 done", "4 ranks on 2 nodes", "{\"rank\": 1, \"time\": 17.5}", "17"
 )
 
@@ -80,7 +82,11 @@ test_that("a scrambled table gives a platform that passes its checks, or a refus
 test_that("any smooth table with steps and noise is reproduced in 8 pieces", {
   for (seed in SEEDS) {
     set.seed(seed)
-    sizes <- if (seed %% 2) c(0, TABLE_SIZES) else sort(unique(c(1:4, outer(c(-3, 0, 3), c(2, 3) %o% 2^(3:21), `+`))))
+    sizes <- if (seed %% 2) {
+      c(0, TABLE_SIZES)
+    } else {
+      sort(unique(c(1:4, outer(c(-3, 0, 3), c(2, 3) %o% 2^(3:21), `+`))))
+    }
     steps <- rowSums(outer(sizes, 2^runif(3, 5, 18), `>=`) %*% diag(runif(3, 0, 1.5)))
     time_us <- 10^runif(1, -0.7, 2) * (1 + steps) + sizes / 10^runif(1, 2, 4.3)
     time_us <- time_us * exp(rnorm(length(sizes), 0, 0.02))
@@ -94,7 +100,9 @@ test_that("any smooth table with steps and noise is reproduced in 8 pieces", {
 test_that("scrambled campaigns, models and platform-calibration files are read or refused", {
   campaign <- import_lines(osu_lines())
   model <- fit_model(campaign)
-  rows <- function(calls) sprintf("%s,%.0f,0.5,%e", calls, rep(TABLE_SIZES, each = length(calls)), 1e-6)
+  rows <- function(calls) {
+    sprintf("%s,%.0f,0.5,%e", calls, rep(TABLE_SIZES, each = length(calls)), 1e-6)
+  }
   for (seed in SEEDS) {
     set.seed(seed)
     for (file in c("zoo.csv", "zoo.meta", "model.json", "a_PingPong.csv", "a_Recv.csv")) {
