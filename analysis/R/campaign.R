@@ -65,6 +65,11 @@ read_campaign_table <- function(path, name, columns, metadata) {
 #' @param options How to read another tool's table, from [import_options()].
 #' @return An object of class `smpizoo_campaign`: a list with a data frame for each table of
 #'   samples (`zoo`, `calls`, ...), and `metadata`, a list of strings for each experiment.
+#' @examples
+#' table <- tempfile(fileext = ".csv")
+#' sizes <- 2^(0:20)
+#' writeLines(c("size (B),time (us)", sprintf("%.0f,%.3f", sizes, 2 + sizes / 5000)), table)
+#' read_campaign(table)
 #' @export
 read_campaign <- function(path, options = import_options()) {
   if (!is_campaign(path)) {

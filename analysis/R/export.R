@@ -21,6 +21,10 @@ smpirun_line <- function(path, ranks) {
 #' @param noisy Whether to add the library `platform-noisy.so`, which draws the measured noise and
 #'   keeps the curve inside a node apart, with its `.cpp`, `.xml` and `.txt`. It needs g++.
 #' @return The `smpirun` command line that uses the platform, invisibly.
+#' @examples
+#' folder <- tempfile()
+#' print(export_platform(fit_model(example_campaign()), folder))
+#' list.files(folder)
 #' @export
 export_platform <- function(model, path, nodes = NULL, ranks_per_node = NULL, noisy = FALSE) {
   layout <- platform_layout(model, nodes, ranks_per_node)

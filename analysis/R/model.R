@@ -24,6 +24,10 @@ is_sound_curve <- function(curve) {
 #'
 #' @param path A `model.json`, or the campaign that holds one.
 #' @return An object of class `smpizoo_model`, as from [fit_model()].
+#' @examples
+#' folder <- tempfile()
+#' export_platform(fit_model(example_campaign()), folder)
+#' read_model(folder)
 #' @export
 read_model <- function(path) {
   if (dir.exists(path)) path <- file.path(path, "model.json")

@@ -1,5 +1,10 @@
 # Reads platforms and hostfiles, ours or anyone's.
 
+MOST_CLUSTER_HOSTS <- 1e6
+PROFILE_ATTRIBUTES <- c(
+  "file", "speed_file", "availability_file", "state_file", "bandwidth_file", "latency_file"
+)
+
 read_platform <- function(path) {
   require_file(path)
   document <- tryCatch(
@@ -11,19 +16,37 @@ read_platform <- function(path) {
   if (xml2::xml_name(document) != "platform") {
     refuse("%s is no SimGrid platform: its root is <%s>", path, xml2::xml_name(document))
   }
+  # Replays run in a folder of their own, and look for profiles from the root: SimGrid opens no
+  # absolute name.
+  for (name in PROFILE_ATTRIBUTES) {
+    nodes <- xml2::xml_find_all(document, sprintf("//*[@%s]", name))
+    beside <- file.path(normalizePath(dirname(path)), xml2::xml_attr(nodes, name))
+    found <- utils::file_test("-f", beside)
+    if (any(found)) xml2::xml_set_attr(nodes[found], name, sub("^/", "", beside[found]))
+  }
   document
 }
 
 cluster_hosts <- function(cluster) {
-  spans <- strsplit(strsplit(xml2::xml_attr(cluster, "radical"), ",")[[1]], "-")
-  numbers <- unlist(lapply(spans, \(ends) seq(as.integer(ends[1]), as.integer(rev(ends)[1]))))
+  radical <- gsub("\\s", "", xml2::xml_attr(cluster, "radical", default = ""))
+  if (!grepl("^[0-9]{1,9}(-[0-9]{1,9})?(,[0-9]{1,9}(-[0-9]{1,9})?)*$", radical)) {
+    refuse("a cluster's radical must be like 1-4,7, not '%s'", excerpt(radical))
+  }
+  spans <- lapply(strsplit(strsplit(radical, ",")[[1]], "-"), \(ends) rep_len(as.integer(ends), 2))
+  if (sum(abs(vapply(spans, diff, 1))) > MOST_CLUSTER_HOSTS) {
+    refuse("a cluster has more than the limit of %.0f hosts", MOST_CLUSTER_HOSTS)
+  }
+  numbers <- unlist(lapply(spans, \(ends) seq(ends[1], ends[2])))
   affix <- function(name) xml2::xml_attr(cluster, name, default = "")
   paste0(affix("prefix"), numbers, affix("suffix"))
 }
 
+HOST_TAGS <- "//host | //peer | //cluster | //cabinet"
+
 platform_hosts <- function(document) {
-  unlist(lapply(xml2::xml_find_all(document, "//host | //cluster | //cabinet"), function(node) {
-    if (xml2::xml_name(node) == "host") xml2::xml_attr(node, "id") else cluster_hosts(node)
+  unlist(lapply(xml2::xml_find_all(document, HOST_TAGS), function(node) {
+    is_single <- xml2::xml_name(node) %in% c("host", "peer")
+    if (is_single) xml2::xml_attr(node, "id") else cluster_hosts(node)
   }))
 }
 
@@ -35,24 +58,31 @@ read_hostfile <- function(path) {
   rep(sub(":.*", "", lines), ifelse(is.na(counts), 1L, counts))
 }
 
-# The platform's host for each measured rank. The measured names serve if the platform has them;
-# else its hostfile, or its first hosts, stand in for them in order.
-replay_hosts <- function(model, platform, path, hostfile) {
-  measured <- simgrid_host_names(model$hosts)
+# The lines of the hostfile, or of one that lies beside the platform; else all of its hosts.
+offered_hosts <- function(platform, path, hostfile) {
   known <- platform_hosts(platform)
-  if (is.null(hostfile) && all(measured %in% known)) {
-    return(measured)
-  }
+  if (!length(known)) refuse("%s has no host", path)
   beside <- file.path(dirname(path), "hostfile")
-  if (is.null(hostfile) && file.exists(beside) && all(read_hostfile(beside) %in% known)) {
+  if (is.null(hostfile) && isTRUE(file.size(beside) > 0) && all(read_hostfile(beside) %in% known)) {
     hostfile <- beside
   }
-  offered <- unique(if (is.null(hostfile)) known else read_hostfile(hostfile))
+  offered <- if (is.null(hostfile)) known else read_hostfile(hostfile)
+  if (!length(offered)) refuse("%s names no host", hostfile)
   if (!all(offered %in% known)) {
-    unknown <- setdiff(offered, known)[1]
+    unknown <- excerpt(setdiff(offered, known)[1])
     refuse("%s names the unknown host '%s': %s has none", hostfile, unknown, path)
   }
-  if (!length(offered)) refuse("%s has no host", path)
+  offered
+}
+
+# The platform's host for each measured rank. The measured names serve if the platform has them;
+# else the offered hosts stand in for them in order.
+replay_hosts <- function(model, platform, path, hostfile) {
+  measured <- simgrid_host_names(model$hosts)
+  if (is.null(hostfile) && all(measured %in% platform_hosts(platform))) {
+    return(measured)
+  }
+  offered <- unique(offered_hosts(platform, path, hostfile))
   hosts <- offered[match(measured, unique(measured))]
   if (anyNA(hosts[1:2])) refuse("%s has one host, and the campaign was measured between two", path)
   hosts

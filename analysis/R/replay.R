@@ -42,6 +42,7 @@ simulate_campaign <- function(platform, hosts, plan, only) {
   status <- suppressWarnings(system2("smpirun", c(
     "-np", length(hosts), "-hostfile hostfile",
     "-platform", if (is.null(library)) "platform.xml" else "./platform.so",
+    "--cfg=path:/", # see read_platform()
     "--cfg=smpi/simulate-computation:no ./bench -o simulated --plan plan.csv --seed 1",
     "--only", only, "--budget", REPLAY_BUDGET_S
   ), stdout = "log", stderr = "log", env = environment, timeout = REPLAY_TIMEOUT_S))

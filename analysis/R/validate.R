@@ -28,6 +28,11 @@ held_out_rows <- function(campaign, model, operation) {
 #'   "bad"), its `reasons`, the `errors` by operation and range, those of the `patterns`, and the
 #'   `replayed` observations. `places` has the errors inside a node, and `noise` the percentiles of
 #'   the library, where these exist.
+#' @examples
+#' \dontrun{
+#' validation <- validate(read_campaign("results/monday"))
+#' plot(validation)
+#' }
 #' @export
 validate <- function(campaign, model = read_model(campaign$path),
                      platform = file.path(campaign$path, "platform.xml"), hostfile = NULL) {
@@ -40,10 +45,12 @@ validate <- function(campaign, model = read_model(campaign$path),
   ))
   sample <- data.table::rleid(replayed$operation, replayed$size_bytes)
   plan <- replayed[!duplicated(sample), ]
-  replayed$simulated_s <- replay_zoo(document, hosts, plan)[sample]
+  replayed$simulated_s <- tryCatch(replay_zoo(document, hosts, plan), smpizoo_error = \(failure) {
+    refuse("%s\n`smpi-zoo check` finds such faults in a platform.", conditionMessage(failure))
+  })[sample]
   replayed$default_s <- replay_zoo(without_configuration(document), hosts, plan)[sample]
   errors <- zoo_errors(replayed)
-  errors$verdict <- grade_zoo(errors)
+  errors$verdict <- grade_zoo(errors, is_summary(campaign))
   patterns <- pattern_errors(campaign, document, hosts)
   objections <- rbind(zoo_objections(errors), pattern_objections(patterns))
   structure(class = "smpizoo_validation", c(

@@ -1,4 +1,4 @@
-format_zoo_errors <- function(errors) {
+format_zoo_errors <- function(errors, is_summary) {
   measures <- c("error", "scatter", "beyond_smpi", "default_error")
   operation <- factor(errors$operation, OPERATIONS)
   rows <- bind_rows(lapply(split(errors, operation, drop = TRUE), function(part) {
@@ -13,7 +13,8 @@ format_zoo_errors <- function(errors) {
   }))
   rows[measures] <- lapply(rows[measures], format_percent)
   names(rows) <- c(
-    "operation", "sizes", "held out", "error", "scatter", "beyond SMPI", "SMPI default", "verdict"
+    "operation", "sizes", if (is_summary) "rows" else "held out", "error", "scatter", "beyond SMPI",
+    "SMPI default", "verdict"
   )
   format_table(rows, left = c("operation", "sizes", "verdict"))
 }
@@ -61,7 +62,7 @@ format.smpizoo_validation <- function(x, ...) {
     } else {
       "SimGrid against samples that the fit did not use"
     },
-    format_zoo_errors(x$errors),
+    format_zoo_errors(x$errors, x$is_summary),
     format_paragraph(paste(
       "scatter: the measurement's own uncertainty. beyond SMPI: the error that no configuration",
       "avoids, since SMPI cannot overlap a send with its receive. SMPI default: the error of the",

@@ -14,7 +14,7 @@ worst_verdict <- function(verdicts) VERDICTS[max(match(verdicts, VERDICTS))]
 
 grade <- function(excess, limits) VERDICTS[1 + findInterval(excess, limits, left.open = TRUE)]
 
-grade_zoo <- function(errors) {
+grade_zoo <- function(errors, are_means = FALSE) {
   # Chance and a real miss add up in quadrature, on the log scale.
   miss <- log1p(errors$error) - log1p(errors$beyond_smpi)
   excess <- expm1(sqrt(pmax(pmax(miss, 0)^2 - errors$allowance^2, 0)))
@@ -22,8 +22,9 @@ grade_zoo <- function(errors) {
   verdicts <- ifelse(
     is_pingpong, grade(excess, VERDICT_LIMITS$pingpong), grade(excess, VERDICT_LIMITS$other)
   )
-  # A stall or two can make up all of a thinned decade.
-  replace(verdicts, verdicts == "bad" & errors$observations < FEWEST_PER_CELL, "usable")
+  # A stall or two can make up all of a thinned decade, but not of a table's means.
+  is_thin <- errors$observations < FEWEST_PER_CELL & !are_means
+  replace(verdicts, verdicts == "bad" & is_thin, "usable")
 }
 
 format_range <- function(rows) {

@@ -30,3 +30,8 @@ The \code{smpirun} command line that uses the platform, invisibly.
 Writes \code{model.json}, \code{platform.xml}, \code{hostfile} and \code{cfg-flags.txt}. Nothing is written unless
 the platform passes its checks.
 }
+\examples{
+folder <- tempfile()
+print(export_platform(fit_model(example_campaign()), folder))
+list.files(folder)
+}

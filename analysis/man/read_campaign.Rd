@@ -18,3 +18,9 @@ samples (\code{zoo}, \code{calls}, ...), and \code{metadata}, a list of strings 
 \description{
 Reads the raw samples of a campaign, or the files of another tool as if they were one.
 }
+\examples{
+table <- tempfile(fileext = ".csv")
+sizes <- 2^(0:20)
+writeLines(c("size (B),time (us)", sprintf("\%.0f,\%.3f", sizes, 2 + sizes / 5000)), table)
+read_campaign(table)
+}

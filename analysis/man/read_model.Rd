@@ -15,3 +15,8 @@ An object of class \code{smpizoo_model}, as from \code{\link[=fit_model]{fit_mod
 \description{
 Read a model
 }
+\examples{
+folder <- tempfile()
+export_platform(fit_model(example_campaign()), folder)
+read_model(folder)
+}

@@ -30,3 +30,9 @@ the library, where these exist.
 Replays, in SimGrid, the samples that \code{\link[=fit_model]{fit_model()}} left out and the patterns, and compares the
 times.
 }
+\examples{
+\dontrun{
+validation <- validate(read_campaign("results/monday"))
+plot(validation)
+}
+}

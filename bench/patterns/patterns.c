@@ -22,7 +22,8 @@ static const struct {
 enum { SIZE_COUNT = sizeof SIZES / sizeof *SIZES, MOST_ROUNDS = SZ_SIMULATED ? 1 : 2000 };
 
 /* Like the zoo's, a sample is rehearsed where caches matter, which is where that is cheap. */
-static const double LONGEST_REHEARSED_S = 0.7e-3;
+static const double LONGEST_REHEARSED_S = 2e-3;
+static const double WANTED_REHEARSAL_S = 200e-6;
 static const double MOST_REHEARSED_STEPS = 64;
 
 /* A size is left out if one message of it would take more of the budget. */
@@ -75,13 +76,11 @@ static void list_cells(struct patterns *patterns, const struct sz_task *task, do
     if (bytes < options->min_size_bytes || bytes > options->max_size_bytes ||
         (size > 0 && bytes * s_per_byte > LARGEST_PART_OF_BUDGET * task->budget_s))
       continue;
-    int rehearsals = (int)fmin(LONGEST_REHEARSED_S / (bytes * s_per_byte), MOST_REHEARSED_STEPS) /
-                     SIZES[size].steps;
     struct deck *two = &patterns->decks[0];
     struct deck *four = &patterns->decks[1];
     for (int pattern = 0; pattern < SZ_PATTERN_COUNT; pattern++) {
       enum sz_team_size teams = SZ_PATTERN_TABLE[pattern].teams;
-      struct cell cell = {pattern, size, SZ_SIMULATED ? 0 : rehearsals};
+      struct cell cell = {.pattern = pattern, .size = size};
       if (teams != SZ_ALL_NODES || !four->team.size)
         two->cells[two->count++] = cell;
       if (teams != SZ_TWO_RANKS && four->team.size)
@@ -127,30 +126,38 @@ static double time_cell(const struct sz_team *team, struct cell cell) {
   return sz_now() - start;
 }
 
+static int next_rehearsals(struct cell cell, double duration_s) {
+  if (duration_s > LONGEST_REHEARSED_S)
+    return 0;
+  return (int)ceil(
+      fmin(WANTED_REHEARSAL_S / duration_s, MOST_REHEARSED_STEPS / SIZES[cell.size].steps));
+}
+
 static double rounds(const struct deck *deck) {
   return deck->count ? (double)deck->taken / deck->count : INFINITY;
 }
 
-static struct cell draw(struct deck *deck, gsl_rng *generator) {
+static struct cell *draw(struct deck *deck, gsl_rng *generator) {
   if (deck->taken % deck->count == 0)
     gsl_ran_shuffle(generator, deck->cells, (size_t)deck->count, sizeof *deck->cells);
-  return deck->cells[deck->taken++ % deck->count];
+  return &deck->cells[deck->taken++ % deck->count];
 }
 
 static void play(struct patterns *patterns, struct deck *deck, double turn_s) {
   const struct sz_team *team = &deck->team;
   for (double end = sz_now() + turn_s;;) {
-    struct cell cell = {.size = -1};
-    if (team->rank == 0 && sz_now() < end && rounds(deck) < MOST_ROUNDS)
-      cell = draw(deck, patterns->generator);
+    bool goes_on = team->rank == 0 && sz_now() < end && rounds(deck) < MOST_ROUNDS;
+    struct cell *drawn = goes_on ? draw(deck, patterns->generator) : NULL;
+    struct cell cell = drawn ? *drawn : (struct cell){.size = -1};
     tell_team(team, &cell, sizeof cell);
     if (cell.size < 0)
       return;
     for (int i = 0; i < cell.rehearsals; i++)
       time_cell(team, cell);
     double duration_s = time_cell(team, cell);
-    if (team->rank != 0)
+    if (!drawn)
       continue;
+    drawn->rehearsals = next_rehearsals(cell, duration_s);
     fprintf(patterns->table.file, "%s,%d,%d,%d,%.6f,%.6e\n", SZ_PATTERN_TABLE[cell.pattern].name,
             team->size, SIZES[cell.size].bytes, SIZES[cell.size].steps, sz_now() - duration_s,
             duration_s);
