@@ -135,7 +135,7 @@ map_capture <- function(samples, path, metadata) {
   }
   if (!any(samples$series$is_covered)) {
     refuse(
-      "%s holds no whole series of this run's ping (ports %s): is it from another run, or too short?",
+      "%s holds no whole series of this ping (ports %s): is it from another run, or too short?",
       path, excerpt(metadata[["TCP-Ports"]])
     )
   }

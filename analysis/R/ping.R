@@ -88,6 +88,7 @@ ping_findings <- function(samples, campaign) {
       metadata[["Capture-Absence"]] %||% "the capture's file is missing or cannot be used"
     },
     capture_cost = capture_cost(samples),
+    shares_a_core = identical(metadata[["Waiting"]], "yielding"),
     missing_cells = metadata_number(metadata, "Grid-Cells", 0) - nrow(samples$cells)
   )
 }

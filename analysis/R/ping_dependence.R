@@ -11,6 +11,7 @@ overhead_group <- function(source, overhead, size_bytes, sleep_latencies, time_s
 ping_overhead_groups <- function(samples) {
   cells <- samples$cells
   messages <- samples$messages
+  messages$os_s <- ifelse(messages$is_copy, NA, messages$recv_s)
   group <- function(overhead, column, rows, size_bytes, sleep_latencies) {
     rows <- undisturbed(samples, rows)
     start_s <- series_start_s(samples)[messages$series[rows]]
@@ -22,7 +23,7 @@ ping_overhead_groups <- function(samples) {
   is_late <- messages$is_late & messages$position %% 2 == 0 &
     (samples$series$kind == "late")[messages$series]
   c(
-    by_cell("send", "send_s"), by_cell("receive", "recv_s"), by_cell("one way", "one_way_s"),
+    by_cell("send", "send_s"), by_cell("OS receive", "os_s"), by_cell("one way", "one_way_s"),
     lapply(unique(cells$size_bytes), function(size) {
       group("late receive", "recv_s", which(is_late & messages$size_bytes == size), size, NA)
     })
@@ -42,7 +43,8 @@ zoo_overhead_groups <- function(campaign, sizes) {
 
 # A row for each source, overhead, size and sleep that has enough `times`.
 overhead_groups <- function(samples, campaign) {
-  zoo <- if (NROW(campaign[["zoo"]])) zoo_overhead_groups(campaign, unique(samples$cells$size_bytes))
+  sizes <- unique(samples$cells$size_bytes)
+  zoo <- if (NROW(campaign[["zoo"]])) zoo_overhead_groups(campaign, sizes)
   groups <- do.call(rbind, unname(c(ping_overhead_groups(samples), zoo)))
   groups[vapply(groups$times, nrow, 1) >= FEWEST_TO_COMPARE, ]
 }
@@ -82,7 +84,7 @@ compare_overheads <- function(groups, cells) {
   list(
     by_size = each(c("send", "late receive"), lone, last_over_first),
     by_sleep = each(
-      c("send", "receive"), ping[ping$size_bytes == min(cells$size_bytes), ], last_over_first
+      c("send", "OS receive"), ping[ping$size_bytes == min(cells$size_bytes), ], last_over_first
     ),
     against_zoo = each(names(ZOO_OVERHEADS), lone, function(own) {
       against_zoo(own, groups[groups$source == "zoo" & groups$overhead %in% own$overhead, ])

@@ -3,15 +3,16 @@
 FEWEST_TO_COMPARE <- 10
 
 # `error` is half the width of a 95% interval. Messages of one series share their luck, so it comes
-# from the statistic's spread over stretches of the run. `values` may be row numbers.
+# from leaving out each stretch of the run in turn (a jackknife). `values` may be row numbers.
 estimate <- function(values, series, statistic = median) {
   if (!length(values)) {
     return(list(value = NA_real_, error = NA_real_, count = 0))
   }
-  parts <- vapply(split(values, time_blocks(series)), statistic, 1)
-  parts <- parts[is.finite(parts)]
-  count <- if (any(series != series[1])) length(parts) else 1
-  error <- if (count > 1) stats::qt(0.975, count - 1) * stats::sd(parts) / sqrt(count) else NA_real_
+  stretch <- if (any(series != series[1])) time_blocks(series)
+  others <- vapply(unique(stretch), function(one) statistic(values[stretch != one]), 1)
+  count <- length(others)
+  factor <- if (count > 1) stats::qt(0.975, count - 1) * (count - 1) / sqrt(count) else NA_real_
+  error <- factor * stats::sd(others)
   list(value = statistic(values), error = error, count = length(values))
 }
 
@@ -43,8 +44,10 @@ judge_ratio <- function(ratio, matters = 1.15) {
 }
 
 format_factor <- function(ratio) {
-  interval <- if (!is.na(ratio$low)) sprintf(" [%.2f, %.2f]", ratio$low, ratio$high)
-  paste0(sprintf("x%.2f", ratio$ratio), interval)
+  if (!isTRUE(ratio$high < 100 * ratio$low)) {
+    return(sprintf("x%.2f [no interval]", ratio$ratio))
+  }
+  sprintf("x%.2f [%.2f, %.2f]", ratio$ratio, ratio$low, ratio$high)
 }
 
 # Which positive values lie in the window, `width` to either side, that holds the most weight.

@@ -132,6 +132,7 @@ describe_latency <- function(samples) {
 # The ratio of round trips with and without the capture.
 capture_cost <- function(samples) {
   series <- samples$exchanges$series
-  trips <- data.frame(time_s = half_round_trips_s(samples), start_s = series_start_s(samples)[series])
+  trips <- data.frame(time_s = half_round_trips_s(samples))
+  trips$start_s <- series_start_s(samples)[series]
   paired_ratio(trips[samples$series$captured[series], ], trips[!samples$series$captured[series], ])
 }

@@ -4,7 +4,7 @@ in_order <- function(labels) factor(labels, unique(labels))
 
 palette_of <- function(...) {
   names <- c(...)
-  stats::setNames(COLOURS[c("blue", "red", "green", "orange")][seq_along(names)], names)
+  stats::setNames(rep_len(c(COLOURS[-1], COLOURS[1]), length(names)), names)
 }
 
 ping_plot <- function(data, mapping, caption, ...) {
@@ -169,7 +169,7 @@ plot_dependence <- function(ping) {
     ifelse(is.na(table$sleep), others, as.character(table$sleep)),
     c(levels(table$sleep), "Ping, posted late", "Zoo")
   )
-  table$overhead <- factor(table$overhead, c("send", "receive", "late receive", "one way"))
+  table$overhead <- factor(table$overhead, c("send", "OS receive", "late receive", "one way"))
   margin <- exp(pmin(table$error_s / table$median_s, 1))
   table[c("low", "high")] <- list(table$median_s / margin, table$median_s * margin)
   ping_plot(
@@ -181,7 +181,7 @@ plot_dependence <- function(ping) {
     ggplot2::geom_path(), ggplot2::geom_point(),
     ggplot2::geom_linerange(ggplot2::aes(ymin = .data$low, ymax = .data$high), na.rm = TRUE),
     ggplot2::facet_wrap("overhead", scales = "free_y"), size_axis(), time_axis(),
-    ggplot2::scale_colour_manual(values = unname(rep_len(COLOURS[-1], nlevels(table$line))))
+    ggplot2::scale_colour_manual(values = palette_of(levels(table$line)))
   )
 }
 
@@ -207,13 +207,15 @@ plot_captured_pass <- function(pass) {
   }, names(columns), columns))
   points$panel <- in_order(points$panel)
   ping_plot(
-    points[!is.na(points$value), ], ggplot2::aes(.data$size_bytes, .data$value, colour = .data$source),
+    points[!is.na(points$value), ],
+    ggplot2::aes(.data$size_bytes, .data$value, colour = .data$source),
     paste(
       "Packets with data in both directions, by octave of sizes. The share with a handshake jumps",
       "to 1 where the rendezvous protocol starts."
     ),
     ggplot2::geom_path(), ggplot2::geom_point(), ggplot2::facet_wrap("panel", scales = "free_y"),
     size_axis(), ggplot2::scale_y_sqrt("Count or share (square-root scale)"),
-    ggplot2::expand_limits(y = c(0, 1)), ggplot2::scale_colour_manual(values = unname(COLOURS[-1]))
+    ggplot2::expand_limits(y = c(0, 1)),
+    ggplot2::scale_colour_manual(values = palette_of(unique(points$source)))
   )
 }

@@ -58,8 +58,8 @@ say_bursts <- function(findings) {
   bursts <- findings$bursts
   agreement <- findings$capture$agreement
   sentence(
-    "At ", format_cell(bursts$size_bytes, bursts$sleep_latencies), ", a burst has a mean length of ",
-    format_estimate(bursts$mean_messages, three_digits),
+    "At ", format_cell(bursts$size_bytes, bursts$sleep_latencies),
+    ", a burst has a mean length of ", format_estimate(bursts$mean_messages, three_digits),
     if (bursts$typical_messages$value > 1) {
       c(", and the typical message travels in a burst of ", bursts$typical_messages$value)
     } else {
@@ -257,8 +257,9 @@ format_ping <- function(ping) {
     format_ping_summary(ping$summary),
     format_paragraph(c(
       if (findings$missing_cells > 0) {
-        sprintf("The time ran out before %d sizes and sleeps: raise --budget.", findings$missing_cells)
+        sprintf("%d pairs of S and T found no time: raise --budget.", findings$missing_cells)
       },
+      if (findings$shares_a_core) "Both ranks ran on one core, so these times are the scheduler's.",
       paste0(1:6, ". ", PING_QUESTIONS[1:6], " ", answers[1:6]), answers[7], say_capture(findings),
       "Wrote ping-summary.csv, ping.json, the ping-*.paje traces and ping-time-line.png."
     ))

@@ -92,7 +92,8 @@ time_line_window <- function(samples, cell) {
     table
   }
   list(
-    states = place(ping_states(take_rows(messages, window))), links = place(ping_links(samples, window))
+    states = place(ping_states(take_rows(messages, window))),
+    links = place(ping_links(samples, window))
   )
 }
 
@@ -121,7 +122,8 @@ plot_time_line <- function(samples) {
       ggplot2::aes(.data$end_us, -0.15, xend = .data$end_us, yend = 0.15)
     ) +
     ggplot2::geom_segment(
-      data = stack("links"), linewidth = 0.35, arrow = ggplot2::arrow(length = ggplot2::unit(4, "pt")),
+      data = stack("links"), linewidth = 0.35,
+      arrow = ggplot2::arrow(length = ggplot2::unit(4, "pt")),
       ggplot2::aes(.data$start_us, 0.85, xend = .data$end_us, yend = 0.15, colour = .data$type)
     ) +
     ggplot2::facet_wrap("cell", ncol = 1, scales = "free_x") +

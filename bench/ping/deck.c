@@ -3,7 +3,7 @@
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-enum { MOUSE_BYTES = 2, FEWEST_MESSAGES = 3 };
+enum { MOUSE_BYTES = 2, FEWEST_MESSAGES = 3, MOST_SLOW_MESSAGES = 128 };
 
 static const int MOST_MESSAGES[SZ_SERIES_KIND_COUNT] = {SZ_SERIES_MOST_MESSAGES, 128,
                                                         SZ_SERIES_MOST_MESSAGES, 64};
@@ -20,6 +20,8 @@ static void add(struct sz_decks *decks, const struct sz_ping_design *design,
   double each_s = sleep_s + transfer_s + design->latency_s / 4;
   double span_s = fmin(design->budget_s / 40, LONGEST_RUNG_S);
   double most = MOST_MESSAGES[kind];
+  if (sleep_latencies > 4) /* intervals rest on the number of series, not of messages */
+    most = fmin(most, MOST_SLOW_MESSAGES);
   struct sz_deck *deck = &decks->of[kind];
   deck->cards[deck->count++] =
       (struct sz_series_order){.kind = kind,

@@ -21,7 +21,7 @@ static void require(bool holds, const char *property) {
   exit(1);
 }
 
-static size_t below(size_t limit) { return (size_t)lrand48() % limit; }
+static size_t below(size_t limit) { return (size_t)(drand48() * (double)limit); }
 
 static void take(void *context, const struct sz_packet *packet) {
   struct packets *packets = context;

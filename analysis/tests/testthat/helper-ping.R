@@ -88,6 +88,7 @@ planted_ping <- function(..., rounds = 3, seed = 1, orders = planted_orders(trut
     exchanges <- plant_exchanges(truth) + now_s
     exchanges[3:4] <- peer(exchanges[3:4])
     lengths <- rle(sends$left_s)
+    before <- cumsum(lengths$lengths) - lengths$lengths
     parts[[i]] <- list(
       ping = list(
         series = i, size_bytes = series$size_bytes[i], slept_s = series$sleep_s[i],
@@ -98,7 +99,7 @@ planted_ping <- function(..., rounds = 3, seed = 1, orders = planted_orders(trut
       exchanges = c(series = i, exchanges),
       packets = list(
         series = i, time_s = 0.25 + now_s + lengths$values,
-        from = series$stream_from_bytes[i] + each_bytes[i] * (cumsum(lengths$lengths) - lengths$lengths),
+        from = series$stream_from_bytes[i] + each_bytes[i] * before,
         payload_bytes = each_bytes[i] * lengths$lengths
       )
     )
@@ -135,13 +136,13 @@ cut_into_frames <- function(packets, segment_bytes = 1448) {
   frames
 }
 
-# A matrix of bytes with a column for each of `count` records. Each field is c(value, width).
+# A matrix of bytes with a column for each of `count` records. A field is list(values, width).
 pack_fields <- function(count, big_endian, ...) {
   do.call(rbind, lapply(list(...), function(field) {
     shifts <- 256^(seq_len(field[[2]]) - 1)
     if (big_endian) shifts <- rev(shifts)
-    bytes <- outer(shifts, rep_len(field[[1]], count), function(shift, value) value %/% shift %% 256)
-    matrix(as.raw(bytes), field[[2]])
+    values <- rep(rep_len(field[[1]], count), each = field[[2]])
+    matrix(as.raw(values %/% shifts %% 256), field[[2]])
   }))
 }
 
@@ -170,29 +171,29 @@ pack_frames <- function(packets, origin, link) {
 
 # `origin` is the sequence number of the stream's first byte. Returns the file's path.
 write_planted_capture <- function(packets, origin = 1e6, format = "pcap", link = "ethernet",
-                                  big_endian = FALSE, digits = 9, path = tempfile(fileext = ".pcap")) {
+                                  big_endian = FALSE, digits = 9,
+                                  path = tempfile(fileext = ".pcap")) {
   link <- LINK_HEADERS[[link]]
   frames <- pack_frames(packets, origin, link)
   kept <- nrow(frames)
   each <- function(...) pack_fields(nrow(packets), big_endian, ...)
   once <- function(...) pack_fields(1, big_endian, ...)
   words <- function(...) lapply(list(...), list, 4)
+  halves <- function(...) lapply(list(...), list, 2)
   ticks <- round(packets$time_s * 10^digits)
   if (format == "pcap") {
     magic <- if (digits == 9) 0xa1b23c4d else 0xa1b2c3d4
-    header <- do.call(once, c(words(magic), list(list(2, 2), list(4, 2)), words(0, 0, 128, link$type)))
+    header <- do.call(once, c(words(magic), halves(2, 4), words(0, 0, 128, link$type)))
     records <- rbind(do.call(each, words(
       PLANTED_EPOCH_S + ticks %/% 10^digits, ticks %% 10^digits, kept, kept + packets$payload_bytes
     )), frames)
   } else {
     padding <- -kept %% 4
     header <- c(
-      do.call(once, c(words(0x0a0d0d0a, 28, 0x1a2b3c4d), list(list(1, 2), list(0, 2)), words(0, 0, 28))),
-      once(
-        list(1, 4), list(44, 4), list(link$type, 2), list(0, 2), list(128, 4), list(9, 2), list(1, 2),
-        list(digits, 1), list(0, 3), list(14, 2), list(8, 2), list(PLANTED_EPOCH_S, 8), list(0, 4),
-        list(44, 4)
-      )
+      do.call(once, c(words(0x0a0d0d0a, 28, 0x1a2b3c4d), halves(1, 0), words(0, 0, 28))),
+      do.call(once, c(words(1, 44), halves(link$type, 0), words(128), halves(9, 1))),
+      as.raw(c(digits, 0, 0, 0)),
+      do.call(once, c(halves(14, 8), list(list(PLANTED_EPOCH_S, 8)), words(0, 44)))
     )
     bytes <- 32 + kept + padding
     records <- rbind(

@@ -92,8 +92,8 @@ test_that("a cut, garbled or foreign capture gets a message that names the cause
     }
     expect_warning(found <- analyse_bytes(utils::head(whole, -9)), "is cut: after \\d+ packets")
     expect_identical(found$findings$capture$series, 24L)
-    middle <- length(whole) %/% 2 + 1:200
-    expect_warning(analyse_bytes(replace(whole, middle, as.raw(255))), "is garbled: after \\d+ packets")
+    garbled <- replace(whole, length(whole) %/% 2 + 1:200, as.raw(255))
+    expect_warning(analyse_bytes(garbled), "is garbled: after \\d+ packets")
     expect_error(analyse_bytes(whole[1:10]), "is cut: after 0 packets")
   }
   expect_error(analyse_bytes(charToRaw("12:00:00 IP a > b")), "no pcap or pcapng file")

@@ -20,7 +20,8 @@ test_that("planted bursts, timeout, buffer and overhead modes come back within 1
     expect_within(found$receives$os_s$value, truth$latency_s)
     series <- campaign[["ping-series"]]
     series$packets <- tabulate(attr(campaign, "packets")$series)
-    planted <- aggregate(packets ~ sleep_latencies + size_bytes, series[series$kind == "grid", ], sum)
+    grid <- series[series$kind == "grid", ]
+    planted <- aggregate(packets ~ sleep_latencies + size_bytes, grid, sum)
     expect_lt(max(abs(ping$summary$bursts / planted$packets - 1)), 0.1)
     expect_true(all(is.na(ping$summary$packets)))
     expect_match(say_trigger(found), "a buffer of .* is full, or until a timer of")
@@ -45,7 +46,8 @@ test_that("a stalled receiver is a scheduling quantum, and no aggregation", {
 })
 
 test_that("the tail and the independence of receives come back", {
-  orders <- data.frame(kind = "grid", size_bytes = 2, sleep_latencies = 300, messages = rep(256, 60))
+  orders <- data.frame(kind = "grid", size_bytes = 2, sleep_latencies = rep(300, 60))
+  orders$messages <- 256
   receives <- function(campaign) analyse_ping(campaign)$findings$receives
   for (index in c(1.5, 4)) {
     campaign <- planted_ping(buffer_bytes = 0, tail_index = index, orders = orders)
@@ -68,7 +70,8 @@ test_that("any clock offset and drift come back within their bounds, which are t
     expect_lt(abs(clock$offset_s - planted$offset_s - planted$drift * middle_s), clock$bound_s)
     expect_lt(abs(clock$drift - planted$drift), clock$drift_bound)
     expect_lt(clock$bound_s, 2e-5)
-    expect_within(describe_latency(mark_overheads(mark_bursts(samples)))$one_way_s$value, 8.7e-6, 0.15)
+    latency <- describe_latency(mark_overheads(mark_bursts(samples)))
+    expect_within(latency$one_way_s$value, 8.7e-6, 0.15)
   }
 })
 
@@ -98,7 +101,7 @@ test_that("overheads are compared across sizes and with the zoo's", {
     )
     analyse_ping(campaign)$findings
   }
-  expect_match(say_dependence(with_zoo(6e-6)), "hardly change from the smallest.*agree with the zoo")
+  expect_match(say_dependence(with_zoo(6e-6)), "hardly change from the small.*agree with the zoo")
   apart <- with_zoo(3e-6)
   expect_within(apart$ratios$against_zoo$send$ratio, 2)
   expect_match(say_dependence(apart), "and differ from the zoo")

@@ -1,0 +1,198 @@
+# Ping on the testbed, on shared memory and in SimGrid, checked with tcpdump and pj_dump.
+
+summary_of <- function(campaign) utils::read.csv(file.path(campaign, "ping-summary.csv"))
+findings_of <- function(campaign) jsonlite::read_json(file.path(campaign, "ping.json"))
+ping_metadata <- function(campaign) as.list(read.dcf(file.path(campaign, "ping.meta"))[1, ])
+
+# Every packet as tcpdump prints it, with times from the campaign's epoch.
+dump_packets <- function(capture, campaign) {
+  dump <- succeed(run_program(c("tcpdump", "-nq", "-tt", "--nano", "-r", capture, "tcp")))
+  found <- utils::strcapture(
+    "^(\\d+)([.]\\d+) .*IP [0-9.]+[.](\\d+) > [0-9.]+[.](\\d+): tcp (\\d+)",
+    strsplit(dump$stdout, "\n")[[1]],
+    data.frame(whole_s = 0, part_s = 0, from = 0, to = 0, bytes = 0),
+    perl = TRUE
+  )
+  found$time_s <- found$whole_s - as.numeric(ping_metadata(campaign)$`Epoch-Seconds`) + found$part_s
+  found
+}
+
+# Counted by time, not by sequence number as the product does: the data packets between a series'
+# first send and the reply that ends it. In the order of the summary's rows.
+tcpdump_counts <- function(capture, campaign, only_captured) {
+  packets <- dump_packets(capture, campaign)
+  ports <- as.numeric(strsplit(ping_metadata(campaign)$`TCP-Ports`, ", ")[[1]])
+  packets <- packets[packets$bytes > 0, ]
+  sent_s <- packets$time_s[packets$from == ports[1] & packets$to == ports[2]]
+  replies_s <- packets$time_s[packets$from == ports[2] & packets$to == ports[1]]
+  series <- utils::read.csv(file.path(campaign, "ping-series.csv"))
+  messages <- utils::read.csv(file.path(campaign, "ping.csv"))
+  series$start_s <- messages$send_start_s[match(series$series, messages$series)] +
+    series$wall_offset_s
+  series <- series[series$kind == "grid" & (series$captured == "yes" | !only_captured), ]
+  series$packets <- vapply(series$start_s, function(start_s) {
+    sum(sent_s > start_s & sent_s < min(replies_s[replies_s > start_s]))
+  }, 1)
+  stats::aggregate(packets ~ sleep_latencies + size_bytes, series, sum)$packets
+}
+
+expect_readable_traces <- function(campaign, link_types) {
+  for (name in c("ping-mice.paje", "ping-cats.paje")) {
+    dump <- succeed(run_program(c("pj_dump", file.path(campaign, name))))
+    lines <- strsplit(dump$stdout, "\n")[[1]]
+    field <- function(kind, number) {
+      vapply(strsplit(lines[startsWith(lines, kind)], ", "), `[`, "", number)
+    }
+    expect_setequal(field("Container", 7), c("0", "rank-0", "rank-1"))
+    expect_setequal(field("State", 8), c("send", "sleep", "receive"))
+    expect_setequal(field("Link", 3), link_types)
+  }
+}
+
+# Measures on the testbed while tcpdump writes all.pcap beside the campaign.
+measure_beside_tcpdump <- function(options, env = character(), before = NULL, interface = "eth0") {
+  folder <- scratch("testbed")
+  succeed(testbed_script(character(), c(
+    before,
+    paste("tcpdump -s128 -B32768 --nano --immediate-mode -i", interface, "-w - >all.pcap 2>log &"),
+    "until grep -qs listening log; do kill -0 $!; sleep 0.05; done",
+    paste("smpi-zoo measure -o campaign", options), "kill -TERM $! && wait $!"
+  ), folder, env = env))
+  file.path(folder, "campaign")
+}
+
+test_that("under Nagle, timings and packets show the same bursts, timer and buffer", {
+  campaign <- measure_beside_tcpdump(
+    "--only ping --budget 4", c(UCX_TCP_NODELAY = "n"), "ethtool -K eth0 tso off gso off"
+  )
+  fit <- succeed(smpi_zoo("fit", campaign))
+  expect_match(gsub("\\s+", " ", fit$stdout), "holds mice back until a buffer")
+  summary <- summary_of(campaign)
+  expect_identical(nrow(summary), 9L)
+  mice <- summary[summary$size_bytes == 2, ]
+  expect_lt(max(mice$bursts / mice$messages, mice$packets / mice$messages), 0.25)
+  given <- file.path(dirname(campaign), "all.pcap")
+  expect_equal(summary$packets, tcpdump_counts(given, campaign, TRUE))
+  found <- findings_of(campaign)
+  expect_equal(found$triggers$timeout_s$value, found$capture$timeout_s$value, tolerance = 0.1)
+  expect_equal(found$capture$timeout_s$value * 1e3, 43, tolerance = 0.2)
+  expect_equal(found$triggers$buffer_bytes$value, found$capture$buffer_bytes$value, tolerance = 0.1)
+  expect_equal(found$capture$buffer_bytes$value, 1448)
+  expect_readable_traces(campaign, c("message", "packet"))
+})
+
+test_that("by default nothing is aggregated, and an administrator's capture serves as well", {
+  campaign <- measure_beside_tcpdump("--only ping --budget 1.5", interface = "any")
+  own <- file.path(campaign, "ping.pcap")
+  given <- file.path(dirname(campaign), "all.pcap")
+  succeed(smpi_zoo("fit", campaign))
+  summary <- summary_of(campaign)
+  slow <- summary[summary$sleep_latencies == 10, ]
+  expect_gt(sum(slow$bursts) / sum(slow$messages), 0.8)
+  expect_gt(sum(slow$packets) / sum(slow$messages), 0.8)
+  expect_equal(summary$packets, tcpdump_counts(own, campaign, TRUE))
+  expect_true(all(summary$slept_s >= summary$sleep_s - 2e-3 * summary$sleep_s))
+  expect_lt(median(slow$slept_s / slow$sleep_s), 1.05)
+
+  # Only the ranks' own connection, headers only, though the launcher's crossed the same link.
+  packets <- dump_packets(own, campaign)
+  expect_length(unique(c(packets$from, packets$to)), 2)
+  expect_gt(length(unique(dump_packets(given, campaign)$from)), 2)
+  expect_lt(file.size(own) / nrow(packets), 16 + 66 + 2)
+  expect_identical(ping_metadata(campaign)$`Capture-Packets`, as.character(nrow(packets)))
+  expect_identical(readBin(own, "raw", 4), as.raw(c(0x4d, 0x3c, 0xb2, 0xa1)))
+
+  expect_refusal(
+    smpi_zoo("fit", campaign, "--pcap", file.path(campaign, "ping.csv")), "no pcap or pcapng file"
+  )
+  copy <- scratch()
+  succeed(smpi_zoo("fit", campaign, "--pcap", given, "-o", copy))
+  expect_equal(summary_of(copy)$packets, tcpdump_counts(given, campaign, FALSE))
+  expect_true(file.exists(file.path(copy, "given.pcap")))
+
+  writeBin(readBin(own, "raw", file.size(own) - 7), own)
+  cut <- succeed(smpi_zoo("fit", campaign))
+  expect_match(cut$stderr, "ping.pcap is cut: after \\d+ packets")
+})
+
+test_that("a clock offset from a time namespace comes back within the stated bound", {
+  folder <- scratch("testbed")
+  bench <- "smpi-zoo-bench --only ping --budget 0.5 --ping-sizes 2 --no-capture -o campaign"
+  succeed(testbed_script(character(), paste(
+    "mpiexec.mpich -hosts node1,node2 -n 1", bench, ": -n 1 unshare --time --monotonic 1234", bench
+  ), folder))
+  campaign <- file.path(folder, "campaign")
+  clock <- smpizoo::analyse_ping(smpizoo::read_campaign(campaign))$findings$clock
+  expect_lt(abs(clock$offset_s - 1234), clock$bound_s)
+  expect_lt(clock$bound_s, 0.02)
+  expect_false(file.exists(file.path(campaign, "ping.pcap")))
+})
+
+test_that("--capture finds the rendezvous, in samples that the fit does not see", {
+  campaign <- scratch()
+  succeed(on_testbed(character(), c(
+    "smpi-zoo", "measure", "--only", "zoo,jumbo", "--capture", "--max-size", "200kB", "--budget", 4,
+    "-o", campaign
+  ), env = c(UCX_RNDV_THRESH = "6000")))
+  dump <- succeed(run_program(c("tcpdump", "-nqr", file.path(campaign, "captured.pcap"))))
+  expect_match(dump$stdout, "IP 10.77.0.1.* > 10.77.0.2")
+  read <- smpizoo::read_campaign(campaign)
+  pass <- smpizoo:::analyse_captured_pass(read)
+  expect_setequal(pass$summary$experiment, c("zoo", "jumbo"))
+  expect_lt(pass$handshake$none_to_bytes, 6000)
+  expect_gte(pass$handshake$from_bytes, 6000)
+  captured <- utils::read.csv(file.path(campaign, "captured", "zoo.csv"))
+  expect_length(intersect(captured$start_s, read$zoo$start_s), 0)
+})
+
+test_that("without the right or without TCP, a run says why in one line and goes on", {
+  campaign <- scratch()
+  words <- c("run", "--only", "ping", "--budget", 0.5, "--ping-sizes", "1,64KiB", "-o", campaign)
+  shared <- succeed(smpi_zoo(words, "--ping-sleeps", "0,2.5"))
+  expect_match(shared$stderr, "(?m)^ping: no packet capture: .*shared memory.*UCX_TLS", perl = TRUE)
+  summary <- summary_of(campaign)
+  expect_equal(summary$size_bytes, c(1, 1, 65536, 65536))
+  expect_equal(summary$sleep_latencies, c(0, 2.5, 0, 2.5))
+  expect_true(all(is.na(summary$packets)))
+  expect_readable_traces(campaign, "message")
+  expect_true(all(file.exists(file.path(campaign, c("ping-time-line.png", "report.html")))))
+
+  denied <- succeed(on_testbed(character(), c(
+    "mpiexec.mpich", "-hosts", "node1,node2", "-n", 2, "setpriv", "--inh-caps=-net_raw",
+    "--ambient-caps=-net_raw", "--bounding-set=-net_raw", "smpi-zoo-bench", "--only", "ping",
+    "--budget", 0.2, "-o", scratch()
+  )))
+  expect_match(denied$stderr, "ping: no packet capture: no right to listen on eth0; .*setcap")
+})
+
+test_that("in SimGrid, the planted overhead comes back and sleeps are exact", {
+  campaign <- simulated_campaign(only = "ping", budget_s = 0.5)
+  ping <- smpizoo::analyse_ping(smpizoo::read_campaign(campaign))
+  expect_equal(ping$summary$bursts, ping$summary$messages)
+  planted_ns <- 400 + ping$summary$size_bytes / 10
+  expect_equal(1e9 * ping$summary$send_flush_s, planted_ns, tolerance = 0.02)
+  expect_lt(max(abs(ping$summary$slept_s - ping$summary$sleep_s)), 3e-8)
+})
+
+test_that("wrong lists of sizes and sleeps are refused before any launch", {
+  expect_refusal(smpi_zoo("measure", "--ping-sizes", "2,,3"), "--ping-sizes takes up to 16", 2L)
+  expect_refusal(smpi_zoo("measure", "--ping-sleeps", "-1"), "--ping-sleeps takes up to 16", 2L)
+  expect_refusal(smpi_zoo("measure", "--capture", "--no-capture"), "contradict", 2L)
+})
+
+test_that("the packet reader keeps its properties under AddressSanitizer", {
+  source(file.path(ROOT, "analysis", "tests", "testthat", "helper-ping.R"), local = TRUE)
+  packets <- data.frame(time_s = 1:12, from = 100 * 1:12, payload_bytes = 100)
+  captures <- unlist(Map(
+    write_planted_capture,
+    format = c("pcap", "pcapng"), link = names(LINK_HEADERS)[c(1:5, 1)],
+    big_endian = c(TRUE, FALSE, FALSE), MoreArgs = list(packets = packets)
+  ))
+  fuzz <- compile("fuzz_packets.c", "gcc", c(
+    "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
+    file.path(ROOT, "analysis", "src", c("packets.c", "frames.c")), "-lm"
+  ))
+  result <- run_program(c(fuzz, 1, 30000, captures))
+  expect_identical(result$stderr, "")
+  expect_match(result$stdout, "passed 30000 rounds on each of 6 files")
+})
