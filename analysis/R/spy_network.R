@@ -1,19 +1,14 @@
 # A campaign's platform with another latency or bandwidth.
 
-RATE_UNITS <- c(outer(
-  c(bit = 1 / 8, bps = 1 / 8, "bit/s" = 1 / 8, "B/s" = 1, Bps = 1), 1000^(0:4)
-))
-names(RATE_UNITS) <- outer(
-  c("bit", "bps", "bit/s", "B/s", "Bps"), c("", "k", "M", "G", "T"), \(unit, prefix) paste0(prefix, unit)
-)
-
 # So much better that no cost remains, yet within SimGrid's precision.
 IDEAL_FACTORS <- c(latency = 1e-4, bandwidth = 1e4)
 
-# Letter case matters only between b, for bits, and B, for bytes.
+# Bytes per second, or NA. Letter case matters only between b, for bits, and B, for bytes.
 rate_scale <- function(unit) {
-  spelt <- function(text) ifelse(grepl("B(/[sS]|[pP][sS])$", text), toupper(text), tolower(text))
-  unname(RATE_UNITS[match(spelt(unit), spelt(names(RATE_UNITS)))])
+  prefix <- match(tolower(substr(unit, 1, 1)), c("k", "m", "g", "t"), nomatch = 0)
+  rest <- if (prefix > 0) substring(unit, 2) else unit
+  is_bits <- grepl("^bits?(/s)?$", tolower(rest)) || grepl("^b(/s|ps)$", rest)
+  1000^prefix * if (is_bits) 1 / 8 else if (grepl("^B(/s|ps)$", rest)) 1 else NA
 }
 
 # "2x" or "x2" gives list(factor), and a quantity with its unit gives list(value).
@@ -45,7 +40,7 @@ network_figures <- function(model) {
 network_factors <- function(changes, model) {
   figures <- network_figures(model)
   factors <- vapply(names(figures), function(name) {
-    changes[[name]]$factor %||% (changes[[name]]$value %||% figures[[name]] / figures[[name]])
+    changes[[name]]$factor %||% ((changes[[name]]$value %||% figures[[name]]) / figures[[name]])
   }, 1)
   if (any(factors < 1e-6 | factors > 1e6)) {
     refuse_usage("the latency and the bandwidth may change by a factor of a million at most")

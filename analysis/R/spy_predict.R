@@ -13,6 +13,7 @@ SPY_TRANSLATIONS <- c(
   cancel = "COUNT requests that were cancelled or never ended are left out",
   buffered = "COUNT buffered sends became sends that nothing waits for",
   creation = "COUNT creations of a communicator cost a broadcast and a barrier among its members",
+  chained = "COUNT large messages of chained exchanges are slowed, as the campaign found them to be",
   kept = "COUNT calls that cannot be played keep their traced time (TIME), whatever the network"
 )
 
@@ -71,8 +72,14 @@ replay_failure <- function(log_file) {
   sub("^smpi-zoo-bench: ", "", simgrid_complaint(log_file))
 }
 
-# A row for each rank and key, with `count` and `time_s`.
-play_spy_trace <- function(log, platform, hosts) {
+# How much longer large exchanges take if they follow one another at once.
+chain_slowdown <- function(sharing) {
+  gain <- sharing$chained_gain / sharing$duplex_gain
+  if (isTRUE(gain < SHARING_RATIO)) min(1 / gain, 2) else 1
+}
+
+# A row for each rank and key, with `count` and `time_s`. `chains` are the replayer's arguments.
+play_spy_trace <- function(log, platform, hosts, chains) {
   replayer <- spy_program("replayer")
   if (is.null(replayer) || !nzchar(Sys.which("smpirun"))) {
     refuse("a prediction needs SimGrid: install it (Debian: libsimgrid-dev) and run make again")
@@ -83,8 +90,8 @@ play_spy_trace <- function(log, platform, hosts) {
   ranks <- log$ranks
   file.symlink(replayer, file.path(work, "replayer"))
   file.symlink(normalizePath(spy_trace_files(log)), file.path(work, sprintf("%d.trace", ranks$rank)))
-  Map(writeLines, format_whole(ranks$span_s * 1e9), file.path(work, sprintf("%d.end", ranks$rank)))
-  status <- run_smpirun(work, platform, hosts, "./replayer", SPY_REPLAY_TIMEOUT_S)
+  write_text(paste(match(hosts, hosts), format_whole(ranks$span_s * 1e9)), file.path(work, "ranks"))
+  status <- run_smpirun(work, platform, hosts, c("./replayer", format_number(chains)), SPY_REPLAY_TIMEOUT_S)
   lines <- grep("^replayed,", readLines(file.path(work, "log"), warn = FALSE), value = TRUE, useBytes = TRUE)
   # A deadlock ends with status 0.
   if (status != 0 || sum(grepl(",span,", lines)) != length(hosts)) {
@@ -123,6 +130,9 @@ prediction_caveats <- function(log, model, hosts, played) {
         format_seconds(longest_s("polls-waiting"))
       )
     },
+    if (!is_one_host && is.null(model$sharing)) {
+      "the campaign has no jumbo, so what messages cost each other was never measured"
+    },
     if (kept_share > SPY_NOTABLE_SHARE) {
       sprintf("%s of the traced time is in calls that cannot be played", format_percent(kept_share))
     }
@@ -135,7 +145,9 @@ predict_spy_log <- function(log, model, platform, hosts, changes = list()) {
   networks <- list(campaign = c(latency = 1, bandwidth = 1), changed = factors, ideal = IDEAL_FACTORS)
   if (!length(changes)) networks$changed <- NULL
   played <- Map(function(name, factors) {
-    play_spy_trace(log, change_network(platform, factors, name == "ideal" || is_one_node(model)), hosts)
+    changed <- change_network(platform, factors, name == "ideal" || is_one_node(model))
+    bytes_per_s <- network_figures(model)[["bandwidth"]] * factors[["bandwidth"]]
+    play_spy_trace(log, changed, hosts, c(chain_slowdown(model$sharing), bytes_per_s))
   }, names(networks), networks)
   times_s <- function(rows, key) rows$time_s[rows$key == key]
   span_s <- c(traced = max(log$ranks$span_s), vapply(played, \(rows) max(times_s(rows, "span")), 1))

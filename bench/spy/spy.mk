@@ -40,3 +40,7 @@ $(SPY)/replayer: $(wildcard bench/spy/replayer/*.c) bench/spy/recorder/table.c b
   bench/core/fail.c $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -O1 $(LDFLAGS) $(filter %.c,$^) -o $@
+
+$(BUILD)/tests/spy/table_test: bench/spy/recorder/table.c
+$(BUILD)/tests/spy/chains_test: bench/spy/replayer/chains.c
+$(BUILD)/tests/spy/%: private CFLAGS += $(C_OPTIONS)

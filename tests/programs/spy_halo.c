@@ -38,8 +38,8 @@ int main(int argc, char **argv) {
   for (int step = 0; step < steps; step++) {
     MPI_Request requests[4];
     MPI_Irecv(field, cells, MPI_DOUBLE, below, 0, column, &requests[0]);
-    MPI_Irecv(field + (LAYERS - 1) * cells, cells, MPI_DOUBLE, above, 1, column, &requests[1]);
-    MPI_Isend(field + (LAYERS - 2) * cells, cells, MPI_DOUBLE, above, 0, column, &requests[2]);
+    MPI_Irecv(field + (LAYERS - 1L) * cells, cells, MPI_DOUBLE, above, 1, column, &requests[1]);
+    MPI_Isend(field + (LAYERS - 2L) * cells, cells, MPI_DOUBLE, above, 0, column, &requests[2]);
     MPI_Isend(field + cells, cells, MPI_DOUBLE, below, 1, column, &requests[3]);
     MPI_Waitall(4, requests, MPI_STATUSES_IGNORE);
     relax(field, cells, sweeps);

@@ -5,7 +5,6 @@
  *   threads       a thread that spins and one that sleeps, while the main thread sleeps
  *   workers       a thread that computes beside the main thread
  *   late          rank 1 sleeps, while rank 0 waits for it in MPI_Recv */
-#define _GNU_SOURCE
 #ifndef NO_MPI
 #include <mpi.h>
 #endif
@@ -34,7 +33,7 @@ static void print_resident_bytes(void) {
 }
 
 static void peak(const char *ending) {
-  int cue[2];
+  int cue[2] = {-1, -1};
   int own = getpid();
   if (strcmp(ending, "outside") == 0 && pipe(cue) == 0 && fork() == 0)
     _exit(read(cue[0], cue, 1) == 1 && kill(own, SIGKILL));

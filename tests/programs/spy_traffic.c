@@ -71,7 +71,7 @@ static void nonblocking(void) {
   static MPI_Request requests[2 * BURST];
   for (int way = 0; way < 6; way++) {
     for (int i = 0; i < BURST; i++) {
-      MPI_Irecv(in + 400 * i, 400, MPI_CHAR, i % 2 ? previous : MPI_ANY_SOURCE, way, WORLD,
+      MPI_Irecv(in + 400L * i, 400, MPI_CHAR, i % 2 ? previous : MPI_ANY_SOURCE, way, WORLD,
                 &requests[i]);
       (i % 50 ? MPI_Isend : MPI_Issend)(out, i, MPI_CHAR, next, way, WORLD, &requests[BURST + i]);
       tally(next, i);
@@ -94,7 +94,7 @@ static void persistent_with_derived_type(void) {
   MPI_Waitall(2, requests, MPI_STATUSES_IGNORE); /* inactive: nothing has moved */
   for (int i = 0; i < 5; i++) {
     MPI_Startall(2, requests);
-    tally(previous, 2 * 10 * 3 * 8);
+    tally(previous, 2L * 10 * 3 * 8);
     MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
   }
   MPI_Request_free(&requests[0]);
@@ -122,7 +122,7 @@ static void probes(void) {
 }
 
 static void collectives(MPI_Comm comm) {
-  int own, count, counts[MOST_RANKS], places[MOST_RANKS], mine[MOST_RANKS];
+  int own, count, counts[MOST_RANKS], places[MOST_RANKS], mine[MOST_RANKS] = {0};
   MPI_Datatype types[MOST_RANKS];
   MPI_Comm_rank(comm, &own);
   MPI_Comm_size(comm, &count);

@@ -91,7 +91,7 @@ static void note_matched_receive(MPI_Message message, const MPI_Status *status,
 
 /* The wrapper's body: makes the real call and, if it succeeded, the note. */
 #define CALL_THEN(name, arguments, note)                                                           \
-  int result = SZ_REAL(name) arguments;                                                            \
+  int result = SZ_REAL(name)(SZ_UNPACK arguments);                                                 \
   if (result == MPI_SUCCESS)                                                                       \
     (note);                                                                                        \
   return result

@@ -1,5 +1,7 @@
-/* Reads RANK.trace and RANK.end. Prints "replayed,RANK,KEY,COUNT,SECONDS" for the time up to
- * MPI_Finalize (span), the part of it in MPI (mpi), and each translation. */
+/* replayer SLOWDOWN BYTES_PER_S, with the figures of struct sz_chains. Reads RANK.trace, and the
+ * file "ranks", which has each one's node and last nanosecond. Prints
+ * "replayed,RANK,KEY,COUNT,SECONDS" for the time up to MPI_Finalize (span), the part of it in MPI
+ * (mpi), and each translation. */
 #include "spy/replayer/replayer.h"
 
 #include "core/fail.h"
@@ -63,14 +65,15 @@ static void map_trace(int rank) {
 }
 
 /* A start learns from its end what it will receive, or that it will be cancelled. */
-static void resolve_requests(void) {
+static void resolve_requests(int ranks) {
   struct start {
     struct sz_entry entry;
     struct sz_event *event;
   } *start = NULL;
   struct sz_handle_table starts = {0};
   for (struct sz_event *event = play.events; event < play.end; event++) {
-    if (event->call >= SZ_CALL_COUNT || event->action > SZ_FREE)
+    if (event->call >= SZ_CALL_COUNT || event->action > SZ_FREE || event->peer < SZ_NO_PEER ||
+        event->peer >= ranks)
       sz_fail("a trace is garbled");
     if (!event->request)
       continue;
@@ -295,7 +298,7 @@ static void play_event(const struct sz_event *event) {
 static void print_results(int rank, double span_s) {
   static const char *const keys[SZ_TRANSLATIONS] = {"any-source", "polls-waiting", "polls-working",
                                                     "probe",      "cancel",        "buffered",
-                                                    "creation",   "kept"};
+                                                    "creation",   "kept",          "chained"};
   printf("replayed,%d,span,1,%.9f\n", rank, span_s);
   printf("replayed,%d,mpi,1,%.9f\n", rank, span_s - (double)play.slept_ns * 1e-9);
   for (int i = 0; i < SZ_TRANSLATIONS; i++)
@@ -303,16 +306,21 @@ static void print_results(int rank, double span_s) {
            (double)play.translations[i].time_ns * 1e-9);
 }
 
-/* When the rank called MPI_Finalize. */
-static int64_t final_ns(int rank) {
-  char *path = sz_format("%d.end", rank);
-  FILE *file = fopen(path, "r");
-  char text[32];
-  if (!file || !fgets(text, sizeof text, file))
-    sz_fail("cannot read %s", path);
-  fclose(file);
-  free(path);
-  return strtoll(text, NULL, 10);
+/* Fills `nodes`, and returns when this rank called MPI_Finalize. */
+static int64_t read_ranks(int rank, int ranks, int *nodes) {
+  FILE *file = fopen("ranks", "r");
+  int64_t final_ns = 0;
+  for (int i = 0; i < ranks; i++) {
+    char line[64];
+    char *rest = NULL;
+    if (!file || !fgets(line, sizeof line, file))
+      sz_fail("cannot read the list of ranks");
+    nodes[i] = (int)strtol(line, &rest, 10);
+    final_ns = i == rank ? strtoll(rest, NULL, 10) : final_ns;
+  }
+  if (file)
+    fclose(file);
+  return final_ns;
 }
 
 int main(int argc, char **argv) {
@@ -322,7 +330,14 @@ int main(int argc, char **argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   map_trace(rank);
-  resolve_requests();
+  resolve_requests(ranks);
+  if (argc != 3)
+    sz_fail("expected: replayer SLOWDOWN BYTES_PER_S");
+  int *nodes = sz_allocate((size_t)ranks, sizeof *nodes);
+  int64_t final_ns = read_ranks(rank, ranks, nodes);
+  struct sz_chains chains = {strtod(argv[1], NULL), strtod(argv[2], NULL), nodes, rank};
+  translated(SZ_CHAIN_SLOWED, sz_slow_chains(play.events, play.end, &chains), 0);
+  free(nodes);
   allocate_buffers(ranks);
   add_communicator(SZ_WORLD_COMMUNICATOR, MPI_COMM_WORLD);
   add_communicator(SZ_SELF_COMMUNICATOR, MPI_COMM_SELF);
@@ -337,7 +352,7 @@ int main(int argc, char **argv) {
     reached_ns = event->end_ns;
     play_event(event);
   }
-  play.work_ns += final_ns(rank) - reached_ns;
+  play.work_ns += final_ns - reached_ns;
   do_work();
   print_results(rank, MPI_Wtime() - start_s);
   MPI_Finalize();

@@ -17,6 +17,7 @@ enum sz_translation {
   SZ_BUFFERED_AS_STARTED,
   SZ_CREATION_AS_BARRIER,
   SZ_KEPT_DURATION,
+  SZ_CHAIN_SLOWED,
   SZ_TRANSLATIONS
 };
 
@@ -24,6 +25,18 @@ struct sz_buffers {
   char *out;
   char *in;
 };
+
+/* On some networks, large exchanges that follow one another at once take turns. */
+struct sz_chains {
+  double slowdown; /* 1 if they do not */
+  double bytes_per_s;
+  const int *nodes; /* of each rank */
+  int rank;
+};
+
+/* Enlarges the messages of such exchanges by the slowdown. Returns their number. */
+int64_t sz_slow_chains(struct sz_event *events, const struct sz_event *end,
+                       const struct sz_chains *chains);
 
 /* Refuses a size that an int cannot hold. */
 int sz_count_of(int64_t bytes);

@@ -1,0 +1,84 @@
+test_that("a change of the network is read as people type it", {
+  change <- function(text, quantity = "bandwidth") unlist(parse_network_change(text, quantity))
+  expect_equal(change("2x"), c(factor = 2))
+  expect_equal(change("X0.5", "latency"), c(factor = 0.5))
+  expect_equal(change("2.5 us", "latency"), c(value = 2.5e-6))
+  for (text in c("10Gbit/s", "10gbit", "10 Gbps", "10Gb/s", "1.25GB/s", "1250MBps", "1e10bit")) {
+    expect_equal(change(text), c(value = 1.25e9), label = text)
+  }
+  for (text in c("2", "0x", "-1x", "fast", "", "2us", "1e999x", "10GB")) {
+    expect_error(change(text), "takes a factor such as", class = "smpizoo_usage_error")
+  }
+})
+
+test_that("a changed network scales links and overheads, and leaves the inside of a node", {
+  platform <- xml2::read_xml(paste0(
+    '<platform><config><prop id="smpi/os" value="0:1e-6:2e-9;99:3e-6:0"/></config>',
+    '<link id="a/link" bandwidth="1e8Bps" latency="4us"/>',
+    '<link id="a/loopback" bandwidth="1e9Bps" latency="1us"/></platform>'
+  ))
+  changed <- change_network(platform, c(latency = 0.5, bandwidth = 2))
+  found <- function(document, path) xml2::xml_text(xml2::xml_find_all(document, path))
+  expect_identical(found(changed, "//@bandwidth"), c("200000000Bps", "1e9Bps"))
+  expect_identical(found(changed, "//@latency"), c("2us", "1us"))
+  expect_identical(found(changed, "//@value"), "0:5e-07:1e-09;99:1.5e-06:0")
+  expect_identical(found(platform, "//@latency"), c("4us", "1us"))
+})
+
+test_that("ranks keep their nodes, or are placed as asked", {
+  known <- c("a", "b", "c")
+  expect_identical(spy_hosts(c("b", "a"), known), c("b", "a"))
+  expect_identical(spy_hosts(c("x", "y", "x"), known), c("a", "b", "a"))
+  expect_identical(spy_hosts(rep("a", 4), known, ranks_per_node = 2), c("a", "a", "b", "b"))
+  expect_error(spy_hosts(rep("a", 4), known, ranks_per_node = 1), "--nodes 4")
+})
+
+test_that("the load keeps its totals, however the ranks' points fall", {
+  withr::local_seed(1)
+  for (trial in 1:20) {
+    load <- bind_rows(lapply(0:2, function(rank) {
+      edges_s <- round(sort(stats::runif(sample(2:300, 1), 0, 5)), 9)
+      count <- length(edges_s) - 1
+      data.frame(
+        rank, from_s = edges_s[1:count], to_s = edges_s[-1], messages = stats::rpois(count, 5),
+        bytes = stats::rexp(count), collective_bytes = 0, mpi_s = diff(edges_s) / 2
+      )
+    }))
+    steps <- spy_load(load)
+    expect_equal(sum(steps$bytes_per_s) * 2 * steps$time_s[1], sum(load$bytes))
+    expect_true(all(steps$mpi_share <= 0.5 + 1e-9))
+  }
+})
+
+test_that("sizes fall into the campaign's regimes, and those outside its range are named", {
+  sizes <- data.frame(
+    smallest_bytes = c(0, 5000, 2e6), largest_bytes = c(0, 5000, 2e6), messages = c(7, 3, 2),
+    bytes = c(0, 15000, 4e6), duration_s = c(1, 1, 2)
+  )
+  expect_identical(spy_regimes(sizes)$messages, c(7, 3, 2))
+  model <- list(regimes = list(mice = list(from_bytes = 1), elephants = list(from_bytes = 8000)))
+  expect_identical(spy_regimes(sizes, model)$messages, c(10, 2))
+  expect_null(unmeasured_sizes(sizes, c(1, 2e6)))
+  expect_match(unmeasured_sizes(sizes, c(1, 1e6)), "up to 2 MB .* up to 2 messages, with 50.0%")
+  expect_match(unmeasured_sizes(sizes, c(64, 2e6)), "down to 0 B .* up to 7 messages")
+})
+
+test_that("messages match receives in the order of posting, not of completion", {
+  events <- data.frame(
+    rank = c(0, 0, 0, 0, 1, 1, 1, 1),
+    action = c("send", "cancelled", "send", "send", "post-receive", "post-receive", "receive", "receive"),
+    request = c(1, 1, 0, 0, 1, 2, 2, 1), peer = c(1, 1, 1, 1, -1, -1, 0, 0), tag = 0,
+    communicator = 0, call = "MPI_Send", bytes = c(5, 5, 10, 20, 0, 0, 20, 10), start_ns = 1:8 * 1e9,
+    end_ns = 1:8 * 1e9
+  )
+  events$container <- events$rank
+  links <- spy_links(events)
+  expect_identical(links$size_bytes, c(10, 20))
+  expect_identical(links$end_s, c(8, 7))
+})
+
+test_that("chained exchanges are slowed only where the campaign found them slower", {
+  expect_identical(chain_slowdown(NULL), 1)
+  expect_identical(chain_slowdown(list(duplex_gain = 2, chained_gain = 1.9)), 1)
+  expect_equal(chain_slowdown(list(duplex_gain = 2, chained_gain = 1.25)), 1.6)
+})
