@@ -13,6 +13,9 @@ DISTINCT_NOISE_RATIO <- 1.5
 # Before any sample, a jump is expected to be about this large on the log scale.
 USUAL_JUMP <- 0.3
 
+# Follow-ups move a breakpoint past at most this part of the smaller piece's observations.
+LARGEST_MOVE <- 0.1
+
 # Follow-ups may find a step that differs from the pieces' by about this part.
 STEP_DOUBT <- 0.5
 
@@ -185,37 +188,48 @@ settle_breakpoint <- function(low, middle, high, hints) {
   likely[!is_forbidden(likely, hints$forbidden)][1]
 }
 
+# The lines are not fitted again, so neither may be stretched over many of the other's sizes.
+is_small_move <- function(sizes, from_bytes, to_bytes) {
+  below <- first_at(sizes, c(from_bytes, to_bytes)) - 1
+  isTRUE(abs(diff(below)) <= LARGEST_MOVE * min(below[1], length(sizes) - below[1]))
+}
+
+# The rows of `samples`, which are sorted, in the two pieces that meet where `piece` starts.
+rows_around <- function(samples, curve, piece) {
+  span <- list(from_bytes = c(curve$from_bytes, Inf)[piece + c(-1, 1)])
+  list2DF(lapply(samples, `[`, piece_rows(span, samples$size_bytes)[[1]]))
+}
+
+# A row for each of BREAKPOINT_LEVELS. `from_bytes` is where the follow-ups put the breakpoint.
+locate_breakpoint <- function(observed, focus, lines, hints) {
+  tails <- (1 - BREAKPOINT_LEVELS) / 2
+  at_bytes <- low <- high <- lines$from_bytes[2]
+  if (!at_bytes %in% hints$pinned) {
+    found <- breakpoint_quantiles(observed, focus, lines, c(0.5, tails, 1 - tails))
+    low <- found[1 + seq_along(tails)]
+    high <- found[1 + length(tails) + seq_along(tails)]
+    if (any(focus$size_bytes >= min(low) - 1 & focus$size_bytes <= max(high))) {
+      settled <- settle_breakpoint(low[2], found[1], high[2], hints)
+      if (is_small_move(observed$size_bytes, at_bytes, settled)) at_bytes <- settled
+    }
+  }
+  list(
+    from_bytes = at_bytes, level = BREAKPOINT_LEVELS, low_bytes = pmin(low, at_bytes),
+    high_bytes = pmax(high, at_bytes)
+  )
+}
+
 # Returns the curve, with the breakpoints moved to where `focus` puts them, and their intervals.
 locate_breakpoints <- function(observed, focus, curve, hints) {
-  tails <- (1 - BREAKPOINT_LEVELS) / 2
   intervals <- list(data.frame(
     from_bytes = numeric(), level = numeric(), low_bytes = numeric(), high_bytes = numeric()
   ))
   for (piece in seq_len(nrow(curve))[-1]) {
-    at_bytes <- curve$from_bytes[piece]
-    low <- high <- at_bytes
-    if (!at_bytes %in% hints$pinned) {
-      span <- new_curve(c(curve$from_bytes, Inf)[piece + c(-1, 1)], 0, 0)
-      inside <- function(samples) {
-        rows <- piece_rows(span, samples$size_bytes)[[1]]
-        list2DF(lapply(samples, `[`, rows))
-      }
-      near <- if (NROW(focus)) inside(focus)
-      found <- breakpoint_quantiles(
-        inside(observed[c("size_bytes", "time_s")]), near, curve[piece - 1:0, ],
-        c(tails, 1 - tails, 0.5)
-      )
-      low <- found[seq_along(tails)]
-      high <- found[seq_along(tails) + length(tails)]
-      if (any(near$size_bytes >= min(low) & near$size_bytes <= max(high))) {
-        moved <- settle_breakpoint(low[2], found[length(found)], high[2], hints)
-        if (!is.na(moved)) at_bytes <- curve$from_bytes[piece] <- moved
-      }
-    }
-    intervals[[piece]] <- list(
-      from_bytes = at_bytes, level = BREAKPOINT_LEVELS, low_bytes = pmin(low, at_bytes),
-      high_bytes = pmax(high, at_bytes)
+    intervals[[piece]] <- locate_breakpoint(
+      rows_around(observed[c("size_bytes", "time_s")], curve, piece),
+      if (NROW(focus)) rows_around(focus, curve, piece), curve[piece - 1:0, ], hints
     )
+    curve$from_bytes[piece] <- intervals[[piece]]$from_bytes
   }
   list(curve = curve, intervals = bind_rows(intervals))
 }

@@ -39,9 +39,11 @@ anchor_shift <- function(anchors, span_s) {
   variance <- vapply(during, function(ratio) stats::var(ratio) / length(ratio), 1)
   shift <- shift * pmax(1 - 2 * variance / pmax(shift^2, 1e-12), 0)
   function(size_bytes) {
-    decades <- as.numeric(names(during))
-    nearest <- findInterval(decade_of(size_bytes), (decades[-1] + decades[-length(decades)]) / 2)
-    if (length(during)) exp(shift[nearest + 1]) else 1
+    if (length(during) < 2) {
+      return(exp(sum(shift)))
+    }
+    middles <- as.numeric(names(during)) + 0.5
+    exp(stats::approx(middles, shift, log10(pmax(size_bytes, 1)), rule = 2)$y)
   }
 }
 

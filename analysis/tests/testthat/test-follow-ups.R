@@ -66,3 +66,14 @@ test_that("follow-ups are neither held out nor part of the noise", {
   described <- sum(fit_pingpongs(both)$noise$pingpong$pieces$samples)
   expect_identical(described, nrow(observations(random, "pingpong", FALSE)))
 })
+
+test_that("follow-ups never stretch a piece that a few accidents made", {
+  withr::local_seed(6)
+  flat <- new_curve(0, 1e-6, 0)
+  observed <- planted_observations(flat, 600, noise = 0.1, range_bytes = c(1e4, 1e6))
+  observed$time_s[301:303] <- 1.4e-6
+  ends <- observed$size_bytes[c(301, 304)]
+  curve <- new_curve(c(0, ends), c(1, 1.4, 1) * 1e-6, 0)
+  focus <- data.frame(planted_observations(flat, 400, 0.1, seed = 2, range_bytes = c(3e4, 3e5)), round = 1)
+  expect_identical(locate_breakpoints(observed, focus, curve, list())$curve, curve)
+})
