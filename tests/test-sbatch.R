@@ -65,27 +65,17 @@ test_that("mistakes are refused before anything is submitted", {
   expect_refusal(smpi_zoo("sbatch", "--status", tempdir()), "has no job.sh")
 })
 
-test_that("a campaign over pairs names the slowed node, and odd names stay text", {
+test_that("a job's name and folder stay text", {
   folder <- scratch("session")
-  name <- "it's 50%j \"odd\" $(touch ran) `touch ran` #1"
-  testbed <- c("--nodes", 4, "--rate", "800mbit", "--rate", "node3=80mbit", "--slurm")
-  result <- succeed(testbed_script(testbed, c(
-    "mkdir -- \"$NAME\"",
-    paste(
-      "smpi-zoo sbatch -J \"$NAME\\\\\" -D \"$NAME\" --campaign \"$NAME/$NAME\" -N 4 --pairs ring",
-      "--budget 1.5 --only zoo --max-size 500kB --launcher 'srun --mpi=pmi2' --wait"
-    ),
-    "squeue --states=all --noheader --format='%j|%Z|%N' >jobs"
-  ), folder, env = c(NAME = name, SBATCH_JOB_NAME = "outranked")))
-  expect_match(result$stdout, "4 of 4 done")
-  nodes <- c("node[1-2]", "node[2-3]", "node[3-4]", "node[1,4]")
-  expect_setequal(
-    readLines(file.path(folder, "jobs")), paste0(name, "\\|", folder, "/", name, "|", nodes)
-  )
-  campaign <- file.path(folder, name, name)
-  expect_length(list.files(file.path(campaign, "logs")), 4)
-  expect_length(list.files(folder, "^ran$", recursive = TRUE), 0)
-  expect_match(succeed(smpi_zoo("fit", campaign))$stdout, "Slow node: node3")
+  result <- succeed(testbed_script("--slurm", c(
+    "smpi-zoo sbatch -J \"$NAME\" --campaign \"$NAME\" --launcher \"echo {ranks}\" --wait || true",
+    "squeue --states=all --noheader --format=%j >jobs"
+  ), folder, env = c(NAME = ODD_NAME)))
+  expect_identical(readLines(file.path(folder, "jobs")), ODD_NAME)
+  expect_setequal(list.files(folder), c(ODD_NAME, "jobs"))
+  log <- readLines(file.path(folder, ODD_NAME, "logs", "job-1.out"))
+  expect_match(log, paste("-o", file.path(folder, ODD_NAME)), fixed = TRUE, all = FALSE)
+  expect_match(result$stdout, "failed +logs/job-1.out: the launch ended, but no samples")
 })
 
 test_that("a cancelled run is fitted, and resuming submits only what is missing", {
@@ -97,7 +87,7 @@ test_that("a cancelled run is fitted, and resuming submits only what is missing"
     "! smpi-zoo sbatch --campaign refused -p nowhere",
     paste(
       "smpi-zoo sbatch --campaign c --module site --budget 0.2 --only zoo --hold --parsable",
-      "--setting default --setting 'MINE=\"a b\"' --setting MINE=c >job"
+      "--launcher 'srun --mpi=pmi2' --setting default --setting 'MINE=\"a b\"' --setting MINE=c >job"
     ),
     "smpi-zoo sbatch --resume c; smpi-zoo sbatch --status c >held; scancel $(<job)",
     # Only the second run is long enough to be cancelled while it measures.

@@ -82,7 +82,8 @@ as_ordinary_user <- function(home) {
   )
 }
 
-BRIEF_RUN <- "smpi-zoo measure --only zoo --budget 0.1 --max-size 10kB"
+ODD_NAME <- "it's 50%j \"odd\" $(touch ran) `touch ran` #1"
+BRIEF_RUN <- "smpi-zoo measure --only zoo --budget 0.1 --max-size 10kB --patience 20"
 
 make <- function(..., wd = ROOT, timeout_s = 900) {
   run_program(c("make", "-sj2", ...), c(MAKEFLAGS = ""), timeout_s, wd)
