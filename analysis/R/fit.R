@@ -67,7 +67,7 @@ fit_model <- function(campaign, pin = NULL, forbid = NULL, precision = NULL) {
   constraints <- read_constraints(pin, forbid)
   metadata <- campaign$metadata$zoo %||% refuse("%s has no zoo to fit a model to", campaign$path)
   fitted <- if (is_pingpong_only(campaign)) {
-    fit_pingpong_only(campaign)
+    fit_pingpong_only(campaign, constraints)
   } else {
     fit_curves(campaign, constraints)
   }

@@ -26,7 +26,10 @@ say_pairs <- function(summary, metadata) {
   )
 }
 
-EXCHANGE_TITLES <- c(duplex = "Both directions at once", staggered = "Staggered exchanges")
+EXCHANGE_TITLES <- c(
+  duplex = "Both directions at once", staggered = "Staggered exchanges",
+  chained = "Chained exchanges"
+)
 
 say_duplex <- function(summary, metadata) {
   rows <- jumbo_rows(summary, "duplex")

@@ -70,6 +70,7 @@ fit_sharing <- function(campaign, summary = jumbo_summary(campaign)) {
       flow_bytes_per_s = flow_bytes_per_s,
       duplex_gain = jumbo_rows(summary, "duplex", "duplex")$ratio,
       staggered_gain = jumbo_rows(summary, "duplex", "staggered")$ratio,
+      chained_gain = jumbo_rows(summary, "duplex", "chained")$ratio,
       pairs = pairs$flows, pairs_gain = pairs$ratio,
       is_crowded = is_crowded(metadata),
       mouse_queue_s = pmax(mice$loaded - mice$quiet, 0),

@@ -8,6 +8,7 @@
 #include <math.h>
 
 enum { CATS_FROM_BYTES = 1000, CATS_TO_BYTES = 100000, MEAN_CAT_BYTES = 21500 };
+enum { SMALLEST_CHAINED_BYTES = 1 << 18 }; /* smaller exchanges were seen to stay in step */
 
 static const double SHORTEST_ROUND_TRIP_S = 50e-6;
 
@@ -126,12 +127,30 @@ static int exchange_in_step(const struct part *part, int sent) {
   return received;
 }
 
+/* As a loop of MPI_Sendrecv. Some libraries fall out of step by themselves, and stay so. */
+static int exchange_chained(const struct part *part, int sent) {
+  MPI_Status status;
+  MPI_Sendrecv(part->run->outgoing, sent, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, part->run->incoming,
+               part->run->buffer_bytes, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+               &status);
+  int received = 0;
+  MPI_Get_count(&status, MPI_BYTE, &received);
+  return received;
+}
+
 static void exchange(const struct part *part) {
   double start = part->origin;
+  int size_bytes = part->setting->elephant_bytes;
+  int (*step)(const struct part *, int) = exchange_in_step;
+  if (part->flow->traffic == SZ_STAGGERED && !part->is_source)
+    step = exchange_late;
+  if (part->flow->traffic == SZ_CHAINED) {
+    step = exchange_chained;
+    size_bytes = (int)fmax(size_bytes, SMALLEST_CHAINED_BYTES);
+  }
   for (int bytes = 1; bytes > 0;) {
-    int sent = !part->is_source || goes_on(part) ? part->setting->elephant_bytes : 0;
-    bool is_late = part->flow->traffic == SZ_STAGGERED && !part->is_source;
-    int received = is_late ? exchange_late(part, sent) : exchange_in_step(part, sent);
+    int sent = !part->is_source || goes_on(part) ? size_bytes : 0;
+    int received = step(part, sent);
     bytes = part->is_source ? sent : received;
     double end = sz_now();
     if (bytes > 0)
@@ -183,7 +202,8 @@ void sz_flow_run(const struct sz_flow *flow, const struct sz_flow_setting *setti
     (is_source ? probe : echo)(&part);
   else if (flow->traffic == SZ_ELEPHANTS)
     stream(&part);
-  else if (flow->traffic == SZ_DUPLEX || flow->traffic == SZ_STAGGERED)
+  else if (flow->traffic == SZ_DUPLEX || flow->traffic == SZ_STAGGERED ||
+           flow->traffic == SZ_CHAINED)
     exchange(&part);
   else
     overlap(&part);

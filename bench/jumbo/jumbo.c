@@ -23,8 +23,8 @@ enum {
 
 static const double LONGEST_PHASE_S = 0.5;
 
-static const char *const TRAFFIC_NAMES[] = {"mice",   "cats",      "elephants",
-                                            "duplex", "staggered", "overlap"};
+static const char *const TRAFFIC_NAMES[] = {"mice",      "cats",    "elephants", "duplex",
+                                            "staggered", "chained", "overlap"};
 
 /* Every rank holds the same phases, and shuffles them alike. */
 struct jumbo {

@@ -23,8 +23,10 @@ static struct sz_phase loaded(const char *test, struct sz_flow subject, struct s
 static struct sz_phase *list_one_pair(struct sz_phase *next) {
   *next++ = quiet("quiet", 1, elephants(0, 1));
   *next++ = quiet("duplex", 1, (struct sz_flow){SZ_DUPLEX, 0, 1, 0});
-  if (!SZ_SIMULATED) /* SimGrid knows no difference, and polls slowly */
+  if (!SZ_SIMULATED) { /* SimGrid knows no difference, and polls slowly */
     *next++ = quiet("duplex", 1, (struct sz_flow){SZ_STAGGERED, 0, 1, 0});
+    *next++ = quiet("duplex", 2.5, (struct sz_flow){SZ_CHAINED, 0, 1, 0});
+  }
   *next++ = quiet("overlap", 0.3, (struct sz_flow){SZ_OVERLAP, 0, 1, 0});
   return next;
 }
