@@ -1,7 +1,10 @@
 # Programs that are traced on the unshaped testbed, and predicted at 200 Mbit/s.
 
 bytes <- netpipe_bytes()
-figure("NetPIPE: bytes against the interface's", 100 * (bytes[["spy"]] / bytes[["interface"]] - 1), "%", -10, 10)
+figure(
+  "NetPIPE: bytes against the interface's", 100 * (bytes[["spy"]] / bytes[["interface"]] - 1), "%",
+  -10, 10
+)
 
 report_prediction <- function(name, outcome, share_limits = c(0, 100)) {
   ranks <- spy_table(outcome$trace, "ranks")

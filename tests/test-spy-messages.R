@@ -22,7 +22,7 @@ for (mpi in MPI_LIBRARIES) {
 
   for (binding in c("MPIF_H", "MODULE", "F08")) {
     test_that(paste("counts and bytes are exact for Fortran by", binding, "under", mpi), {
-      program <- spied_program("spy_ring.F90", mpi, c(paste0("-D", binding), "-fallow-argument-mismatch"))
+      program <- ring_program(mpi, binding)
       result <- spy(program, before = launcher(mpi, 3))
       expect_messages(result, RING_TRUTH)
       expect_identical(result$stdout, "3.0\n")
@@ -33,13 +33,17 @@ for (mpi in MPI_LIBRARIES) {
   }
 }
 
-ring <- function(binding = "MODULE") {
-  spied_program("spy_ring.F90", "mpich", c(paste0("-D", binding), "-fallow-argument-mismatch"))
-}
-
 test_that("an MPMD launch is one world, of which a part may be spied", {
-  expect_messages(spy(c(launcher("mpich", 1), ring(), ":", "-n", 2, ring("F08"))), RING_TRUTH)
-  part <- succeed(spy(c(ring(), ":", "-n", 1, ring("F08")), before = launcher("mpich", 2)))
+  expect_messages(
+    spy(c(launcher("mpich", 1), ring_program(), ":", "-n", 2, ring_program("mpich", "MODULE"))),
+    RING_TRUTH
+  )
+  part <- succeed(
+    spy(
+      c(ring_program(), ":", "-n", 1, ring_program("mpich", "MODULE")),
+      before = launcher("mpich", 2)
+    )
+  )
   expect_match(part$stderr, "only 2 of 3 ranks are logged")
   expect_identical(spy_table(part, "resources")$rank, 0:1)
 })
@@ -52,7 +56,7 @@ test_that("calls that are not understood are named", {
 
 test_that("the library can be linked in", {
   log <- scratch("log")
-  program <- spied_program("spy_ring.F90", "mpich", c("-DF08", linking_flags()))
+  program <- ring_program(flags = linking_flags())
   result <- run_program(c(launcher("mpich", 3), program), c(SMPI_ZOO_SPY_OUTPUT = log))
   expect_messages(c(result, log = log), RING_TRUTH)
   idle <- succeed(run_program(c(launcher("mpich", 3), program)))
@@ -62,20 +66,20 @@ test_that("the library can be linked in", {
 
 test_that("another profiling tool still runs", {
   tool <- spied_program("spy_tool.c", "mpich", c("-shared", "-fPIC"))
-  result <- spy(c(launcher("mpich", 3), ring()), env = c(LD_PRELOAD = tool))
+  result <- spy(c(launcher("mpich", 3), ring_program()), env = c(LD_PRELOAD = tool))
   expect_messages(result, RING_TRUTH)
   expect_match(result$stderr, "the other tool ran")
   expect_identical(unique(spy_table(result, "resources")$ended), "finalized")
 })
 
 test_that("a folder that is used again shows the last launch, and keeps the records of both", {
-  first <- spy(ring(), before = launcher("mpich", 2))
-  expect_messages(spy(ring(), before = launcher("mpich", 3), log = first$log), RING_TRUTH)
+  first <- spy(ring_program(), before = launcher("mpich", 2))
+  expect_messages(spy(ring_program(), before = launcher("mpich", 3), log = first$log), RING_TRUTH)
   expect_length(list.files(first$log, "[.]record$", recursive = TRUE), 5)
 })
 
 test_that("two launches of one script are added up, and said to be", {
-  line <- paste(c(launcher("mpich", 3), ring()), collapse = " ")
+  line <- paste(c(launcher("mpich", 3), ring_program()), collapse = " ")
   result <- spy(c("sh", "-c", paste(line, "&&", line)))
   expect_messages(result, transform(RING_TRUTH, messages = 2 * messages, bytes = 2 * bytes))
   expect_match(result$stderr, "ran 2 MPI worlds")
@@ -87,8 +91,9 @@ test_that("Open MPI's remote ranks get the library, though ssh passes no environ
   Sys.chmod(agent)
   result <- spy(
     c(
-      "mpiexec.openmpi", "--mca", "plm_rsh_agent", agent, "-x", "HOME", "-H", "node1,node2:2", "-n", 3,
-      spied_program("spy_ring.F90", "openmpi", c("-DF08", "-fallow-argument-mismatch"))
+      "mpiexec.openmpi", "--mca", "plm_rsh_agent", agent, "-x", "HOME", "-H", "node1,node2:2", "-n",
+      3,
+      ring_program("openmpi")
     ),
     before = c("smpi-zoo", "testbed", "--")
   )

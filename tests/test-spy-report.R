@@ -29,15 +29,21 @@ test_that("a prediction is what the network's figures give, and follows a change
   expect_match(result$stderr, "sizes up to 2 MB lie outside the campaign's range")
   page <- xml2::read_html(file.path(halo_trace$log, "report.html"))
   headings <- xml2::xml_text(xml2::xml_find_all(page, "//h2"))
-  wanted <- c("Bottleneck", "On another network", "Traffic", "Load over time", "Time in MPI", "Sizes")
+  wanted <- c(
+    "Bottleneck", "On another network", "Traffic", "Load over time", "Time in MPI", "Sizes"
+  )
   expect_identical(setdiff(wanted, headings), character())
   expect_length(xml2::xml_find_all(page, "//img"), 4)
 })
 
 test_that("every kind of call is played, and each message is a link of the Paje trace", {
-  trace <- succeed(spy(c(launcher("mpich", 3), spied_program("spy_traffic.c"), "window"), "--trace"))
-  result <- succeed(report(trace, "--campaign", slow_campaign, "--ranks-per-node", 1, "--latency", "100x"))
-  for (translation in c("from any source", "cancelled", "3 buffered", "15 calls that cannot be played")) {
+  trace <- succeed(
+    spy(c(launcher("mpich", 3), spied_program("spy_traffic.c"), "window"), "--trace")
+  )
+  result <- succeed(
+    report(trace, "--campaign", slow_campaign, "--ranks-per-node", 1, "--latency", "100x")
+  )
+  for (translation in c("from any source", "cancelled", "3 buffered", "15 calls that cannot")) {
     expect_match(result$stdout, translation)
   }
   expect_gt(network_cost_s(trace, "changed"), 10 * network_cost_s(trace, "campaign"))
@@ -48,7 +54,9 @@ test_that("every kind of call is played, and each message is a link of the Paje 
   truth <- own_tally(trace)
   sums <- tapply(links[[ncol(links)]], paste(links$V8, links$V9), sum)
   expect_equal(nrow(links), sum(truth$messages))
-  expect_equal(as.vector(sums[sprintf("rank-%d rank-%d", truth$source, truth$destination)]), truth$bytes)
+  expect_equal(
+    as.vector(sums[sprintf("rank-%d rank-%d", truth$source, truth$destination)]), truth$bytes
+  )
   expect_gt(min(links$V6), -1e-4)
 })
 
@@ -74,14 +82,20 @@ test_that("what cannot be predicted is refused with its cause", {
     options <- list(campaign = slow_campaign, ...)
     smpizoo:::run_spy_prediction(log, smpizoo:::spy_prediction_request(options))
   }
-  threads <- spy(c(launcher("openmpi", 3), spied_program("spy_traffic.c", "openmpi"), "threads"), "--trace")
+  threads <- spy(
+    c(launcher("openmpi", 3), spied_program("spy_traffic.c", "openmpi"), "threads"), "--trace"
+  )
   expect_error(suppressMessages(refusal(threads)), "threads of rank . were in MPI at the same time")
-  aborted <- spy(c(launcher("mpich", 2), spied_program("spy_planted.c"), "peak", "abort"), "--trace")
+  aborted <- spy(
+    c(launcher("mpich", 2), spied_program("spy_planted.c"), "peak", "abort"), "--trace"
+  )
   expect_error(refusal(aborted), "did not reach MPI_Finalize")
   cut <- spy(spied_program("spy_cost.c"), c("--trace-limit", 1))
   expect_error(refusal(cut), "raise --trace-limit")
   expect_refusal(report(halo_trace, "--latency", "2x"), "--latency needs --campaign", 2L)
-  expect_refusal(report(halo_trace, "--campaign", slow_campaign, "--bandwidth", 2), "a factor such as", 2L)
+  expect_refusal(
+    report(halo_trace, "--campaign", slow_campaign, "--bandwidth", 2), "a factor such as", 2L
+  )
 })
 
 test_that("damaged records are left out and named, or refused", {
@@ -89,7 +103,9 @@ test_that("damaged records are left out and named, or refused", {
   run_program(c("cp", "-a", halo_trace$log, copy$log))
   records <- list.files(copy$log, "[.]record$", recursive = TRUE, full.names = TRUE)
   writeBin(readBin(records[1], "raw", 5000), records[1])
-  expect_match(succeed(smpi_zoo("spy", "--tables", copy$log))$stderr, "1 record\\(s\\) are left out")
+  expect_match(
+    succeed(smpi_zoo("spy", "--tables", copy$log))$stderr, "1 record\\(s\\) are left out"
+  )
   withr::with_seed(1, writeBin(as.raw(sample(0:255, file.size(records[2]), TRUE)), records[2]))
   expect_refusal(report(copy), "missing, garbled or of another version")
 })

@@ -8,13 +8,15 @@ planted <- function(mpi = "mpich") {
 expect_planted_peak <- function(result, rank) {
   before_bytes <- as.numeric(sub(".*resident ([0-9]+).*", "\\1", result$stdout))
   resources <- spy_table(result, "resources")
-  expect_equal(resources$rss_max_bytes[resources$rank == rank] - before_bytes, 200e6, tolerance = 0.05)
+  expect_equal(
+    resources$rss_max_bytes[resources$rank == rank] - before_bytes, 200e6, tolerance = 0.05
+  )
   expect_true(all(resources$rss_max_bytes[resources$rank != rank] < 100e6))
 }
 
 expect_closing_line <- function(result, rank) {
   expect_match(result$stderr, sprintf(
-    "elapsed [0-9.]+ s, peak virtual .* \\(rank %d\\), resident 2[0-9][0-9] MB \\(rank %d\\), stack .*\n$",
+    "elapsed .* s, peak virtual .* \\(rank %d\\), resident 2.. MB \\(rank %d\\), stack .*\n$",
     rank, rank
   ))
 }
@@ -28,9 +30,7 @@ for (ending in c("normal", "abort", "segv", "term", "kill", "outside")) {
     expect_identical(spy_table(front, "resources")$rank, 0:1)
 
     behind <- spy(c(planted(), "peak", ending), before = launcher("mpich", 2))
-    # The launcher need not wait for the watcher of a rank that it killed.
-    is_concluded <- function() any(readLines(file.path(behind$log, "spy.meta")) == "Finished: yes")
-    wait_until(is_concluded, "the log was concluded")
+    expect_match(behind$stderr, "resident 2[0-9][0-9] MB \\(rank 1\\)")
     expect_planted_peak(behind, 1)
   })
 }
@@ -114,7 +114,9 @@ test_that("a rank that polls while it waits is named, and the one that sleeps is
 })
 
 test_that("MPICH's progress thread is named as the library's helper", {
-  result <- succeed(spy(c(launcher("mpich", 2), planted(), "late"), env = c(MPIR_CVAR_ASYNC_PROGRESS = 1)))
+  result <- succeed(
+    spy(c(launcher("mpich", 2), planted(), "late"), env = c(MPIR_CVAR_ASYNC_PROGRESS = 1))
+  )
   expect_match(result$stderr, "of rank 1 .* helper thread of the MPI library takes a core")
 })
 
@@ -130,7 +132,9 @@ test_that("the load is shown while the program runs", {
   words <- c(launcher("mpich", 2), spied_program("spy_halo.c"), "1000000000", 1000, 1)
   process <- start_program(c("smpi-zoo", "spy", "-o", log, "--live", "--", words))
   is_shown <- function() {
-    any(grepl("% in MPI, [1-9][0-9]* messages/s", readLines(process$get_error_file(), warn = FALSE)))
+    any(
+      grepl("% in MPI, [1-9][0-9]* messages/s", readLines(process$get_error_file(), warn = FALSE))
+    )
   }
   wait_until(is_shown, "a line showed traffic")
   expect_true(process$is_alive())

@@ -11,9 +11,7 @@ expect_unchanged <- function(words, ...) {
   invisible(spied)
 }
 
-ring <- function() {
-  c(launcher("openmpi", 2), spied_program("spy_ring.F90", "openmpi", c("-DF08", "-fallow-argument-mismatch")))
-}
+ring <- function() c(launcher("openmpi", 2), ring_program("openmpi"))
 
 test_that("output, status, arguments and signals pass through", {
   expect_unchanged(c("sh", "-c", "echo out; echo error >&2; exit 42"))
@@ -57,13 +55,15 @@ test_that("they are unchanged under a limit on the size of files", {
   expect_match(expect_unchanged(words, before = c("prlimit", "--fsize=0"))$stderr, "File too large")
   result <- succeed(spy(spied_program("spy_cost.c"), "--trace", c("prlimit", "--fsize=10000000")))
   expect_match(result$stderr, "trace of 1 rank.* is cut")
-  expect_equal(spy_table(result, "messages")$messages, 3 * 21 * 5000)
+  expect_equal(spy_table(result, "messages")$messages, 3e5)
 })
 
 test_that("a trace stops at its limit, and the counters go on", {
   result <- succeed(spy(spied_program("spy_cost.c"), c("--trace-limit", 1)))
-  expect_lt(file.size(list.files(result$log, "[.]trace$", recursive = TRUE, full.names = TRUE)), 2e6)
-  expect_equal(spy_table(result, "messages")$bytes, 3 * 21 * 5000 * 8)
+  expect_lt(
+    file.size(list.files(result$log, "[.]trace$", recursive = TRUE, full.names = TRUE)), 2e6
+  )
+  expect_equal(spy_table(result, "messages")$bytes, 3e5 * 8)
 })
 
 test_that("odd folders serve for the log and for the spy itself", {

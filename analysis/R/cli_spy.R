@@ -3,7 +3,7 @@ spy_command <- function() {
     usage = "--report DIR [options]",
     description = paste(
       "Analyses a log of the spy, and writes report.html; from a trace, also trace.csv and",
-      "trace.paje.\nWith a campaign, it checks the sizes and predicts the run time on that platform."
+      "trace.paje.\nWith a campaign, it checks the sizes and predicts the run time there."
     ),
     options = list(
       option("--report", "DIR", "the log"),
@@ -70,7 +70,9 @@ run_spy_report <- function(path, options = list()) {
   writeLines(format_spy_summary(summary))
   for (warning in summary$warnings) caution("%s", warning)
   # The rest of the report is worth having, so a prediction's failure comes last.
-  outcome <- if (!is.null(request)) tryCatch(run_spy_prediction(log, request), smpizoo_error = identity)
+  outcome <- if (!is.null(request)) {
+    tryCatch(run_spy_prediction(log, request), smpizoo_error = identity)
+  }
   has_failed <- inherits(outcome, "error")
   prediction <- if (!has_failed) outcome
   if (!is.null(prediction)) writeLines(format_spy_prediction(prediction))

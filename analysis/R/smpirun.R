@@ -12,6 +12,7 @@ run_smpirun <- function(work, platform, hosts, command, timeout_s) {
   suppressWarnings(system2("smpirun", c(
     "-np", length(hosts), "-hostfile hostfile",
     "-platform", if (is.null(library)) "platform.xml" else "./platform.so",
+    "--cfg=path:/", # see read_platform()
     "--cfg=smpi/simulate-computation:no", command
   ), stdout = "log", stderr = "log", env = environment, timeout = timeout_s))
 }

@@ -13,8 +13,8 @@ rate_scale <- function(unit) {
 
 # "2x" or "x2" gives list(factor), and a quantity with its unit gives list(value).
 parse_network_change <- function(text, quantity) {
-  word <- gsub(" ", "", excerpt(sub("\\xc2\\xb5|\\xce\\xbc", "u", text, perl = TRUE, useBytes = TRUE)))
-  word <- sub("^[xX](.*)", "\\1x", word)
+  word <- excerpt(sub("\\xc2\\xb5|\\xce\\xbc", "u", text, perl = TRUE, useBytes = TRUE))
+  word <- sub("^[xX](.*)", "\\1x", gsub(" ", "", word))
   unit <- sub("^[0-9.]+([eE][-+]?[0-9]+)?", "", word)
   number <- suppressWarnings(as.numeric(substr(word, 1, nchar(word) - nchar(unit))))
   is_factor <- tolower(unit) == "x"

@@ -53,7 +53,8 @@ spy_page <- function(summary, prediction) {
       "Peaks of the largest ranks"
     ),
     page_table(
-      spy_thread_table(log$threads, MOST_PAGE_ROWS), c("thread", "role", "finding"), "Busiest threads"
+      spy_thread_table(log$threads, MOST_PAGE_ROWS), c("thread", "role", "finding"),
+      "Busiest threads"
     )
   )
 }

@@ -12,7 +12,9 @@ read_spy_trace <- function(log, most_events = MOST_PAJE_EVENTS) {
   columns <- names(read_spy_table(log$path, "trace", nrows = 0))
   kept <- pmin(counts, ceiling(most_events / length(counts)))
   parts <- Map(function(skip, rows) {
-    read_spy_table(log$path, "trace", skip = skip, nrows = rows, header = FALSE, col.names = columns)
+    read_spy_table(
+      log$path, "trace", skip = skip, nrows = rows, header = FALSE, col.names = columns
+    )
   }, (1 + cumsum(counts) - counts)[kept > 0], kept[kept > 0])
   until_ns <- min(vapply(parts[(kept < counts)[kept > 0]], \(part) max(part$end_ns), 1))
   caution(

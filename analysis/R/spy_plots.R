@@ -7,7 +7,9 @@ plot_spy_matrix <- function(log) {
   ranks <- metadata_number(log$metadata, "Ranks")
   block <- ceiling(ranks / MOST_MATRIX_SIDE)
   centre <- function(rank) rank %/% block * block + (block - 1) / 2
-  pairs <- data.frame(source = centre(log$messages$source), destination = centre(log$messages$destination))
+  pairs <- data.frame(
+    source = centre(log$messages$source), destination = centre(log$messages$destination)
+  )
   cells <- stats::aggregate(log$messages["bytes"], pairs, sum)
   limits <- c(0, ceiling(ranks / block) * block) - 0.5
   labels <- ggplot2::aes(label = format_bytes(.data$bytes))
@@ -57,7 +59,10 @@ plot_spy_shares <- function(log) {
     ggplot2::scale_fill_manual(values = unname(COLOURS[c("grey", "red")])) +
     ggplot2::scale_x_continuous("Rank", breaks = whole_breaks) +
     plot_theme() +
-    ggplot2::labs(y = "Seconds", caption = "The rank with least time in MPI is the one that the others wait for.")
+    ggplot2::labs(
+      y = "Seconds",
+      caption = "The rank with least time in MPI is the one that the others wait for."
+    )
 }
 
 plot_spy_sizes <- function(summary) {
@@ -65,13 +70,17 @@ plot_spy_sizes <- function(summary) {
   share <- function(column) 100 * sizes[[column]] / max(sum(sizes[[column]]), 1e-9)
   points <- data.frame(
     size_bytes = pmax(sizes$bytes / sizes$messages, 1), kind = sizes$kind,
-    utils::stack(list(Messages = share("messages"), Bytes = share("bytes"), Time = share("duration_s")))
+    utils::stack(
+      list(Messages = share("messages"), Bytes = share("bytes"), Time = share("duration_s"))
+    )
   )
   ggplot2::ggplot(points, ggplot2::aes(.data$size_bytes, .data$values, colour = .data$kind)) +
     ggplot2::geom_vline(xintercept = summary$regimes$from_bytes[-1], linetype = "dashed") +
     ggplot2::geom_segment(ggplot2::aes(xend = .data$size_bytes, yend = 0)) +
     ggplot2::geom_point() +
-    ggplot2::scale_colour_manual(values = c("point-to-point" = COLOURS[["blue"]], collective = COLOURS[["orange"]])) +
+    ggplot2::scale_colour_manual(
+      values = c("point-to-point" = COLOURS[["blue"]], collective = COLOURS[["orange"]])
+    ) +
     ggplot2::facet_wrap("ind", ncol = 1, scales = "free_y") +
     size_axis() +
     plot_theme() +

@@ -13,7 +13,7 @@ SPY_TRANSLATIONS <- c(
   cancel = "COUNT requests that were cancelled or never ended are left out",
   buffered = "COUNT buffered sends became sends that nothing waits for",
   creation = "COUNT creations of a communicator cost a broadcast and a barrier among its members",
-  chained = "COUNT large messages of chained exchanges are slowed, as the campaign found them to be",
+  chained = "COUNT large messages of chained exchanges are slowed, as the campaign found them",
   kept = "COUNT calls that cannot be played keep their traced time (TIME), whatever the network"
 )
 
@@ -42,7 +42,9 @@ spy_hosts <- function(traced, known, ranks_per_node = NULL, hostfile = NULL) {
   if (!is.null(hostfile)) {
     hosts <- read_hostfile(hostfile)
     unknown <- setdiff(hosts, known)
-    if (length(unknown)) refuse("%s names '%s', which the platform lacks", hostfile, excerpt(unknown[1]))
+    if (length(unknown)) {
+      refuse("%s names '%s', which the platform lacks", hostfile, excerpt(unknown[1]))
+    }
     if (length(hosts) < length(traced)) {
       refuse("%s has %d places for %d ranks", hostfile, length(hosts), length(traced))
     }
@@ -65,17 +67,19 @@ spy_hosts <- function(traced, known, ranks_per_node = NULL, hostfile = NULL) {
 replay_failure <- function(log_file) {
   if (any(grepl("Deadlock", readLines(log_file, warn = FALSE), useBytes = TRUE))) {
     return(paste(
-      "it deadlocks. The program relies on MPI buffering a send that this platform does not buffer,",
+      "it deadlocks. The program relies on MPI buffering a send that this platform does not,",
       "or receives messages by a call that the spy does not understand"
     ))
   }
   sub("^smpi-zoo-bench: ", "", simgrid_complaint(log_file))
 }
 
-# How much longer large exchanges take if they follow one another at once.
+# How much longer large exchanges take if they follow one another at once. The two directions
+# either take turns or do not; the measured gain lies between, since each chain starts in step.
 chain_slowdown <- function(sharing) {
-  gain <- sharing$chained_gain / sharing$duplex_gain
-  if (isTRUE(gain < SHARING_RATIO)) min(1 / gain, 2) else 1
+  gain <- sharing$chained_gain
+  takes_turns <- gain < SHARING_RATIO * sharing$duplex_gain & gain < (1 + sharing$duplex_gain) / 2
+  if (isTRUE(takes_turns)) clamp(sharing$duplex_gain, 1, 2) else 1
 }
 
 # A row for each rank and key, with `count` and `time_s`. `chains` are the replayer's arguments.
@@ -89,15 +93,21 @@ play_spy_trace <- function(log, platform, hosts, chains) {
   on.exit(unlink(work, recursive = TRUE))
   ranks <- log$ranks
   file.symlink(replayer, file.path(work, "replayer"))
-  file.symlink(normalizePath(spy_trace_files(log)), file.path(work, sprintf("%d.trace", ranks$rank)))
+  file.symlink(
+    normalizePath(spy_trace_files(log)), file.path(work, sprintf("%d.trace", ranks$rank))
+  )
   write_text(paste(match(hosts, hosts), format_whole(ranks$span_s * 1e9)), file.path(work, "ranks"))
-  status <- run_smpirun(work, platform, hosts, c("./replayer", format_number(chains)), SPY_REPLAY_TIMEOUT_S)
-  lines <- grep("^replayed,", readLines(file.path(work, "log"), warn = FALSE), value = TRUE, useBytes = TRUE)
+  command <- c("./replayer", format_number(chains))
+  status <- run_smpirun(work, platform, hosts, command, SPY_REPLAY_TIMEOUT_S)
+  lines <- readLines(file.path(work, "log"), warn = FALSE)
+  lines <- grep("^replayed,", lines, value = TRUE, useBytes = TRUE)
   # A deadlock ends with status 0.
   if (status != 0 || sum(grepl(",span,", lines)) != length(hosts)) {
     refuse("SimGrid could not play the trace: %s", replay_failure(file.path(work, "log")))
   }
-  utils::read.csv(text = lines, header = FALSE, col.names = c("mark", "rank", "key", "count", "time_s"))
+  utils::read.csv(
+    text = lines, header = FALSE, col.names = c("mark", "rank", "key", "count", "time_s")
+  )
 }
 
 describe_translations <- function(played) {
@@ -116,7 +126,7 @@ prediction_caveats <- function(log, model, hosts, played) {
   c(
     model$caveats,
     if (any(grepl("^ranks .* share core", spy_findings(log)))) {
-      "ranks shared cores in the trace, so their work looks longer than it would on cores of their own"
+      "ranks shared cores in the trace, so their work looks longer than on cores of their own"
     },
     if (is_one_host && !is_one_node(model)) {
       "all ranks are on one node, so no message crosses the network: --ranks-per-node spreads them"
@@ -142,7 +152,9 @@ prediction_caveats <- function(log, model, hosts, played) {
 # `changes` has what parse_network_change() gives, under "latency" and "bandwidth".
 predict_spy_log <- function(log, model, platform, hosts, changes = list()) {
   factors <- network_factors(changes, model)
-  networks <- list(campaign = c(latency = 1, bandwidth = 1), changed = factors, ideal = IDEAL_FACTORS)
+  networks <- list(
+    campaign = c(latency = 1, bandwidth = 1), changed = factors, ideal = IDEAL_FACTORS
+  )
   if (!length(changes)) networks$changed <- NULL
   played <- Map(function(name, factors) {
     changed <- change_network(platform, factors, name == "ideal" || is_one_node(model))

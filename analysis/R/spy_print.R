@@ -49,7 +49,8 @@ spy_pair_table <- function(messages, rows) {
 spy_resource_table <- function(resources, rows) {
   shown <- resources[sort(utils::head(order(-resources$rss_max_bytes), rows)), ]
   list(
-    rank = format_whole(shown$rank), host = shown$host, program = shown$program, ended = shown$ended,
+    rank = format_whole(shown$rank), host = shown$host, program = shown$program,
+    ended = shown$ended,
     CPU = format_seconds(shown$cpu_s), wall = format_seconds(shown$wall_s),
     virtual = format_bytes(shown$virtual_max_bytes), resident = format_bytes(shown$rss_max_bytes),
     stack = format_bytes(shown$stack_max_bytes), cores = as.character(shown$cores)
@@ -84,7 +85,7 @@ spy_prediction_sentence <- function(prediction) {
   cost_s <- max(elapsed_s[["campaign"]] - elapsed_s[["ideal"]], 0)
   paste0(
     sprintf(
-      "On %d node(s) of the campaign's platform it would run for %s, of which the network costs %s (%s).",
+      "On %d node(s) of this platform it would run for %s, of which the network costs %s (%s).",
       length(unique(prediction$hosts)), format_seconds(elapsed_s[["campaign"]]),
       format_seconds(cost_s), format_percent(cost_s / elapsed_s[["campaign"]])
     ),
@@ -120,7 +121,9 @@ format_spy_summary <- function(summary) {
       spy_section("Longest calls", format_table(spy_call_table(summary$calls, MOST_PRINTED_ROWS)))
     },
     spy_section("Memory and CPU", c(
-      format_table(spy_resource_table(log$resources, MOST_PRINTED_ROWS), c("host", "program", "ended")),
+      format_table(
+        spy_resource_table(log$resources, MOST_PRINTED_ROWS), c("host", "program", "ended")
+      ),
       format_paragraph(spy_findings(log))
     ))
   )

@@ -20,7 +20,8 @@ refresh_spy_tables <- function(path) {
 
 read_spy_table <- function(path, name, ...) {
   data.table::fread(
-    file = file.path(path, paste0(name, ".csv")), sep = ",", integer64 = "double", na.strings = NULL,
+    file = file.path(path, paste0(name, ".csv")), sep = ",", integer64 = "double",
+    na.strings = NULL,
     showProgress = FALSE, data.table = FALSE, ...
   )
 }

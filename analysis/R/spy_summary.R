@@ -37,16 +37,17 @@ rank_bottleneck <- function(ranks) {
   work_s <- ranks$span_s - ranks$mpi_s
   busiest <- largest_row(ranks, work_s)
   idlest <- largest_row(ranks, ranks$mpi_s)
-  share <- function(row) format_percent(row$mpi_s / row$span_s)
+  share <- function(row) paste(format_percent(row$mpi_s / row$span_s), "in MPI")
   if (diff(range(work_s)) < BALANCED_SHARE * max(ranks$span_s)) {
     return(sprintf(
-      "Rank: none holds the others up, as each has about the same work. Rank %d is longest in MPI (%s).",
+      "Rank: all have about the same work, so none holds the rest up. Rank %d waits most (%s).",
       idlest$rank, share(idlest)
     ))
   }
   sprintf(
-    "Rank: %d has the most work, %s outside MPI against a mean of %s. Rank %d waits most (%s in MPI).",
-    busiest$rank, format_seconds(max(work_s)), format_seconds(mean(work_s)), idlest$rank, share(idlest)
+    "Rank: %d has the most work, %s outside MPI against a mean of %s. Rank %d waits most (%s).",
+    busiest$rank, format_seconds(max(work_s)), format_seconds(mean(work_s)), idlest$rank,
+    share(idlest)
   )
 }
 
@@ -83,15 +84,18 @@ unmeasured_sizes <- function(sizes, range_bytes) {
   describe <- function(rows, side, extreme_bytes) {
     if (nrow(rows)) {
       sprintf(
-        "sizes %s %s lie outside the campaign's range of %s: up to %s messages, with %s of the time",
+        "sizes %s %s lie outside the campaign's range of %s: up to %s messages, %s of the time",
         side, format_bytes(extreme_bytes), format_size_range(range_bytes[1], range_bytes[2]),
-        format_count(sum(rows$messages)), format_percent(sum(rows$duration_s) / sum(sizes$duration_s))
+        format_count(sum(rows$messages)),
+        format_percent(sum(rows$duration_s) / sum(sizes$duration_s))
       )
     }
   }
   c(
     describe(sizes[sizes$largest_bytes > range_bytes[2], ], "up to", max(sizes$largest_bytes)),
-    describe(sizes[sizes$smallest_bytes + 1 < range_bytes[1], ], "down to", min(sizes$smallest_bytes))
+    describe(
+      sizes[sizes$smallest_bytes + 1 < range_bytes[1], ], "down to", min(sizes$smallest_bytes)
+    )
   )
 }
 
@@ -118,7 +122,9 @@ spy_load <- function(load, steps = 120) {
 
 summarise_spy_log <- function(log, model = NULL) {
   regimes <- spy_regimes(log$sizes, model)
-  calls <- if (nrow(log$calls)) totals_by(log$calls, c("calls", "bytes", "duration_s"), log$calls$call)
+  calls <- if (nrow(log$calls)) {
+    totals_by(log$calls, c("calls", "bytes", "duration_s"), log$calls$call)
+  }
   list(
     log = log, regimes = regimes, has_own_regimes = length(model$regimes) > 0,
     calls = if (!is.null(calls)) calls[order(-calls$duration_s), ],

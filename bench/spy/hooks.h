@@ -14,7 +14,8 @@
 typedef void (*sz_function)(void);
 
 struct sz_hooks {
-  sz_function real[SZ_CALL_COUNT];     /* the MPI library's */
+  sz_function real[SZ_CALL_COUNT]; /* the MPI library's */
+  void (*announce_abort)(void);
   sz_function wrappers[SZ_CALL_COUNT]; /* the real one, unless the recorder has a wrapper */
   bool (*begin)(enum sz_call call);    /* false: go to the real one, and skip `end` */
   void (*end)(enum sz_call call);
@@ -23,7 +24,7 @@ struct sz_hooks {
   double (*mpi_s)(void);
 };
 
-/* The recorder's only export: reads `real`, and fills the rest. */
+/* The recorder's only export: reads the first two fields, and fills the rest. */
 SZ_EXPORTED void sz_recorder_attach(struct sz_hooks *hooks);
 
 #endif

@@ -7,7 +7,7 @@ SPY_LIBRARY := $(BUILD)/lib/libsmpi-zoo-spy.so
 SPY_HEADERS := bench/core/usage.h $(wildcard bench/spy/*.h bench/spy/*/*.h)
 SPY_COMMON := bench/core/usage.c bench/spy/calls.c
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
-SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden
+SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt
 
 # Debian's programs use either MPI, whichever this build measures with.
 SPY_OTHER_MPIS := $(foreach mpi,mpich openmpi,\

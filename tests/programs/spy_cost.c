@@ -2,9 +2,8 @@
  * so the figure does not depend on where a partner runs. */
 #include <mpi.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-enum { ROUNDS = 21, REPEATS = 5000 };
+enum { REPEATS = 100000 };
 
 static MPI_Comm comm;
 static char out[8], in[8];
@@ -42,21 +41,13 @@ static int polling(void) {
   return 1;
 }
 
-static int compare(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
+/* The mean, so that the rare call that makes room for the trace counts too. */
 static void time_calls(const char *name, int (*call)(void)) {
-  double times_ns[ROUNDS];
-  for (int round = 0; round < ROUNDS; round++) {
-    int calls = 0;
-    double start = MPI_Wtime();
-    for (int i = 0; i < REPEATS; i++)
-      calls += call();
-    times_ns[round] = (MPI_Wtime() - start) * 1e9 / calls;
-  }
-  qsort(times_ns, ROUNDS, sizeof *times_ns, compare);
-  printf("%s,%.1f\n", name, times_ns[ROUNDS / 2]);
+  int calls = 0;
+  double start = MPI_Wtime();
+  for (int i = 0; i < REPEATS; i++)
+    calls += call();
+  printf("%s,%.1f\n", name, (MPI_Wtime() - start) * 1e9 / calls);
 }
 
 int main(int argc, char **argv) {

@@ -15,6 +15,10 @@ spied_program <- function(source, mpi = "mpich", flags = character()) {
   spy_programs[[key]]
 }
 
+ring_program <- function(mpi = "mpich", binding = "F08", flags = character()) {
+  spied_program("spy_ring.F90", mpi, c(paste0("-D", binding), "-fallow-argument-mismatch", flags))
+}
+
 launcher <- function(mpi, ranks) {
   options <- if (mpi == "openmpi") c("--allow-run-as-root", "--oversubscribe", "--bind-to", "none")
   c(paste0("mpiexec.", mpi), options, "-n", ranks)
@@ -30,7 +34,8 @@ spy_table <- function(result, name) read.csv(file.path(result$log, paste0(name, 
 linking_flags <- function() {
   library <- file.path(BUILD, "lib")
   c(
-    paste0("-I", file.path(BUILD, "include")), paste0("-L", library), paste0("-Wl,-rpath,", library),
+    paste0("-I", file.path(BUILD, "include")), paste0("-L", library),
+    paste0("-Wl,-rpath,", library),
     "-Wl,--no-as-needed", "-lsmpi-zoo-spy"
   )
 }
@@ -59,7 +64,8 @@ testbed_launcher <- function(mpi) {
 hpcc_folder <- function(order = 600) {
   folder <- dirname(scratch())
   values <- c(
-    "", "", "HPL.out", 8, 1, order, 1, 80, 0, 1, 1, 2, 16, 1, 2, 1, 4, 1, 2, 1, 1, 1, 1, 1, 1, 2, 64,
+    "", "", "HPL.out", 8, 1, order, 1, 80, 0, 1, 1, 2, 16, 1, 2, 1, 4, 1, 2, 1, 1, 1, 1, 1, 1, 2,
+    64,
     0, 0, 1, 8, "", 0, 0, 0, 0
   )
   writeLines(paste(values, "#"), file.path(folder, "hpccinf.txt"))
@@ -93,8 +99,13 @@ netpipe_bytes <- function() {
   counter <- "cat /sys/class/net/eth0/statistics/tx_bytes"
   netpipe <- c(testbed_launcher("mpich"), "NPmpich2 -l 65536 -u 1048576 -n 20 -p 0")
   # MPICH over TCP may hang in MPI_Finalize, and the log is whole by then.
-  line <- paste(c("smpi-zoo spy -o", shQuote(log), "-- timeout 20", netpipe, ">&2 || true"), collapse = " ")
+  line <- paste(
+    c("smpi-zoo spy -o", shQuote(log), "-- timeout 20", netpipe, ">&2 || true"), collapse = " "
+  )
   result <- succeed(testbed_script(character(), c(counter, line, counter), dirname(log)))
   messages <- read.csv(file.path(log, "messages.csv"))
-  c(spy = messages$bytes[messages$source == 0], interface = diff(scan(text = result$stdout, quiet = TRUE)))
+  c(
+    spy = messages$bytes[messages$source == 0],
+    interface = diff(scan(text = result$stdout, quiet = TRUE))
+  )
 }

@@ -59,16 +59,19 @@ test_that("sizes fall into the campaign's regimes, and those outside its range a
   model <- list(regimes = list(mice = list(from_bytes = 1), elephants = list(from_bytes = 8000)))
   expect_identical(spy_regimes(sizes, model)$messages, c(10, 2))
   expect_null(unmeasured_sizes(sizes, c(1, 2e6)))
-  expect_match(unmeasured_sizes(sizes, c(1, 1e6)), "up to 2 MB .* up to 2 messages, with 50.0%")
+  expect_match(unmeasured_sizes(sizes, c(1, 1e6)), "up to 2 MB .* up to 2 messages, 50.0%")
   expect_match(unmeasured_sizes(sizes, c(64, 2e6)), "down to 0 B .* up to 7 messages")
 })
 
 test_that("messages match receives in the order of posting, not of completion", {
   events <- data.frame(
     rank = c(0, 0, 0, 0, 1, 1, 1, 1),
-    action = c("send", "cancelled", "send", "send", "post-receive", "post-receive", "receive", "receive"),
+    action = c(
+      "send", "cancelled", "send", "send", "post-receive", "post-receive", "receive", "receive"
+    ),
     request = c(1, 1, 0, 0, 1, 2, 2, 1), peer = c(1, 1, 1, 1, -1, -1, 0, 0), tag = 0,
-    communicator = 0, call = "MPI_Send", bytes = c(5, 5, 10, 20, 0, 0, 20, 10), start_ns = 1:8 * 1e9,
+    communicator = 0, call = "MPI_Send", bytes = c(5, 5, 10, 20, 0, 0, 20, 10),
+    start_ns = 1:8 * 1e9,
     end_ns = 1:8 * 1e9
   )
   events$container <- events$rank
@@ -80,5 +83,5 @@ test_that("messages match receives in the order of posting, not of completion", 
 test_that("chained exchanges are slowed only where the campaign found them slower", {
   expect_identical(chain_slowdown(NULL), 1)
   expect_identical(chain_slowdown(list(duplex_gain = 2, chained_gain = 1.9)), 1)
-  expect_equal(chain_slowdown(list(duplex_gain = 2, chained_gain = 1.25)), 1.6)
+  expect_equal(chain_slowdown(list(duplex_gain = 2, chained_gain = 1.25)), 2)
 })

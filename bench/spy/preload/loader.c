@@ -93,6 +93,7 @@ void sz_load_recorder(void) {
             name);
     return;
   }
+  sz_hooks.announce_abort = sz_announce_abort;
   ((void (*)(struct sz_hooks *))attach)(&sz_hooks);
-  sz_send_farewell(true);
+  sz_send_farewell(SZ_UNSEEN_END);
 }

@@ -3,6 +3,7 @@
 #ifndef SZ_SPY_PRELOAD_H
 #define SZ_SPY_PRELOAD_H
 
+#include "core/usage.h"
 #include "spy/hooks.h"
 
 extern struct sz_hooks sz_hooks;
@@ -16,7 +17,11 @@ void sz_load_recorder(void);
 /* The path of one of the spy's files, or NULL. The caller frees it. */
 char *sz_installed_path(const char *name);
 
-/* Gives the watcher this process's figures, after which it stops sampling it. */
-void sz_send_farewell(bool is_rank);
+/* Gives the watcher this process's figures, after which it stops sampling it. A rank that
+ * starts sends SZ_UNSEEN_END. */
+void sz_send_farewell(enum sz_ending ending);
+
+/* Behind a launcher, lets the watcher write the tables before MPI_Abort brings all to an end. */
+void sz_announce_abort(void);
 
 #endif

@@ -34,7 +34,7 @@ int smpi_zoo_usage(struct smpi_zoo_figures *figures) {
 
 SZ_EXPORTED void smpi_zoo_usage_(struct smpi_zoo_figures *figures) { smpi_zoo_usage(figures); }
 
-void sz_send_farewell(bool is_rank) {
+void sz_send_farewell(enum sz_ending ending) {
   const char *path = getenv(SZ_FAREWELLS_VARIABLE);
   /* Open for reading too, so that a watcher that has gone cannot cause SIGPIPE. */
   int fifo = path ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
@@ -42,17 +42,29 @@ void sz_send_farewell(bool is_rank) {
     return;
   struct sz_process process;
   if (sz_process_open(&process, SZ_SELF)) {
-    process.ending = is_rank ? SZ_UNSEEN_END : SZ_EXITED;
+    process.ending = (int32_t)ending;
     (void)!write(fifo, &process, sizeof process);
   }
   close(fifo);
+}
+
+/* The watcher answers by removing its FIFO. */
+void sz_announce_abort(void) {
+  enum { STEP_US = 10000, MOST_STEPS = 500, FORWARDING_US = 50000 };
+  const char *path = getenv(SZ_FAREWELLS_VARIABLE);
+  if (!path || !getenv(SZ_BEHIND_VARIABLE))
+    return;
+  sz_send_farewell(SZ_ABORTED);
+  for (int step = 0; step < MOST_STEPS && access(path, F_OK) == 0; step++)
+    usleep(STEP_US);
+  usleep(FORWARDING_US); /* launchers drop the output that they have not forwarded yet */
 }
 
 __attribute__((destructor)) static void at_exit(void) {
   if (sz_hooks.at_exit)
     sz_hooks.at_exit();
   else
-    sz_send_farewell(false);
+    sz_send_farewell(SZ_EXITED);
 }
 
 /* The crash handlers of MPI libraries and Fortran runtimes end in one of these two. That gives a

@@ -11,6 +11,7 @@ struct generation {
 
 static struct sz_handle_table communicators;
 static struct sz_handle_table generations;
+static struct sz_communicator *last_used;
 
 /* Fills `world_ranks`, which has room for twice the group, and returns their hash. Frees the group.
  */
@@ -84,8 +85,9 @@ static struct sz_communicator *describe(MPI_Comm handle, MPI_Comm model) {
 }
 
 struct sz_communicator *sz_communicator_of(MPI_Comm handle) {
-  struct sz_communicator *known = sz_table_find(&communicators, SZ_KEY(handle));
-  return known ? known : describe(handle, handle);
+  if (!last_used || last_used->entry.key != SZ_KEY(handle))
+    last_used = sz_table_find(&communicators, SZ_KEY(handle));
+  return last_used ? last_used : describe(handle, handle);
 }
 
 void sz_communicator_release(struct sz_communicator *communicator) {
@@ -155,6 +157,7 @@ static void forget_communicator(const MPI_Comm *handle) {
   if (known)
     sz_note(
         (struct sz_event){.action = SZ_FREE, .peer = SZ_NO_PEER, .communicator = known->number});
+  last_used = NULL;
   sz_communicator_release(known);
   sz_unlock();
 }

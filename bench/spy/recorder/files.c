@@ -73,6 +73,10 @@ static bool move_window(void) {
   if (trace.window)
     munmap(trace.window, WINDOW_BYTES);
   trace.window = offset < trace.limit_bytes ? map_more(trace.file, offset, WINDOW_BYTES) : NULL;
+#ifdef MADV_POPULATE_WRITE /* cheaper than a fault for each page */
+  if (trace.window)
+    madvise(trace.window, WINDOW_BYTES, MADV_POPULATE_WRITE);
+#endif
   errno = saved_errno;
   return trace.window;
 }

@@ -22,6 +22,7 @@ SZ_TIMED_MPI4_CALLS(CHECK_ARITY)
 #endif
 
 static struct sz_usage before_init;
+static void (*announce_abort)(void);
 
 /* A forked child shares the mapping, but the record is its parent's. */
 static bool owns_record(void) {
@@ -85,6 +86,7 @@ int sz_wrap_Finalize(void) {
 int sz_wrap_Abort(MPI_Comm communicator, int code) {
   sz_recorder.record->usage.process.ending = SZ_ABORTED;
   sz_sample_now();
+  announce_abort();
   return SZ_REAL(Abort)(communicator, code);
 }
 
@@ -121,6 +123,7 @@ void sz_recorder_attach(struct sz_hooks *hooks) {
 #endif
   sz_ticks_prepare();
   sz_recorder.real = hooks->real;
+  announce_abort = hooks->announce_abort;
   hooks->begin = sz_begin_call;
   hooks->end = sz_end_call;
   hooks->before_signal = before_signal;

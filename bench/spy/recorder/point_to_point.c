@@ -17,8 +17,8 @@ static struct sz_event post_event(const struct sz_communicator *communicator, in
                            .flags = peer == MPI_ANY_SOURCE ? SZ_ANY_SOURCE : 0};
 }
 
-static void note_send(MPI_Comm handle, int64_t bytes, int peer, int tag, uint16_t flags,
-                      const MPI_Request *request, bool is_persistent) {
+static SZ_INLINE void note_send(MPI_Comm handle, int64_t bytes, int peer, int tag, uint16_t flags,
+                                const MPI_Request *request, bool is_persistent) {
   sz_lock();
   struct sz_communicator *communicator = sz_communicator_of(handle);
   peer = communicator ? sz_world_rank(communicator, peer) : SZ_NO_PEER;
@@ -41,8 +41,8 @@ static void note_post(MPI_Comm handle, int peer, MPI_Request request, bool is_pe
   sz_unlock();
 }
 
-static void note_arrival(enum sz_action action, MPI_Comm handle, int peer,
-                         const MPI_Status *status) {
+static SZ_INLINE void note_arrival(enum sz_action action, MPI_Comm handle, int peer,
+                                   const MPI_Status *status) {
   sz_lock();
   const struct sz_communicator *communicator = sz_communicator_of(handle);
   if (communicator)

@@ -67,4 +67,6 @@ void sz_environment_set(const struct sz_launch *launch, long long trace_bytes, b
     setenv(SZ_LIVE_VARIABLE, "1", 1);
   if (launch->rank == SZ_NO_RANK)
     tell_open_mpi(launch, needs_path);
+  else
+    setenv(SZ_BEHIND_VARIABLE, "1", 1);
 }

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LATE_WATCHER_WAIT_MS = 2000, LATE_WATCHER_STEP_MS = 50 };
+enum { LATE_WATCHER_WAIT_MS = 2000, LATE_WATCHER_STEP_MS = 50, TEARDOWN_S = 3 };
 
 /* Innermost first: mpiexec may run inside a Slurm step. A batch script has a SLURM_PROCID too, but
  * is no step. */
@@ -149,4 +149,21 @@ bool sz_launch_leave(const struct sz_launch *launch) {
   /* The count is in the name, so that one who comes even later concludes again. */
   int count = sz_visit_files(launch->records, "*.watch", NULL, NULL);
   return create_once(sz_join("%s/%d.concluded", launch->records, count)) || errno != EEXIST;
+}
+
+bool sz_launch_claim_failure(const struct sz_launch *launch) {
+  return create_once(sz_join("%s/failed", launch->records));
+}
+
+/* By the times of two files, which come from one clock. */
+bool sz_launch_has_just_failed(const struct sz_launch *launch) {
+  char *failure_path = sz_join("%s/failed", launch->records);
+  char *own_path = sz_launch_path(launch, "watch");
+  struct stat failure;
+  struct stat own;
+  bool is_recent = stat(failure_path, &failure) == 0 && stat(own_path, &own) == 0 &&
+                   own.st_mtime - failure.st_mtime <= TEARDOWN_S;
+  free(own_path);
+  free(failure_path);
+  return is_recent;
 }

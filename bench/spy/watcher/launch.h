@@ -23,6 +23,12 @@ bool sz_launch_enter(struct sz_launch *launch);
 /* Takes the mark away. True for one watcher of the launch: the last. */
 bool sz_launch_leave(const struct sz_launch *launch);
 
+/* True for the first watcher that asks, of those whose command failed. */
+bool sz_launch_claim_failure(const struct sz_launch *launch);
+
+/* Whether that was only a moment before this watcher last wrote its own file. */
+bool sz_launch_has_just_failed(const struct sz_launch *launch);
+
 /* RECORDS/OWN.ENDING; the caller frees it. */
 char *sz_launch_path(const struct sz_launch *launch, const char *ending);
 

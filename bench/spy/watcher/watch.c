@@ -50,13 +50,35 @@ static void describe(const struct sz_watching *watching) {
     *letter = isprint((unsigned char)*letter) ? *letter : '?';
 }
 
+static void remove_fifo(const struct sz_launch *launch) {
+  char *fifo = sz_launch_path(launch, "fifo");
+  unlink(fifo);
+  free(fifo);
+}
+
+/* A launcher that learns of a failure ends without waiting for the other watchers. */
+static void conclude_failure(const struct sz_launch *launch) {
+  if (launch->rank != SZ_NO_RANK && sz_launch_claim_failure(launch))
+    sz_summarise(launch, SZ_WITH_CLOSING_LINES);
+}
+
+static void hear(const struct sz_launch *launch, const struct sz_process *process) {
+  if (process->ending != SZ_ABORTED) {
+    sz_family_hear(&family, process);
+    return;
+  }
+  save(launch);
+  conclude_failure(launch);
+  remove_fifo(launch);
+}
+
 /* Waits for a tick at most. Returns whether the command has ended. */
 static bool wait_for_news(const struct sz_watching *watching) {
   struct pollfd files[] = {{watching->outcomes, POLLIN, 0}, {watching->farewells, POLLIN, 0}};
   poll(files, 2, (int)(TICK_S * 1000));
   for (struct sz_process process;
        read(watching->farewells, &process, sizeof process) == sizeof process;)
-    sz_family_hear(&family, &process);
+    hear(watching->launch, &process);
   if (!files[0].revents)
     return false;
   struct sz_outcome outcome;
@@ -112,9 +134,9 @@ void sz_watch(const struct sz_watching *watching) {
   watch.has_ended = true;
   if (!save(launch))
     sz_say("warning: cannot write in %s: %s", launch->records, strerror(errno));
-  char *fifo = sz_launch_path(launch, "fifo");
-  unlink(fifo);
-  free(fifo);
+  remove_fifo(launch);
+  if (watch.status > 0)
+    conclude_failure(launch);
   if (sz_launch_leave(launch))
-    sz_summarise(launch, SZ_WITH_CLOSING_LINES);
+    sz_summarise(launch, sz_launch_has_just_failed(launch) ? 0 : SZ_WITH_CLOSING_LINES);
 }
