@@ -21,7 +21,8 @@ enum {
   LARGEST_ELEPHANT_BYTES = 1 << 20,
 };
 
-static const double LONGEST_PHASE_S = 0.5;
+static const double LONGEST_UNIT_S = 0.5;
+static const double OVERRUN_PART_OF_BUDGET = 0.1;
 
 static const char *const TRAFFIC_NAMES[] = {"mice",      "cats",    "elephants", "duplex",
                                             "staggered", "chained", "overlap"};
@@ -63,7 +64,7 @@ static void fit_budget(struct jumbo *jumbo, double budget_s, double s_per_byte) 
   double lengths = 0;
   for (int i = 0; i < jumbo->phase_count; i++)
     lengths += jumbo->phases[i].length;
-  double unit_s = fmin(budget_s / (1.2 * WANTED_ROUNDS * lengths), LONGEST_PHASE_S);
+  double unit_s = fmin(budget_s / (1.2 * WANTED_ROUNDS * lengths), LONGEST_UNIT_S);
   double bytes = unit_s / ELEPHANTS_PER_PHASE / s_per_byte;
   bytes = fmin(fmax(bytes, SMALLEST_ELEPHANT_BYTES), LARGEST_ELEPHANT_BYTES);
   jumbo->setting.elephant_bytes = (int)bytes;
@@ -182,23 +183,23 @@ static void run_phase(struct jumbo *jumbo, const struct sz_phase *phase, int ran
   collect_logs(jumbo, phase, rank, origin);
 }
 
-/* A turn is one phase, whatever its length. */
+/* A turn is one phase, whatever its length, unless it would end well past the budget. */
 static bool take_jumbo_turn(struct sz_task *task, double turn_s, double left_s) {
   (void)turn_s;
-  (void)left_s;
   struct jumbo *jumbo = task->state;
   int position = jumbo->taken % jumbo->phase_count;
   if (position == 0)
     gsl_ran_shuffle(jumbo->shuffler, jumbo->phases, (size_t)jumbo->phase_count,
                     sizeof *jumbo->phases);
-  run_phase(jumbo, &jumbo->phases[position], task->run->world.rank);
+  const struct sz_phase *phase = &jumbo->phases[position];
+  if (phase->length * jumbo->unit_s <= left_s + OVERRUN_PART_OF_BUDGET * task->budget_s)
+    run_phase(jumbo, phase, task->run->world.rank);
   return ++jumbo->taken < MOST_ROUNDS * jumbo->phase_count;
 }
 
 static void close_jumbo(struct sz_task *task) {
   struct jumbo *jumbo = task->state;
   if (task->run->world.rank == 0) {
-    sz_metadata_set(&task->metadata, "Rounds", "%d", jumbo->taken / jumbo->phase_count);
     sz_table_close(&jumbo->samples);
     sz_table_close(&jumbo->local);
   }

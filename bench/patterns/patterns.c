@@ -26,7 +26,7 @@ static const double LONGEST_REHEARSED_S = 2e-3;
 static const double WANTED_REHEARSAL_S = 200e-6;
 static const double MOST_REHEARSED_STEPS = 64;
 
-/* A size is left out if one message of it would take more of the budget. */
+/* A size is left out if one message for each step would take more of the budget. */
 static const double LARGEST_PART_OF_BUDGET = 0.025;
 
 struct cell {
@@ -73,8 +73,9 @@ static void list_cells(struct patterns *patterns, const struct sz_task *task, do
   const struct sz_options *options = &task->run->options;
   for (int size = 0; size < SIZE_COUNT; size++) {
     int bytes = SIZES[size].bytes;
+    double one_way_s = bytes * SIZES[size].steps * s_per_byte;
     if (bytes < options->min_size_bytes || bytes > options->max_size_bytes ||
-        (size > 0 && bytes * s_per_byte > LARGEST_PART_OF_BUDGET * task->budget_s))
+        (size > 0 && one_way_s > LARGEST_PART_OF_BUDGET * task->budget_s))
       continue;
     struct deck *two = &patterns->decks[0];
     struct deck *four = &patterns->decks[1];
