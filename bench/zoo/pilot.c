@@ -3,6 +3,9 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+/* Larger sizes are scaled from the last point. From a tiny one, each byte would pay a latency. */
+enum { ALWAYS_TIMED_BYTES = 16384 };
+
 static double median_one_way_s(const struct sz_pair *pair, int size_bytes, int repeats) {
   double times[16];
   struct sz_sample sample = {.operation = SZ_PINGPONG, .size_bytes = size_bytes};
@@ -36,7 +39,7 @@ void sz_pilot_measure(struct sz_pilot *pilot, const struct sz_pair *pair, int ma
     pilot->one_way_s[pilot->count++] = previous_s;
     bool is_past_latency = previous_s > 4 * pilot->one_way_s[0] && size > 3e4;
     if (size >= max_size_bytes || (is_past_latency && previous_s > budget_s / 1000) ||
-        previous_s > budget_s / 50)
+        (previous_s > budget_s / 50 && size >= ALWAYS_TIMED_BYTES))
       break;
     size = fmin(size * 4, max_size_bytes);
   }
