@@ -7,7 +7,9 @@ report_command <- function() {
       "one page that needs no network. Edit the notebook, and run this again; delete it to get",
       "the original back. A notebook is R code: read one that came from someone else first."
     ),
-    options = list(option(c("-o", "--output"), "FILE", "the page to write (default: DIR/report.html)")),
+    options = list(
+      option(c("-o", "--output"), "FILE", "the page to write (default: DIR/report.html)")
+    ),
     inputs = c(1, 1),
     run = run_report
   )
@@ -37,6 +39,10 @@ place_notebook <- function(path) {
 }
 
 run_report <- function(path, options) {
+  if (is_spy_log(path)) {
+    if (!is.null(options[["output"]])) refuse_usage("-o does not apply: %s is a spy's log", path)
+    return(run_spy_report(path))
+  }
   if (is_pool(path) && !is_campaign(path)) refuse("%s is not pooled yet: run `smpi-zoo fit`", path)
   require_stored_campaign(path)
   output <- options[["output"]] %||% file.path(path, "report.html")

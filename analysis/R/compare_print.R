@@ -1,3 +1,5 @@
+LARGEST_SHARP_NOISE <- 0.1
+
 # Whether each of `rows` shares sizes with a difference of its operation.
 touches_difference <- function(rows, differences) {
   mapply(function(operation, from_bytes, to_bytes) {
@@ -28,6 +30,17 @@ format_differences <- function(differences) {
   )
 }
 
+# "No difference" must not pass for "the same" when the launches could not have shown one.
+format_blindness <- function(baseline) {
+  noise <- min(baseline$decades$noise, baseline$cells$noise)
+  if (noise > LARGEST_SHARP_NOISE) {
+    sprintf(
+      "These launches are too short or too disturbed to show a change of less than %s at any size.",
+      format_percent(noise)
+    )
+  }
+}
+
 format_baseline <- function(baseline, judged) {
   count <- length(baseline$launches)
   c(
@@ -45,6 +58,7 @@ format_baseline <- function(baseline, judged) {
         )
       }
     )),
+    format_paragraph(format_blindness(baseline), indent = 0),
     if (nrow(baseline$differences)) {
       c("Beyond the noise:", format_paragraph(format_differences(baseline$differences)))
     },

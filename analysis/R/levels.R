@@ -4,7 +4,10 @@
 CELL_EDGES <- as.vector(outer(c(1, 2, 5), 10^(0:9)))
 WANTED_PER_CELL <- 6
 FEWEST_PER_LEVEL <- 3
-LEVEL_TRIM <- 0.1
+
+# Other work on a node delays a part of the messages, and says nothing of the network.
+LEVEL_TRIM <- 0.25
+
 LAUNCH_BLOCKS <- 10
 MOST_REFERENCE_OBSERVATIONS <- 4000
 
@@ -48,7 +51,7 @@ common_cells <- function(observed) {
 # The trimmed mean, and each value's share of its error (its influence function over the count).
 trimmed_level <- function(values) {
   count <- length(values)
-  trimmed <- max(floor(count * LEVEL_TRIM), count >= 5)
+  trimmed <- floor(count * LEVEL_TRIM)
   inner <- sort(values)[(trimmed + 1):(count - trimmed)]
   winsorised <- clamp(values, min(inner), max(inner))
   list(level = mean(inner), shares = (winsorised - mean(winsorised)) / length(inner))
@@ -90,7 +93,7 @@ measure_levels <- function(launches, operation) {
   found <- lapply(observed, launch_levels, cells, curve)
   stack <- function(name) do.call(rbind, lapply(found, `[[`, name))
   list(
-    cells = cells, count = stack("count"), level = stack("level"), variance = stack("variance"),
-    blocks = lapply(found, `[[`, "blocks")
+    operation = operation, cells = cells, count = stack("count"), level = stack("level"),
+    variance = stack("variance"), blocks = lapply(found, `[[`, "blocks")
   )
 }

@@ -28,6 +28,17 @@ find_probes <- function(probes, first, last) {
   match(sprintf("%g %g 0", first, last), paste(probes$first, probes$last, probes$reach))
 }
 
+# For each plain probe, the one that goes a decade further in a `direction`, -1 or 1. At the end of
+# the sizes, the one that goes a cell further inwards.
+widened_probes <- function(probes, direction) {
+  cell_count <- max(probes$last)
+  is_at_end <- if (direction < 0) probes$first == 1 else probes$last == cell_count
+  step <- ifelse(is_at_end, -direction, 3 * direction)
+  first <- clamp(probes$first + step, 1, probes$first)
+  last <- clamp(probes$last + step, probes$last, cell_count)
+  replace(find_probes(probes, first, last), probes$reach > 0, NA)
+}
+
 decade_probes <- function(cells) {
   decade <- floor(log10(cells$from_bytes) + 1e-9)
   first <- which(!duplicated(decade))
@@ -94,16 +105,13 @@ read_probes <- function(levels, probes) {
   is_small <- cumprod(fixed_part > 2 / 3)
   small <- read_sums(levels, cbind(is_small / sum(is_small)))
   follows <- pmin(SPEED_REACH * fixed_part, 1)
-  widened <- function(left, right) {
-    last <- pmin(probes$last + right, nrow(inside))
-    wide <- find_probes(probes, pmax(probes$first + left, 1), last)
-    replace(wide, probes$reach > 0 | wide == seq_along(wide), NA)
-  }
+  # Beyond the mice, the speed changes a curve's shape too: most where a call races its transfer.
+  bends <- follows * ifelse(is_small, 1 / 8, if (levels$operation == "pingpong") 1 / 3 else 1)
   c(read_sums(levels, weights), list(
     speed = as.vector(small$value),
     jump = min(SPEED_JUMP_WANDERS * small$wander, LARGEST_SPEED_JUMP, na.rm = TRUE),
-    follow = as.vector(pmax(abs(follows %*% weights), follows %*% inside / 6)),
+    follow = as.vector(pmax(abs(follows %*% weights), bends %*% inside)),
     reference_s = as.vector(exp(log(levels$cells$reference_s) %*% inside)),
-    leftwards = widened(-3, 0), rightwards = widened(0, 3)
+    leftwards = widened_probes(probes, -1), rightwards = widened_probes(probes, 1)
   ))
 }

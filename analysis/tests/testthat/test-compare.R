@@ -65,6 +65,13 @@ test_that("other libraries and slow hosts among the earlier campaigns are differ
   expect_true(compare_campaigns(pairs)$differs)
 })
 
+test_that("launches that could not show a change say so", {
+  blind <- "too short or too disturbed"
+  noisy <- lapply(1:2, planted_launch, count = 100, noise = 0.5)
+  expect_match(format(compare_campaigns(noisy)), blind, all = FALSE)
+  expect_no_match(format(compare_campaigns(lapply(1:2, planted_launch))), blind)
+})
+
 test_that("only the sizes that both sides measured are compared", {
   narrow <- planted_campaign(count = 300, noise = 0.05, seed = 2, range_bytes = c(100, 1e4))
   comparison <- compare_campaigns(list(planted_launch(1), narrow))
