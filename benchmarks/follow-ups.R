@@ -6,15 +6,14 @@ places <- c("a jump of 20%", "a jump of 100%", "a change of slope")
 
 # The real benchmark and planner inside SimGrid, with 5% noise and one budget in simulated seconds.
 located <- lapply(c(random = 0, followed = 3), function(rounds) {
-  options <- c("--only", "zoo", "--budget", 3, "--rounds", rounds)
+  options <- c("--only", "zoo", "--budget", 6, "--rounds", rounds)
   trials <- lapply(1:9, function(seed) stepped_breakpoints(measure_noisy(options, seed = seed)))
   lapply(c(width = "width", error = "error"), function(name) rowMeans(sapply(trials, `[[`, name)))
 })
 for (i in 1:3) {
   figure(paste("interval on", places[i], "from random sizes"), located$random$width[i], "B")
-  figure("  times tighter with follow-ups", located$random$width[i] / located$followed$width[i], "x",
-    at_least = if (i < 3) 10 else -Inf
-  )
+  gain <- located$random$width[i] / located$followed$width[i]
+  figure("  times tighter with follow-ups", gain, "x", at_least = if (i < 3) 10 else -Inf)
   figure("  true error from random sizes", located$random$error[i], "B")
   figure("  true error with follow-ups", located$followed$error[i], "B")
 }

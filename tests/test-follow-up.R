@@ -24,11 +24,12 @@ test_that("for one budget, rounds locate jumps ten times more tightly and keep t
 })
 
 test_that("--precision stops when it is reached, or says that the budget ended first", {
+  fitted <- function(campaign) succeed(smpi_zoo("fit", campaign))$stdout
   reached <- measure_noisy(c(ZOO, "--budget", 600, "--precision", 30, "--max-size", "20MB"))
   expect_lt(max(read_result(reached, "zoo.csv")$start_s), 20)
-  expect_match(succeed(smpi_zoo("fit", reached))$stdout, "30% was reached, and the measuring stopped")
+  expect_match(fitted(reached), "30% was reached, and the measuring stopped")
   missed <- measure_noisy(c(ZOO, "--budget", 1, "--precision", 0.05))
-  expect_match(succeed(smpi_zoo("fit", missed))$stdout, "0.05% was not reached before the budget ended")
+  expect_match(fitted(missed), "0.05% was not reached before the budget ended")
 })
 
 test_that("fit writes a plan, measure takes it, and both campaigns are fitted together", {
@@ -47,7 +48,9 @@ test_that("fit writes a plan, measure takes it, and both campaigns are fitted to
 })
 
 test_that("wrong options and plans are refused before anything is launched", {
-  refused <- function(message, ...) expect_refusal(smpi_zoo("measure", "-o", scratch(), ...), message, 2L)
+  refused <- function(message, ...) {
+    expect_refusal(smpi_zoo("measure", "-o", scratch(), ...), message, 2L)
+  }
   refused("percentage from 0.01 to 100", "--precision", "0")
   refused("whole number from 0 to 100", "--rounds", "1.5")
   refused("about the zoo", "--precision", "5", "--only", "jumbo")

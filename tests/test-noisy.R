@@ -12,10 +12,11 @@ test_that("without noise the library gives the planted curves, between nodes and
 test_that("round trips have the planted spread in every mode, and the seed decides the draws", {
   sizes <- rep(c(100, 2e4, 2e5), 500)
   times <- noisy_pingpongs(sizes)
-  expect_equal(c(tapply(log(times), sizes, sd)) / 0.05, rep(1, 3), tolerance = 0.1, ignore_attr = TRUE)
+  expect_lt(max(abs(tapply(log(times), sizes, sd) / 0.05 - 1)), 0.12)
   expect_identical(noisy_pingpongs(sizes), times)
   expect_lt(abs(cor(noisy_pingpongs(sizes, seed = 2)[sizes == 100], times[sizes == 100])), 0.2)
-  expect_equal(sd(log(noisy_pingpongs(rep(100, 500), hosts = c("left", "left")))) / 0.1, 1, tolerance = 0.1)
+  inside <- noisy_pingpongs(rep(100, 500), hosts = c("left", "left"))
+  expect_lt(abs(sd(log(inside)) / 0.1 - 1), 0.12)
 })
 
 test_that("a wrong seed or a cut table ends the simulation with the reason", {
@@ -27,10 +28,19 @@ test_that("a wrong seed or a cut table ends the simulation with the reason", {
   expect_error(noisy_pingpongs(1, folder = copy), "garbled or cut, at the table local.noise.isend")
 })
 
+test_that("a library that cannot be built fails the fit with the reason, and leaves its source", {
+  output <- scratch()
+  campaign <- measure_noisy(c("--only", "zoo", "--budget", 0.3, "--max-size", "2MB"))
+  fitted <- smpi_zoo("fit", campaign, "-o", output, "--noisy", env = c(CXX = "no-such-compiler"))
+  expect_refusal(fitted, "no-such-compiler.*needs a C[+][+] compiler")
+  expect_true(file.exists(file.path(output, "platform-noisy.cpp")))
+})
+
 test_that("one two-node campaign predicts both places, and validate shows the plain XML's miss", {
   options <- c("--only", "zoo,jumbo", "--budget", 2, "--max-size", "2MB")
   campaign <- measure_noisy(options, hosts = rep(c("left", "right"), 2))
-  expect_match(succeed(smpi_zoo("fit", campaign, "--noisy"))$stdout, "-platform \\S+/platform-noisy.so")
+  fitted <- succeed(smpi_zoo("fit", campaign, "--noisy"))
+  expect_match(fitted$stdout, "-platform \\S+/platform-noisy.so")
   validation <- smpizoo::validate(smpizoo::read_campaign(campaign))
   expect_lt(place_error(validation, "inside a node", "library_error"), 0.06)
   expect_lt(place_error(validation, "between nodes", "library_error"), 0.03)

@@ -48,7 +48,8 @@ constrain_hints <- function(hints, constraints, operation, sizes) {
       refuse_usage("a breakpoint at %.0f bytes is both pinned and forbidden", size)
     }
     around <- c(0, setdiff(c(pins, hints$pinned), size), Inf)
-    counts <- diff(first_at(sizes, c(max(around[around < size], 0), size, min(around[around > size]))))
+    starts <- c(max(around[around < size], 0), size, min(around[around > size]))
+    counts <- diff(first_at(sizes, starts))
     if (min(counts) < FEWEST_PER_PIECE) {
       refuse(
         "cannot pin a breakpoint of %s at %.0f bytes: a piece beside it would have %s (%s)",

@@ -9,7 +9,8 @@ fit_operation <- function(campaign, operation, observed, hints, constraints) {
   )
   pieces <- piece_errors(followed, segmented, located)
   has_repeats <- identical(campaign$metadata$zoo[["Repeats-In-A-Row"]], "yes")
-  singles <- if (has_repeats) observations(campaign, operation, FALSE, collapse = FALSE) else observed
+  singles <- observed
+  if (has_repeats) singles <- observations(campaign, operation, FALSE, collapse = FALSE)
   list(
     curves = located$curve,
     samples = list(

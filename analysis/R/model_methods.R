@@ -127,13 +127,15 @@ predict.smpizoo_model <- function(object, newdata, operation = "pingpong",
     refuse("give one operation, or one for each size")
   }
   operation <- rep_len(check_operation(operation), length(size_bytes))
-  if (any(size_bytes > object$range_bytes[2] | size_bytes + 1 < object$range_bytes[1], na.rm = TRUE)) {
+  is_beyond <- size_bytes > object$range_bytes[2] | size_bytes + 1 < object$range_bytes[1]
+  if (any(is_beyond, na.rm = TRUE)) {
     caution(
       "the model was measured from %s to %s: beyond, it extrapolates",
       format_bytes(object$range_bytes[1]), format_bytes(object$range_bytes[2])
     )
   }
-  times <- matrix(NA_real_, length(size_bytes), 3, dimnames = list(NULL, c("time_s", "low_s", "high_s")))
+  times <- matrix(NA_real_, length(size_bytes), 3)
+  colnames(times) <- c("time_s", "low_s", "high_s")
   for (name in unique(operation)) {
     rows <- which(operation == name)
     times[rows, ] <- predict_operation(object, name, size_bytes[rows], interval, level)
@@ -197,7 +199,9 @@ format.smpizoo_model_summary <- function(x, ...) {
       paste(format_whole(pieces$low_bytes), "to", format_whole(pieces$high_bytes))
     ),
     intercept = format_seconds(pieces$intercept_s),
-    "1 / slope" = ifelse(pieces$slope_s_per_byte > 0, format_rate(1 / pmax(pieces$slope_s_per_byte, 1e-15)), "flat"),
+    "1 / slope" = ifelse(
+      pieces$slope_s_per_byte > 0, format_rate(1 / pmax(pieces$slope_s_per_byte, 1e-15)), "flat"
+    ),
     "known to" = format_percent(pieces$precision),
     noise = format_percent(pieces$spread),
     modes = ifelse(is.na(pieces$modes), "-", pieces$modes),

@@ -83,7 +83,7 @@ fit_zoo_so_far <- function(path) {
   tables <- campaign_tables()[c("zoo", "followup")]
   tables <- tables[file.exists(file.path(path, paste0(names(tables), ".meta")))]
   if (!length(tables)) refuse("%s holds no zoo: does rank 0 see the same folder?", path)
-  metadata <- Map(function(name) read_metadata(file.path(path, paste0(name, ".meta"))), names(tables))
+  metadata <- Map(\(name) read_metadata(file.path(path, paste0(name, ".meta"))), names(tables))
   campaign <- new_campaign(path, metadata, Map(function(name, table) {
     read_campaign_table(path, name, table$columns, metadata[[name]])
   }, names(tables), tables))

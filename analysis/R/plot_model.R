@@ -48,7 +48,8 @@ plot.smpizoo_model <- function(x, campaign = NULL, ...) {
   lines <- piece_lines(x)
   lines <- lines[lines$operation %in% titled(fitted_operations(x)), ]
   operation <- names(OPERATION_TITLES)[as.integer(lines$operation)]
-  bounds <- predict(x, clamp(lines$size_bytes, x$range_bytes[1], x$range_bytes[2]), operation, "confidence")
+  size_bytes <- clamp(lines$size_bytes, x$range_bytes[1], x$range_bytes[2])
+  bounds <- predict(x, size_bytes, operation, "confidence")
   lines$low_s <- pmax(bounds$low_s, lines$time_s / 3)
   lines$high_s <- pmin(bounds$high_s, lines$time_s * 3)
   breaks <- stats::na.omit(confint(x, "from_bytes"))
@@ -150,9 +151,9 @@ plot_noise <- function(campaign, model) {
     size_axis() +
     ratio_axis() +
     ggplot2::labs(caption = wrap_caption(
-      "One thin cloud at 1\u00d7 is a quiet piece. Two lines in a piece are two modes: its messages",
-      "take either time, and the model gives their mean. Points far above are the tail; the",
-      "farthest are drawn at the edge."
+      "One thin cloud at 1\u00d7 is a quiet piece. Two lines in a piece are two modes: its",
+      "messages take either time, and the model gives their mean. Points far above are the tail;",
+      "the farthest are drawn at the edge."
     )) +
     plot_theme()
 }
@@ -177,7 +178,7 @@ plot_time_order <- function(campaign, model) {
   )
   samples <- thin_rows(samples[order(samples$start_s), ], 2 * MOST_PLOTTED_POINTS)
   moments <- data.table::rbindlist(class_moments(observed, curve), idcol = "messages")
-  in_panels <- function(rows) replace(rows, "messages", list(factor(rows$messages, MESSAGE_CLASSES)))
+  in_panels <- \(rows) replace(rows, "messages", list(factor(rows$messages, MESSAGE_CLASSES)))
   colours <- c("Ping-pongs" = "grey", "Their level, moment by moment" = "blue")
   colours <- colours[c(TRUE, nrow(moments) > 0)]
   bursts <- model$steadiness$bursts

@@ -24,7 +24,7 @@ library_beside <- function(platform) {
 
 # A decade's sizes are replayed several times over, each time as a campaign of the measured length.
 decade_percentiles <- function(rows) {
-  of <- function(time_s, shift = 0) quantile(time_s, clamp(PERCENTILES + shift, 0, 1), names = FALSE)
+  of <- \(time_s, shift = 0) quantile(time_s, clamp(PERCENTILES + shift, 0, 1), names = FALSE)
   measured_s <- rows$time_s[rows$replay == 1]
   # The 95% interval of a percentile, from the ranks around it.
   margin <- 1.96 * sqrt(PERCENTILES * (1 - PERCENTILES) / length(measured_s))
@@ -95,11 +95,13 @@ validate_noisy <- function(campaign, model, platform, hosts) {
   library <- library_beside(platform)
   noise <- if (!is.null(library) && !is.null(model$noise)) {
     tryCatch(noise_errors(campaign, library, hosts), smpizoo_error = function(condition) {
-      caution("%s was left out: %s. Build it again with `fit --noisy`", library, conditionMessage(condition))
+      reason <- conditionMessage(condition)
+      caution("%s was left out: %s. Build it again with `fit --noisy`", library, reason)
       library <<- NULL
     })
   }
-  Filter(length, list(noise = noise, places = place_errors(campaign, model, platform, library, hosts)))
+  places <- place_errors(campaign, model, platform, library, hosts)
+  Filter(length, list(noise = noise, places = places))
 }
 
 format_places <- function(places) {
@@ -108,7 +110,7 @@ format_places <- function(places) {
   }
   titles <- c(scatter = "scatter", xml_error = "plain XML", library_error = "library")
   measures <- intersect(names(titles), names(places))
-  rows <- bind_rows(lapply(split(places, factor(places$place, unique(places$place))), function(part) {
+  rows <- bind_rows(lapply(split(places, factor(places$place, unique(places$place))), \(part) {
     data.frame(
       "ping-pong" = c(part$place[1], rep("", nrow(part))), sizes = c(format_range(part), "all"),
       "held out" = c(part$observations, sum(part$observations)),

@@ -31,14 +31,12 @@ static void advance(const struct sz_targets *targets, struct sz_target *target) 
 void sz_targets_start(struct sz_targets *targets, const struct sz_plan *plan, double from_left_s,
                       double to_left_s) {
   free(targets->each);
-  *targets =
-      (struct sz_targets){.generator = targets->generator,
-                          .cost = targets->cost,
-                          .context = targets->context,
-                          .each = sz_allocate((size_t)plan->count + 1, sizeof *targets->each),
-                          .count = plan->count,
-                          .from_left_s = from_left_s,
-                          .to_left_s = to_left_s};
+  targets->each = sz_allocate((size_t)plan->count + 1, sizeof *targets->each);
+  targets->count = plan->count;
+  targets->from_left_s = from_left_s;
+  targets->to_left_s = to_left_s;
+  targets->random_count = 0;
+  targets->random_s = targets->followed_s = 0;
   for (int i = 0; i < plan->count; i++) {
     targets->each[i].row = plan->rows[i];
     targets->each[i].position = gsl_rng_uniform(targets->generator);

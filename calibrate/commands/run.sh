@@ -14,6 +14,8 @@ parse_measuring_options "Measures the network, fits a platform, validates it and
 if ! can_analyse || ! has smpirun; then
   fail "this needs R and SimGrid. Without them, use \`smpi-zoo measure\` and fit elsewhere"
 fi
+compiler=${CXX:-c++}
+((${#fit_options[@]} == 0)) || has "${compiler%% *}" || fail "--noisy needs a C++ compiler, such as g++"
 measure
 [[ $OUTPUT != -* ]] || OUTPUT=./$OUTPUT
 fitted=$(analyse fit "$OUTPUT" "${fit_options[@]}")

@@ -20,7 +20,8 @@ noisy_truth <- local({
         model$curves$pingpong <- STEPPED
         noise <- function(sd) {
           quantiles <- rbind(stats::qlnorm(NOISE_PROBABILITIES, -sd^2 / 2, sd))
-          list(bands = list(from_bytes = 0, probabilities = NOISE_PROBABILITIES, quantiles = quantiles))
+          bands <- list(from_bytes = 0, probabilities = NOISE_PROBABILITIES, quantiles = quantiles)
+          list(bands = bands)
         }
         model$noise <- lapply(model$noise, function(measured) noise(0.05))
         model$local <- list(
@@ -54,8 +55,8 @@ noisy_launcher <- function(folder, hosts) {
 measure_noisy <- function(options, folder = noisy_truth(), hosts = c("left", "right"), seed = 1) {
   campaign <- scratch()
   succeed(smpi_zoo(
-    "measure", "-o", campaign, "--launcher", noisy_launcher(folder, hosts), "--seed", sub("none", 1, seed),
-    "--patience", 600, options,
+    "measure", "-o", campaign, "--launcher", noisy_launcher(folder, hosts),
+    "--seed", sub("none", 1, seed), "--patience", 600, options,
     env = c(SMPI_ZOO_SEED = seed), timeout_s = 900
   ))
   campaign
@@ -70,12 +71,12 @@ noisy_pingpongs <- function(size_bytes, ...) {
   smpizoo:::sample_times(campaign, seq_along(size_bytes))
 }
 
-# The widths in bytes of the 95% intervals on STEPPED's breakpoints, and whether they hold them.
+# The widths in bytes of the 95% intervals on STEPPED's breakpoints, and their true errors.
 stepped_breakpoints <- function(campaign) {
   helpers <- unit_helpers()
   model <- smpizoo::fit_model(smpizoo::read_campaign(campaign))
   found <- helpers$intervals_on_truth(model, helpers$STEPPED)[1:3, ]
-  data.frame(width = found$high - found$low + 1, error = abs(found$estimate - found$truth), found["holds"])
+  data.frame(width = found$high - found$low + 1, error = abs(found$estimate - found$truth))
 }
 
 # The mean error of the ping-pongs in one `place` of a validation.

@@ -31,7 +31,8 @@ take_rows <- function(campaign, rows, curve, noise, round = 0, speed = 1) {
   )
   is_random <- is.na(rows$aim)
   campaign$zoo <- rbind(campaign$zoo, taken[is_random, ])
-  campaign$followup <- rbind(campaign$followup, data.frame(taken, round, aim = rows$aim)[!is_random, ])
+  followed <- data.frame(taken, round, aim = rows$aim)[!is_random, ]
+  campaign$followup <- rbind(campaign$followup, followed)
   campaign
 }
 
@@ -76,10 +77,12 @@ intervals_on_truth <- function(model, truth, operation = "pingpong") {
   nearest <- vapply(curve_breaks(truth), \(at) which.min(abs(log(curve$from_bytes / at))), 1L)
   pick <- function(parameter, pieces, truth) {
     rows <- match(paste(parameter, pieces), paste(found$parameter, found$piece))
-    data.frame(parameter, number = seq_along(truth), truth, found[rows, c("estimate", "low", "high")])
+    bounds <- found[rows, c("estimate", "low", "high")]
+    data.frame(parameter, number = seq_along(truth), truth, bounds)
   }
   rows <- rbind(
-    pick("from_bytes", nearest, curve_breaks(truth)), pick("intercept_s", pieces, truth$intercept_s),
+    pick("from_bytes", nearest, curve_breaks(truth)),
+    pick("intercept_s", pieces, truth$intercept_s),
     pick("slope_s_per_byte", pieces, truth$slope_s_per_byte)
   )
   rows$holds <- (rows$low <= rows$truth & rows$truth <= rows$high) %in% TRUE

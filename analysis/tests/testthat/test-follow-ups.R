@@ -74,7 +74,8 @@ test_that("follow-ups never stretch a piece that a few accidents made", {
   observed$time_s[301:303] <- 1.4e-6
   ends <- observed$size_bytes[c(301, 304)]
   curve <- new_curve(c(0, ends), c(1, 1.4, 1) * 1e-6, 0)
-  focus <- data.frame(planted_observations(flat, 400, 0.1, seed = 2, range_bytes = c(3e4, 3e5)), round = 1)
+  focus <- planted_observations(flat, 400, 0.1, seed = 2, range_bytes = c(3e4, 3e5))
+  focus$round <- 1
   located <- locate_breakpoints(observed, focus, curve, list())$curve
   expect_identical(piece_at(located, observed$size_bytes), piece_at(curve, observed$size_bytes))
 })

@@ -1,4 +1,4 @@
-test_that("over 200 trials with correlated noise, 95% intervals hold the truth 88 to 99% of the time", {
+test_that("in 200 trials with correlated noise, 88 to 99% of the 95% intervals hold the truth", {
   trials <- planted_trials(200, function() random_pingpongs(1000, noise = NOISES$correlated))
   coverage <- tapply(trials$holds, trials$parameter, mean)
   expect_length(coverage, 3)

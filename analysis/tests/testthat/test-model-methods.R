@@ -82,7 +82,8 @@ test_that("the command line's sizes are read as people type them", {
 test_that("a campaign prints its tables and its warnings, and the figures draw its samples", {
   warned <- planted_campaign(count = 50, metadata = list("Warning-1" = "the timer is coarse"))
   expect_output(print(warned), "Hosts: left, right.*zoo +200 .*Warning: the timer is coarse")
-  for (figure in list(plot(MODEL, CAMPAIGN), plot_noise(CAMPAIGN, MODEL), plot_time_order(CAMPAIGN, MODEL))) {
+  figures <- lapply(list(plot_noise, plot_time_order), function(draw) draw(CAMPAIGN, MODEL))
+  for (figure in c(figures, list(plot(MODEL, CAMPAIGN)))) {
     expect_no_warning(drawn <- ggplot2::ggplot_build(figure))
     expect_gte(max(vapply(drawn$data, nrow, 1L)), 800)
     expect_gt(nchar(figure$labels$caption), 80)
