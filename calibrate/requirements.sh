@@ -43,7 +43,8 @@ long|file|/usr/share/i18n/locales/fr_FR|locales
 long|command|aarch64-linux-gnu-gcc|gcc-aarch64-linux-gnu
 long|file|/usr/aarch64-linux-gnu/include/stdio.h|libc6-dev-arm64-cross
 long|command|qemu-aarch64|qemu-user
-benchmark|command|NPmpich2|netpipe-mpich2
+test|command|NPmpich2|netpipe-mpich2
+long|command|hpcc|hpcc
 benchmark|command|hpcc|hpcc
 benchmark|command|/usr/bin/time|time
 lint|command|clang-format|clang-format

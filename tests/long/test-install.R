@@ -11,8 +11,8 @@ expect_installs_and_runs <- function(home, fetch) {
     "[ $(env printf %.1f 1) = 1,0 ]", fetch,
     "make -sj2 -C 'les sources' install PREFIX=\"$HOME/mes outils\"", "rm -rf 'les sources'",
     "PATH=\"$HOME/mes outils/bin:$PATH\"", "mkdir $'mesures d\\'\\xc3\\xa9t\\xc3\\xa9'",
-    "cd mesures*", "smpi-zoo run --budget 4.5 -o 'une campagne'",
-    "cp -R 'une campagne' ../campaign"
+    "cd mesures*", "ln -s \"$PWD/une campagne\" ../campaign",
+    "smpi-zoo run --budget 4.5 -o 'une campagne'"
   )
   shell <- c(as_ordinary_user(home), french_locale(home), "bash", "-ec")
   result <- run_program(c(shell, paste(script, collapse = "\n")), timeout_s = 900, wd = home)
