@@ -1,4 +1,4 @@
-# Jumbo, the patterns and a stencil on the testbed, whose rates are known. About 12 minutes.
+# Jumbo, the patterns and a stencil on the testbed, whose rates are known. About 4 minutes.
 
 percent_off <- function(value, truth) 100 * abs(value / truth - 1)
 
@@ -18,11 +18,11 @@ worst_pattern <- function(campaign, kind, ranks) {
 
 two <- timed_run("run on two nodes at 200 Mbit/s", c("--rate", "200mbit"))
 rates <- vapply(c(1e6, 4e6, 1e8), \(size) simulated_rates(two, c("node1", "node2"), size), 1)
-figure("simulated bandwidth from 1 to 100 MB, worst error", max(percent_off(rates, goodput(200))), "%",
-  at_most = 2
-)
+error <- max(percent_off(rates, goodput(200)))
+figure("simulated bandwidth from 1 to 100 MB, worst error", error, "%", at_most = 2)
 jumbo <- read_result(two, "jumbo-summary.csv")
-figure("an elephant's share beside another", 100 * jumbo$subject_share[jumbo$test == "pairs"], "%", 45, 55)
+share <- 100 * jumbo$subject_share[jumbo$test == "pairs"]
+figure("an elephant's share beside another", share, "%", at_least = 45, at_most = 55)
 mice <- jumbo[jumbo$test == "elephant" & jumbo$traffic == "mice", ]
 figure("a mouse's round trip, alone", 1e6 * mice$quiet, "us")
 figure("a mouse's round trip, beside an elephant", 1e6 * mice$loaded, "us", at_least = 1000)
@@ -41,9 +41,8 @@ line <- grep("^  smpirun", strsplit(succeed(smpi_zoo("fit", two))$stdout, "\n")[
 program <- paste(c(compile("stencil.c", "smpicc"), arguments), collapse = " ")
 simulated <- succeed(run_program(c("sh", "-c", sub("./your-program", program, line[1]))))
 figure("the stencil's share of computing", 100 * real[2], "%")
-figure("the stencil's error", percent_off(scan(text = simulated$stdout, n = 1, quiet = TRUE), real[1]), "%",
-  at_most = 15
-)
+error <- percent_off(scan(text = simulated$stdout, n = 1, quiet = TRUE), real[1])
+figure("the stencil's error", error, "%", at_most = 15)
 
 four <- timed_run("run on four nodes at 200 Mbit/s", c("--nodes", 4, "--rate", "200mbit"))
 jumbo <- read_result(four, "jumbo-summary.csv")

@@ -40,10 +40,10 @@ export_platform <- function(model, path, nodes = NULL, ranks_per_node = NULL, no
   document <- platform_document(config, layout, links, speeds[["host"]])
   for (claim in extrapolations(model, layout)) caution("extrapolated: %s", claim)
   create_folder(path)
+  export_noisy(model, document, path, noisy) # first: a failed build leaves no half of a campaign
   write_model(model, file.path(path, "model.json"))
   write_text(platform_lines(document), file.path(path, "platform.xml"))
   write_text(layout$ranks, file.path(path, "hostfile"))
   write_text(sprintf("--cfg=%s:%s", names(config), config), file.path(path, "cfg-flags.txt"))
-  export_noisy(model, document, path, noisy)
   invisible(smpirun_line(path, layout$np))
 }

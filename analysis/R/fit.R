@@ -54,8 +54,8 @@ fit_calls <- function(campaign) {
 #' @param campaign A campaign from [read_campaign()].
 #' @param pin Sizes in bytes at which a piece must start. An entry that is named after an operation
 #'   holds for that one alone: `c(1420, send = 65536)`.
-#' @param forbid A list of ranges `c(from, to)` in which no piece may start, named likewise. A single
-#'   size stands for all within 10% of it.
+#' @param forbid A list of ranges `c(from, to)` in which no piece may start, named likewise. A
+#'   single size stands for all within 10% of it.
 #' @param precision A goal in percent: the model says whether every piece is known that well.
 #' @return An object of class `smpizoo_model`: a list with the fields of `model.json`.
 #' @examples

@@ -42,6 +42,7 @@ format_sharing <- function(model) {
       },
       sprintf("Collectives follow SMPI's %s selector.", selector %||% "default")
     )),
-    if (length(limits)) c("What SMPI cannot express", format_paragraph(paste0(names(limits), ": ", limits)))
+    if (length(limits)) "What SMPI cannot express",
+    format_paragraph(sprintf("%s: %s", names(limits), limits))
   )
 }

@@ -12,8 +12,8 @@ fit_model(campaign, pin = NULL, forbid = NULL, precision = NULL)
 \item{pin}{Sizes in bytes at which a piece must start. An entry that is named after an operation
 holds for that one alone: \code{c(1420, send = 65536)}.}
 
-\item{forbid}{A list of ranges \code{c(from, to)} in which no piece may start, named likewise. A single
-size stands for all within 10\% of it.}
+\item{forbid}{A list of ranges \code{c(from, to)} in which no piece may start, named likewise. A
+single size stands for all within 10\% of it.}
 
 \item{precision}{A goal in percent: the model says whether every piece is known that well.}
 }

@@ -9,7 +9,8 @@ simulated_rates <- local({
     file.copy(file.path(folder, "platform.xml"), placed)
     writeLines(hosts, file.path(placed, "hostfile"))
     words <- c(program, sprintf("%.0f", size_bytes), seq_along(hosts) - 1)
-    size_bytes / scan(text = succeed(simulate_on(placed, words, length(hosts)))$stdout, quiet = TRUE)
+    printed <- succeed(simulate_on(placed, words, length(hosts)))$stdout
+    size_bytes / scan(text = printed, quiet = TRUE)
   }
 })
 
