@@ -60,6 +60,14 @@ test_that("every kind of call is played, and each message is a link of the Paje 
   expect_gt(min(links$V6), -1e-4)
 })
 
+test_that("the Paje trace of a long run holds its start, and says so", {
+  log <- smpizoo:::read_spy_log(halo_trace$log)
+  expect_warning(start <- smpizoo:::read_spy_trace(log, 200), "trace.paje holds the first")
+  whole <- smpizoo:::read_spy_trace(log)
+  expect_setequal(start$rank, 0:1)
+  expect_equal(start, whole[whole$end_ns <= max(start$end_ns), ], ignore_attr = TRUE)
+})
+
 test_that("the report names the rank that the other waits for", {
   late <- succeed(spy(c(launcher("mpich", 2), spied_program("spy_planted.c"), "late")))
   result <- succeed(report(late, "--campaign", slow_campaign))

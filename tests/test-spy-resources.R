@@ -53,6 +53,15 @@ test_that("a peak is reported for sequential, static and scripted commands", {
   }
 })
 
+test_that("a job that runs again under its name starts a log of its own", {
+  log <- scratch("log")
+  line <- 'for rank in 0 1; do SLURM_PROCID=$rank smpi-zoo spy -o "$0" -- true & done; wait'
+  step <- c(SLURM_STEP_NUM_TASKS = 2, SLURM_JOB_ID = 7, SLURM_STEP_ID = 0)
+  for (run in 1:2) succeed(run_program(c("sh", "-c", line, log), step))
+  expect_identical(spy_table(list(log = log), "resources")$rank, 0:1)
+  expect_identical(list.files(file.path(log, "records")), c("7.0", "7.0-2"))
+})
+
 test_that("the stack's peak is reported on its rank", {
   result <- succeed(spy(c(launcher("mpich", 2), planted(), "stack")))
   expect_match(result$stderr, "stack 3[.0-9]* MB \\(rank 1\\)")
@@ -65,7 +74,7 @@ test_that("the log is concluded when the spy itself gets SIGTERM or SIGKILL", {
     process <- start_program(c("smpi-zoo", "spy", "-o", log, "--", "sleep", "100"))
     wait_until(function() file.exists(file.path(log, "spy.meta")), "the spy had started")
     family <- descendants(process)
-    process$send_signal(signal)
+    process$signal(signal)
     wait_until_gone(family)
     result <- finish_program(process)
     expect_identical(result$status, -signal)
@@ -138,7 +147,7 @@ test_that("the load is shown while the program runs", {
   }
   wait_until(is_shown, "a line showed traffic")
   expect_true(process$is_alive())
-  process$send_signal(tools::SIGTERM)
+  process$signal(tools::SIGTERM)
   expect_match(finish_program(process)$stderr, "2 rank\\(s\\) sent [1-9]")
 })
 

@@ -28,12 +28,13 @@ parse_network_change <- function(text, quantity) {
   if (is_factor) list(factor = number) else list(value = number * scale)
 }
 
-# What a ping-pong finds: the time of its smallest messages, and the rate of its largest.
+# What a ping-pong finds: the time of its smallest messages, and the rate of its elephants.
 network_figures <- function(model) {
   curve <- model$curves$pingpong
   c(
     latency = curve_time(curve, model$range_bytes[1]),
-    bandwidth = model$range_bytes[2] / curve_time(curve, model$range_bytes[2])
+    bandwidth = model$regimes$elephants$bandwidth_bytes_per_s %||%
+      (model$range_bytes[2] / curve_time(curve, model$range_bytes[2]))
   )
 }
 

@@ -120,7 +120,24 @@ static bool create_once(char *path) {
   return file >= 0;
 }
 
+/* Names come again: a job is requeued, or mpiexec is given a fixed port. */
+static void avoid_concluded_launches(struct sz_launch *launch) {
+  char *first_name = sz_join("%s", launch->name);
+  for (int attempt = 2;; attempt++) {
+    char *mark =
+        sz_join("%s/records/%s/%d.concluded", launch->output, launch->name, launch->watchers);
+    bool is_taken = access(mark, F_OK) == 0;
+    free(mark);
+    if (!is_taken)
+      break;
+    free(launch->name);
+    launch->name = sz_join("%s-%d", first_name, attempt);
+  }
+  free(first_name);
+}
+
 bool sz_launch_enter(struct sz_launch *launch) {
+  avoid_concluded_launches(launch);
   char *path = sz_join("%s/records/%s/", launch->output, launch->name);
   bool exists = true;
   for (char *slash = path; exists && (slash = strchr(slash + 1, '/'));) {
