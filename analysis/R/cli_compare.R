@@ -2,15 +2,16 @@ compare_command <- function() {
   list(
     usage = "BASELINE... CAMPAIGN [options]",
     description = paste(
+      sep = "\n",
       "Says where the last campaign differs from the earlier ones, by how much, and whether that",
-      "is more\nthan their noise. Three or more earlier launches show how much launches vary. Other",
-      "tools' files\nserve as campaigns. Exits with 1 on a difference."
+      "is more than their noise. Three or more earlier launches show how much launches vary.",
+      "Other tools' files serve as campaigns. Exits with 1 on a difference."
     ),
     options = list(
       option("--tolerance", "PERCENT", "never report a change smaller than this (default: 5)"),
       option(
         c("-o", "--output"), "DIR",
-        "where to write comparison.csv and comparison.png (default: the last campaign, if it is one)"
+        "where to write comparison.csv and comparison.png (default: the last campaign)"
       )
     ),
     inputs = c(2, Inf),

@@ -65,9 +65,10 @@ compare_with_baseline <- function(launches, judged, tolerance) {
       names(judged)[1], list_some(names(launches))
     )
   }
+  notes <- sprintf("In the baseline: %s", baseline$notes)
   c(tables, list(
     launches = names(baseline$launches), has_odd_hosts = baseline$has_odd_hosts,
-    notes = c(setup_notes(baseline$launches, judged), sprintf("In the baseline: %s", baseline$notes))
+    notes = c(setup_notes(baseline$launches, judged), notes)
   ))
 }
 
@@ -109,12 +110,15 @@ compare_campaigns <- function(campaigns, tolerance = 0.05) {
   names <- names(campaigns) %||% paste("campaign", seq_along(campaigns))
   launches <- unname(Map(named_launches, campaigns, names))
   earlier <- do.call(c, launches[-length(launches)])
+  judged <- launches[[length(launches)]]
   # A copy would pass for a second launch that agrees perfectly.
-  earlier <- earlier[!duplicated(vapply(earlier, fingerprint, ""))]
+  prints <- vapply(earlier, fingerprint, "")
+  is_judged <- prints %in% vapply(judged, fingerprint, "")
+  earlier <- earlier[!duplicated(prints) & (!is_judged | all(is_judged))]
   setting <- name_settings(earlier)
   baselines <- lapply(
     unname(split(earlier, factor(setting, unique(setting)))), compare_with_baseline,
-    launches[[length(launches)]], tolerance
+    judged, tolerance
   )
   differs <- vapply(baselines, function(one) nrow(one$differences) > 0 || one$has_odd_hosts, TRUE)
   structure(class = "smpizoo_comparison", list(

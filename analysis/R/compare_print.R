@@ -112,7 +112,7 @@ plot.smpizoo_comparison <- function(x, ...) {
   cells <- stacked("cells")
   cells$reach <- 1 + ifelse(cells$change < 0, cells$noise / (1 - cells$noise), cells$noise)
   # One very noisy cell must not flatten the others.
-  limits <- range(1 + cells$change, 1.25, 0.8)
+  limits <- range(1 + cells$change, clamp(1.1 * median(cells$reach), 1.15, 2)^c(-1, 1))
   layers <- c("Noise", "Difference beyond the noise")
   span <- ggplot2::aes(xmin = .data$from_bytes, xmax = .data$to_bytes, fill = layers[2])
   ggplot2::ggplot(cells) +

@@ -61,6 +61,7 @@ trimmed_level <- function(values) {
 # part of its error that each block of the launch's time brought (`blocks`, a row for each).
 launch_levels <- function(rows, cells, curve) {
   block <- ceiling(LAUNCH_BLOCKS * rank(rows$start_s, ties.method = "first") / nrow(rows))
+  block <- factor(block, seq_len(LAUNCH_BLOCKS))
   residual <- log(pmax(rows$time_s, SHORTEST_TIME_S)) -
     log(pmax(curve_time(curve, rows$size_bytes), SHORTEST_TIME_S))
   cell <- findInterval(pmax(rows$size_bytes, 1), c(cells$from_bytes, max(cells$to_bytes)))
@@ -70,7 +71,7 @@ launch_levels <- function(rows, cells, curve) {
       return(c(0, NA, NA, numeric(LAUNCH_BLOCKS)))
     }
     found <- trimmed_level(residual[members])
-    by_block <- tapply(found$shares, factor(block[members], seq_len(LAUNCH_BLOCKS)), sum, default = 0)
+    by_block <- tapply(found$shares, block[members], sum, default = 0)
     c(count, found$level, sum(found$shares^2) * count / (count - 1), by_block)
   }, numeric(3 + LAUNCH_BLOCKS), USE.NAMES = FALSE)
   list(

@@ -7,7 +7,8 @@ slowed <- function(campaign, factor, from_bytes = 0, to_bytes = Inf) {
 }
 
 # `...` adds or replaces lines of zoo.meta.
-planted_launch <- function(seed, hosts = "left, right", factor = 1, count = 700, noise = 0.05, ...) {
+planted_launch <- function(seed, hosts = "left, right", factor = 1, count = 700, noise = 0.05,
+                           ...) {
   metadata <- list(Hosts = hosts, ...)
   launch <- planted_campaign(
     count = count, noise = noise, outliers = 0.01, seed = seed, metadata = metadata

@@ -1,4 +1,4 @@
-differences_of <- function(launches, ...) compare_campaigns(launches, ...)$baselines[[1]]$differences
+differences_of <- function(launches) compare_campaigns(launches)$baselines[[1]]$differences
 
 saved <- function(launches) {
   paths <- file.path(tempfile(), seq_along(launches))
@@ -10,7 +10,8 @@ test_that("a 10% slowdown in one range is found where it was planted, and nowher
   baseline <- lapply(1:3, planted_launch)
   for (ends in list(c(1, 20), c(100, 1000), c(2e4, 5e4), c(1e6, 1e7))) {
     judged <- list(slowed(planted_launch(4), 1.1, ends[1], ends[2]))
-    for (found in list(differences_of(c(baseline, judged)), differences_of(c(baseline[1], judged)))) {
+    for (count in c(1, 3)) {
+      found <- differences_of(c(baseline[seq_len(count)], judged))
       expect_identical(found$operation, OPERATIONS)
       expect_true(all(found$from_bytes >= ends[1] & found$to_bytes <= ends[2]))
       expect_equal(found$change, rep(0.1, 4), tolerance = 0.2)
@@ -65,6 +66,13 @@ test_that("other libraries and slow hosts among the earlier campaigns are differ
   expect_true(compare_campaigns(pairs)$differs)
 })
 
+test_that("the judged launch does not count in its own baseline", {
+  launches <- list(a = planted_launch(1), b = planted_launch(2, factor = 1.07))
+  comparison <- compare_campaigns(launches[c(1, 2, 2)])
+  expect_identical(comparison$baselines[[1]]$launches, "a")
+  expect_true(comparison$differs)
+})
+
 test_that("launches that could not show a change say so", {
   blind <- "too short or too disturbed"
   noisy <- lapply(1:2, planted_launch, count = 100, noise = 0.5)
@@ -101,7 +109,8 @@ test_that("a pool counts as its runs", {
   runs <- Map(planted_launch, c(a = 1, b = 2, c = 3), factor = c(0.97, 1, 1.03))
   path <- folder_of_runs(runs)
   build_pools(path)
-  comparison <- compare_campaigns(list(p = read_campaign(path), n = planted_launch(4, factor = 1.08)))
+  later <- planted_launch(4, factor = 1.08)
+  comparison <- compare_campaigns(list(p = read_campaign(path), later = later))
   expect_identical(comparison$baselines[[1]]$launches, c("p/runs/a", "p/runs/b", "p/runs/c"))
   expect_false(comparison$differs)
 })

@@ -9,7 +9,7 @@ launches_on <- function(pairs, slow = c(), ...) {
 uses <- function(launches) judge_launches(launches)$verdicts$use
 
 test_that("a slow node is named, also when it spoils half of the runs or most of them", {
-  designs <- list(c("ab", "bc", "cd", "da"), c("ab", "ac", "ad", "bc", "bd", "cd"), c("ab", "bc", "ca"))
+  designs <- strsplit(c("ab bc cd da", "ab ac ad bc bd cd", "ab bc ca"), " ")
   for (pairs in designs) {
     verdicts <- judge_launches(launches_on(pairs, c(c = 1.15)))$verdicts
     expect_identical(verdicts$use, ifelse(grepl("c", pairs), "slow node", "pooled"))
@@ -61,7 +61,7 @@ test_that("the model of a pool is the healthy nodes', and the spread is the plan
   path <- folder_of_runs(launches)
   result <- command_result("fit", path)
   expect_identical(result$status, 0L)
-  expect_match(result$stdout, "Pooled 3 of 6 runs.*Slow node: c[.] Left out: ac [(](49|5[01])% slower")
+  expect_match(result$stdout, "Pooled 3 of 6.*Slow node: c[.] Left out: ac [(](49|5[01])% slower")
   expect_lt(largest_gap(read_model(path)$curves$pingpong, planted_curves()$pingpong), 0.03)
   expect_false("c" %in% read_model(path)$hosts)
   spread <- as.numeric(sub("%", "", spread_columns(read_pool(path))$spread))
@@ -78,7 +78,7 @@ test_that("two launches of one pair that disagree are pooled with a caveat", {
 })
 
 test_that("other settings are never averaged, and the order of variables does not count", {
-  launch <- function(seed, variables, ...) planted_launch(seed, "Transport-Variables" = variables, ...)
+  launch <- function(seed, line, ...) planted_launch(seed, "Transport-Variables" = line, ...)
   path <- folder_of_runs(list(
     r1 = launch(1, "UCX_A=1 UCX_TLS=rc MPIR_CVAR_CH3_INTERFACE_HOSTNAME=left"),
     r2 = launch(2, "UCX_TLS=rc UCX_A=1 MPIR_CVAR_CH3_INTERFACE_HOSTNAME=right"),
@@ -129,8 +129,8 @@ test_that("several inputs are copied into a pool, which never swallows other dat
   Map(function(seed, path) save_campaign(planted_launch(seed), path), 1:3, inputs)
   output <- tempfile()
   expect_identical(command_result("fit", inputs[1:2])$status, 2L)
-  expect_match(command_result("fit", inputs[1:2], "-o", inputs[3])$stderr, "already holds a campaign")
-  expect_match(command_result("fit", inputs[1], "nowhere", "-o", output)$stderr, "nowhere is missing")
+  expect_match(command_result("fit", inputs[1:2], "-o", inputs[3])$stderr, "already holds a")
+  expect_match(command_result("fit", inputs[1], "none", "-o", output)$stderr, "none is missing")
   expect_false(file.exists(output))
   expect_match(command_result("fit", inputs[1:2], "-o", output)$stdout, "Pooled 2 of 2")
   expect_named(run_folders(output), c("monday-run", "tuesday-run"), ignore.order = TRUE)
