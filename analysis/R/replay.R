@@ -28,30 +28,19 @@ simulate_campaign <- function(platform, hosts, plan, only) {
   work <- tempfile("replay")
   create_folder(work)
   on.exit(unlink(work, recursive = TRUE))
-  # smpirun cannot take a path with a space, so everything gets a plain name in one folder.
   file.symlink(simulated_bench(), file.path(work, "bench"))
-  write_text(platform_lines(platform), file.path(work, "platform.xml"))
-  library <- attr(platform, "library") # see read_judged_platform()
-  if (!is.null(library)) file.symlink(library, file.path(work, "platform.so"))
-  environment <- c("TMPDIR=.", sprintf("SMPI_ZOO_SEED=%s", attr(platform, "seed")))
-  write_text(hosts, file.path(work, "hostfile"))
   rows <- sprintf("%s,%s", plan$operation, format_whole(plan$size_bytes))
   write_text(c("operation,size_bytes", rows), file.path(work, "plan.csv"))
-  previous <- setwd(work)
-  on.exit(setwd(previous), add = TRUE, after = FALSE)
-  status <- suppressWarnings(system2("smpirun", c(
-    "-np", length(hosts), "-hostfile hostfile",
-    "-platform", if (is.null(library)) "platform.xml" else "./platform.so",
-    "--cfg=path:/", # see read_platform()
-    "--cfg=smpi/simulate-computation:no ./bench -o simulated --plan plan.csv --seed 1",
-    "--only", only, "--budget", REPLAY_BUDGET_S
-  ), stdout = "log", stderr = "log", env = environment, timeout = REPLAY_TIMEOUT_S))
+  command <- c(
+    "./bench -o simulated --plan plan.csv --seed 1", "--only", only, "--budget", REPLAY_BUDGET_S
+  )
+  status <- run_smpirun(work, platform, hosts, command, REPLAY_TIMEOUT_S)
   # A deadlock ends with status 0, so the metadata must say that the run finished.
-  metadata <- file.path("simulated", paste0(only, ".meta"))
+  metadata <- file.path(work, "simulated", paste0(only, ".meta"))
   if (status != 0 || !file.exists(metadata) || !is_finished(read_metadata(metadata))) {
-    refuse("SimGrid did not finish the replay: %s", simgrid_complaint("log"))
+    refuse("SimGrid did not finish the replay: %s", simgrid_complaint(file.path(work, "log")))
   }
-  read_campaign("simulated")
+  read_campaign(file.path(work, "simulated"))
 }
 
 # The simulated time of each row of `plan`, one way for the ping-pong.

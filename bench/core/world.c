@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "core/simulated.h"
+#include "core/usage.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,19 +83,7 @@ bool sz_world_is_crowded(const struct sz_world *world, const int *ranks, int cou
 static void print_host(FILE *text, const struct sz_place *place) { fputs(place->host, text); }
 
 static void print_cores(FILE *text, const struct sz_place *place) {
-  const char *comma = "";
-  for (size_t first = 0; first < CPU_SETSIZE; first++) {
-    if (!CPU_ISSET(first, &place->cores))
-      continue;
-    size_t last = first;
-    while (last + 1 < CPU_SETSIZE && CPU_ISSET(last + 1, &place->cores))
-      last++;
-    fprintf(text, "%s%zu", comma, first);
-    if (last > first)
-      fprintf(text, "-%zu", last);
-    comma = ",";
-    first = last;
-  }
+  sz_print_cores(text, &place->cores);
 }
 
 static char *list_places(const struct sz_world *world, const char *separator,
