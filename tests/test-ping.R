@@ -131,7 +131,7 @@ test_that("a clock offset from a time namespace comes back within the stated bou
 test_that("--capture finds the rendezvous, in samples that the fit does not see", {
   campaign <- scratch()
   succeed(on_testbed(character(), c(
-    "smpi-zoo", "measure", "--only", "zoo,jumbo", "--capture", "--max-size", "200kB", "--budget", 4,
+    "smpi-zoo", "measure", "--only", "zoo,jumbo", "--capture", "--max-size", "200kB", "--budget", 6,
     "-o", campaign
   ), env = c(UCX_RNDV_THRESH = "6000")))
   dump <- succeed(run_program(c("tcpdump", "-nqr", file.path(campaign, "captured.pcap"))))

@@ -35,10 +35,13 @@ paired_ratio <- function(one, other) {
   ratio
 }
 
-# A ratio is "different" if it surely is not 1 and lies far enough to matter.
-judge_ratio <- function(ratio, matters = 1.15) {
-  if (isTRUE(abs(log(ratio$ratio)) > log(matters) && (ratio$low > 1 || ratio$high < 1))) {
-    return("different")
+# A ratio is "different" if it lies far enough from 1 to matter and surely is not 1. Without an
+# interval, it must lie further than a machine's speed ever wanders.
+judge_ratio <- function(ratio, matters = 1.15, wanders = 3) {
+  factor <- max(ratio$ratio, 1 / ratio$ratio)
+  is_sure <- if (is.na(ratio$low)) factor > wanders else ratio$low > 1 || ratio$high < 1
+  if (factor > matters) {
+    return(if (is_sure) "different" else "unsure")
   }
   if (isTRUE(ratio$low > matters^-3 && ratio$high < matters^3)) "alike" else "unsure"
 }

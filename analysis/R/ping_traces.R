@@ -37,10 +37,11 @@ ping_links <- function(samples, rows) {
   part <- pmax(packets$from - series$stream_from_bytes, 0) /
     (series$stream_to_bytes - series$stream_from_bytes)
   first <- series$first + floor(part * series$messages + 1e-9)
-  rbind(links, link(
+  carriers <- link(
     "packet", ifelse(packets$is_retransmission, "retransmission", "data"), packets$time_s,
     samples$messages$recv_end_s[first], packets$payload_bytes
-  ))
+  )
+  rbind(links, carriers[first %in% rows, ])
 }
 
 # A few series of each size and sleep, those with packets first: viewers choke on more.

@@ -20,6 +20,11 @@ test_that("the packets give the planted counts, delays, timer and buffer", {
   expect_identical(capture$agreement$value, 1)
 })
 
+test_that("a window of the time line holds the packets of its own messages only", {
+  links <- time_line_window(CLEAN$samples, which(CLEAN$summary$size_bytes == 2000)[1])$links
+  expect_identical(sum(links$type == "packet"), sum(links$type == "message"))
+})
+
 test_that("every format, byte order, link type and wrap-around gives the same counts", {
   set.seed(2)
   for (link in names(LINK_HEADERS)) {
