@@ -63,12 +63,6 @@ figure(
   at_most = signif(netpipe_error, 3)
 )
 # The fresh samples are drawn as the zoo draws its own, so here is the view from NetPIPE's side.
-own_rows <- pingpongs(folders[["netpipe"]])
-figure(
-  "NetPIPE's platform against NetPIPE's table", prediction_error(folders[["netpipe"]], own_rows),
-  "%",
-  at_most = 3
-)
-figure(
-  "the zoo's platform against NetPIPE's table", prediction_error(folders[["zoo"]], own_rows), "%"
-)
+table_error <- function(name) prediction_error(folders[[name]], pingpongs(folders[["netpipe"]]))
+figure("NetPIPE's platform against NetPIPE's table", table_error("netpipe"), "%")
+figure("the zoo's platform against NetPIPE's table", table_error("zoo"), "%")

@@ -19,12 +19,8 @@ check_configuration <- function(path, platform = NULL, hostfile = NULL) {
   if (is_example && !is.null(hostfile)) refuse_usage("--hostfile needs a platform")
   document <- read$platform %||% xml2::read_xml(EXAMPLE_PLATFORM)
   examined <- if (can_simulate()) {
-    hosts <- checked_hosts(document, platform %||% path, hostfile)
-    if (is.null(hosts)) {
-      list(findings = fault("the platform has no host", ABORTS, "add a <cluster> or a <host>"))
-    } else {
-      examine_route(document, hosts, effective_settings(read$settings, version), found, is_example)
-    }
+    hosts <- rep_len(offered_hosts(document, platform %||% path, hostfile), 2)
+    examine_route(document, hosts, effective_settings(read$settings, version), found, is_example)
   }
   structure(class = "smpizoo_check", list(
     findings = locate_findings(findings(found, examined$findings), c(path, platform)),

@@ -39,20 +39,6 @@ one_way_times <- function(platform, config, hosts, sizes, keeps_overheads = FALS
   replay_zoo(reconfigured(platform, config, keeps_overheads), hosts, plan)
 }
 
-# The first two ranks' hosts, as smpirun would place them.
-checked_hosts <- function(platform, path, hostfile) {
-  known <- platform_hosts(platform)
-  beside <- file.path(dirname(path), "hostfile")
-  if (is.null(hostfile) && isTRUE(file.size(beside) > 0) && all(read_hostfile(beside) %in% known)) {
-    hostfile <- beside
-  }
-  hosts <- if (is.null(hostfile)) known else read_hostfile(hostfile)
-  if (!all(hosts %in% known)) {
-    refuse("%s names the unknown host '%s'", hostfile, excerpt(setdiff(hosts, known)[1]))
-  }
-  if (length(hosts)) rep_len(hosts, 2)
-}
-
 # The route's latency and bandwidth before any factor, and how much cross-traffic slows a lone flow.
 probe_route <- function(platform, config, hosts) {
   sizes <- c(0, max(CHECKED_SIZES))
