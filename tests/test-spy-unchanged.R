@@ -84,4 +84,5 @@ test_that("wrong usage is refused before anything runs", {
   expect_refusal(smpi_zoo("spy", "-o"), "-o needs a value", 2L)
   expect_refusal(smpi_zoo("spy", "--tables", tempdir()), "holds no log")
   expect_match(succeed(smpi_zoo("spy", "--help"))$stdout, "--trace-limit")
+  expect_match(succeed(smpi_zoo("spy", "--report", "--help"))$stdout, "--ranks-per-node")
 })

@@ -9,9 +9,13 @@ SPY_COMMON := bench/core/usage.c bench/spy/calls.c
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
 SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt
 
-# Debian's programs use either MPI, whichever this build measures with.
+# Debian's programs use either MPI, whichever this build measures with. A wrapper may be installed
+# without its headers, and a cross build has no use for it.
+compiles_mpi = $(shell [ "$$($(1) -dumpmachine)" = "$$($(CC) -dumpmachine)" ] && \
+  $(1) -E -include mpi.h -x c /dev/null >/dev/null 2>&1 && echo $(2))
 SPY_OTHER_MPIS := $(foreach mpi,mpich openmpi,\
-  $(if $(filter-out $(call found,$(firstword $(MPICC))),$(call found,mpicc.$(mpi))),$(mpi)))
+  $(if $(filter-out $(call found,$(firstword $(MPICC))),$(call found,mpicc.$(mpi))),\
+    $(call compiles_mpi,mpicc.$(mpi),$(mpi))))
 SPY_RECORDERS := $(patsubst %,$(SPY)/recorder-%.so,default $(SPY_OTHER_MPIS))
 
 measuring: $(SPY_LIBRARY) $(SPY)/watcher $(SPY_RECORDERS) $(BUILD)/include/smpi-zoo-spy.h
