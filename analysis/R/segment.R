@@ -14,6 +14,8 @@ BINS_PER_DECADE <- 20
 # A breakpoint that another curve or a threshold has already paid for costs this part.
 SHARED_BREAK_DISCOUNT <- 0.6
 
+SLIVER_WIDTH <- 1.05
+
 # The largest sizes get their own piece on little evidence (the AIC of one coefficient), from where
 # the bytes that pass for free are this part of a message.
 TAIL_PENALTY <- 2
@@ -92,6 +94,19 @@ search_pieces <- function(sizes, time_s, weights, hints) {
   new_curve(c(0, breaks), found[, 2], found[, 3])
 }
 
+# A few slow samples that happen to be neighbours can pay for a piece. It is a sliver: narrow,
+# nearly empty, above both sides, and at no size that is known to matter.
+in_sliver <- function(curve, sizes, hints) {
+  piece <- piece_at(curve, sizes)
+  from <- curve$from_bytes
+  to <- c(from[-1], Inf)
+  known <- c(hints$pinned, hints$shared)
+  sides_s <- pmax(curve_time(curve, pmax(from - 1, 0)), curve_time(curve, to))
+  is_sliver <- to < SLIVER_WIDTH * from & tabulate(piece, nrow(curve)) < 2 * FEWEST_PER_PIECE &
+    curve_time(curve, to - 1) > sides_s & !from %in% known & !to %in% known
+  is_sliver[piece]
+}
+
 # Where the first bytes pass for free, the best line starts below 0 s. The last piece is then held
 # at the origin, and its many smaller sizes would set a rate that is too high for all larger ones.
 # So the largest sizes get a piece of their own, at the rate that the free line gives them.
@@ -124,14 +139,17 @@ with_own_tail <- function(curve, sizes, time_s, weights, hints) {
 # least-squares weights.
 segment_curve <- function(observed, hints = list()) {
   level_s <- running_level(observed$time_s)
-  # The second pass judges outliers and weights by the first one's pieces.
-  for (pass in 1:2) {
-    kept <- is_typical(observed$time_s / level_s)
+  slivers <- logical(nrow(observed))
+  # The second pass judges outliers and weights by the first one's pieces. A third drops slivers.
+  for (pass in 1:3) {
+    kept <- is_typical(observed$time_s / level_s) & !slivers
     sizes <- observed$size_bytes[kept]
     time_s <- observed$time_s[kept]
     weights <- relative_weights(sizes, time_s, level_s[kept])
     curve <- search_pieces(sizes, time_s, weights, hints)
     level_s <- pmax(curve_time(curve, observed$size_bytes), SHORTEST_TIME_S)
+    if (pass == 2) slivers <- in_sliver(curve, observed$size_bytes, hints)
+    if (pass == 2 && !any(slivers)) break
   }
   list(curve = with_own_tail(curve, sizes, time_s, weights, hints), kept = kept, weights = weights)
 }

@@ -29,6 +29,14 @@ test_that("noise alone starts no piece, in few samples or in many", {
   }
 })
 
+test_that("three slow samples side by side are outliers, not a piece", {
+  observed <- planted_observations(JUMP, 5000, 0.01)
+  observed$time_s[4000:4002] <- 1.35 * observed$time_s[4000:4002]
+  fitted <- segment_curve(observed)
+  expect_identical(nrow(fitted$curve), 2L)
+  expect_false(any(fitted$kept[4000:4002]))
+})
+
 test_that("a jump down, a bend without a jump and a step of 5% are all found", {
   truth <- planted_curve(c(0, 2, 1), c(100, 2.1, 1), c(4000, 3, 2), c(1e5, 28, 4))
   curve <- segmented(planted_observations(truth, 5000, 0.01))
