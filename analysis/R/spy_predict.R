@@ -119,12 +119,25 @@ describe_translations <- function(played) {
   }, sums$name, sums$count, sums$time_s))
 }
 
+staggering_caveat <- function(log, model) {
+  slowdown <- model$sharing$duplex_gain / model$sharing$staggered_gain
+  pairs <- log$messages[log$messages$source != log$messages$destination, ]
+  is_two_way <- anyDuplicated(data.frame(do.call(pmin, pairs[1:2]), do.call(pmax, pairs[1:2]))) > 0
+  has_large <- any(log$sizes$largest_bytes >= model$thresholds$synchronous_from_bytes)
+  if (isTRUE(slowdown > 1 / SHARING_RATIO) && is_two_way && has_large) {
+    sprintf(paste(
+      "on this network a large exchange takes %s times as long if a rank reaches it late, which",
+      "SimGrid does not see: the prediction may be low"
+    ), three_digits(slowdown))
+  }
+}
+
 prediction_caveats <- function(log, model, hosts, played) {
   kept_share <- sum(played$time_s[played$key == "kept"]) / sum(log$ranks$span_s)
   longest_s <- function(key) max(played$time_s[played$key == key])
   is_one_host <- length(unique(hosts)) == 1
   c(
-    model$caveats,
+    model$caveats, if (!is_one_host) staggering_caveat(log, model),
     if (any(grepl("^ranks .* share core", spy_findings(log)))) {
       "ranks shared cores in the trace, so their work looks longer than on cores of their own"
     },
