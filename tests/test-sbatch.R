@@ -87,7 +87,8 @@ test_that("a cancelled run is fitted, and resuming submits only what is missing"
     "! smpi-zoo sbatch --campaign refused -p nowhere",
     paste(
       "smpi-zoo sbatch --campaign c --module site --budget 0.2 --only zoo --hold --parsable",
-      "--launcher 'srun --mpi=pmi2' --setting default --setting 'MINE=\"a b\"' --setting MINE=c >job"
+      "--launcher 'srun --mpi=pmi2'",
+      "--setting default --setting 'MINE=\"a b\"' --setting MINE=c >job"
     ),
     "smpi-zoo sbatch --resume c; smpi-zoo sbatch --status c >held; scancel $(<job)",
     # Only the second run is long enough to be cancelled while it measures.
