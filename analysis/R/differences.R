@@ -38,7 +38,7 @@ shift_between <- function(readings, baseline, judged) {
   jump <- pmin(speed, readings$jump * pmin(sqrt(2 / freedom), 1), na.rm = TRUE)
   list(
     baseline_s = readings$reference_s * exp(before$mean), shift = after$mean - before$mean,
-    noise = scatter + jump * readings$follow
+    noise = readings$margin * (scatter + jump * readings$follow)
   )
 }
 

@@ -12,6 +12,9 @@ LARGEST_SPEED_JUMP <- log(1.6)
 # Messages that take up to this many times the smallest one's time follow that speed in full.
 SPEED_REACH <- 5
 
+# How much of a transfer is done when a late receive starts varies between launches, unseen within.
+LATE_RECEIVE_MARGIN <- 1.5
+
 WIDEST_BUMP_CELLS <- 9
 NEIGHBOUR_CELLS <- c(1, 3)
 
@@ -95,7 +98,7 @@ read_sums <- function(levels, weights) {
   )
 }
 
-# Also each launch's `speed`, which the smallest messages show; how far it can `jump` by itself;
+# Also a `margin` on the noise; each launch's `speed`, shown by the mice; how far it can `jump`;
 # the part of it that each probe may `follow`; the time that a value of 0 stands for; and the plain
 # probes that go further `leftwards` and `rightwards`.
 read_probes <- function(levels, probes) {
@@ -108,6 +111,7 @@ read_probes <- function(levels, probes) {
   # Beyond the mice, the speed changes a curve's shape too: most where a call races its transfer.
   bends <- follows * ifelse(is_small, 1 / 8, if (levels$operation == "pingpong") 1 / 3 else 1)
   c(read_sums(levels, weights), list(
+    margin = if (levels$operation == "recv") LATE_RECEIVE_MARGIN else 1,
     speed = as.vector(small$value),
     jump = min(SPEED_JUMP_WANDERS * small$wander, LARGEST_SPEED_JUMP, na.rm = TRUE),
     follow = as.vector(pmax(abs(follows %*% weights), bends %*% inside)),
