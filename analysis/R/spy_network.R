@@ -28,14 +28,13 @@ parse_network_change <- function(text, quantity) {
   if (is_factor) list(factor = number) else list(value = number * scale)
 }
 
-# What a ping-pong finds: the time of its smallest messages, and the rate of its elephants.
+# What a ping-pong finds: the time of its smallest messages, and the rate at which its largest grow.
 network_figures <- function(model) {
   curve <- model$curves$pingpong
-  c(
-    latency = curve_time(curve, model$range_bytes[1]),
-    bandwidth = model$regimes$elephants$bandwidth_bytes_per_s %||%
-      (model$range_bytes[2] / curve_time(curve, model$range_bytes[2]))
-  )
+  largest_bytes <- model$range_bytes[2]
+  s_per_byte <- curve$slope_s_per_byte[piece_at(curve, largest_bytes)]
+  if (s_per_byte <= 0) s_per_byte <- curve_time(curve, largest_bytes) / largest_bytes
+  c(latency = curve_time(curve, model$range_bytes[1]), bandwidth = 1 / s_per_byte)
 }
 
 network_factors <- function(changes, model) {
