@@ -2,7 +2,7 @@
 # the verdict does not rest on them.
 
 PERCENTILES <- c(p10 = 0.1, p50 = 0.5, p90 = 0.9)
-NOISY_REPLAYS_PER_DECADE <- 2000
+NOISY_REPLAYS_PER_DECADE <- 6000
 LARGEST_PERCENTILE_ERROR <- 0.1
 
 is_library <- function(path) grepl("[.]so$", path)
