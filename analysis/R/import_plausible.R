@@ -40,7 +40,7 @@ require_time_shape <- function(table, path) {
   if (isTRUE(first > 0.6 && last < 0.4) || isTRUE(growth(position >= 0) < -0.1)) {
     refuse(
       "%s is no ping-pong: its values %s, as a rate does; a time starts flat and then grows",
-      path, if (isTRUE(first > 0.6)) "grow with the size and then level off" else "fall as the size grows"
+      path, if (isTRUE(first > 0.6)) "grow and then level off" else "fall as the size grows"
     )
   }
 }
