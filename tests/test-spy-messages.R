@@ -66,7 +66,9 @@ test_that("the library can be linked in", {
 
 test_that("another profiling tool still runs", {
   tool <- spied_program("spy_tool.c", "mpich", c("-shared", "-fPIC"))
-  result <- spy(c(launcher("mpich", 3), ring_program()), env = c(LD_PRELOAD = tool))
+  # mpi_f08 calls PMPI_Finalize, and so passes the tool by, with or without the spy.
+  program <- ring_program("mpich", "MODULE")
+  result <- spy(c(launcher("mpich", 3), program), env = c(LD_PRELOAD = tool))
   expect_messages(result, RING_TRUTH)
   expect_match(result$stderr, "the other tool ran")
   expect_identical(unique(spy_table(result, "resources")$ended), "finalized")
