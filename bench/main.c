@@ -31,7 +31,7 @@ static void settle_connections(const struct sz_world *world) {
     char received = 0;
     MPI_Sendrecv(&sent, 1, MPI_BYTE, (world->rank + step) % world->size, SZ_TAG_SIGNAL, &received,
                  1, MPI_BYTE, (world->rank + world->size - step) % world->size, SZ_TAG_SIGNAL,
-                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+                 sz_comm, MPI_STATUS_IGNORE);
   }
   sz_sleep(0.1);
 }
@@ -42,7 +42,7 @@ static int measure(struct sz_run *run, int argc, char **argv) {
   int status = DONE;
   if (run->world.rank == 0)
     status = complain(sz_campaign_create(run->options.output), FAILED);
-  MPI_Bcast(&status, 1, MPI_INT, 0, MPI_COMM_WORLD);
+  MPI_Bcast(&status, 1, MPI_INT, 0, sz_comm);
   if (status != DONE)
     return status;
   sz_stop_listen();

@@ -1,12 +1,12 @@
 # Jumbo runs inside SimGrid on networks whose sharing is known, and the export must share alike.
 
 # Four nodes of 1 GB/s. `zones` is the XML that joins them.
-shared_network <- function(zones, order = 1:4) {
+shared_network <- function(zones, order = c(1:4, 1:2)) {
   folder <- planted_platform()
   file <- file.path(folder, "platform.xml")
   lines <- readLines(file)
   writeLines(c(lines[seq_len(match("</config>", lines))], zones, "</platform>"), file)
-  writeLines(paste0("node-", order[c(1:4, 1:2)]), file.path(folder, "hostfile"))
+  writeLines(paste0("node-", order), file.path(folder, "hostfile"))
   folder
 }
 
@@ -17,10 +17,11 @@ cluster <- function(id, radical, extra = "") {
   ), id, radical, id, extra)
 }
 
-two_switches <- function(policy) {
+two_switches <- function(policy, rate, latency) {
   c(
     '<zone id="all" routing="Full">', cluster("left", "1-2"), cluster("right", "3-4"),
-    sprintf('<link id="trunk" bandwidth="400MBps" latency="0" sharing_policy="%s"/>', policy),
+    sprintf('<link id="trunk" bandwidth="%s" latency="%s"', rate, latency),
+    sprintf('  sharing_policy="%s"/>', policy),
     '<zoneRoute src="left" dst="right" gw_src="left-router" gw_dst="right-router">',
     sprintf('<link_ctn id="trunk"%s/>', if (policy == "SHARED") "" else ' direction="UP"'),
     "</zoneRoute></zone>"
@@ -57,11 +58,17 @@ test_that("a limiter and a loopback come back, and wrong sharing is called bad",
 })
 
 test_that("a trunk is found whatever the order of the hosts", {
-  for (case in list(list("SPLITDUPLEX", c(3, 1, 2, 4)), list("SHARED", 1:4))) {
-    truth <- shared_network(two_switches(case[[1]]), case[[2]])
+  truths <- list(
+    shared_network(two_switches("SHARED", "400MBps", "0"), c(3, 1, 2, 4, 3, 1)),
+    # Ranks in blocks, as launchers place them by default.
+    shared_network(two_switches("SPLITDUPLEX", "1.5GBps", "0.5us"), c(1, 1, 2, 2, 3, 4))
+  )
+  for (truth in truths) {
     export <- calibrated(truth)
     expect_match(export$said, "a trunk of")
     expect_same_rates(export$folder, truth, list(c(1, 2, 3, 4), c(1, 3, 2, 4), c(1, 3, 4, 2)))
+    mouse <- function(folder) simulated_rates(folder, c("node-1", "node-4"), 8)
+    expect_equal(mouse(export$folder), mouse(truth), tolerance = 0.05)
   }
 })
 

@@ -25,11 +25,11 @@ beyond_smpi <- function(model) {
         "allreduce and alltoall; in SimGrid it does not."
       ), three_digits(sharing$duplex_gain / sharing$staggered_gain))
     },
-    Progress = if (isTRUE(sharing$overlap < 0.5)) {
+    Progress = if (isTRUE(sharing$progress < 0.5)) {
       sprintf(paste(
         "%.0f%% of a large transfer is done while the ranks compute without calling MPI; in",
         "SimGrid all of it."
-      ), 100 * sharing$overlap)
+      ), 100 * sharing$progress)
     },
     Waste = if (isTRUE(sharing$pairs_gain < SHARING_RATIO)) {
       sprintf(

@@ -69,6 +69,10 @@ main <- function(arguments) {
       2L
     },
     error = function(condition) {
+      # The reader, such as `head`, has gone.
+      if (grepl("SIGPIPE", conditionMessage(condition))) {
+        return(1L)
+      }
       is_ours <- inherits(condition, "smpizoo_error")
       say(if (!is_ours) "internal error: ", conditionMessage(condition))
       1L

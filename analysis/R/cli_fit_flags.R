@@ -65,10 +65,6 @@ offer_plan <- function(campaign, model, output) {
   }
 }
 
-shell_word <- function(text) {
-  if (grepl("^[A-Za-z0-9_./][A-Za-z0-9_./+-]*$", text)) text else shQuote(text)
-}
-
 noisy_flag <- function() {
   optparse::make_option(
     "--noisy",

@@ -1,7 +1,7 @@
 # smpirun splits its arguments at spaces, whatever the quoting, so an odd folder must be entered.
 smpirun_line <- function(path, ranks) {
   line <- "smpirun -np %d -platform %splatform.xml -hostfile %shostfile %s"
-  if (grepl("^[A-Za-z0-9_./][A-Za-z0-9_./+-]*$", path)) {
+  if (shell_word(path) == path) {
     folder <- sub("/*$", "/", path)
     return(sprintf(line, ranks, folder, folder, "./your-program"))
   }

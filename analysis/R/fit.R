@@ -73,6 +73,7 @@ fit_model <- function(campaign, pin = NULL, forbid = NULL, precision = NULL) {
   }
   hosts <- metadata_list(metadata, "Hosts")
   if (length(hosts) < 2) refuse("%s: the Hosts line must name two hosts", attr(metadata, "path"))
+  sharing <- fit_sharing(campaign)
   model <- new_model(list(
     source = metadata[["Source"]] %||% "unknown",
     mpi_library = metadata[["MPI-Library"]] %||% "unknown",
@@ -83,11 +84,11 @@ fit_model <- function(campaign, pin = NULL, forbid = NULL, precision = NULL) {
     curves = fitted$curves,
     calls = fit_calls(campaign),
     regimes = fitted$regimes,
-    sharing = fit_sharing(campaign),
+    sharing = sharing,
     node = fit_node(campaign),
     local = fit_local(campaign),
     samples = fitted$samples,
-    caveats = as.character(campaign_caveats(campaign))
+    caveats = as.character(c(campaign_caveats(campaign), sharing_caveats(sharing)))
   ))
   with_certainty(model, fitted, constraints, metadata, precision)
 }

@@ -37,3 +37,7 @@ format_table <- function(columns, left = names(columns)[1]) {
 format_paragraph <- function(text, indent = 2) {
   unlist(lapply(text, strwrap, width = 98, indent = indent, exdent = indent + 2))
 }
+
+shell_word <- function(text) {
+  if (grepl("^[A-Za-z0-9_./][A-Za-z0-9_./+-]*$", text)) text else shQuote(text)
+}

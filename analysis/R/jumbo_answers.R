@@ -47,3 +47,17 @@ jumbo_answers <- function(campaign) {
     answers
   }
 }
+
+write_jumbo_summary <- function(campaign, path) {
+  summary <- jumbo_summary(campaign)
+  if (is.null(summary)) {
+    return(NULL)
+  }
+  write_table(summary, file.path(path, "jumbo-summary.csv"))
+  metadata <- campaign$metadata$jumbo
+  sentences <- lapply(jumbo_questions(), function(question) question$say(summary, metadata))
+  c(
+    "Jumbo (95% intervals in brackets)",
+    format_paragraph(c(unlist(sentences), say_doubts(summary, metadata)))
+  )
+}

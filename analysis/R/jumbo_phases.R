@@ -1,7 +1,7 @@
 # From jumbo's raw samples to one row for each phase.
 
-JUMBO_TESTS <- c("quiet", "duplex", "overlap", "pairs", "elephant", "cats", "switch")
-JUMBO_TRAFFIC <- c("mice", "cats", "elephants", "duplex", "staggered", "chained", "overlap")
+JUMBO_TESTS <- c("quiet", "duplex", "progress", "pairs", "elephant", "cats", "switch")
+JUMBO_TRAFFIC <- c("mice", "cats", "elephants", "duplex", "staggered", "chained", "progress")
 TWO_WAY <- c("duplex", "staggered", "chained")
 
 # A loaded phase counts only if its rivals ran beside this much of the subject.

@@ -63,22 +63,17 @@ say_switch <- function(summary, metadata) {
     return(NULL)
   }
   found <- fit_switches(summary, metadata)
-  verdict <- if (!is.null(found$trunk)) {
-    sprintf(
+  verdict <- switch(found$finding,
+    trunk = sprintf(
       "a trunk of %s parts %s from the other two nodes", format_rate(found$trunk$bytes_per_s),
       paste(found$trunk$first_switch, collapse = " and ")
-    )
-  } else if (!is.null(found$backbone_bytes_per_s)) {
-    sprintf("all flows share a backbone of %s", format_rate(found$backbone_bytes_per_s))
-  } else if (nrow(rows) == 3 && all(rows$best < SHARING_RATIO)) {
-    "every pairing slows down, but the ranks lacked cores, so the platform blames no link"
-  } else if (any(rows$best < SHARING_RATIO)) {
-    "some pairings interfere, in a way that no trunk explains; the platform leaves it out"
-  } else if (nrow(rows) == 3 && all(rows$ratio > 1 - JUMBO_TOLERANCE)) {
-    "no interference"
-  } else {
-    "undecided, as the rounds are too few or too noisy; raise --budget"
-  }
+    ),
+    backbone = sprintf("all flows share a backbone of %s", format_rate(found$backbone_bytes_per_s)),
+    cores = "every pairing slows down, but the ranks lacked cores, so the platform blames no link",
+    unexplained = "some pairings interfere, in a way that no trunk explains",
+    none = "no interference",
+    undecided = "undecided, as the rounds are too few or too noisy; raise --budget"
+  )
   c(
     sprintf("Switch test: %s.", verdict),
     sprintf("%s: %s their rates alone.", pairing_names(rows, metadata), format_ratio(rows))
@@ -97,19 +92,5 @@ say_doubts <- function(summary, metadata) {
     if (is_crowded(metadata)) {
       "The ranks outnumbered the cores and waited by yielding: they also competed for the cores."
     }
-  )
-}
-
-write_jumbo_summary <- function(campaign, path) {
-  summary <- jumbo_summary(campaign)
-  if (is.null(summary)) {
-    return(NULL)
-  }
-  write_table(summary, file.path(path, "jumbo-summary.csv"))
-  metadata <- campaign$metadata$jumbo
-  sentences <- lapply(jumbo_questions(), function(question) question$say(summary, metadata))
-  c(
-    "Jumbo (95% intervals in brackets)",
-    format_paragraph(c(unlist(sentences), say_doubts(summary, metadata)))
   )
 }

@@ -27,7 +27,7 @@ quiet_figure <- function(phases, traffic, ends, column, rounds) {
   ifelse(is.na(values), median(quiet[[column]]), values)
 }
 
-# `quiet` and `loaded` are round trips for probes, times for the overlap, and else total rates.
+# `quiet` and `loaded` are round trips for probes, times for the progress, and else total rates.
 compare_rounds <- function(rows, phases) {
   first <- rows[1, ]
   lone <- function(ends) quiet_figure(phases, "elephants", ends, "total_bytes_per_s", rows$round)
@@ -40,7 +40,7 @@ compare_rounds <- function(rows, phases) {
       rival_load = (rows$total_bytes_per_s - rows$subject_bytes_per_s) / lone(0:1)
     ))
   }
-  if (first$test == "overlap") {
+  if (first$test == "progress") {
     quiet <- rows$size_bytes / alone
     return(list(unit = "s", quiet = quiet, ratios = rows$time_s / quiet))
   }
@@ -72,7 +72,7 @@ is_impossible <- function(summary) {
     is_probe(summary$traffic), summary$high < 1 - JUMBO_TOLERANCE,
     summary$low > most * (1 + JUMBO_TOLERANCE)
   )
-  gains %in% TRUE & !summary$test %in% c("quiet", "overlap")
+  gains %in% TRUE & !summary$test %in% c("quiet", "progress")
 }
 
 #' Summarise jumbo

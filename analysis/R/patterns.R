@@ -52,5 +52,6 @@ pattern_errors <- function(campaign, platform, hosts) {
   rows$default_error <- rows$default_s / rows$measured_s - 1
   rows$is_crowded <- rows$ranks == max(rows$ranks) & is_crowded(campaign$metadata$patterns)
   rows$verdict <- grade_patterns(rows)
+  if (anyNA(rows$error)) caution("the platform lacks hosts for the patterns of four ranks")
   rows[!is.na(rows$error), ]
 }

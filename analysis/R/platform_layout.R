@@ -28,7 +28,7 @@ platform_layout <- function(model, nodes = NULL, ranks_per_node = NULL) {
     return(list(hosts = measured, cores = cores, ranks = ranks, np = max(length(measured), 2)))
   }
   count <- nodes %||% length(measured)
-  hosts <- unique(c(measured, sprintf("node-%d", seq_len(count + 4))[-seq_along(measured)]))
+  hosts <- unique(c(measured, sprintf("node-%d", seq_len(count + 2 * length(measured)))[-seq_along(measured)]))
   ranks <- rep(hosts[seq_len(count)], each = ranks_per_node %||% 1)
   list(
     hosts = hosts[seq_len(max(count, length(measured)))], cores = cores, ranks = ranks,
@@ -38,10 +38,11 @@ platform_layout <- function(model, nodes = NULL, ranks_per_node = NULL) {
 
 # What a platform of this layout claims without a measurement behind it.
 extrapolations <- function(model, layout) {
-  measured <- length(unique(model$hosts))
+  measured <- if (is_one_node(model)) 1 else if (length(model$sharing$nodes)) 4 else 2
   nodes <- length(unique(layout$ranks))
   per_node <- max(table(layout$ranks[seq_len(layout$np)]))
   sharing <- model$sharing
+  at_once <- max(sharing$pairs, 1) * (1 + (measured == 1))
   c(
     if (nodes > measured && measured == 1) {
       "no network was measured: the nodes are joined by links as fast as one node's memory"
@@ -54,11 +55,8 @@ extrapolations <- function(model, layout) {
         "all hang on one switch that never blocks, though a larger network has more hops"
       })
     },
-    if (per_node > max(sharing$pairs, 1 + (measured == 1))) {
-      sprintf(
-        "%d ranks on a node: jumbo ran %d at once, and ranks do not compete for memory here",
-        per_node, max(sharing$pairs, 1) * (1 + (measured == 1))
-      )
+    if (per_node > at_once) {
+      sprintf("%d ranks on a node, where %d ran at once: more may share worse", per_node, at_once)
     },
     if (per_node > 1 && measured > 1 && is.null(model$local)) {
       "messages inside a node were not measured: they take as long as between nodes"

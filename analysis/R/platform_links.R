@@ -12,27 +12,30 @@ new_links <- function(id, bytes_per_s, latency_s, policy) {
 
 snap_to <- function(value, to) ifelse(abs(value / to - 1) < JUMBO_TOLERANCE, to, value)
 
-# A lone flow leaves its link idle during each elephant's latency, which rivals fill and SimGrid
-# adds by itself. So capacities come from the rates without it.
+# Jumbo's rates include each elephant's latency, and the MPI_Isend call of an exchange. SimGrid adds
+# both by itself, so the links' capacities come from the rates without them.
 without_latency <- function(model) {
   sharing <- model$sharing %||% return(model)
   curve <- model$curves$pingpong
   bytes <- sharing$elephant_bytes
   idle_s <- min(curve$intercept_s[piece_at(curve, bytes)], 0.25 * curve_time(curve, bytes))
-  busy <- function(bytes_per_s) bytes_per_s / pmax(1 - idle_s * bytes_per_s / bytes, 0.5)
-  lone <- sharing$flow_bytes_per_s
-  sharing$flow_bytes_per_s <- busy(lone)
-  if (length(sharing$nodes)) sharing$nodes$bytes_per_s <- busy(sharing$nodes$bytes_per_s)
-  if (length(sharing$duplex_gain)) {
-    sharing$duplex_gain <- 2 * busy(sharing$duplex_gain * lone / 2) / busy(lone)
+  capacity <- function(total, flows = 1, call_s = 0) {
+    if (length(total)) total / pmax(1 - (idle_s + call_s) * total / flows / bytes, 0.5)
   }
-  if (length(sharing$pairs_gain)) sharing$pairs_gain <- sharing$pairs_gain * lone / busy(lone)
+  lone <- sharing$flow_bytes_per_s
+  gain <- function(ratio, ...) if (length(ratio)) capacity(ratio * lone, ...) / capacity(lone)
+  sharing$flow_bytes_per_s <- capacity(lone)
+  sharing$duplex_gain <- gain(sharing$duplex_gain, 2, curve_time(model$curves$isend, bytes))
+  sharing$pairs_gain <- gain(sharing$pairs_gain, sharing[["pairs"]])
+  sharing$backbone_bytes_per_s <- capacity(sharing$backbone_bytes_per_s, 2)
+  if (length(sharing$nodes)) sharing$nodes$bytes_per_s <- capacity(sharing$nodes$bytes_per_s)
+  if (length(sharing$trunk)) sharing$trunk$bytes_per_s <- capacity(sharing$trunk$bytes_per_s, 2)
   replace(model, "sharing", list(sharing))
 }
 
 # 1 or 2 for each host. Hosts that were not measured alternate.
 host_switches <- function(model, hosts) {
-  measured <- unique(model$hosts)
+  measured <- utils::head(unique(model$hosts), 4)
   first <- model$sharing$trunk$first_switch %||% return(rep(1, length(hosts)))
   c(2 - measured %in% first, rep_len(1:2, length(hosts) - length(measured)))
 }
@@ -116,8 +119,12 @@ platform_links <- function(model, hosts, config, nominal) {
   switches <- host_switches(network, hosts)
   rates <- relative_rates(network, switches)
   rate <- nominal$bandwidth_bytes_per_s
-  trunk_s <- min(sharing$trunk$latency_s %||% 0, nominal$latency_s / 2)
-  node_s <- (nominal$latency_s - trunk_s * isTRUE(switches[1] != switches[2])) / 2
+  # SimGrid multiplies a route's whole latency by the factor, which is 1 less the overheads' part.
+  factor <- max(smpi_factor(config[["smpi/lat-factor"]], 1), 0.25)
+  trunk_s <- (sharing$trunk$latency_s %||% 0) / factor
+  is_crossed <- isTRUE(switches[1] != switches[2])
+  if (is_crossed) trunk_s <- min(trunk_s, 0.99 * nominal$latency_s)
+  node_s <- (nominal$latency_s - trunk_s * is_crossed) / 2
   list(
     switches = switches,
     nodes = if (length(hosts) > 1) node_links(network, hosts, rate * rates$hosts, node_s, switches),

@@ -11,7 +11,10 @@ format_node_link <- function(model) {
     } else {
       sprintf("carries both directions up to %s times one", three_digits(limit))
     },
-    if (gain > 1) sprintf(", and %s times what one flow can use", three_digits(gain)), "."
+    if (gain > 1) sprintf(", and %s times what one flow can use", three_digits(gain)), ".",
+    if (gain > 1 && length(model$sharing$nodes)) {
+      " The switch test runs one flow a node, so it misses a trunk that only full nodes fill."
+    }
   )
 }
 

@@ -7,6 +7,7 @@ held_out_rows <- function(campaign, model, operation) {
   # All the samples of a size cost one replay, so the cap is on sizes.
   size <- data.table::rleid(rows$size_bytes)
   rows <- rows[size %in% round(seq(1, max(size), length.out = MOST_REPLAYED_SIZES)), ]
+  rows$time_s <- pmax(rows$time_s, SHORTEST_TIME_S)
   times <- curve_times(model$curves, rows$size_bytes)
   rows$model_s <- times[[operation]]
   serial <- serial_times(times, mode_at(model$thresholds, rows$size_bytes))
@@ -54,7 +55,7 @@ validate <- function(campaign, model = read_model(campaign$path),
   patterns <- pattern_errors(campaign, document, hosts)
   objections <- rbind(zoo_objections(errors), pattern_objections(patterns))
   structure(class = "smpizoo_validation", c(
-    judge_validation(objections, campaign_caveats(campaign)),
+    judge_validation(objections, c(campaign_caveats(campaign), sharing_caveats(model$sharing))),
     list(
       is_summary = is_summary(campaign), errors = errors, patterns = patterns, replayed = replayed,
       model = model

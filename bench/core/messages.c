@@ -7,6 +7,8 @@
 
 static const double IDLE_POLL_S = 1e-3;
 
+MPI_Comm sz_comm;
+
 static bool waits_yield;
 
 void sz_set_yielding(bool yielding) { waits_yield = yielding && !SZ_SIMULATED; }
@@ -37,28 +39,28 @@ void sz_wait(MPI_Request *request) { wait_with_status(request, MPI_STATUS_IGNORE
 
 void sz_send(const void *data, int bytes, int peer, enum sz_tag tag) {
   if (!waits_yield) {
-    MPI_Send(data, bytes, MPI_BYTE, peer, (int)tag, MPI_COMM_WORLD);
+    MPI_Send(data, bytes, MPI_BYTE, peer, (int)tag, sz_comm);
     return;
   }
   MPI_Request request;
-  MPI_Isend(data, bytes, MPI_BYTE, peer, (int)tag, MPI_COMM_WORLD, &request);
+  MPI_Isend(data, bytes, MPI_BYTE, peer, (int)tag, sz_comm, &request);
   sz_wait(&request);
 }
 
 void sz_receive(void *data, int bytes, int peer, enum sz_tag tag) {
   if (!waits_yield) {
-    MPI_Recv(data, bytes, MPI_BYTE, peer, (int)tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(data, bytes, MPI_BYTE, peer, (int)tag, sz_comm, MPI_STATUS_IGNORE);
     return;
   }
   MPI_Request request;
-  MPI_Irecv(data, bytes, MPI_BYTE, peer, (int)tag, MPI_COMM_WORLD, &request);
+  MPI_Irecv(data, bytes, MPI_BYTE, peer, (int)tag, sz_comm, &request);
   sz_wait(&request);
 }
 
 int sz_receive_any_size(void *data, int most_bytes, int peer, enum sz_tag tag) {
   MPI_Request request;
   MPI_Status status;
-  MPI_Irecv(data, most_bytes, MPI_BYTE, peer, (int)tag, MPI_COMM_WORLD, &request);
+  MPI_Irecv(data, most_bytes, MPI_BYTE, peer, (int)tag, sz_comm, &request);
   wait_with_status(&request, &status);
   int bytes = 0;
   MPI_Get_count(&status, MPI_BYTE, &bytes);
@@ -67,7 +69,7 @@ int sz_receive_any_size(void *data, int most_bytes, int peer, enum sz_tag tag) {
 
 void sz_receive_idly(void *data, int bytes, int peer, enum sz_tag tag) {
   MPI_Request request;
-  MPI_Irecv(data, bytes, MPI_BYTE, peer, (int)tag, MPI_COMM_WORLD, &request);
+  MPI_Irecv(data, bytes, MPI_BYTE, peer, (int)tag, sz_comm, &request);
   while (!SZ_SIMULATED && !is_complete(&request, MPI_STATUS_IGNORE))
     sz_sleep(IDLE_POLL_S);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
@@ -76,8 +78,8 @@ void sz_receive_idly(void *data, int bytes, int peer, enum sz_tag tag) {
 void sz_announce(void *data, int bytes, enum sz_tag tag) {
   int rank = 0;
   int size = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &size);
+  MPI_Comm_rank(sz_comm, &rank);
+  MPI_Comm_size(sz_comm, &size);
   if (rank != 0)
     sz_receive_idly(data, bytes, 0, tag);
   for (int other = 1; rank == 0 && other < size; other++)

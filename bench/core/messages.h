@@ -1,4 +1,4 @@
-/* Point-to-point calls on MPI_COMM_WORLD, in bytes, with a choice of how to wait.
+/* Point-to-point calls on sz_comm, in bytes, with a choice of how to wait.
  * MPI libraries wait by spinning. Where two active ranks share a core, that costs a scheduler
  * quantum (milliseconds) for each message, so they must yield instead. */
 #ifndef SZ_MESSAGES_H
@@ -6,6 +6,9 @@
 
 #include <mpi.h>
 #include <stdbool.h>
+
+/* All ranks, in the order that core/world.h gives them. */
+extern MPI_Comm sz_comm;
 
 enum sz_tag {
   SZ_TAG_PAYLOAD = 1, /* the timed messages */

@@ -2,6 +2,7 @@
 
 #include "core/campaign.h"
 #include "core/fail.h"
+#include "core/messages.h"
 #include "core/simulated.h"
 #include "core/usage.h"
 
@@ -33,7 +34,7 @@ void sz_resources_save(const struct sz_world *world, const char *folder) {
   sz_usage_sample(own, SZ_SELF);
   own->process.rank = world->rank;
   own->process.ending = SZ_MEASURED;
-  MPI_Gather(own, sizeof *own, MPI_BYTE, all, sizeof *own, MPI_BYTE, 0, MPI_COMM_WORLD);
+  MPI_Gather(own, sizeof *own, MPI_BYTE, all, sizeof *own, MPI_BYTE, 0, sz_comm);
   if (world->rank == 0)
     write_tables(all, world->size, folder);
   free(all);

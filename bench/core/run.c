@@ -1,6 +1,7 @@
 #include "core/run.h"
 
 #include "core/fail.h"
+#include "core/messages.h"
 #include "core/provenance.h"
 #include "core/simulated.h"
 
@@ -32,11 +33,12 @@ static double default_budget_s(const struct sz_world *world) {
 }
 
 void sz_run_open(struct sz_run *run, int argc, char **argv) {
+  sz_world_arrange(&run->world);
   if (run->options.budget_s == 0)
     run->options.budget_s = default_budget_s(&run->world);
   if (!run->options.has_seed)
     run->options.seed = ((unsigned long)time(NULL) * 65599 + (unsigned long)getpid()) % 1000000000;
-  MPI_Bcast(&run->options.seed, 1, MPI_UNSIGNED_LONG, 0, MPI_COMM_WORLD);
+  MPI_Bcast(&run->options.seed, 1, MPI_UNSIGNED_LONG, 0, sz_comm);
   sz_clock_start();
   run->clock = sz_clock_check();
   if (run->world.rank == 0)

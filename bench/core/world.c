@@ -1,6 +1,7 @@
 #include "core/world.h"
 
 #include "core/fail.h"
+#include "core/messages.h"
 #include "core/simulated.h"
 #include "core/usage.h"
 
@@ -23,6 +24,7 @@ static struct sz_place own_place(void) {
 }
 
 void sz_world_open(struct sz_world *world) {
+  sz_comm = MPI_COMM_WORLD;
   MPI_Comm_rank(MPI_COMM_WORLD, &world->rank);
   MPI_Comm_size(MPI_COMM_WORLD, &world->size);
   world->places = sz_allocate((size_t)world->size, sizeof *world->places);
@@ -31,7 +33,11 @@ void sz_world_open(struct sz_world *world) {
                 MPI_COMM_WORLD);
 }
 
-void sz_world_close(struct sz_world *world) { free(world->places); }
+void sz_world_close(struct sz_world *world) {
+  if (sz_comm != MPI_COMM_WORLD)
+    MPI_Comm_free(&sz_comm);
+  free(world->places);
+}
 
 static bool share_host(const struct sz_world *world, int one, int other) {
   return strcmp(world->places[one].host, world->places[other].host) == 0;
@@ -47,6 +53,32 @@ int sz_world_nodes(const struct sz_world *world, int *ranks, int most) {
       ranks[count++] = rank;
   }
   return count;
+}
+
+void sz_world_arrange(struct sz_world *world) {
+  int *order = sz_allocate((size_t)world->size, sizeof *order);
+  int nodes = sz_world_nodes(world, order, 4);
+  bool is_arranged = order[nodes - 1] == nodes - 1;
+  for (int rank = 0, count = nodes; rank < world->size; rank++) {
+    bool is_listed = false;
+    for (int i = 0; i < nodes; i++)
+      is_listed |= order[i] == rank;
+    if (!is_listed)
+      order[count++] = rank;
+  }
+  if (!is_arranged) {
+    struct sz_place *places = sz_allocate((size_t)world->size, sizeof *places);
+    int launched_as = world->rank;
+    for (int rank = 0; rank < world->size; rank++) {
+      places[rank] = world->places[order[rank]];
+      if (order[rank] == launched_as)
+        world->rank = rank;
+    }
+    free(world->places);
+    world->places = places;
+    MPI_Comm_split(MPI_COMM_WORLD, 0, world->rank, &sz_comm);
+  }
+  free(order);
 }
 
 int sz_world_pairs(const struct sz_world *world, int *ranks, int most_pairs) {

@@ -23,6 +23,10 @@ struct sz_world {
 void sz_world_open(struct sz_world *world);
 void sz_world_close(struct sz_world *world);
 
+/* Collective. Renumbers the ranks so that the first ones lie on different hosts, up to four.
+ * Launchers fill one host first, and ranks 0 and 1 would then time its memory, not the network. */
+void sz_world_arrange(struct sz_world *world);
+
 /* The first rank of each host, in order. Returns their number, at most `most`. */
 int sz_world_nodes(const struct sz_world *world, int *ranks, int most);
 

@@ -13,7 +13,7 @@ enum { SMALLEST_CHAINED_BYTES = 1 << 18 }; /* smaller exchanges were seen to sta
 static const double SHORTEST_ROUND_TRIP_S = 50e-6;
 
 /* Long enough for a transfer that advances by itself to end. */
-static const double OVERLAP_COMPUTING_IN_TRANSFERS = 1.5;
+static const double PROGRESS_COMPUTING_IN_TRANSFERS = 1.5;
 
 struct part {
   const struct sz_flow *flow;
@@ -105,14 +105,13 @@ static void stream(const struct part *part) {
 static int exchange_late(const struct part *part, int sent) {
   MPI_Status status;
   for (int is_there = 0; !is_there; sz_relax())
-    MPI_Iprobe(part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD, &is_there, &status);
+    MPI_Iprobe(part->peer, SZ_TAG_PAYLOAD, sz_comm, &is_there, &status);
   int received = 0;
   MPI_Get_count(&status, MPI_BYTE, &received);
   MPI_Request requests[2];
-  MPI_Irecv(part->run->incoming, received, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+  MPI_Irecv(part->run->incoming, received, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, sz_comm,
             &requests[0]);
-  MPI_Isend(part->run->outgoing, sent, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
-            &requests[1]);
+  MPI_Isend(part->run->outgoing, sent, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, sz_comm, &requests[1]);
   sz_wait(&requests[0]);
   sz_wait(&requests[1]);
   return received;
@@ -120,8 +119,7 @@ static int exchange_late(const struct part *part, int sent) {
 
 static int exchange_in_step(const struct part *part, int sent) {
   MPI_Request request;
-  MPI_Isend(part->run->outgoing, sent, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
-            &request);
+  MPI_Isend(part->run->outgoing, sent, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, sz_comm, &request);
   int received = receive_payload(part);
   sz_wait(&request);
   return received;
@@ -131,8 +129,7 @@ static int exchange_in_step(const struct part *part, int sent) {
 static int exchange_chained(const struct part *part, int sent) {
   MPI_Status status;
   MPI_Sendrecv(part->run->outgoing, sent, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, part->run->incoming,
-               part->run->buffer_bytes, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
-               &status);
+               part->run->buffer_bytes, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, sz_comm, &status);
   int received = 0;
   MPI_Get_count(&status, MPI_BYTE, &received);
   return received;
@@ -160,16 +157,16 @@ static void exchange(const struct part *part) {
 }
 
 /* The sample is the wait after the computing: next to nothing if the transfer went on meanwhile. */
-static void overlap(const struct part *part) {
+static void progress(const struct part *part) {
   int bytes = part->setting->elephant_bytes;
-  double computing_s = OVERLAP_COMPUTING_IN_TRANSFERS * bytes * part->run->s_per_byte;
+  double computing_s = PROGRESS_COMPUTING_IN_TRANSFERS * bytes * part->run->s_per_byte;
   for (bool is_wanted = true; is_wanted;) {
     MPI_Request request;
     if (part->is_source)
-      MPI_Isend(part->run->outgoing, bytes, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+      MPI_Isend(part->run->outgoing, bytes, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, sz_comm,
                 &request);
     else
-      MPI_Irecv(part->run->incoming, bytes, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
+      MPI_Irecv(part->run->incoming, bytes, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, sz_comm,
                 &request);
     sz_pause(computing_s);
     double start = sz_now();
@@ -206,5 +203,5 @@ void sz_flow_run(const struct sz_flow *flow, const struct sz_flow_setting *setti
            flow->traffic == SZ_CHAINED)
     exchange(&part);
   else
-    overlap(&part);
+    progress(&part);
 }

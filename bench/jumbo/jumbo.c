@@ -25,7 +25,7 @@ static const double LONGEST_UNIT_S = 0.5;
 static const double OVERRUN_PART_OF_BUDGET = 0.1;
 
 static const char *const TRAFFIC_NAMES[] = {"mice",      "cats",    "elephants", "duplex",
-                                            "staggered", "chained", "overlap"};
+                                            "staggered", "chained", "progress"};
 
 /* Every rank holds the same phases, and shuffles them alike. */
 struct jumbo {

@@ -27,7 +27,7 @@ static struct sz_phase *list_one_pair(struct sz_phase *next) {
     *next++ = quiet("duplex", 1, (struct sz_flow){SZ_STAGGERED, 0, 1, 0});
     *next++ = quiet("duplex", 2.5, (struct sz_flow){SZ_CHAINED, 0, 1, 0});
   }
-  *next++ = quiet("overlap", 0.3, (struct sz_flow){SZ_OVERLAP, 0, 1, 0});
+  *next++ = quiet("progress", 0.3, (struct sz_flow){SZ_PROGRESS, 0, 1, 0});
   return next;
 }
 

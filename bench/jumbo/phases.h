@@ -11,8 +11,8 @@ enum sz_traffic {
   SZ_DUPLEX,    /* large messages both ways at once */
   SZ_STAGGERED, /* the same, but one rank answers the other's request before it makes its own */
   SZ_CHAINED,   /* the same, by one MPI_Sendrecv right after another */
-  SZ_OVERLAP, /* large messages that are posted, left alone while the ranks compute, and awaited */
-  SZ_LOCAL,   /* a zoo of ping-pongs inside one node */
+  SZ_PROGRESS, /* large messages that are posted, left alone while the ranks compute, and awaited */
+  SZ_LOCAL,    /* a zoo of ping-pongs inside one node */
 };
 
 struct sz_flow {

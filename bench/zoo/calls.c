@@ -15,7 +15,7 @@ static void repeat(const struct sz_pair *pair, enum call call, MPI_Request *pend
     if (call == WTIME) {
       MPI_Wtime();
     } else if (call == IPROBE) {
-      MPI_Iprobe(pair->peer, SZ_TAG_UNSENT, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+      MPI_Iprobe(pair->peer, SZ_TAG_UNSENT, sz_comm, &flag, MPI_STATUS_IGNORE);
     } else if (call == TEST) {
       MPI_Test(pending, &flag, MPI_STATUS_IGNORE);
     } else {
@@ -51,7 +51,7 @@ void sz_calls_measure(const struct sz_pair *pair, struct sz_table *table) {
   time_loop(pair, PINGPONG, NULL, table);
   char nothing = 0;
   MPI_Request pending;
-  MPI_Irecv(&nothing, 0, MPI_BYTE, pair->peer, SZ_TAG_SIGNAL, MPI_COMM_WORLD, &pending);
+  MPI_Irecv(&nothing, 0, MPI_BYTE, pair->peer, SZ_TAG_SIGNAL, sz_comm, &pending);
   for (enum call call = WTIME; call < PINGPONG; call++)
     time_loop(pair, call, &pending, table);
   sz_signal(pair->peer);

@@ -56,8 +56,7 @@ static void lead(const struct sz_pair *pair, struct sz_sample *sample) {
     break;
   case SZ_ISEND:
     start = sz_now();
-    MPI_Isend(pair->outgoing, bytes, MPI_BYTE, pair->peer, SZ_TAG_PAYLOAD, MPI_COMM_WORLD,
-              &request);
+    MPI_Isend(pair->outgoing, bytes, MPI_BYTE, pair->peer, SZ_TAG_PAYLOAD, sz_comm, &request);
     end = sz_now();
     sz_wait(&request);
     break;

@@ -39,7 +39,7 @@ static bool probe_for(int peer, enum sz_tag tag, double patience_s) {
     sz_sleep(patience_s);
   for (bool is_last = false; !found && !is_last;) {
     is_last = SZ_SIMULATED || sz_now() >= end;
-    MPI_Iprobe(peer, (int)tag, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+    MPI_Iprobe(peer, (int)tag, sz_comm, &found, MPI_STATUS_IGNORE);
     sz_relax();
   }
   return found;

@@ -60,3 +60,15 @@ test_that("the selector follows the MPI library", {
   selectors <- unname(unlist(lapply(libraries, collective_selector)))
   expect_identical(selectors, c("mpich", "ompi", "mvapich2"))
 })
+
+test_that("a switch test that lacks a direction or a second round decides nothing", {
+  rows <- data.frame(
+    test = "switch", traffic = "elephants", source = 0, destination = rep(1:3, each = 2),
+    quiet = 2, loaded = 2, best = 1, rounds = 3, is_impossible = FALSE
+  )
+  rows <- rbind(rows, replace(rows[1, ], "test", "quiet"))
+  finding <- function(summary) fit_switches(summary, list(Hosts = "a, b, c, d"))$finding
+  expect_identical(finding(rows), "none")
+  expect_identical(finding(rows[-4, ]), "undecided")
+  expect_identical(finding(replace(rows, "rounds", 1)), "undecided")
+})
