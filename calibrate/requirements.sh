@@ -16,7 +16,6 @@ run|r|jsonlite|r-cran-jsonlite
 run|r|optparse|r-cran-optparse
 run|r|xml2|r-cran-xml2
 run|header|pcap/pcap.h|libpcap-dev
-run|r|mclust|r-cran-mclust
 run|r|rmarkdown|r-cran-rmarkdown
 run|command|pandoc|pandoc
 test|command|g++|g++
