@@ -109,11 +109,18 @@ DERIVED_TABLES <- c(
   "captured-summary.csv", "comparison.csv"
 )
 
+FEWEST_LARGE_PINGPONGS <- 10
+
 # What the person who uses this campaign's model must know about how it was measured.
 campaign_caveats <- function(campaign) {
   unfinished <- names(Filter(Negate(is_finished), campaign$metadata))
+  is_thinned <- !(campaign$metadata$zoo[["Thinning"]] %||% "none") == "none"
+  large <- if (is_thinned) sum(campaign$zoo$size_bytes[campaign$zoo$operation == "pingpong"] >= 1e5)
   unique(c(
     unlist(lapply(campaign$metadata, metadata_warnings), use.names = FALSE),
+    if (is_thinned && large < FEWEST_LARGE_PINGPONGS) {
+      sprintf("the bandwidth rests on %d ping-pongs above 100 kB: raise --budget", large)
+    },
     if (length(unfinished)) {
       sprintf("the campaign is partial: %s did not finish", paste(unfinished, collapse = ", "))
     }

@@ -70,10 +70,12 @@ run_fit <- function(input, options) {
   if (!in_place) save_campaign(campaign, output)
   # These spoke of the platform that was just replaced.
   unlink(file.path(output, c("validation.csv", "validation-patterns.csv", "validation.png")))
+  numbers <- five_numbers(model)$text
   writeLines(c(
     format_import(campaign, model), format(model), offer_plan(campaign, model, output), "",
     summarise_experiments(campaign, output), format_sharing(model), "",
     sprintf("Wrote model.json, platform.xml, hostfile and cfg-flags.txt to %s", output),
+    sprintf("In short: a latency of %s, and a bandwidth of %s.", numbers[1], numbers[2]),
     "Simulate your program, built with smpicc, with:", paste0("  ", line), offer_noisy(output, line)
   ))
   0L

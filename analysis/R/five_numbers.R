@@ -30,7 +30,7 @@ five_numbers <- function(model) {
     if (is.na(value)) "not measured" else if (is.finite(value)) format(value) else "none seen"
   }, value, formats)
   data.frame(value, text, label = c(
-    paste("One-way latency", if (length(mice)) "of mice" else paste("at", format_bytes(sizes[1]))),
+    paste("One-way latency of", if (length(mice)) "small messages" else format_bytes(sizes[1])),
     sprintf(
       "Bandwidth at %s (%s)", format_bytes(max(sizes)),
       format_scaled(8 * bandwidth, 1000^(1:4), c("kbit/s", "Mbit/s", "Gbit/s", "Tbit/s"))

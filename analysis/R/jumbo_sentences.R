@@ -2,7 +2,8 @@
 
 format_ratio <- function(rows) {
   interval <- sprintf("%s to %s", three_digits(rows$low), three_digits(rows$high))
-  sprintf("%s times (%s)", three_digits(rows$ratio), ifelse(is.na(rows$low), "one round", interval))
+  interval[!(rows$high < 100 * rows$low) %in% TRUE] <- "too few rounds for an interval"
+  sprintf("%s times (%s)", three_digits(rows$ratio), interval)
 }
 
 say_probes <- function(summary, metadata) {
@@ -88,7 +89,7 @@ say_doubts <- function(summary, metadata) {
       "Impossible: in the %s test a flow gains from contention, so more than the load changed.",
       impossible$test
     )),
-    if (unproven) sprintf("%d phases were left out: their flows did not run together.", unproven),
+    if (unproven) sprintf("Phases left out, as their flows did not run together: %d.", unproven),
     if (is_crowded(metadata)) {
       "The ranks outnumbered the cores and waited by yielding: they also competed for the cores."
     }

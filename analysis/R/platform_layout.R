@@ -28,7 +28,8 @@ platform_layout <- function(model, nodes = NULL, ranks_per_node = NULL) {
     return(list(hosts = measured, cores = cores, ranks = ranks, np = max(length(measured), 2)))
   }
   count <- nodes %||% length(measured)
-  hosts <- unique(c(measured, sprintf("node-%d", seq_len(count + 2 * length(measured)))[-seq_along(measured)]))
+  spare <- sprintf("node-%d", length(measured) + seq_len(count + length(measured)))
+  hosts <- unique(c(measured, spare))
   ranks <- rep(hosts[seq_len(count)], each = ranks_per_node %||% 1)
   list(
     hosts = hosts[seq_len(max(count, length(measured)))], cores = cores, ranks = ranks,

@@ -1,3 +1,8 @@
+# A large error that chance could explain proves nothing, either way.
+shown_verdicts <- function(verdicts, is_large) {
+  replace(verdicts, verdicts == "good" & is_large, "unclear")
+}
+
 format_zoo_errors <- function(errors, is_summary) {
   measures <- c("error", "scatter", "beyond_smpi", "default_error")
   operation <- factor(errors$operation, OPERATIONS)
@@ -5,10 +10,12 @@ format_zoo_errors <- function(errors, is_summary) {
     means <- lapply(part[measures], function(error) {
       c(error, expm1(stats::weighted.mean(log1p(error), part$observations)))
     })
+    limits <- VERDICT_LIMITS[[if (part$operation[1] == "pingpong") "pingpong" else "other"]]
+    is_large <- part$error - part$beyond_smpi > limits[["usable"]]
     data.frame(
       operation = c(part$operation[1], rep("", nrow(part))), sizes = c(format_range(part), "all"),
       observations = c(part$observations, sum(part$observations)), means,
-      verdict = c(part$verdict, worst_verdict(part$verdict))
+      verdict = c(shown_verdicts(part$verdict, is_large), worst_verdict(part$verdict))
     )
   }))
   rows[measures] <- lapply(rows[measures], format_percent)
@@ -22,6 +29,7 @@ format_zoo_errors <- function(errors, is_summary) {
 format_patterns <- function(rows, model) {
   causes <- tolower(setdiff(names(beyond_smpi(model)), c("Progress", "Waste")))
   means <- pattern_means(rows)
+  is_large <- abs(log1p(rows$error)) > log1p(PATTERN_LIMITS[["usable"]])
   c(
     "SimGrid against patterns, which are never fitted (the time of one step)",
     format_table(left = c("pattern", "verdict"), list(
@@ -29,7 +37,8 @@ format_patterns <- function(rows, model) {
       size = format_bytes(rows$size_bytes), measured = format_seconds(rows$measured_s),
       predicted = format_seconds(rows$simulated_s), error = format_signed_percent(rows$error),
       scatter = format_percent(rows$scatter),
-      "SMPI default" = format_signed_percent(rows$default_error), verdict = rows$verdict
+      "SMPI default" = format_signed_percent(rows$default_error),
+      verdict = shown_verdicts(rows$verdict, is_large)
     )),
     sprintf(
       "  Mean error of %s patterns: %s (SMPI default: %s)", means$kind,
@@ -49,7 +58,8 @@ format_verdict <- function(validation) {
   more <- length(validation$reasons) - length(shown)
   c(
     if (length(shown)) "What holds the verdict down:",
-    format_paragraph(c(sprintf("- %s", shown), if (more) sprintf("- and %d more", more))),
+    format_paragraph(sprintf("- %s", shown)),
+    if (more) sprintf("  - and %d more, which the tables show", more),
     sprintf("Verdict: %s", validation$verdict)
   )
 }

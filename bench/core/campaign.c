@@ -29,8 +29,7 @@ char *sz_campaign_check(const char *folder) {
   char *problem = NULL;
   for (const struct dirent *entry; !problem && (entry = readdir(entries));)
     if (belongs_to_campaign(entry->d_name))
-      problem = sz_format("%s already holds a campaign (%s is there): choose another folder",
-                          folder, entry->d_name);
+      problem = sz_format("%s already holds a campaign: choose another folder", folder);
   closedir(entries);
   return problem;
 }

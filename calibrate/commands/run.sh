@@ -29,5 +29,5 @@ echo
 # A bad verdict needs its page most of all; and the platform serves without one.
 analyse report "$OUTPUT" || say "warning: no page was written; \`smpi-zoo report\` tries again"
 # The line to copy has scrolled away by now.
-((status != 0)) || sed -n '/^Simulate your program/,$p' <<<"$fitted"
+((status != 0)) || sed -n '/^In short:/,$p' <<<"$fitted"
 exit "$status"

@@ -2,6 +2,9 @@
 
 ROOT <- getwd()
 
+# Tests write files with micro signs and byte-order marks. The programs keep the caller's locale.
+invisible(Sys.setlocale("LC_CTYPE", "C.UTF-8"))
+
 # Puts a build first on the search paths, and loads the other files of this folder.
 use_build <- function(build) {
   BUILD <<- normalizePath(build)

@@ -33,7 +33,7 @@ test_that("a phase whose rival ran at another time proves nothing", {
   summary <- jumbo_summary(pairs_campaign(1e8, 1e8, from_s = 50))
   expect_identical(summary$unproven_rounds[summary$test == "pairs"], 5L)
   expect_identical(nrow(jumbo_rows(summary, "pairs")), 0L)
-  expect_match(say_doubts(summary, list()), "5 phases were left out")
+  expect_match(say_doubts(summary, list()), "did not run together: 5")
 })
 
 test_that("flows that gain from contention are flagged", {
