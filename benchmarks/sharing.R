@@ -32,7 +32,7 @@ for (name in names(errors)) {
   figure(paste(name, "of two ranks from 200 kB, worst error"), errors[[name]], "%", at_most = 8)
 }
 
-arguments <- c(20, 300000, 600)
+arguments <- c("20", "300000", "600")
 real <- on_testbed(c("--rate", "200mbit"), c(
   "timeout", 10, "mpiexec.mpich", "-hosts", "node1,node2", "-n", 2, compile("stencil.c"), arguments
 ))

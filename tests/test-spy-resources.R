@@ -74,7 +74,7 @@ test_that("the log is concluded when the spy itself gets SIGTERM or SIGKILL", {
     process <- start_program(c("smpi-zoo", "spy", "-o", log, "--", "sleep", "100"))
     wait_until(function() file.exists(file.path(log, "spy.meta")), "the spy had started")
     family <- descendants(process)
-    process$signal(signal)
+    tools::pskill(process$get_pid(), signal)
     wait_until_gone(family)
     result <- finish_program(process)
     expect_identical(result$status, -signal)
@@ -147,7 +147,7 @@ test_that("the load is shown while the program runs", {
   }
   wait_until(is_shown, "a line showed traffic")
   expect_true(process$is_alive())
-  process$signal(tools::SIGTERM)
+  tools::pskill(process$get_pid(), tools::SIGTERM)
   expect_match(finish_program(process)$stderr, "2 rank\\(s\\) sent [1-9]")
 })
 

@@ -18,11 +18,13 @@ without_latency <- function(model) {
   sharing <- model$sharing %||% return(model)
   curve <- model$curves$pingpong
   bytes <- sharing$elephant_bytes
-  idle_s <- min(curve$intercept_s[piece_at(curve, bytes)], 0.25 * curve_time(curve, bytes))
+  lone <- sharing$flow_bytes_per_s
+  # The intercept may be noise; it cannot exceed what the lone flow loses against the largest size.
+  lost_s <- bytes / lone - bytes * curve_time(curve, model$range_bytes[2]) / model$range_bytes[2]
+  idle_s <- clamp(curve$intercept_s[piece_at(curve, bytes)], 0, clamp(lost_s, 0, bytes / lone / 4))
   capacity <- function(total, flows = 1, call_s = 0) {
     if (length(total)) total / pmax(1 - (idle_s + call_s) * total / flows / bytes, 0.5)
   }
-  lone <- sharing$flow_bytes_per_s
   gain <- function(ratio, ...) if (length(ratio)) capacity(ratio * lone, ...) / capacity(lone)
   sharing$flow_bytes_per_s <- capacity(lone)
   sharing$duplex_gain <- gain(sharing$duplex_gain, 2, curve_time(model$curves$isend, bytes))

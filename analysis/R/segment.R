@@ -16,11 +16,6 @@ SHARED_BREAK_DISCOUNT <- 0.6
 
 SLIVER_WIDTH <- 1.05
 
-# The largest sizes get their own piece on little evidence (the AIC of one coefficient), from where
-# the bytes that pass for free are this part of a message.
-TAIL_PENALTY <- 2
-TAIL_MISFIT <- 0.02
-
 relative_weights <- function(size_bytes, time_s, level_s) {
   noise <- local_noise(time_s / level_s)
   crowd <- rle(floor(log10(size_bytes + 1) * BINS_PER_DECADE))$lengths
@@ -107,32 +102,6 @@ in_sliver <- function(curve, sizes, hints) {
   is_sliver[piece]
 }
 
-# Where the first bytes pass for free, the best line starts below 0 s. The last piece is then held
-# at the origin, and its many smaller sizes would set a rate that is too high for all larger ones.
-# So the largest sizes get a piece of their own, at the rate that the free line gives them.
-with_own_tail <- function(curve, sizes, time_s, weights, hints) {
-  last <- nrow(curve)
-  rows <- which(sizes >= curve$from_bytes[last])
-  if (curve$intercept_s[last] > 0 || length(rows) < 4 * FEWEST_PER_PIECE) {
-    return(curve)
-  }
-  free <- stats::lm.wfit(cbind(1, sizes[rows]), time_s[rows], weights[rows])
-  held_residuals <- time_s[rows] - curve_time(curve, sizes[rows])
-  gain <- sum(weights[rows] * (held_residuals^2 - free$residuals^2))
-  free_bytes <- -free$coefficients[[1]] / free$coefficients[[2]]
-  latest <- sizes[length(sizes) + 1 - max(2 * FEWEST_PER_PIECE, length(rows) %/% 10)]
-  first <- first_at(sizes, min(free_bytes / TAIL_MISFIT, latest))
-  is_wanted <- gain > TAIL_PENALTY && first >= rows[1] + FEWEST_PER_PIECE
-  if (!isTRUE(is_wanted) || !may_start(sizes, first, hints$forbidden)) {
-    return(curve)
-  }
-  rows <- rows[rows < first]
-  kept <- .Call(C_segment, sizes[rows], time_s[rows], weights[rows], 1L, 0, 1)
-  slope <- free$coefficients[[2]] * (1 - free_bytes / min(4 * sizes[first], max(sizes)))
-  from_bytes <- c(curve$from_bytes[last], place_break(sizes[first - 1], sizes[first], hints))
-  bind_rows(list(curve[-last, ], new_curve(from_bytes, c(kept[2], 0), c(kept[3], slope))))
-}
-
 # `observed` is sorted by size. `hints$pinned` sizes must start a piece, and `hints$shared` ones
 # may do so cheaply. `hints$forbidden` is a list of c(from, to), both included, in which none but
 # a pinned piece may start. Returns the curve, which observations it was fitted on, and their
@@ -151,5 +120,13 @@ segment_curve <- function(observed, hints = list()) {
     if (pass == 2) slivers <- in_sliver(curve, observed$size_bytes, hints)
     if (pass == 2 && !any(slivers)) break
   }
-  list(curve = with_own_tail(curve, sizes, time_s, weights, hints), kept = kept, weights = weights)
+  curve <- with_own_tail(curve, sizes, time_s, weights, hints)
+  tail <- missed_tail(curve, observed, hints)
+  if (length(tail)) {
+    curve <- with_missed_tail(curve, observed, tail, hints)
+    kept[tail] <- TRUE
+    level_s <- pmax(curve_time(curve, observed$size_bytes[kept]), SHORTEST_TIME_S)
+    weights <- relative_weights(observed$size_bytes[kept], observed$time_s[kept], level_s)
+  }
+  list(curve = curve, kept = kept, weights = weights)
 }

@@ -109,3 +109,12 @@ test_that("no piece starts in a forbidden range, unless it is pinned", {
   expect_false(any(breaks >= 2000 & breaks <= 5000))
   expect_identical(curve_breaks(segmented(observed, forbidden = forbidden, pinned = 3000)), 3000)
 })
+
+test_that("stalls among medium sizes do not outvote the few largest samples", {
+  withr::local_seed(3)
+  size_bytes <- c(round(10^seq(3, 5, length.out = 400)), 4e5, 1.3e6, 4e6)
+  stalls_s <- stats::rexp(length(size_bytes), 1 / 1e-3)
+  observed <- data.frame(size_bytes, time_s = size_bytes / 24e6 * (1 + 0.4 * (size_bytes < 2e5)))
+  observed$time_s <- observed$time_s + stalls_s
+  expect_equal(1e8 / curve_time(segment_curve(observed)$curve, 1e8), 24e6, tolerance = 0.04)
+})
