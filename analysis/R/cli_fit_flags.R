@@ -46,34 +46,9 @@ parse_steering_flags <- function(options) {
   list(pin = pin, forbid = forbid, precision = precision)
 }
 
-# Writes plan.csv, and returns the lines that say what to do with it. Another tool's samples cannot
-# be followed up: it times other things.
-offer_plan <- function(campaign, model, output) {
-  if (is.null(campaign$metadata$zoo[["Seed"]]) || is.null(model$uncertainty)) {
-    return(NULL)
-  }
-  path <- file.path(output, "plan.csv")
-  write_plan(plan_follow_ups(model), path)
-  if (!isTRUE(model$precision$is_reached)) {
-    c(
-      "To measure where the model is least sure, and fit both campaigns together:",
-      sprintf(
-        "  smpi-zoo measure --only zoo --plan %s -o MORE && smpi-zoo fit %s MORE -o BOTH",
-        shell_word(path), shell_word(output)
-      )
-    )
-  }
-}
-
 noisy_flag <- function() {
   optparse::make_option(
     "--noisy",
     action = "store_true", help = "also build platform-noisy.so, which draws the measured noise"
   )
-}
-
-offer_noisy <- function(output, line) {
-  if (file.exists(noisy_file(output, "so"))) {
-    c("or with noise, drawn from $SMPI_ZOO_SEED:", paste0("  ", noisy_smpirun_line(line)))
-  }
 }

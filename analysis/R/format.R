@@ -13,6 +13,14 @@ format_seconds <- function(seconds) {
 
 format_bytes <- function(bytes) format_scaled(bytes, 1000^(0:4), c("B", "kB", "MB", "GB", "TB"))
 
+format_size_range <- function(from_bytes, to_bytes) {
+  from <- format_bytes(from_bytes)
+  to <- format_bytes(to_bytes)
+  ifelse(from == to, from, paste(from, "to", to))
+}
+
+format_range <- function(rows) format_size_range(rows$from_bytes, rows$to_bytes)
+
 format_rate <- function(bytes_per_s) paste0(format_bytes(bytes_per_s), "/s")
 
 format_percent <- function(ratio) {

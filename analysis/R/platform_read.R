@@ -1,4 +1,4 @@
-# Reads platforms and hostfiles, ours or anyone's.
+# Reads platforms, ours or anyone's.
 
 MOST_CLUSTER_HOSTS <- 1e6
 PROFILE_ATTRIBUTES <- c(
@@ -48,42 +48,4 @@ platform_hosts <- function(document) {
     is_single <- xml2::xml_name(node) %in% c("host", "peer")
     if (is_single) xml2::xml_attr(node, "id") else cluster_hosts(node)
   }))
-}
-
-read_hostfile <- function(path) {
-  require_file(path)
-  lines <- trimws(readLines(path, warn = FALSE))
-  lines <- lines[nzchar(lines)]
-  counts <- suppressWarnings(as.integer(sub("^[^:]*:?", "", lines)))
-  rep(sub(":.*", "", lines), ifelse(is.na(counts), 1L, counts))
-}
-
-# The lines of the hostfile, or of one that lies beside the platform; else all of its hosts.
-offered_hosts <- function(platform, path, hostfile) {
-  known <- platform_hosts(platform)
-  if (!length(known)) refuse("%s has no host", path)
-  beside <- file.path(dirname(path), "hostfile")
-  if (is.null(hostfile) && isTRUE(file.size(beside) > 0) && all(read_hostfile(beside) %in% known)) {
-    hostfile <- beside
-  }
-  offered <- if (is.null(hostfile)) known else read_hostfile(hostfile)
-  if (!length(offered)) refuse("%s names no host", hostfile)
-  if (!all(offered %in% known)) {
-    unknown <- excerpt(setdiff(offered, known)[1])
-    refuse("%s names the unknown host '%s': %s has none", hostfile, unknown, path)
-  }
-  offered
-}
-
-# The platform's host for each measured rank. The measured names serve if the platform has them;
-# else the offered hosts stand in for them in order.
-replay_hosts <- function(model, platform, path, hostfile) {
-  measured <- simgrid_host_names(model$hosts)
-  if (is.null(hostfile) && all(measured %in% platform_hosts(platform))) {
-    return(measured)
-  }
-  offered <- unique(offered_hosts(platform, path, hostfile))
-  hosts <- offered[match(measured, unique(measured))]
-  if (anyNA(hosts[1:2])) refuse("%s has one host, and the campaign was measured between two", path)
-  hosts
 }

@@ -23,12 +23,6 @@ spy_regimes <- function(sizes, model = NULL) {
   )
 }
 
-format_size_range <- function(from_bytes, to_bytes) {
-  from <- format_bytes(from_bytes)
-  to <- format_bytes(to_bytes)
-  ifelse(from == to, from, paste(from, "to", to))
-}
-
 format_count <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")
 
 largest_row <- function(table, values) table[which.max(values), ]

@@ -27,10 +27,6 @@ grade_zoo <- function(errors, are_means = FALSE) {
   replace(verdicts, verdicts == "bad" & is_thin, "usable")
 }
 
-format_range <- function(rows) {
-  paste(format_bytes(rows$from_bytes), "to", format_bytes(rows$to_bytes))
-}
-
 # A data frame of verdicts with their reasons; the worst one counts.
 zoo_objections <- function(errors) {
   missed <- errors[errors$verdict != "good", ]

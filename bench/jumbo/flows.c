@@ -8,6 +8,7 @@
 #include <math.h>
 
 enum { CATS_FROM_BYTES = 1000, CATS_TO_BYTES = 100000, MEAN_CAT_BYTES = 21500 };
+enum { REHEARSED_BYTES = 1 << 20, MOST_REHEARSALS = 64 };
 enum { SMALLEST_CHAINED_BYTES = 1 << 18 }; /* smaller exchanges were seen to stay in step */
 
 static const double SHORTEST_ROUND_TRIP_S = 50e-6;
@@ -61,6 +62,13 @@ static double ping_pong(const struct part *part, int bytes) {
   return start;
 }
 
+/* As in the zoo, since inside a node a cold cache would outweigh the message. */
+static void rehearse(const struct part *part, int bytes) {
+  int rehearsed = (int)fmin(bytes, REHEARSED_BYTES);
+  for (int i = 0; i < MOST_REHEARSALS && i * rehearsed < REHEARSED_BYTES / 4; i++)
+    ping_pong(part, rehearsed);
+}
+
 static void probe(const struct part *part) {
   double round_trip_s = fmax(2 * MEAN_CAT_BYTES * part->run->s_per_byte, SHORTEST_ROUND_TRIP_S);
   while (goes_on(part)) {
@@ -68,9 +76,8 @@ static void probe(const struct part *part) {
     double pause_s =
         part->flow->pacing * round_trip_s * gsl_ran_flat(part->setting->generator, 0.2, 1.8);
     sz_pause(pause_s);
-    /* As in the zoo, since inside a node a cold cache would outweigh the message. */
-    for (int i = 0; part->flow->traffic == SZ_LOCAL && !SZ_SIMULATED && i < 4; i++)
-      ping_pong(part, 1);
+    if (part->flow->traffic == SZ_LOCAL && !SZ_SIMULATED)
+      rehearse(part, bytes);
     double start = ping_pong(part, bytes);
     record(part, bytes, pause_s, start, sz_now());
   }

@@ -48,7 +48,7 @@ static struct sz_phase *list_two_nodes(const struct sz_layout *layout, struct sz
     next++;
   }
   if (layout->node_count > 1)
-    *next++ = quiet("local", 1, (struct sz_flow){SZ_LOCAL, 0, pairs[2], 0});
+    *next++ = quiet("local", 1.5, (struct sz_flow){SZ_LOCAL, 0, pairs[2], 0});
   return next;
 }
 
