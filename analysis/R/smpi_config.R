@@ -41,6 +41,13 @@ collective_selector <- function(library) {
   if (length(known)) c("smpi/coll-selector" = known[[1]])
 }
 
+# SimGrid's Open MPI selector cuts a broadcast into small segments, which makes it several times
+# too fast where small messages travel in bursts, and divides by zero on an empty one.
+collective_config <- function(library) {
+  selector <- collective_selector(library)
+  c(selector, if (isTRUE(selector == "ompi")) c("smpi/bcast" = "binomial_tree"))
+}
+
 smpi_config <- function(model, link) {
   solved <- solve_smpi(model, link)
   threshold <- function(name) format_whole(min(model$thresholds[[name]], LARGEST_THRESHOLD))
@@ -56,7 +63,7 @@ smpi_config <- function(model, link) {
     "smpi/iprobe" = call("iprobe_s"),
     "smpi/test" = call("test_s"),
     "smpi/grow-injected-times" = "no",
-    collective_selector(model$mpi_library),
+    collective_config(model$mpi_library),
     # The measurements already hold whatever TCP's window and acknowledgements cost.
     "network/TCP-gamma" = "0",
     "network/crosstraffic" = "0"

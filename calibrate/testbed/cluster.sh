@@ -38,14 +38,13 @@ add_node() {
   echo "$SUBNET.$number $name" >>"$STATE/hosts"
   ip link add "port$number" type veth peer name eth0 netns "$name"
   ip link set "port$number" master "$switch" up
-  # Cubic, whatever the machine's default: BBR's probing would blur the planted rates. So would
-  # a window that shrinks after each pause, below what two-way traffic needs to fill the link.
+  # Cubic, whatever the machine's default: BBR's probing would blur the planted rates.
   ip -netns "$name" -batch - <<COMMANDS
 link set lo up
 link set eth0 addrgenmode none
 address add $SUBNET.$number/24 dev eth0
 link set eth0 up
-route replace $SUBNET.0/24 dev eth0 congctl cubic initcwnd 256
+route replace $SUBNET.0/24 dev eth0 congctl cubic
 COMMANDS
   shape "$rate" eth0 "$name"
   shape "$rate" "port$number"
