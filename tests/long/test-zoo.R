@@ -1,9 +1,9 @@
 # Real networks, which need an otherwise idle machine.
 
-expect_wrong_platforms_bad <- function(campaign) {
+expect_wrong_platforms_bad <- function(campaign, decades = 0:3) {
   succeed(smpi_zoo("fit", campaign))
   succeed(smpi_zoo("validate", campaign))
-  slower <- lapply(0:3, with_twice_the_latency, campaign = campaign)
+  slower <- lapply(decades, with_twice_the_latency, campaign = campaign)
   for (platform in c(with_half_the_bandwidth(campaign), slower)) {
     result <- smpi_zoo("validate", campaign, "--platform", platform)
     testthat::expect_identical(result$status, 1L)
@@ -25,7 +25,8 @@ test_that("12 s at 100 Mbit/s give 200 samples a decade, the rate, and a verdict
   expect_match(measured$stderr, "measuring: +[0-9]+%")
   expect_gte(fewest_per_decade(campaign), 200)
   expect_lt(max(zoo_samples(campaign)$start_s), 19)
-  expect_wrong_platforms_bad(campaign)
+  # From 1 kB on, the latency is a small part of this link's time, and the shaper adds wide scatter.
+  expect_wrong_platforms_bad(campaign, 0:2)
   elephants <- smpizoo::read_model(campaign)$regimes$elephants
   goodput <- 100e6 / 8 * 1448 / 1514
   expect_equal(elephants$bandwidth_bytes_per_s, goodput, tolerance = 0.05)
