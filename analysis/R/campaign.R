@@ -114,7 +114,9 @@ FEWEST_LARGE_PINGPONGS <- 10
 # What the person who uses this campaign's model must know about how it was measured.
 campaign_caveats <- function(campaign) {
   unfinished <- names(Filter(Negate(is_finished), campaign$metadata))
-  is_thinned <- !(campaign$metadata$zoo[["Thinning"]] %||% "none") == "none"
+  # A simulated network has no stalls, so a few samples tell its rate.
+  is_thinned <- (campaign$metadata$zoo[["Thinning"]] %||% "none") != "none" &&
+    !identical(campaign$metadata$zoo[["Simulated"]], "yes")
   large <- if (is_thinned) sum(campaign$zoo$size_bytes[campaign$zoo$operation == "pingpong"] >= 1e5)
   unique(c(
     unlist(lapply(campaign$metadata, metadata_warnings), use.names = FALSE),
