@@ -47,10 +47,11 @@ SMPICC ?= smpicc
 CFLAGS ?= -O2 -g
 GSL_LIBS ?= -lgsl -lgslcblas -lm
 WARNINGS := -Wall -Wextra -Wconversion
-C_OPTIONS := -std=c11 -D_GNU_SOURCE -DSZ_VERSION='"$(VERSION)"' -Ibench $(WARNINGS)
+C_OPTIONS := -std=c11 -D_GNU_SOURCE -DSZ_VERSION='"$(VERSION)"' -I. -Ibench $(WARNINGS)
 
-BENCH_SOURCES := $(filter-out %_test.c bench/spy/%,$(wildcard bench/*.c bench/*/*.c))
-UNIT_TESTS := $(patsubst bench/%.c,$(BUILD)/tests/%,$(wildcard bench/*/*_test.c))
+BENCH_SOURCES := $(filter-out %_test.c,$(wildcard bench/*.c bench/*/*.c))
+UNIT_TESTS := $(patsubst bench/%.c,$(BUILD)/tests/%,$(wildcard bench/*/*_test.c)) \
+  $(patsubst spy/%.c,$(BUILD)/tests/%,$(wildcard spy/*/*_test.c))
 R_SOURCES := $(shell find analysis -type f -not -path 'analysis/tests/*')
 SCRIPTS := $(wildcard calibrate/*.sh calibrate/*.R calibrate/srun-agent calibrate/commands/* calibrate/sbatch/* calibrate/testbed/*)
 
@@ -136,7 +137,7 @@ $(R_PACKAGE): $(R_SOURCES)
 	  { cat $(BUILD)/R.log; echo "The R package did not build; \`make measuring\` needs no R."; exit 1; } >&2
 
 # Parts with rules of their own. They add to `all`, `measuring` or BENCH_LIBS.
-include $(wildcard bench/*/*.mk calibrate/*.mk)
+include $(wildcard bench/*/*.mk calibrate/*.mk) spy/spy.mk
 
 -include $(wildcard $(BUILD)/objects/*/bench/*.d $(BUILD)/objects/*/bench/*/*.d)
 

@@ -42,7 +42,7 @@ counts <- rowSums(if (arguments[2] == "long") {
   run_files(r_files("tests/long"), run_r_tests)
 } else {
   cbind(
-    run_files(list.files("bench", "_test[.]c$", recursive = TRUE), run_c_tests),
+    run_files(list.files(c("bench", "spy"), "_test[.]c$", recursive = TRUE), run_c_tests),
     run_files(r_files("analysis/tests/testthat"), run_r_tests, package = "smpizoo"),
     run_files(r_files("tests"), run_r_tests)
   )

@@ -4,7 +4,7 @@ SPY_REPLAY_TIMEOUT_S <- 6 * 3600
 SPY_NOTABLE_SHARE <- 0.05
 SPY_EVENT_BYTES <- 48 # struct sz_event
 
-# By the keys that bench/spy/replayer/main.c prints. COUNT and TIME are sums over the ranks.
+# By the keys that spy/replayer/main.c prints. COUNT and TIME are sums over the ranks.
 SPY_TRANSLATIONS <- c(
   "any-source" = "COUNT receives from any source take the message that they took in the trace",
   "polls-waiting" = "COUNT tests and probes (TIME) that ended in a message became a wait for it",

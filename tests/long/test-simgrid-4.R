@@ -18,7 +18,7 @@ in_tree <- function(folder, script) {
 built_in_tree <- function() {
   testthat::skip_if_not(nzchar(TREE), "needs root, and a Debian 13 tree in SMPI_ZOO_SIMGRID4_ROOT")
   work <- dirname(scratch())
-  sources <- c("Makefile", "bench", "calibrate", "analysis")
+  sources <- c("Makefile", "bench", "spy", "calibrate", "analysis")
   file.copy(file.path(ROOT, sources), work, recursive = TRUE)
   in_tree(work, "make -s build/bin/smpi-zoo-bench-smpi")
   work

@@ -1,5 +1,5 @@
 /* Asks for its own figures before and after it touches 50 MB. */
-#include "../../bench/spy/smpi-zoo-spy.h"
+#include "../../spy/smpi-zoo-spy.h"
 
 #include <stdio.h>
 #include <stdlib.h>

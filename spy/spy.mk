@@ -4,8 +4,8 @@
 SPY := $(LIB)/spy
 SPY_OBJECTS := $(BUILD)/objects/spy
 SPY_LIBRARY := $(BUILD)/lib/libsmpi-zoo-spy.so
-SPY_HEADERS := bench/core/usage.h $(wildcard bench/spy/*.h bench/spy/*/*.h)
-SPY_COMMON := bench/core/usage.c bench/spy/calls.c
+SPY_HEADERS := bench/core/usage.h $(wildcard spy/*.h spy/*/*.h)
+SPY_COMMON := bench/core/usage.c spy/calls.c
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
 SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt
 
@@ -21,30 +21,32 @@ SPY_RECORDERS := $(patsubst %,$(SPY)/recorder-%.so,default $(SPY_OTHER_MPIS))
 measuring: $(SPY_LIBRARY) $(SPY)/watcher $(SPY_RECORDERS) $(BUILD)/include/smpi-zoo-spy.h
 all: $(if $(SIMULATING),$(SPY)/replayer)
 
-$(BUILD)/include/smpi-zoo-spy.h: bench/spy/smpi-zoo-spy.h
+$(BUILD)/include/smpi-zoo-spy.h: spy/smpi-zoo-spy.h
 	@install -D -m 644 $< $@
 
-$(SPY_LIBRARY): $(wildcard bench/spy/preload/*.c) $(SPY_COMMON) $(SPY_HEADERS)
+$(SPY_LIBRARY): $(wildcard spy/preload/*.c) $(SPY_COMMON) $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(SPY_SHARED_FLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) $(filter %.c,$^) -ldl -o $@
 
-$(SPY)/watcher: $(wildcard bench/spy/watcher/*.c) bench/core/usage_rows.c $(SPY_COMMON) $(SPY_HEADERS)
+$(SPY)/watcher: $(wildcard spy/watcher/*.c) bench/core/usage_rows.c $(SPY_COMMON) $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -o $@
 
 # Compiled as one unit, so that the steps of a call are inlined into each other. Linked without the
 # MPI library: a recorder must find the program's, and never bring in a second one.
-$(SPY)/recorder-%.so: $(wildcard bench/spy/recorder/*.c) $(SPY_COMMON) $(SPY_HEADERS) $(LIB)/build.sh
+$(SPY)/recorder-%.so: $(wildcard spy/recorder/*.c) $(SPY_COMMON) $(SPY_HEADERS) $(LIB)/build.sh
 	@mkdir -p $(@D) $(SPY_OBJECTS)
-	@printf '#include "%s"\n' $(patsubst bench/%,%,$(filter %.c,$^)) >$(SPY_OBJECTS)/$*.c
+	@printf '#include "%s"\n' $(filter %.c,$^) >$(SPY_OBJECTS)/$*.c
 	$(if $(filter default,$*),$(MPICC),mpicc.$*) $(SPY_SHARED_FLAGS) -c $(SPY_OBJECTS)/$*.c -o $(SPY_OBJECTS)/$*.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread $(SPY_OBJECTS)/$*.o -o $@
 
-$(SPY)/replayer: $(wildcard bench/spy/replayer/*.c) bench/spy/recorder/table.c bench/spy/calls.c \
+$(SPY)/replayer: $(wildcard spy/replayer/*.c) spy/recorder/table.c spy/calls.c \
   bench/core/fail.c $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -O1 $(LDFLAGS) $(filter %.c,$^) -o $@
 
-$(BUILD)/tests/spy/table_test: bench/spy/recorder/table.c
-$(BUILD)/tests/spy/chains_test: bench/spy/replayer/chains.c
-$(BUILD)/tests/spy/%: private CFLAGS += $(C_OPTIONS)
+$(BUILD)/tests/recorder/table_test: spy/recorder/table.c
+$(BUILD)/tests/replayer/chains_test: spy/replayer/chains.c
+$(BUILD)/tests/%: spy/%.c $(SPY_HEADERS)
+	@mkdir -p $(@D)
+	$(MPICC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -lcmocka $(LDLIBS) -o $@
