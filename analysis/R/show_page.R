@@ -2,10 +2,15 @@
 
 page_file <- function(name) system.file("page", name, package = "smpizoo", mustWork = TRUE)
 
-# Character references mean the same, and nothing more, in Markdown, in HTML and in any locale.
-escape_text <- function(text) {
+# One line of valid UTF-8 for each value.
+plain_text <- function(text) {
   text <- iconv(gsub("[\001-\037]", " ", text, useBytes = TRUE), "UTF-8", "UTF-8", sub = "?")
-  vapply(ifelse(is.na(text), "-", text), function(string) {
+  replace(text, is.na(text), "-")
+}
+
+# For Markdown, in which a character reference means its character and nothing more.
+escape_text <- function(text) {
+  vapply(plain_text(text), function(string) {
     codes <- utf8ToInt(string)
     characters <- intToUtf8(codes, multiple = TRUE)
     is_plain <- characters %in% c(letters, LETTERS, 0:9, " ")
@@ -13,21 +18,35 @@ escape_text <- function(text) {
   }, "", USE.NAMES = FALSE)
 }
 
+cell_text <- function(value) {
+  if (is.numeric(value)) value <- format(value, digits = 3, scientific = FALSE, trim = TRUE)
+  as.character(value)
+}
+
 inline_text <- function(value) {
   if (inherits(value, "knit_asis")) {
     return(paste(value, collapse = ""))
   }
-  if (is.numeric(value)) value <- format(value, digits = 3, scientific = FALSE, trim = TRUE)
-  paste(escape_text(as.character(value)), collapse = ", ")
+  paste(escape_text(cell_text(value)), collapse = ", ")
 }
 
 markdown_block <- function(lines) knitr::asis_output(paste(c("\n", lines, "\n"), collapse = "\n"))
 
-html_block <- function(...) markdown_block(c("```{=html}", c(...), "```"))
-
-element <- function(name, html, class = NULL) {
-  sprintf("<%s%s>%s</%s>", name, paste0("", sprintf(' class="%s"', class)), html, name)
+# Tags of htmltools, which pandoc passes on untouched. No run of backticks in them ends the fence.
+html_block <- function(...) {
+  html <- as.character(htmltools::tagList(...))
+  fence <- strrep("`", max(2, attr(gregexpr("`+", html)[[1]], "match.length")) + 1)
+  markdown_block(c(paste0(fence, "{=html}"), html, fence))
 }
+
+# An element for each string.
+text_tags <- function(name, text, ...) {
+  lapply(plain_text(text), htmltools::tags[[name]], ...)
+}
+
+list_tag <- function(text) if (length(text)) htmltools::tags$ul(text_tags("li", text))
+
+joined_lines <- function(text) paste(plain_text(text), collapse = "\n")
 
 #' The format of a page
 #'
@@ -88,32 +107,32 @@ page_heading <- function(text, level = 2) {
 
 #' @rdname page_parts
 #' @export
-page_text <- function(text) html_block(element("p", escape_text(text)))
+page_text <- function(text) html_block(text_tags("p", text))
 
 #' @rdname page_parts
 #' @export
-page_list <- function(text) {
-  html_block(if (length(text)) c("<ul>", element("li", escape_text(text)), "</ul>"))
-}
+page_list <- function(text) html_block(list_tag(text))
 
 #' @rdname page_parts
 #' @export
 page_code <- function(text) {
-  html_block(element("pre", element("code", paste(escape_text(text), collapse = "\n")), "copy"))
+  code <- htmltools::code(joined_lines(text), .noWS = "outside")
+  html_block(htmltools::pre(code, class = "copy"))
 }
 
 #' @rdname page_parts
 #' @export
 page_details <- function(title, text) {
-  lines <- element("pre", paste(escape_text(text), collapse = "\n"))
-  html_block("<details>", element("summary", escape_text(title)), lines, "</details>")
+  html_block(htmltools::tags$details(
+    text_tags("summary", title), htmltools::pre(joined_lines(text))
+  ))
 }
 
 #' @rdname page_parts
 #' @export
 page_numbers <- function(values, labels) {
-  cards <- paste0(element("dt", escape_text(labels)), element("dd", escape_text(values)))
-  html_block('<dl class="numbers">', element("div", cards), "</dl>")
+  cards <- Map(htmltools::div, text_tags("dt", labels), text_tags("dd", values))
+  html_block(htmltools::tags$dl(cards, class = "numbers"))
 }
 
 #' @rdname page_parts
@@ -123,16 +142,13 @@ page_table <- function(table, left = names(table)[1], caption = NULL) {
     return(page_join())
   }
   sides <- ifelse(names(table) %in% left, "left", "right")
-  cells <- Map(function(column, side) {
-    if (is.numeric(column)) column <- format(column, digits = 3, scientific = FALSE, trim = TRUE)
-    element("td", escape_text(as.character(column)), side)
-  }, table, sides)
-  header <- paste(element("th", escape_text(names(table)), sides), collapse = "")
-  html_block(
-    '<div class="table"><table>', element("caption", escape_text(caption)),
-    element("thead", element("tr", header)), "<tbody>",
-    element("tr", do.call(paste0, unname(cells))), "</tbody></table></div>"
-  )
+  tags <- htmltools::tags
+  row_tag <- function(cell_tag, text) tags$tr(unname(Map(cell_tag, plain_text(text), class = sides)))
+  cells <- do.call(cbind, lapply(table, cell_text))
+  html_block(tags$div(class = "table", tags$table(
+    text_tags("caption", caption), tags$thead(row_tag(tags$th, names(table))),
+    tags$tbody(lapply(seq_len(nrow(cells)), function(row) row_tag(tags$td, cells[row, ])))
+  )))
 }
 
 #' @rdname page_parts
@@ -141,7 +157,7 @@ page_figure <- function(plot, caption = plot$labels$caption, height = figure_hei
   if (is.null(plot)) {
     return(page_join())
   }
-  caption <- escape_text(caption %||% "")
+  caption <- plain_text(caption %||% "")
   image <- tempfile(fileext = ".png")
   on.exit(unlink(image))
   # One figure that odd data breaks must not cost the page.
@@ -150,12 +166,11 @@ page_figure <- function(plot, caption = plot$labels$caption, height = figure_hei
     "a figure is left out"
   )
   if (!file.exists(image)) {
-    return(html_block(element("p", paste("This figure could not be drawn:", caption))))
+    return(page_text(paste("This figure could not be drawn:", caption)))
   }
-  html_block(
-    sprintf('<figure><img src="%s" alt="%s">', knitr::image_uri(image), caption),
-    element("figcaption", caption), "</figure>"
-  )
+  html_block(htmltools::tags$figure(
+    htmltools::img(src = knitr::image_uri(image), alt = caption), text_tags("figcaption", caption)
+  ))
 }
 
 figure_height <- function(plot) if (inherits(plot$facet, "FacetNull")) 4.2 else 6.2

@@ -18,14 +18,14 @@ format_node_link <- function(model) {
   )
 }
 
-format_sharing <- function(model) {
+# Sentences under their titles.
+platform_notes <- function(model) {
   node <- model$node
   selector <- collective_selector(model$mpi_library)
   limits <- beyond_smpi(model)
   local <- model$local
-  c(
-    "In the platform",
-    format_paragraph(c(
+  Filter(length, list(
+    "In the platform" = c(
       if (is.null(model$sharing)) {
         "Sharing was not measured: flows split a link evenly, and its directions are independent."
       } else if (!is_one_node(model)) {
@@ -44,8 +44,12 @@ format_sharing <- function(model) {
         sprintf("Hosts have %d cores of %.3g Gflop/s.", node$cores, node$flops_per_s / 1e9)
       },
       sprintf("Collectives follow SMPI's %s selector.", selector %||% "default")
-    )),
-    if (length(limits)) "What SMPI cannot express",
-    format_paragraph(sprintf("%s: %s", names(limits), limits))
-  )
+    ),
+    "What SMPI cannot express" = sprintf("%s: %s", names(limits), limits)
+  ))
+}
+
+format_sharing <- function(model) {
+  notes <- platform_notes(model)
+  unlist(Map(c, names(notes), lapply(notes, format_paragraph)), use.names = FALSE)
 }

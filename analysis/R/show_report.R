@@ -26,9 +26,10 @@ report_verdict <- function(campaign, validation) {
   box <- function(class, title, meaning, reasons) {
     page_join(
       page_text(name_origin(campaign$metadata[[1]])),
-      html_block(sprintf('<section class="verdict %s">', class)),
-      html_block(element("p", paste(element("strong", escape_text(title)), escape_text(meaning)))),
-      page_list(reasons), html_block("</section>")
+      html_block(htmltools::tags$section(
+        class = paste("verdict", class),
+        htmltools::p(htmltools::strong(title), plain_text(meaning)), list_tag(reasons)
+      ))
     )
   }
   faults <- if (!is.null(campaign$path)) fault_sentences(read_pool(campaign$path)$runs)
@@ -144,11 +145,10 @@ report_errors <- function(validation) {
 #' @rdname report_parts
 #' @export
 report_platform <- function(model) {
-  # The terminal's paragraphs: a title is flush left, and a line that goes on is indented twice.
-  lines <- strsplit(gsub("\n {4}", " ", paste(format_sharing(model), collapse = "\n")), "\n")[[1]]
-  page_join(lapply(split(lines, cumsum(!startsWith(lines, " "))), function(part) {
-    list(page_heading(part[1], 3), page_list(trimws(part[-1])))
-  }))
+  notes <- platform_notes(model)
+  page_join(Map(function(title, sentences) {
+    list(page_heading(title, 3), page_list(sentences))
+  }, names(notes), notes))
 }
 
 #' @rdname report_parts
