@@ -36,10 +36,6 @@ summarise_experiments <- function(campaign, path) {
   }))
 }
 
-same_folder <- function(one, other) {
-  identical(normalizePath(one, mustWork = FALSE), normalizePath(other, mustWork = FALSE))
-}
-
 default_output <- function(input) {
   if (is_campaign(input)) {
     return(input)

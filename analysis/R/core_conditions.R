@@ -8,3 +8,11 @@ refuse_usage <- function(format, ...) refuse(format, ..., class = "smpizoo_usage
 caution <- function(format, ...) {
   warning(warningCondition(sprintf(format, ...), class = "smpizoo_warning"))
 }
+
+# A damaged capture must not cost the answers that the timings give.
+or_caution <- function(work, consequence, otherwise = NULL) {
+  tryCatch(work, smpizoo_error = function(condition) {
+    caution("%s; %s", conditionMessage(condition), consequence)
+    otherwise
+  })
+}

@@ -46,3 +46,7 @@ find_program <- function(name) {
   found <- Filter(file.exists, file.path(folders[nzchar(folders)], name))
   if (length(found)) normalizePath(found[1])
 }
+
+same_folder <- function(one, other) {
+  identical(normalizePath(one, mustWork = FALSE), normalizePath(other, mustWork = FALSE))
+}

@@ -49,3 +49,10 @@ format_paragraph <- function(text, indent = 2) {
 shell_word <- function(text) {
   if (grepl("^[A-Za-z0-9_./][A-Za-z0-9_./+-]*$", text)) text else shQuote(text)
 }
+
+list_some <- function(words, most = 6) {
+  more <- length(words) - most
+  paste(c(utils::head(words, most), if (more > 0) sprintf("and %d more", more)), collapse = ", ")
+}
+
+format_count <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")

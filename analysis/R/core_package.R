@@ -19,4 +19,4 @@ log_grid <- function(from_bytes, to_bytes, per_decade) {
   unique(c(from_bytes, inner, to_bytes))
 }
 
-bind_rows <- function(frames) data.table::setDF(data.table::rbindlist(frames))
+decade_of <- function(size_bytes) as.integer(floor(log10(pmax(size_bytes, 1))))

@@ -2,11 +2,8 @@ CALLS <- c("wtime", "iprobe", "test", "pingpong")
 
 # Each table of a campaign, the experiment whose metadata describes it, and its columns.
 campaign_tables <- function() {
-  zoo_columns <- list(
-    operation = OPERATIONS, size_bytes = "size", start_s = "number", duration_s = "seconds"
-  )
   c(list(
-    zoo = list(experiment = "zoo", columns = zoo_columns),
+    zoo = list(experiment = "zoo", columns = ZOO_COLUMNS),
     calls = list(experiment = "zoo", columns = list(
       call = CALLS, count = "count", start_s = "number", duration_s = "seconds"
     )),
@@ -15,7 +12,7 @@ campaign_tables <- function() {
       source = "size", destination = "size", pacing = "number", size_bytes = "size",
       pause_s = "seconds", start_s = "number", duration_s = "seconds"
     )),
-    local = list(experiment = "jumbo", columns = zoo_columns),
+    local = list(experiment = "jumbo", columns = ZOO_COLUMNS),
     patterns = list(experiment = "patterns", columns = list(
       pattern = names(PATTERN_KINDS), ranks = "count", size_bytes = "size", steps = "count",
       start_s = "number", duration_s = "seconds"
@@ -25,36 +22,10 @@ campaign_tables <- function() {
   ), ping_tables())
 }
 
-holds_campaign <- function(path) {
-  length(list.files(path, "[.]meta$|^(zoo[.]csv|model[.]json|platform[.]xml|hostfile)$")) > 0
-}
-
 campaign_experiments <- function() unique(vapply(campaign_tables(), `[[`, "", "experiment"))
 
 is_campaign <- function(path) {
   any(file.exists(file.path(path, c("zoo.csv", paste0(campaign_experiments(), ".meta")))))
-}
-
-new_campaign <- function(path, metadata, tables) {
-  structure(c(list(path = path, metadata = metadata), tables), class = "smpizoo_campaign")
-}
-
-read_campaign_table <- function(path, name, columns, metadata) {
-  file <- file.path(path, paste0(name, ".csv"))
-  # A run can be ended between an experiment's metadata and its first rows.
-  if (name != "zoo" && !is_finished(metadata) && !isTRUE(file.size(file) > 0)) {
-    return(NULL)
-  }
-  table <- read_table(file, columns, may_be_cut = !is_finished(metadata))
-  is_main <- basename(attr(metadata, "path")) == paste0(name, ".meta")
-  recorded <- if (is_main) metadata_number(metadata, "Samples", 0) else 0
-  if (nrow(table) < recorded) {
-    refuse(
-      "%s is cut: it has %d of the %.0f samples measured. If rows were removed on purpose, %s",
-      file, nrow(table), recorded, sprintf("delete the Samples line of %s.meta", name)
-    )
-  }
-  table
 }
 
 #' Read a campaign

@@ -1,41 +1,3 @@
-FEWEST_OBSERVATIONS <- 20
-FEWEST_SIZES <- 8
-
-require_enough <- function(observed, operation) {
-  sizes <- data.table::uniqueN(observed$size_bytes)
-  if (nrow(observed) < FEWEST_OBSERVATIONS || sizes < FEWEST_SIZES) {
-    refuse(
-      "too few samples of %s: %d to fit, at %d sizes; a fit needs %d, at %d sizes or more",
-      operation, nrow(observed), sizes, FEWEST_OBSERVATIONS, FEWEST_SIZES
-    )
-  }
-  if (operation == "pingpong" && median(observed$time_s) < SHORTEST_TIME_S) {
-    refuse("most ping-pongs took no time at all: the timer is too coarse, or the file is garbled")
-  }
-}
-
-# The ping-pong goes first, and lends its breakpoints to the others. A send or a late receive
-# changes its nature at a threshold, so these curves break there.
-fit_curves <- function(campaign, constraints = NULL) {
-  thresholds <- unlist(measured_thresholds(campaign$metadata$zoo)[1:2])
-  pinned <- list(send = thresholds[2], recv = thresholds)
-  fitted <- list(curves = list(), samples = list())
-  for (operation in OPERATIONS) {
-    observed <- observations(campaign, operation, held_out = FALSE)
-    require_enough(observed, operation)
-    shared <- unique(c(thresholds, unlist(lapply(fitted$curves, curve_breaks))))
-    hints <- list(pinned = pinned[[operation]], shared = shared)
-    parts <- fit_operation(campaign, operation, observed, hints, constraints)
-    for (name in names(parts)) fitted[[name]][[operation]] <- parts[[name]]
-    if (operation == "pingpong") {
-      fitted$range_bytes <- range(observed$size_bytes)
-      fitted$regimes <- summarise_regimes(parts$curves, observed)
-      fitted$steadiness <- judge_steadiness(observed, parts$curves)
-    }
-  }
-  fitted
-}
-
 # Seconds for each call that the campaign timed.
 fit_calls <- function(campaign) {
   calls <- campaign$calls
@@ -91,4 +53,18 @@ fit_model <- function(campaign, pin = NULL, forbid = NULL, precision = NULL) {
     caveats = as.character(c(campaign_caveats(campaign), sharing_caveats(sharing)))
   ))
   with_certainty(model, fitted, constraints, metadata, precision)
+}
+
+# The curves and intervals of a campaign that is still being measured, and whose other experiments
+# may have no samples yet. NULL while the zoo has too few.
+fit_zoo_so_far <- function(path) {
+  tables <- campaign_tables()[c("zoo", "followup")]
+  tables <- tables[file.exists(file.path(path, paste0(names(tables), ".meta")))]
+  if (!length(tables)) refuse("%s holds no zoo: does rank 0 see the same folder?", path)
+  metadata <- Map(\(name) read_metadata(file.path(path, paste0(name, ".meta"))), names(tables))
+  campaign <- new_campaign(path, metadata, Map(function(name, table) {
+    read_campaign_table(path, name, table$columns, metadata[[name]])
+  }, names(tables), tables))
+  fitted <- tryCatch(fit_curves(campaign), smpizoo_error = function(condition) NULL)
+  if (!is.null(fitted)) with_certainty(new_model(fitted), fitted, NULL, metadata$zoo, NULL)
 }

@@ -46,13 +46,6 @@ judge_ratio <- function(ratio, matters = 1.15, wanders = 3) {
   if (isTRUE(ratio$low > matters^-3 && ratio$high < matters^3)) "alike" else "unsure"
 }
 
-format_factor <- function(ratio) {
-  if (!isTRUE(ratio$high < 100 * ratio$low)) {
-    return(sprintf("x%.2f [no interval]", ratio$ratio))
-  }
-  sprintf("x%.2f [%.2f, %.2f]", ratio$ratio, ratio$low, ratio$high)
-}
-
 # Which positive values lie in the window, `width` to either side, that holds the most weight.
 densest_cluster <- function(values, weights = rep(1, length(values)), width = 0.1) {
   order <- order(values)
@@ -70,11 +63,4 @@ dominant_cluster <- function(values, weights, series, fewest_series = 3, share =
   is_dominant <- length(unique(series[inside])) >= fewest_series &&
     sum(weights[inside]) >= share * sum(weights)
   inside & is_dominant
-}
-
-format_estimate <- function(estimated, format = format_seconds) {
-  if (!isTRUE(is.finite(estimated$error))) {
-    return(paste(format(estimated$value), "(error unknown)"))
-  }
-  paste(format(estimated$value), "+/-", format(signif(estimated$error, 2)))
 }

@@ -24,8 +24,6 @@ ping_tables <- function() {
   ), function(columns) list(experiment = "ping", columns = columns))
 }
 
-take_rows <- function(table, rows) data.table::setDF(lapply(table, `[`, rows))
-
 # In time order, with `series` as a row number of the table of series. A run that was killed may
 # have written a last series that is not listed.
 rows_of_series <- function(table, series) {

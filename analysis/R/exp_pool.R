@@ -2,7 +2,6 @@
 # raw data; the pool's own tables are derived, and every fit makes them anew.
 
 MOST_POOLED_SAMPLES <- 4e6
-POOLED_TABLES <- c("zoo", "calls", "followup")
 
 stored_zoo_metadata <- function(path) {
   file <- file.path(path, "zoo.meta")

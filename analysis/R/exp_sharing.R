@@ -1,7 +1,5 @@
 # What limits flows that run at once: the part of the model that jumbo measures.
 
-is_crowded <- function(metadata) identical(metadata[["Waiting"]], "yielding")
-
 # The most that any number of pairs moved, relative to one. A gain counts only beyond its noise.
 pairs_gain <- function(pairs) {
   gains <- ifelse((pairs$low > 1) %in% TRUE, pairs$ratio, pmin(pairs$ratio, 1))

@@ -23,8 +23,6 @@ spy_regimes <- function(sizes, model = NULL) {
   )
 }
 
-format_count <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")
-
 largest_row <- function(table, values) table[which.max(values), ]
 
 rank_bottleneck <- function(ranks) {

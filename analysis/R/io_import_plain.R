@@ -127,7 +127,7 @@ read_plain_table <- function(lines, at, above, separator, path, options) {
   cells <- split_cells(lines[at], separator)
   cells <- cells[, seq_len(max(which(colMeans(cells != "") > 0.5), 1)), drop = FALSE]
   names <- find_header(above, separator, ncol(cells), options$columns) %||% character(ncol(cells))
-  if (all(names(campaign_tables()$zoo$columns) %in% names)) {
+  if (all(names(ZOO_COLUMNS) %in% names)) {
     refuse("%s is one table of a campaign: name its folder", path)
   }
   columns <- if (is.null(options$columns)) {

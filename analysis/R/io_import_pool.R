@@ -4,11 +4,6 @@
 # such as inside a node and between two.
 RUN_SPREAD <- c(notable = 1.25, largest = 2)
 
-list_some <- function(words, most = 6) {
-  more <- length(words) - most
-  paste(c(utils::head(words, most), if (more > 0) sprintf("and %d more", more)), collapse = ", ")
-}
-
 name_run <- function(run) sprintf("%s at line %.0f", run$name, run$line)
 
 usable_rows <- function(run) run$rows[is_usable_row(run$rows), ]

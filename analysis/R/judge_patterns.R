@@ -1,11 +1,5 @@
 # Measured patterns against the same code's times in SimGrid.
 
-PATTERN_KINDS <- c(
-  exchange = "point-to-point", request = "point-to-point", stream = "point-to-point",
-  ring = "point-to-point", halo = "point-to-point", broadcast = "collective",
-  allreduce = "collective", alltoall = "collective"
-)
-
 PATTERN_KEYS <- c("pattern", "ranks", "size_bytes")
 
 # Among fewer samples a stall cannot be told from a second mode, and the median stands in.

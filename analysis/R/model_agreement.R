@@ -4,8 +4,6 @@
 POOL_TOLERANCE <- 0.08
 MOST_SEEDS <- 12
 
-measured_pair <- function(campaign) metadata_list(campaign$metadata$zoo, "Hosts")[1:2]
-
 name_pair <- function(pair) paste(unique(sort(pair, method = "radix")), collapse = " and ")
 
 is_apart <- function(readings, group, launch, tolerance) {

@@ -64,16 +64,3 @@ constrain_hints <- function(hints, constraints, operation, sizes) {
   hints$pinned <- c(hints$pinned, pins)
   hints
 }
-
-format_constraints <- function(constraints) {
-  if (is.null(constraints)) {
-    return(NULL)
-  }
-  from <- format_whole(constraints$from_bytes)
-  what <- ifelse(
-    constraints$kind == "pin", sprintf("pinned at %s B", from),
-    sprintf("forbidden from %s to %s B", from, format_whole(constraints$to_bytes))
-  )
-  whose <- vapply(split(constraints$operation, factor(what, unique(what))), toString, "")
-  sprintf("Breakpoint %s for %s.", names(whose), whose)
-}

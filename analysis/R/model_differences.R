@@ -1,9 +1,6 @@
 # Whether the levels of two groups of launches differ by more than their noise.
 # docs/compare.md gives the reasons.
 
-# Hundreds of overlapping ranges are tried, so the limit is far out.
-NOISE_DEVIATIONS <- 4
-
 # The weighted mean of some launches and its variance; and their `excess` variance, which nothing
 # within them explains (DerSimonian and Laird's estimator).
 combine_launches <- function(readings, launches) {

@@ -47,8 +47,6 @@ anchor_shift <- function(anchors, span_s) {
   }
 }
 
-decade_of <- function(size_bytes) as.integer(floor(log10(pmax(size_bytes, 1))))
-
 # `observed` and the follow-ups that aim at pieces, brought to the speed of the whole run.
 with_follow_ups <- function(observed, campaign, operation) {
   added <- follow_ups(campaign, operation, "piece")

@@ -2,6 +2,8 @@
 # split between the fit and the validation.
 
 HELD_OUT_EVERY <- 5
+FEWEST_OBSERVATIONS <- 20
+FEWEST_SIZES <- 8
 
 # Back-to-back repeats of one size share their luck, and the first is often cold: they count as
 # one observation.
@@ -48,4 +50,23 @@ observations <- function(campaign, operation, held_out, collapse = TRUE) {
     start_s = zoo$start_s[rows]
   )
   if (has_repeats && collapse) collapse_repeats(observed) else observed
+}
+
+summary_observations <- function(campaign, operation) {
+  rows <- which(campaign$zoo$operation == operation)
+  times <- list(size_bytes = campaign$zoo$size_bytes[rows], time_s = sample_times(campaign, rows))
+  data.frame(by_size(times), start_s = 0)
+}
+
+require_enough <- function(observed, operation) {
+  sizes <- data.table::uniqueN(observed$size_bytes)
+  if (nrow(observed) < FEWEST_OBSERVATIONS || sizes < FEWEST_SIZES) {
+    refuse(
+      "too few samples of %s: %d to fit, at %d sizes; a fit needs %d, at %d sizes or more",
+      operation, nrow(observed), sizes, FEWEST_OBSERVATIONS, FEWEST_SIZES
+    )
+  }
+  if (operation == "pingpong" && median(observed$time_s) < SHORTEST_TIME_S) {
+    refuse("most ping-pongs took no time at all: the timer is too coarse, or the file is garbled")
+  }
 }

@@ -1,7 +1,6 @@
 # The model of a campaign that holds only ping-pongs, as other tools' tables do. Most are summaries:
 # a few dozen sizes, each with a mean. None can be spared for validation, and none shows the noise.
 
-MOST_SUMMARY_SIZES <- 400
 MOST_SUMMARY_PIECES <- 8
 
 # A piece must explain at least this relative error of one size.
@@ -9,37 +8,6 @@ SUMMARY_TOLERANCE <- 0.03
 
 # SMPI's own default. It is at or above most libraries', so that no working program deadlocks.
 ASSUMED_SYNCHRONOUS_BYTES <- 65536
-
-PINGPONG_ONLY_CAVEAT <- paste(
-  "a ping-pong cannot tell overheads, thresholds or sharing. Assumed instead: sends and receives",
-  "cost no time of their own; a send waits for its receiver from 64 KiB on; flows share a link",
-  "evenly, and its two directions are independent"
-)
-
-is_pingpong_only <- function(campaign) identical(campaign$metadata$zoo[["Operations"]], "pingpong")
-
-is_summary <- function(campaign) identical(campaign$metadata$zoo[["Summary"]], "yes")
-
-measured_operations <- function(campaign) if (is_pingpong_only(campaign)) "pingpong" else OPERATIONS
-
-# One time for each size, in order. A few values are the means of as many runs; many are samples.
-by_size <- function(rows) {
-  sizes <- sort(unique(rows$size_bytes))
-  place <- match(rows$size_bytes, sizes)
-  time_s <- rows$time_s[match(seq_along(sizes), place)]
-  is_repeated <- place %in% place[duplicated(place)]
-  time_s[sort(unique(place[is_repeated]))] <- vapply(
-    split(rows$time_s[is_repeated], place[is_repeated]),
-    function(times) if (length(times) < 20) median(times) else typical_mean(times), 1
-  )
-  data.frame(size_bytes = sizes, time_s)
-}
-
-summary_observations <- function(campaign, operation) {
-  rows <- which(campaign$zoo$operation == operation)
-  times <- list(size_bytes = campaign$zoo$size_bytes[rows], time_s = sample_times(campaign, rows))
-  data.frame(by_size(times), start_s = 0)
-}
 
 # A row that a stall hit takes over twice as long as both of its neighbours, and one that takes less
 # than half has lost a digit. Less is needed of the first row, which is often cold.

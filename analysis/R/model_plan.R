@@ -76,17 +76,3 @@ write_plan <- function(plan, path) {
   plan[numbers] <- lapply(plan[numbers], format_whole)
   write_table(plan, path)
 }
-
-# The curves and intervals of a campaign that is still being measured, and whose other experiments
-# may have no samples yet. NULL while the zoo has too few.
-fit_zoo_so_far <- function(path) {
-  tables <- campaign_tables()[c("zoo", "followup")]
-  tables <- tables[file.exists(file.path(path, paste0(names(tables), ".meta")))]
-  if (!length(tables)) refuse("%s holds no zoo: does rank 0 see the same folder?", path)
-  metadata <- Map(\(name) read_metadata(file.path(path, paste0(name, ".meta"))), names(tables))
-  campaign <- new_campaign(path, metadata, Map(function(name, table) {
-    read_campaign_table(path, name, table$columns, metadata[[name]])
-  }, names(tables), tables))
-  fitted <- tryCatch(fit_curves(campaign), smpizoo_error = function(condition) NULL)
-  if (!is.null(fitted)) with_certainty(new_model(fitted), fitted, NULL, metadata$zoo, NULL)
-}

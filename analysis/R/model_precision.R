@@ -77,9 +77,3 @@ judge_precision <- function(model, metadata, precision) {
     )))
   )
 }
-
-format_certainty <- function(model) {
-  format_paragraph(indent = 0, c(
-    format_constraints(model$constraints), model$precision$sentences, model$steadiness$sentences
-  ))
-}

@@ -18,6 +18,9 @@ LATE_RECEIVE_MARGIN <- 1.5
 WIDEST_BUMP_CELLS <- 9
 NEIGHBOUR_CELLS <- c(1, 3)
 
+# Hundreds of overlapping ranges are tried, so the limit is far out.
+NOISE_DEVIATIONS <- 4
+
 # A probe is a weighted sum of levels: the mean of the cells from `first` to `last`, less the mean
 # of `reach` cells on each side. Launch noise moves neighbours together, and cancels in the latter.
 list_probes <- function(cell_count, reaches = 0) {

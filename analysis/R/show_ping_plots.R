@@ -1,7 +1,5 @@
 # A figure for each of ping's questions.
 
-in_order <- function(labels) factor(labels, unique(labels))
-
 palette_of <- function(...) {
   names <- c(...)
   stats::setNames(rep_len(c(COLOURS[-1], COLOURS[1]), length(names)), names)

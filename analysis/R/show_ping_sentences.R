@@ -16,14 +16,6 @@ format_share <- function(share) format_estimate(share, format_percent)
 
 format_byte_count <- function(bytes) paste(format_whole(bytes), "B")
 
-format_cell <- function(size_bytes, sleep_latencies) {
-  sprintf("S = %s, T = %s", format_bytes(size_bytes), format_latencies(sleep_latencies))
-}
-
-format_latencies <- function(count) {
-  paste0(three_digits(count), ifelse(count == 0, "", ifelse(count == 1, " latency", " latencies")))
-}
-
 say_trigger <- function(findings) {
   triggers <- findings$triggers
   share <- format_share(triggers$aggregated_share)

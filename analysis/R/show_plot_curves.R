@@ -1,9 +1,5 @@
 MOST_PLOTTED_POINTS <- 3000
 
-thin_rows <- function(rows, most = MOST_PLOTTED_POINTS) {
-  rows[unique(round(seq(1, nrow(rows), length.out = min(most, nrow(rows))))), ]
-}
-
 # Points along each piece, grouped so that a jump stays a gap.
 piece_lines <- function(model) {
   range_bytes <- pmax(model$range_bytes, 1)

@@ -3,7 +3,7 @@ plot_probes <- function(jumbo) {
   rows <- jumbo[
     is_probe(jumbo$traffic) & jumbo$test %in% names(layers) & jumbo$destination == 1,
   ]
-  rows <- thin_rows(rows)
+  rows <- thin_rows(rows, MOST_PLOTTED_POINTS)
   rows$layer <- layers[as.character(rows$test)]
   ggplot2::ggplot(rows, ggplot2::aes(.data$size_bytes, .data$duration_s, colour = .data$layer)) +
     ggplot2::geom_point(size = 1, alpha = 0.6) +

@@ -1,11 +1,5 @@
 # ggplot2 is called by its full name throughout: loading it takes longer than a whole fit.
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-COLOURS <- c(
-  grey = "#8c8c8c", blue = "#0072B2", red = "#D55E00", green = "#009E73", orange = "#E69F00",
-  purple = "#CC79A7", sky = "#56B4E9"
-)
-
 OPERATION_TITLES <- c(
   pingpong = "Ping-pong, one way", send = "MPI_Send", isend = "MPI_Isend call",
   recv = "Late MPI_Recv"
@@ -42,3 +36,5 @@ save_plot <- function(plot, path, width = 10, height = 7) {
     print(plot)
   })
 }
+
+in_order <- function(labels) factor(labels, unique(labels))

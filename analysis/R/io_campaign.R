@@ -1,0 +1,49 @@
+# A campaign as a value: its metadata and its tables, whichever experiments they belong to.
+
+ZOO_COLUMNS <- list(
+  operation = OPERATIONS, size_bytes = "size", start_s = "number", duration_s = "seconds"
+)
+
+MOST_SUMMARY_SIZES <- 400
+
+PINGPONG_ONLY_CAVEAT <- paste(
+  "a ping-pong cannot tell overheads, thresholds or sharing. Assumed instead: sends and receives",
+  "cost no time of their own; a send waits for its receiver from 64 KiB on; flows share a link",
+  "evenly, and its two directions are independent"
+)
+
+new_campaign <- function(path, metadata, tables) {
+  structure(c(list(path = path, metadata = metadata), tables), class = "smpizoo_campaign")
+}
+
+holds_campaign <- function(path) {
+  length(list.files(path, "[.]meta$|^(zoo[.]csv|model[.]json|platform[.]xml|hostfile)$")) > 0
+}
+
+read_campaign_table <- function(path, name, columns, metadata) {
+  file <- file.path(path, paste0(name, ".csv"))
+  # A run can be ended between an experiment's metadata and its first rows.
+  if (name != "zoo" && !is_finished(metadata) && !isTRUE(file.size(file) > 0)) {
+    return(NULL)
+  }
+  table <- read_table(file, columns, may_be_cut = !is_finished(metadata))
+  is_main <- basename(attr(metadata, "path")) == paste0(name, ".meta")
+  recorded <- if (is_main) metadata_number(metadata, "Samples", 0) else 0
+  if (nrow(table) < recorded) {
+    refuse(
+      "%s is cut: it has %d of the %.0f samples measured. If rows were removed on purpose, %s",
+      file, nrow(table), recorded, sprintf("delete the Samples line of %s.meta", name)
+    )
+  }
+  table
+}
+
+is_pingpong_only <- function(campaign) identical(campaign$metadata$zoo[["Operations"]], "pingpong")
+
+is_summary <- function(campaign) identical(campaign$metadata$zoo[["Summary"]], "yes")
+
+measured_operations <- function(campaign) if (is_pingpong_only(campaign)) "pingpong" else OPERATIONS
+
+measured_pair <- function(campaign) metadata_list(campaign$metadata$zoo, "Hosts")[1:2]
+
+is_crowded <- function(metadata) identical(metadata[["Waiting"]], "yielding")

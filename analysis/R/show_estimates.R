@@ -1,0 +1,15 @@
+# Ping's estimates and ratios, with their intervals.
+
+format_factor <- function(ratio) {
+  if (!isTRUE(ratio$high < 100 * ratio$low)) {
+    return(sprintf("x%.2f [no interval]", ratio$ratio))
+  }
+  sprintf("x%.2f [%.2f, %.2f]", ratio$ratio, ratio$low, ratio$high)
+}
+
+format_estimate <- function(estimated, format = format_seconds) {
+  if (!isTRUE(is.finite(estimated$error))) {
+    return(paste(format(estimated$value), "(error unknown)"))
+  }
+  paste(format(estimated$value), "+/-", format(signif(estimated$error, 2)))
+}
