@@ -49,7 +49,7 @@ link_findings <- function(document, lines) {
     nodes <- xml2::xml_find_all(document, paste0("//", tag))
     lapply(LINK_ATTRIBUTES[[tag]], function(attribute) {
       values <- xml2::xml_attr(nodes, attribute)
-      attribute_findings(tag, attribute, values, function() node_lines(nodes, lines, tag))
+      attribute_findings(tag, attribute, values, function() tag_lines(lines, tag))
     })
   })))
 }

@@ -3,24 +3,6 @@
 
 MOST_SETTINGS <- 5000
 
-# libxml2 does not tell where a node was, but nodes come in the order of their tags.
-node_lines <- function(nodes, lines, tag) {
-  text <- paste(lines, collapse = "\n")
-  pattern <- sprintf("(?s)<!--.*?-->(*SKIP)(*FAIL)|<%s(?=[\\s/>])", tag)
-  starts <- gregexpr(pattern, text, perl = TRUE, useBytes = TRUE)[[1]]
-  findInterval(starts, cumsum(c(1, nchar(lines, "bytes") + 1)))[seq_along(nodes)]
-}
-
-platform_settings <- function(document, lines) {
-  props <- xml2::xml_find_all(document, "//prop")
-  settings <- new_settings(
-    xml2::xml_attr(props, "id", default = ""), xml2::xml_attr(props, "value", default = ""),
-    node_lines(props, lines, "prop"), xml2::xml_find_chr(props, "name(..)")
-  )
-  # Elsewhere, a <prop> is free for plugins and programs to use.
-  settings[is_global(settings) | grepl("^(smpi|network)/", settings$name), ]
-}
-
 platform_form_findings <- function(document, lines, path) {
   declared <- paste0(
     "<!DOCTYPE\\s+platform\\s+SYSTEM\\s+[\"']",
@@ -45,24 +27,24 @@ platform_form_findings <- function(document, lines, path) {
       at_line(fault(
         sprintf("the platform's version is '%s'", excerpt(version)), ABORTS,
         "convert the file to version 4.1, with SimGrid's simgrid_update_xml"
-      ), node_lines(1, lines, "platform"))
+      ), tag_lines(lines, "platform")[1])
     },
     if (any(is_late)) {
       at_line(
         fault(
           "<config> comes after or inside another tag", ABORTS, "make it <platform>'s first child"
         ),
-        node_lines(configs, lines, "config")[is_late][1]
+        tag_lines(lines, "config")[is_late][1]
       )
     }
   )
 }
 
 read_platform_configuration <- function(path, lines) {
-  # libxml2 warns of namespaces, which mean nothing to SimGrid.
-  document <- suppressWarnings(read_platform(path))
+  read <- read_simgrid(path)
+  document <- read$document
   list(
-    settings = platform_settings(document, lines), platform = document,
+    settings = read$settings, platform = document,
     findings = findings(
       platform_form_findings(document, lines, path), link_findings(document, lines)
     )

@@ -1,14 +1,4 @@
 # Findings in a configuration's options, without running SimGrid.
-#
-# Settings are a data frame of `name`, `value` and `line`, and of `origin`: "flag", "config" (the
-# platform's <config>), or the tag that holds the <prop>, such as "host".
-
-new_settings <- function(name = character(), value = character(), line = rep(NA, length(name)),
-                         origin = rep("flag", length(name))) {
-  data.frame(name, value, line = as.integer(line), origin, row.names = NULL)
-}
-
-is_global <- function(settings) settings$origin %in% c("flag", "config")
 
 # The last flag wins; without one, the first <prop> does.
 effective_settings <- function(settings, version) {

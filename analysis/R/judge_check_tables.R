@@ -4,23 +4,6 @@
 SANE_FACTORS <- list("smpi/bw-factor" = c(1e-8, 1e4), "smpi/lat-factor" = c(0, 1e7))
 SANE_OVERHEAD <- c(intercept_s = 0.25, slope_s_per_byte = 1e-4)
 
-# As C reads it, so with NaN and Inf; NA for anything else.
-simgrid_number <- function(text) {
-  pattern <- "(?i)^[-+]?(([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?|nan|inf(inity)?)$"
-  suppressWarnings(as.numeric(ifelse(grepl(pattern, text, perl = TRUE), text, NA)))
-}
-
-# SimGrid reads a table's values as times, so each may have a unit.
-table_values <- function(text) {
-  scales <- c(ps = 1e-12, ns = 1e-9, us = 1e-6, ms = 1e-3, s = 1)
-  unit <- sub("^.*[0-9.]", "", text)
-  has_unit <- unit %in% names(scales)
-  text[has_unit] <- sub("[a-z]+$", "", text[has_unit])
-  simgrid_number(text) * ifelse(has_unit, scales[unit], 1)
-}
-
-is_garbage <- function(value) is.na(value) & !is.nan(value)
-
 # One finding for the first of the `culprits`, and the count of the others.
 first_of <- function(culprits, is_wrong, describe) {
   wrong <- which(is_wrong)
@@ -183,23 +166,17 @@ overhead_findings <- function(pieces, table) {
 
 table_findings <- function(name, text, version) {
   is_factor <- name %in% FACTOR_OPTIONS
-  pieces <- Filter(nzchar, strsplit(text, ";", fixed = TRUE)[[1]])
-  syntax <- table_syntax_findings(text, pieces, is_factor, version)
+  pieces <- split_pieces(text)
+  syntax <- table_syntax_findings(text, pieces$text, is_factor, version)
   if (!is.null(syntax)) {
     return(syntax)
   }
-  fields <- strsplit(pieces, ":", fixed = TRUE)
-  field <- function(number) vapply(fields, function(piece) c(piece, "0")[number], "")
-  read <- as.numeric(sub("^([-+]?[0-9]+).*", "\\1", field(1)))
-  # Each piece is judged on the sizes that it was meant for.
-  meant <- simgrid_number(field(1))
-  table <- cbind(
-    ifelse(is.finite(meant), meant, read), table_values(field(2)), table_values(field(3))
-  )
+  meant <- simgrid_number(pieces$threshold)
+  table <- cbind(ifelse(is.finite(meant), meant, pieces$above_bytes), pieces$value, pieces$slope)
   order <- order(table[, 1])
   findings(
-    table_threshold_findings(field(1), read, is_factor),
-    first_of(pieces, lengths(fields) == 2 + is_factor, function(piece, i) {
+    table_threshold_findings(pieces$threshold, pieces$above_bytes, is_factor),
+    first_of(pieces$text, pieces$numbers == 2 + is_factor, function(piece, i) {
       effect <- if (is_factor) "SimGrid ignores the third" else "SimGrid does not notice"
       fault(
         sprintf("has %d numbers in the piece %s", 2 + is_factor, piece), effect,
@@ -207,9 +184,9 @@ table_findings <- function(name, text, version) {
       )
     }),
     if (is_factor) {
-      factor_findings(name, field(2), table[, 2])
+      factor_findings(name, sub("^[^:]*:", "", pieces$text), pieces$value)
     } else {
-      overhead_findings(pieces[order], table[order, , drop = FALSE])
+      overhead_findings(pieces$text[order], table[order, , drop = FALSE])
     }
   )
 }

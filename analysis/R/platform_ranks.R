@@ -1,13 +1,5 @@
 # Which of a platform's hosts stand for the measured ranks.
 
-read_hostfile <- function(path) {
-  require_file(path)
-  lines <- trimws(readLines(path, warn = FALSE))
-  lines <- lines[nzchar(lines)]
-  counts <- suppressWarnings(as.integer(sub("^[^:]*:?", "", lines)))
-  rep(sub(":.*", "", lines), ifelse(is.na(counts), 1L, counts))
-}
-
 # The lines of the hostfile, or of one that lies beside the platform; else all of its hosts.
 offered_hosts <- function(platform, path, hostfile) {
   known <- platform_hosts(platform)

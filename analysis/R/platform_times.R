@@ -1,11 +1,5 @@
 # SMPI's formulas, forwards: what a configuration's text makes of each operation.
 
-# A matrix with a row for each piece: its threshold, then its values.
-parse_pieces <- function(text) {
-  pieces <- do.call(rbind, lapply(strsplit(strsplit(text, ";")[[1]], ":"), as.numeric))
-  pieces[order(pieces[, 1]), , drop = FALSE]
-}
-
 piece_above <- function(pieces, size_bytes) findInterval(size_bytes, pieces[, 1], left.open = TRUE)
 
 smpi_overhead <- function(text, size_bytes) {

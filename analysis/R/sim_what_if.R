@@ -60,10 +60,10 @@ scale_attribute <- function(nodes, name, factor) {
 # On a fast network the overheads are most of the latency, so they change with the links: their
 # fixed part with the latency, and their part for each byte with the bandwidth.
 scale_overheads <- function(table, factors) {
-  pieces <- do.call(rbind, strsplit(strsplit(table, ";")[[1]], ":"))
+  pieces <- parse_pieces(table)
   paste(
-    pieces[, 1], format_number(as.numeric(pieces[, 2]) * factors[["latency"]]),
-    format_number(as.numeric(pieces[, 3]) / factors[["bandwidth"]]),
+    format_whole(pieces$above_bytes), format_number(pieces$value * factors[["latency"]]),
+    format_number(pieces$slope / factors[["bandwidth"]]),
     sep = ":", collapse = ";"
   )
 }
