@@ -1,0 +1,21 @@
+/* Entering and leaving MPI: where a rank's computing is timed, and its time is accounted for. */
+#ifndef SZ_CALLS_H
+#define SZ_CALLS_H
+
+#include <dlfcn.h>
+
+/* Every PMPI_ function that the runtime defines runs between these two. `name` is a literal such
+ * as "MPI_Bcast". They nest, and only the outermost pair counts. */
+void sz_enter(const char *name);
+void sz_leave(void);
+
+/* SimGrid's own version of a function that the runtime replaces: SZ_SIMGRID(PMPI_Bcast)(...). */
+#define SZ_SIMGRID(function)                                                                       \
+  __extension__({                                                                                  \
+    static __typeof__(function) *next;                                                             \
+    if (!next)                                                                                     \
+      next = (__typeof__(function) *)dlsym(RTLD_NEXT, #function);                                  \
+    next;                                                                                          \
+  })
+
+#endif
