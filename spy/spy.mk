@@ -6,6 +6,7 @@ SPY_OBJECTS := $(BUILD)/objects/spy
 SPY_LIBRARY := $(BUILD)/lib/libsmpi-zoo-spy.so
 SPY_HEADERS := bench/core/usage.h $(wildcard spy/*.h spy/*/*.h)
 SPY_COMMON := bench/core/usage.c spy/calls.c
+spy_sources = $(filter-out %_test.c,$(wildcard spy/$(1)/*.c))
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
 SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt
 
@@ -24,23 +25,23 @@ all: $(if $(SIMULATING),$(SPY)/replayer)
 $(BUILD)/include/smpi-zoo-spy.h: spy/smpi-zoo-spy.h
 	@install -D -m 644 $< $@
 
-$(SPY_LIBRARY): $(wildcard spy/preload/*.c) $(SPY_COMMON) $(SPY_HEADERS)
+$(SPY_LIBRARY): $(call spy_sources,preload) $(SPY_COMMON) $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(SPY_SHARED_FLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) $(filter %.c,$^) -ldl -o $@
 
-$(SPY)/watcher: $(wildcard spy/watcher/*.c) bench/core/usage_rows.c $(SPY_COMMON) $(SPY_HEADERS)
+$(SPY)/watcher: $(call spy_sources,watcher) bench/core/usage_rows.c $(SPY_COMMON) $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -o $@
 
 # Compiled as one unit, so that the steps of a call are inlined into each other. Linked without the
 # MPI library: a recorder must find the program's, and never bring in a second one.
-$(SPY)/recorder-%.so: $(wildcard spy/recorder/*.c) $(SPY_COMMON) $(SPY_HEADERS) $(LIB)/build.sh
+$(SPY)/recorder-%.so: $(call spy_sources,recorder) $(SPY_COMMON) $(SPY_HEADERS) $(LIB)/build.sh
 	@mkdir -p $(@D) $(SPY_OBJECTS)
 	@printf '#include "%s"\n' $(filter %.c,$^) >$(SPY_OBJECTS)/$*.c
 	$(if $(filter default,$*),$(MPICC),mpicc.$*) $(SPY_SHARED_FLAGS) -c $(SPY_OBJECTS)/$*.c -o $(SPY_OBJECTS)/$*.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread $(SPY_OBJECTS)/$*.o -o $@
 
-$(SPY)/replayer: $(wildcard spy/replayer/*.c) spy/recorder/table.c spy/calls.c \
+$(SPY)/replayer: $(call spy_sources,replayer) spy/recorder/table.c spy/calls.c \
   bench/core/fail.c $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -O1 $(LDFLAGS) $(filter %.c,$^) -o $@
