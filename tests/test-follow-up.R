@@ -34,7 +34,8 @@ test_that("--precision stops when it is reached, or says that the budget ended f
 
 test_that("fit writes a plan, measure takes it, and both campaigns are fitted together", {
   first <- measure_noisy(c(ZOO, "--budget", 1))
-  expect_match(succeed(smpi_zoo("fit", first))$stdout, "measure --only zoo --plan \\S+plan.csv")
+  offer <- succeed(smpi_zoo("fit", first, "--verbose"))$stdout
+  expect_match(offer, "measure --only zoo --plan \\S+plan.csv")
   more <- measure_noisy(c(ZOO, "--budget", 1.5, "--plan", file.path(first, "plan.csv")), seed = 2)
   both <- scratch()
   succeed(smpi_zoo("fit", first, more, "-o", both))

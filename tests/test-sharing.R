@@ -30,7 +30,7 @@ two_switches <- function(policy, rate, latency) {
 
 calibrated <- function(truth) {
   campaign <- simulated_campaign(truth, 4, only = "zoo,jumbo", ranks = 6)
-  list(folder = campaign, said = succeed(smpi_zoo("fit", campaign))$stdout)
+  list(folder = campaign, said = succeed(smpi_zoo("fit", campaign, "--verbose"))$stdout)
 }
 
 # Each of `flows` gives the nodes' numbers for flows that run at once.

@@ -40,9 +40,9 @@ test_that("every kind of call is played, and each message is a link of the Paje 
   trace <- succeed(
     spy(c(launcher("mpich", 3), spied_program("spy_traffic.c"), "window"), "--trace")
   )
-  result <- succeed(
-    report(trace, "--campaign", slow_campaign, "--ranks-per-node", 1, "--latency", "100x")
-  )
+  result <- succeed(report(
+    trace, "--campaign", slow_campaign, "--ranks-per-node", 1, "--latency", "100x", "--verbose"
+  ))
   for (translation in c("from any source", "cancelled", "3 buffered", "15 calls that cannot")) {
     expect_match(result$stdout, translation)
   }

@@ -8,6 +8,12 @@ option <- function(flags, metavar, help) {
   optparse::make_option(flags, type = "character", metavar = metavar, help = help)
 }
 
+verbose_flag <- function() {
+  optparse::make_option("--verbose", action = "store_true", help = "print every table and finding")
+}
+
+is_verbose <- function(options) isTRUE(options[["verbose"]])
+
 # Options are read as text, so that a wrong number gets our message instead of becoming NA.
 whole_option <- function(text, flag, lowest, highest) {
   if (is.null(text)) {

@@ -19,8 +19,12 @@ offer_plan <- function(campaign, model, output) {
   }
 }
 
-offer_noisy <- function(output, line) {
-  if (file.exists(noisy_file(output, "so"))) {
-    c("or with noise, drawn from $SMPI_ZOO_SEED:", paste0("  ", noisy_smpirun_line(line)))
-  }
+# `line` is the smpirun line, which scripts read.
+offer_simulation <- function(output, line) {
+  c(
+    "Simulate your program, built with smpicc, with:", paste0("  ", line),
+    if (file.exists(noisy_file(output, "so"))) {
+      c("or with noise, drawn from $SMPI_ZOO_SEED:", paste0("  ", noisy_smpirun_line(line)))
+    }
+  )
 }

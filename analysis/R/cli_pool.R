@@ -32,7 +32,7 @@ fit_pool <- function(folder, options, is_alone) {
   pool <- read_pool(folder)
   damaged <- pool$runs[pool$runs$use == "unreadable", ]
   for (i in seq_len(nrow(damaged))) caution("left out %s: %s", damaged$run[i], damaged$note[i])
-  writeLines(c(format_pool(pool), ""))
+  writeLines(c(if (is_verbose(options)) format_pool(pool) else pool_sentences(pool), ""))
   if (is_alone) {
     return(run_fit(folder, options))
   }

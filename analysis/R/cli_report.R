@@ -38,6 +38,20 @@ place_notebook <- function(path) {
   notebook
 }
 
+# Returns the notebook's path.
+write_report <- function(path, output) {
+  require_renderer()
+  if (file.exists(file.path(path, "zoo.csv"))) {
+    read_model(path)
+    ensure_validation(path)
+  }
+  create_folder(dirname(output))
+  notebook <- place_notebook(path)
+  render_page(notebook, output, path)
+  if (file.access(path, 2) == 0) write_folder_guide(path)
+  notebook
+}
+
 run_report <- function(path, options) {
   if (is_spy_log(path)) {
     if (!is.null(options[["output"]])) refuse_usage("-o does not apply: %s is a spy's log", path)
@@ -49,14 +63,7 @@ run_report <- function(path, options) {
   if (!grepl("[.]html?$", output, ignore.case = TRUE)) {
     refuse_usage("-o takes the name of a page, which ends in .html, not '%s'", output)
   }
-  require_renderer()
-  if (file.exists(file.path(path, "zoo.csv"))) {
-    read_model(path)
-    ensure_validation(path)
-  }
-  create_folder(dirname(output))
-  notebook <- place_notebook(path)
-  render_page(notebook, output, path)
+  notebook <- write_report(path, output)
   writeLines(c(sprintf("Report: %s", output), sprintf("Its notebook, yours to edit: %s", notebook)))
   0L
 }

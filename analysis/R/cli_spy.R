@@ -11,7 +11,8 @@ spy_command <- function() {
       option("--latency", "L", "also predict with this latency: a factor (0.5x) or a time (2us)"),
       option("--bandwidth", "B", "the same for the bandwidth: 2x, 10Gbit/s, 1.25GB/s"),
       option("--ranks-per-node", "N", "place the ranks so (default: as they were traced)"),
-      option("--hostfile", "FILE", "or name the platform's host for each rank")
+      option("--hostfile", "FILE", "or name the platform's host for each rank"),
+      verbose_flag()
     ),
     inputs = c(0, 0),
     run = function(inputs, options) run_spy_report(options[["report"]], options)
@@ -67,7 +68,7 @@ run_spy_report <- function(path, options = list()) {
   request <- spy_prediction_request(options)
   log <- read_spy_log(path)
   summary <- summarise_spy_log(log, request$model)
-  writeLines(format_spy_summary(summary))
+  writeLines(if (is_verbose(options)) format_spy_summary(summary) else format_spy_answer(summary))
   for (warning in summary$warnings) caution("%s", warning)
   # The rest of the report is worth having, so a prediction's failure comes last.
   outcome <- if (!is.null(request)) {
@@ -75,7 +76,7 @@ run_spy_report <- function(path, options = list()) {
   }
   has_failed <- inherits(outcome, "error")
   prediction <- if (!has_failed) outcome
-  if (!is.null(prediction)) writeLines(format_spy_prediction(prediction))
+  if (!is.null(prediction)) writeLines(format_spy_prediction(prediction, is_verbose(options)))
   for (caveat in prediction$caveats) caution("%s", caveat)
   write_spy_report(summary, prediction)
   if (has_failed && (request$is_required || has_spy_trace(log))) stop(outcome)

@@ -7,7 +7,8 @@ validate_command <- function() {
     ),
     options = list(
       option("--platform", "FILE", "judge this platform instead of the campaign's own"),
-      option("--hostfile", "FILE", "the platform's hosts that stand for the measured ones")
+      option("--hostfile", "FILE", "the platform's hosts that stand for the measured ones"),
+      verbose_flag()
     ),
     inputs = c(1, 1),
     run = run_validate
@@ -36,8 +37,8 @@ run_validate <- function(path, options) {
     }
     write_validation(validation, path)
     save_plot(plot(validation), file.path(path, "validation.png"))
-    message("Wrote validation.csv and validation.png to ", path)
+    write_folder_guide(path)
   }
-  print(validation)
+  writeLines(if (is_verbose(options)) format(validation) else format_judgement(validation))
   as.integer(validation$verdict == "bad")
 }

@@ -24,7 +24,8 @@ format_range <- function(rows) format_size_range(rows$from_bytes, rows$to_bytes)
 format_rate <- function(bytes_per_s) paste0(format_bytes(bytes_per_s), "/s")
 
 format_percent <- function(ratio) {
-  ifelse(is.na(ratio), "-", ifelse(ratio >= 10, ">999%", sprintf("%.1f%%", 100 * ratio)))
+  percent <- sprintf("%.*f%%", as.integer(!(abs(ratio) > 1) %in% TRUE), 100 * ratio)
+  ifelse(is.na(ratio), "-", ifelse(ratio >= 10, ">999%", percent))
 }
 
 format_signed_percent <- function(ratio) {
@@ -56,3 +57,8 @@ list_some <- function(words, most = 6) {
 }
 
 format_count <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")
+
+shortened <- function(items, most) {
+  more <- length(items) - most
+  c(utils::head(items, most), if (more > 0) sprintf("and %d more", more))
+}

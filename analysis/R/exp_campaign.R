@@ -67,12 +67,15 @@ save_campaign <- function(campaign, path) {
     }
     write_metadata(campaign$metadata$zoo, file.path(path, "zoo.meta"))
   } else {
-    raw <- list.files(campaign$path, "[.](csv|meta|p?cap(ng)?)$|^captured$")
-    raw <- setdiff(raw, DERIVED_TABLES)
+    raw <- raw_files(list.files(campaign$path))
     if (!all(file.copy(file.path(campaign$path, raw), path, recursive = TRUE))) {
       refuse("cannot copy the samples of %s to %s", campaign$path, path)
     }
   }
+}
+
+raw_files <- function(files) {
+  setdiff(grep("[.](csv|meta|p?cap(ng)?)$|^captured$", files, value = TRUE), DERIVED_TABLES)
 }
 
 DERIVED_TABLES <- c(

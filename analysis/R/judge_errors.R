@@ -71,3 +71,7 @@ zoo_errors <- function(replayed) {
     )
   }))
 }
+
+mean_error <- function(errors, column = "error") {
+  expm1(stats::weighted.mean(log1p(errors[[column]]), errors$observations))
+}

@@ -11,5 +11,10 @@ format_estimate <- function(estimated, format = format_seconds) {
   if (!isTRUE(is.finite(estimated$error))) {
     return(paste(format(estimated$value), "(error unknown)"))
   }
-  paste(format(estimated$value), "+/-", format(signif(estimated$error, 2)))
+  # An error below the value's last digit is the timer's grain, and says nothing.
+  if (estimated$error <= abs(estimated$value) * 5e-4) {
+    return(format(estimated$value))
+  }
+  last_digit <- 1 - floor(log10(estimated$error))
+  paste(format(round(estimated$value, last_digit)), "+/-", format(signif(estimated$error, 2)))
 }

@@ -26,14 +26,18 @@ format_calls <- function(calls) {
   paste("Calls:", paste(names, costs, collapse = ", "))
 }
 
+format_origin <- function(model) {
+  sprintf(
+    "Network from %s to %s, %s to %s", model$hosts[1], model$hosts[2],
+    format_bytes(model$range_bytes[1]), format_bytes(model$range_bytes[2])
+  )
+}
+
 #' @export
 format.smpizoo_model <- function(x, ...) {
   counts <- colSums(bind_rows(x$samples))
   c(
-    sprintf(
-      "Network from %s to %s, %s to %s", x$hosts[1], x$hosts[2], format_bytes(x$range_bytes[1]),
-      format_bytes(x$range_bytes[2])
-    ),
+    format_origin(x),
     format_regimes(x$regimes),
     "",
     format_thresholds(x$thresholds),

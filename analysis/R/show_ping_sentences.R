@@ -181,11 +181,18 @@ say_dependence <- function(findings) {
   )
 }
 
+format_offset <- function(offset_s, bound_s) {
+  if (abs(offset_s) <= bound_s) {
+    return(paste("within", format_seconds(abs(offset_s) + bound_s), "of"))
+  }
+  decimals <- as.integer(clamp(-floor(log10(bound_s)), 0, 9))
+  sprintf("%+.*f s +/- %s from", decimals, offset_s, format_seconds(bound_s))
+}
+
 say_clock <- function(findings) {
   clock <- findings$clock
   sentence(
-    sprintf("The receiver's clock is %+.9f s +/- ", clock$offset_s), format_seconds(clock$bound_s),
-    " from the sender's, ",
+    "The receiver's clock is ", format_offset(clock$offset_s, clock$bound_s), " the sender's, ",
     if (clock$is_steady) {
       sprintf("and drifts by %+.2f +/- %.2f ppm", 1e6 * clock$drift, 1e6 * clock$drift_bound)
     } else {

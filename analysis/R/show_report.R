@@ -58,15 +58,6 @@ name_origin <- function(metadata) {
   ))
 }
 
-shortened <- function(items, most) {
-  more <- length(items) - most
-  c(utils::head(items, most), if (more > 0) sprintf("and %d more", more))
-}
-
-mean_error <- function(errors, column = "error") {
-  expm1(stats::weighted.mean(log1p(errors[[column]]), errors$observations))
-}
-
 verdict_meaning <- function(validation) {
   pingpong <- validation$errors[validation$errors$operation == "pingpong", ]
   paste(

@@ -1,6 +1,7 @@
 # The words and tables of the spy's report, for the terminal and the page alike.
 
 MOST_PRINTED_ROWS <- 8
+MOST_ANSWER_ROWS <- 3
 
 spy_headline <- function(log) {
   peak <- largest_row(log$resources, log$resources$rss_max_bytes)
@@ -105,36 +106,53 @@ spy_regime_title <- function(summary) {
 
 spy_section <- function(title, lines) if (length(lines)) c("", title, lines)
 
+format_spy_opening <- function(summary) {
+  headline <- spy_headline(summary$log)
+  c(
+    summary$log$metadata$Command,
+    format_paragraph(paste(headline, names(headline), collapse = ", ")),
+    spy_section("Bottleneck", format_paragraph(summary$bottleneck))
+  )
+}
+
+format_spy_costs <- function(summary, rows, findings) {
+  log <- summary$log
+  c(
+    if (nrow(log$calls)) {
+      spy_section("Longest calls", format_table(spy_call_table(summary$calls, rows)))
+    },
+    spy_section("Memory and CPU", c(
+      format_table(spy_resource_table(log$resources, rows), c("host", "program", "ended")),
+      format_paragraph(findings)
+    ))
+  )
+}
+
+format_spy_answer <- function(summary) {
+  findings <- shortened(spy_findings(summary$log), MOST_ANSWER_ROWS)
+  c(format_spy_opening(summary), format_spy_costs(summary, MOST_ANSWER_ROWS, findings))
+}
+
 format_spy_summary <- function(summary) {
   log <- summary$log
-  headline <- spy_headline(log)
   c(
-    log$metadata$Command, format_paragraph(paste(headline, names(headline), collapse = ", ")),
-    spy_section("Bottleneck", format_paragraph(summary$bottleneck)),
+    format_spy_opening(summary),
     if (nrow(log$sizes)) {
       spy_section(spy_regime_title(summary), format_table(spy_regime_table(summary$regimes)))
     },
     if (nrow(log$messages)) {
       spy_section("Busiest pairs", format_table(spy_pair_table(log$messages, MOST_PRINTED_ROWS)))
     },
-    if (nrow(log$calls)) {
-      spy_section("Longest calls", format_table(spy_call_table(summary$calls, MOST_PRINTED_ROWS)))
-    },
-    spy_section("Memory and CPU", c(
-      format_table(
-        spy_resource_table(log$resources, MOST_PRINTED_ROWS), c("host", "program", "ended")
-      ),
-      format_paragraph(spy_findings(log))
-    ))
+    format_spy_costs(summary, MOST_PRINTED_ROWS, spy_findings(log))
   )
 }
 
-format_spy_prediction <- function(prediction) {
+format_spy_prediction <- function(prediction, in_full) {
   c(
     spy_section("Prediction", c(
       format_paragraph(spy_prediction_sentence(prediction)),
       format_table(spy_prediction_table(prediction$times))
     )),
-    spy_section("Translated for SimGrid", format_paragraph(prediction$translations))
+    if (in_full) spy_section("Translated for SimGrid", format_paragraph(prediction$translations))
   )
 }

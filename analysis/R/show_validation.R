@@ -59,19 +59,37 @@ format_verdict <- function(validation) {
   c(
     if (length(shown)) "What holds the verdict down:",
     format_paragraph(sprintf("- %s", shown)),
-    if (more) sprintf("  - and %d more, which the tables show", more),
+    if (more) sprintf("  - and %d more, which --verbose and the report show", more),
     sprintf("Verdict: %s", validation$verdict)
   )
+}
+
+format_judgement <- function(validation) {
+  pingpong <- validation$errors[validation$errors$operation == "pingpong", ]
+  patterns <- if (NROW(validation$patterns)) pattern_means(validation$patterns)
+  means <- function(column) format_percent(c(mean_error(pingpong, column), patterns[[column]]))
+  c(
+    validation_title(validation),
+    format_table(list(
+      "mean error of" = c("ping-pong", sprintf("%s patterns", patterns$kind)),
+      "this platform" = means("error"), "SMPI default" = means("default_error")
+    )),
+    format_verdict(validation)
+  )
+}
+
+validation_title <- function(validation) {
+  if (validation$is_summary) {
+    "SimGrid against the table's own rows: they are too few to hold any out of the fit"
+  } else {
+    "SimGrid against samples that the fit did not use"
+  }
 }
 
 #' @export
 format.smpizoo_validation <- function(x, ...) {
   c(
-    if (x$is_summary) {
-      "SimGrid against the table's own rows: they are too few to hold any out of the fit"
-    } else {
-      "SimGrid against samples that the fit did not use"
-    },
+    validation_title(x),
     format_zoo_errors(x$errors, x$is_summary),
     format_paragraph(paste(
       "scatter: the measurement's own uncertainty. beyond SMPI: the error that no configuration",

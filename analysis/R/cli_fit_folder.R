@@ -1,0 +1,66 @@
+# `fit` with one input.
+
+# The experiments beside the zoo write their summaries, and return what they have to say.
+summarise_experiments <- function(campaign, path) {
+  summaries <- list(write_ping_summary, write_captured_summary, write_jumbo_summary)
+  unlist(lapply(summaries, function(summarise) {
+    lines <- summarise(campaign, path)
+    if (length(lines)) c(lines, "")
+  }))
+}
+
+default_output <- function(input) {
+  if (is_campaign(input)) {
+    return(input)
+  }
+  name <- basename(normalizePath(input, mustWork = FALSE))
+  file.path("results", tools::file_path_sans_ext(name))
+}
+
+# Fits, exports and describes. Gives the `output` and its smpirun `line`; NULL without a zoo.
+fit_folder <- function(input, options) {
+  output <- options[["output"]] %||% default_output(input)
+  in_place <- is_campaign(input) && same_folder(input, output)
+  if (!in_place && holds_campaign(output)) {
+    refuse("%s already holds a campaign: choose another folder with -o", output)
+  }
+  steering <- parse_steering_flags(options)
+  nodes <- whole_option(options[["nodes"]], "--nodes", 1, MOST_NODES)
+  per_node <- whole_option(options[["ranks-per-node"]], "--ranks-per-node", 1, MOST_RANKS_PER_NODE)
+  campaign <- read_campaign(input, parse_import_flags(options))
+  campaign <- with_given_capture(campaign, options[["pcap"]])
+  if (is.null(campaign$zoo)) {
+    if (!in_place) save_campaign(campaign, output)
+    writeLines(c(summarise_experiments(campaign, output), "No zoo ran, so there is no platform."))
+    write_folder_guide(output)
+    return(NULL)
+  }
+  model <- fit_model(campaign, steering$pin, steering$forbid, steering$precision)
+  for (caveat in model$caveats) caution("%s", caveat)
+  line <- export_platform(model, output, nodes, per_node, isTRUE(options[["noisy"]]))
+  if (!in_place) save_campaign(campaign, output)
+  # These spoke of the platform that was just replaced.
+  unlink(file.path(output, c("validation.csv", "validation-patterns.csv", "validation.png")))
+  plan <- offer_plan(campaign, model, output)
+  details <- c(summarise_experiments(campaign, output), format_sharing(model))
+  write_folder_guide(output)
+  writeLines(c(format_import(campaign, model), if (is_verbose(options)) {
+    c(format(model), plan, "", details)
+  } else {
+    has_goal <- !is.null(model$precision$goal)
+    c(format_network(campaign, model), format_steering(model, has_goal), if (has_goal) plan)
+  }))
+  list(output = output, line = line)
+}
+
+run_fit <- function(input, options) {
+  fitted <- fit_folder(input, options)
+  if (!is.null(fitted)) {
+    writeLines(c(
+      "", sprintf("Wrote model.json, platform.xml, hostfile and cfg-flags.txt to %s", fitted$output),
+      sprintf("Prove the platform with: smpi-zoo validate %s", shell_word(fitted$output)),
+      offer_simulation(fitted$output, fitted$line)
+    ))
+  }
+  0L
+}

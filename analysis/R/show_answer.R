@@ -1,0 +1,39 @@
+# What a command says in one screen. --verbose and the report hold the rest.
+
+format_measured <- function(campaign, model) {
+  if (is.null(campaign$metadata$zoo[["Imported-From"]])) {
+    library <- sub(" Version:|,.*", "", model$mpi_library)
+    sprintf("Measured with %s: %s", library, toString(names(campaign$metadata)))
+  }
+}
+
+# The numbers that describe flows that run at once, named by their labels.
+sharing_numbers <- function(sharing) {
+  times <- function(gain) sprintf("%.1f x", gain)
+  c(
+    "Both directions at once, against one" = times(sharing$duplex_gain),
+    "Wait of a small message behind a large one" = if (isTRUE(sharing$mouse_slowdown > 1.5)) {
+      format_seconds(sharing$mouse_queue_s)
+    },
+    "Trunk between two switches" = if (length(sharing$trunk)) {
+      format_rate(sharing$trunk$bytes_per_s)
+    }
+  )
+}
+
+format_network <- function(campaign, model) {
+  five <- five_numbers(model)
+  five <- five[!is.na(five$value), ]
+  numbers <- c(stats::setNames(five$text, five$label), sharing_numbers(model$sharing))
+  c(
+    format_measured(campaign, model), format_origin(model),
+    sprintf("  %10s  %s", numbers, names(numbers))
+  )
+}
+
+# What a user who steered the fit wants to know of it.
+format_steering <- function(model, has_goal) {
+  format_paragraph(indent = 0, c(
+    format_constraints(model$constraints), if (has_goal) model$precision$sentences
+  ))
+}
