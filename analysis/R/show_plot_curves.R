@@ -23,7 +23,8 @@ piece_lines <- function(model) {
 #' @return A ggplot.
 #' @export
 plot.smpizoo_validation <- function(x, ...) {
-  rows <- bind_rows(lapply(split(x$replayed, x$replayed$operation), thin_rows))
+  by_operation <- split(x$replayed, x$replayed$operation)
+  rows <- bind_rows(lapply(by_operation, thin_rows, MOST_PLOTTED_POINTS))
   rows <- rows[rows$size_bytes > 0 & rows$time_s > 0, ]
   rows$operation <- titled(rows$operation)
   samples <- if (x$is_summary) "Rows of the table" else "Held-out samples"
