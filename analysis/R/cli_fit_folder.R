@@ -1,14 +1,5 @@
 # `fit` with one input.
 
-# The experiments beside the zoo write their summaries, and return what they have to say.
-summarise_experiments <- function(campaign, path) {
-  summaries <- list(write_ping_summary, write_captured_summary, write_jumbo_summary)
-  unlist(lapply(summaries, function(summarise) {
-    lines <- summarise(campaign, path)
-    if (length(lines)) c(lines, "")
-  }))
-}
-
 default_output <- function(input) {
   if (is_campaign(input)) {
     return(input)
@@ -29,23 +20,27 @@ fit_folder <- function(input, options) {
   per_node <- whole_option(options[["ranks-per-node"]], "--ranks-per-node", 1, MOST_RANKS_PER_NODE)
   campaign <- read_campaign(input, parse_import_flags(options))
   campaign <- with_given_capture(campaign, options[["pcap"]])
+  summaries <- experiment_summaries(campaign)
   if (is.null(campaign$zoo)) {
     if (!in_place) save_campaign(campaign, output)
-    writeLines(c(summarise_experiments(campaign, output), "No zoo ran, so there is no platform."))
+    write_summaries(summaries, campaign, output)
+    writeLines(c(format_summaries(summaries, campaign), "No zoo ran, so there is no platform."))
     write_folder_guide(output)
     return(NULL)
   }
-  model <- fit_model(campaign, steering$pin, steering$forbid, steering$precision)
+  model <- with_sentences(
+    fit_campaign(campaign, steering$pin, steering$forbid, steering$precision, summaries)
+  )
   for (caveat in model$caveats) caution("%s", caveat)
   line <- export_platform(model, output, nodes, per_node, isTRUE(options[["noisy"]]))
   if (!in_place) save_campaign(campaign, output)
   # These spoke of the platform that was just replaced.
   unlink(file.path(output, c("validation.csv", "validation-patterns.csv", "validation.png")))
   plan <- offer_plan(campaign, model, output)
-  details <- c(summarise_experiments(campaign, output), format_sharing(model))
+  write_summaries(summaries, campaign, output)
   write_folder_guide(output)
   writeLines(c(format_import(campaign, model), if (is_verbose(options)) {
-    c(format(model), plan, "", details)
+    c(format(model), plan, "", format_summaries(summaries, campaign), format_sharing(model))
   } else {
     has_goal <- !is.null(model$precision$goal)
     c(format_network(campaign, model), format_steering(model, has_goal), if (has_goal) plan)

@@ -1,28 +1,6 @@
-CALLS <- c("wtime", "iprobe", "test", "pingpong")
+# Reading and saving campaigns.
 
-# Each table of a campaign, the experiment whose metadata describes it, and its columns.
-campaign_tables <- function() {
-  c(list(
-    zoo = list(experiment = "zoo", columns = ZOO_COLUMNS),
-    calls = list(experiment = "zoo", columns = list(
-      call = CALLS, count = "count", start_s = "number", duration_s = "seconds"
-    )),
-    jumbo = list(experiment = "jumbo", columns = list(
-      round = "count", phase = "count", test = JUMBO_TESTS, flow = "count", traffic = JUMBO_TRAFFIC,
-      source = "size", destination = "size", pacing = "number", size_bytes = "size",
-      pause_s = "seconds", start_s = "number", duration_s = "seconds"
-    )),
-    local = list(experiment = "jumbo", columns = ZOO_COLUMNS),
-    patterns = list(experiment = "patterns", columns = list(
-      pattern = names(PATTERN_KINDS), ranks = "count", size_bytes = "size", steps = "count",
-      start_s = "number", duration_s = "seconds"
-    )),
-    speed = list(experiment = "speed", columns = SPEED_COLUMNS),
-    followup = list(experiment = "followup", columns = follow_up_columns())
-  ), ping_tables())
-}
-
-campaign_experiments <- function() unique(vapply(campaign_tables(), `[[`, "", "experiment"))
+DERIVED_TABLES <- c("validation.csv", "validation-patterns.csv", "plan.csv", "comparison.csv")
 
 is_campaign <- function(path) {
   any(file.exists(file.path(path, c("zoo.csv", paste0(campaign_experiments(), ".meta")))))
@@ -75,30 +53,17 @@ save_campaign <- function(campaign, path) {
 }
 
 raw_files <- function(files) {
-  setdiff(grep("[.](csv|meta|p?cap(ng)?)$|^captured$", files, value = TRUE), DERIVED_TABLES)
+  derived <- c(DERIVED_TABLES, unlist(lapply(experiments(), `[[`, "derived")))
+  setdiff(grep("[.](csv|meta|p?cap(ng)?)$|^captured$", files, value = TRUE), derived)
 }
 
-DERIVED_TABLES <- c(
-  "validation.csv", "validation-patterns.csv", "jumbo-summary.csv", "plan.csv", "ping-summary.csv",
-  "captured-summary.csv", "comparison.csv"
-)
-
-FEWEST_LARGE_PINGPONGS <- 10
-
 # What the person who uses this campaign's model must know about how it was measured.
-campaign_caveats <- function(campaign) {
+campaign_findings <- function(campaign) {
+  warnings <- unique(unlist(lapply(campaign$metadata, metadata_warnings), use.names = FALSE))
   unfinished <- names(Filter(Negate(is_finished), campaign$metadata))
-  # A simulated network has no stalls, so a few samples tell its rate.
-  is_thinned <- (campaign$metadata$zoo[["Thinning"]] %||% "none") != "none" &&
-    !identical(campaign$metadata$zoo[["Simulated"]], "yes")
-  large <- if (is_thinned) sum(campaign$zoo$size_bytes[campaign$zoo$operation == "pingpong"] >= 1e5)
-  unique(c(
-    unlist(lapply(campaign$metadata, metadata_warnings), use.names = FALSE),
-    if (is_thinned && large < FEWEST_LARGE_PINGPONGS) {
-      sprintf("the bandwidth rests on %d ping-pongs above 100 kB: raise --budget", large)
-    },
-    if (length(unfinished)) {
-      sprintf("the campaign is partial: %s did not finish", paste(unfinished, collapse = ", "))
-    }
-  ))
+  c(
+    finding_per_row("warning", "doubt", data.frame(text = warnings)),
+    zoo_findings(campaign),
+    if (length(unfinished)) finding("partial", "doubt", experiments = unfinished)
+  )
 }

@@ -120,3 +120,17 @@ analyse_captured_pass <- function(campaign) {
     cost = estimate_ratio(summary$slowdown)[c("ratio", "low", "high")]
   )
 }
+
+usable_captured_pass <- function(campaign) {
+  or_caution(analyse_captured_pass(campaign), "the captured pass is left out")
+}
+
+captured_experiment <- function() {
+  list(
+    summarise = usable_captured_pass,
+    write = function(pass, campaign, folder) {
+      write_table(pass$summary, file.path(folder, "captured-summary.csv"))
+    },
+    derived = "captured-summary.csv"
+  )
+}

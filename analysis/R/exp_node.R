@@ -2,6 +2,13 @@
 
 SPEED_COLUMNS <- list(rank = "size", flops = "count", start_s = "number", duration_s = "seconds")
 
+speed_experiment <- function() {
+  list(
+    tables = list(speed = SPEED_COLUMNS),
+    fit = function(campaign, summary, model) list(node = fit_node(campaign))
+  )
+}
+
 kernel_speed <- function(timings) median(timings$flops / timings$duration_s)
 
 fit_node <- function(campaign) {

@@ -5,3 +5,10 @@ PATTERN_KINDS <- c(
   ring = "point-to-point", halo = "point-to-point", broadcast = "collective",
   allreduce = "collective", alltoall = "collective"
 )
+
+patterns_experiment <- function() {
+  list(tables = list(patterns = list(
+    pattern = names(PATTERN_KINDS), ranks = "count", size_bytes = "size", steps = "count",
+    start_s = "number", duration_s = "seconds"
+  )))
+}

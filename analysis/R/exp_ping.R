@@ -2,6 +2,14 @@
 
 PING_FORMAT <- 1
 
+ping_experiment <- function() {
+  list(
+    tables = ping_tables(),
+    summarise = function(campaign) analyse_ping(campaign, campaign[["given_capture"]]),
+    write = write_ping, derived = "ping-summary.csv"
+  )
+}
+
 # The grid's cells, by size and then sleep, each with the rows of its messages.
 list_cells <- function(samples) {
   series <- samples$series
@@ -111,10 +119,6 @@ analyse_ping <- function(campaign, capture = NULL) {
   )
 }
 
-usable_captured_pass <- function(campaign) {
-  or_caution(analyse_captured_pass(campaign), "the captured pass is left out")
-}
-
 # Refuses a file that is no capture of this run, before anything is written.
 with_given_capture <- function(campaign, capture) {
   if (!is.null(capture)) suppressWarnings(analyse_ping(campaign, capture))
@@ -130,4 +134,17 @@ keep_capture <- function(capture, folder) {
   is_pcapng <- identical(readBin(capture, "raw", 4), as.raw(c(10, 13, 13, 10)))
   copy <- file.path(folder, if (is_pcapng) "given.pcapng" else "given.pcap")
   write_atomically(copy, function(draft) stopifnot(file.copy(capture, draft)))
+}
+
+write_ping <- function(ping, campaign, folder) {
+  path <- function(name) file.path(folder, name)
+  if (!is.null(campaign[["given_capture"]])) keep_capture(campaign[["given_capture"]], folder)
+  write_table(ping$summary, path("ping-summary.csv"))
+  findings <- Filter(Negate(is.null), ping$findings)
+  write_text(
+    jsonlite::toJSON(findings, auto_unbox = TRUE, digits = NA, na = "null", pretty = TRUE),
+    path("ping.json")
+  )
+  model <- if (file.exists(path("model.json"))) load_model(folder)
+  write_ping_traces(ping$samples, folder, model)
 }

@@ -7,7 +7,7 @@ LARGEST_MOUSE_BYTES <- 1000
 
 ping_tables <- function() {
   times <- function(...) stats::setNames(rep(list("number"), ...length()), c(...))
-  lapply(list(
+  list(
     ping = c(
       list(series = "count", size_bytes = "size", slept_s = "seconds"),
       times("send_start_s", "send_end_s", "recv_start_s", "recv_end_s")
@@ -21,7 +21,7 @@ ping_tables <- function() {
       messages = "count", captured = c("no", "yes"), stream_from_bytes = "number",
       stream_to_bytes = "number", sleep_s = "seconds", wall_offset_s = "number"
     )
-  ), function(columns) list(experiment = "ping", columns = columns))
+  )
 }
 
 # In time order, with `series` as a row number of the table of series. A run that was killed may

@@ -7,14 +7,14 @@ pairs_gain <- function(pairs) {
 }
 
 # NULL unless jumbo timed a lone flow between the zoo's two ranks.
-fit_sharing <- function(campaign, summary = jumbo_summary(campaign)) {
-  lone <- if (!is.null(summary)) jumbo_rows(summary, "quiet", "elephants")
+fit_sharing <- function(campaign, summary) {
+  lone <- if (!is.null(summary)) jumbo_rows(summary$tests, "quiet", "elephants")
   flow_bytes_per_s <- lone$loaded[lone$source == 0 & lone$destination == 1]
   if (!length(flow_bytes_per_s)) {
     return(NULL)
   }
   metadata <- campaign$metadata$jumbo
-  possible <- summary[!summary$is_impossible, ]
+  possible <- summary$tests[!summary$tests$is_impossible, ]
   pairs <- jumbo_rows(possible, "pairs")
   mice <- jumbo_rows(possible, "elephant", "mice")
   has_four_nodes <- length(unique(metadata_list(metadata, "Hosts"))) >= 4
@@ -31,17 +31,13 @@ fit_sharing <- function(campaign, summary = jumbo_summary(campaign)) {
       mouse_slowdown = mice$ratio,
       progress = clamp(1 - jumbo_rows(possible, "progress")$ratio, 0, 1)
     ),
-    if (has_four_nodes) fit_switches(summary, metadata)
+    if (has_four_nodes) summary$switches
   ))
 }
 
-sharing_caveats <- function(sharing) {
+sharing_findings <- function(sharing) {
   c(
-    if (identical(sharing$finding, "undecided")) {
-      "the switch test is undecided, so the platform's switch never blocks: raise --budget"
-    },
-    if (identical(sharing$finding, "unexplained")) {
-      "some pairs of nodes interfere in a way that the platform leaves out"
-    }
+    if (identical(sharing$finding, "undecided")) finding("switches_undecided", "doubt"),
+    if (identical(sharing$finding, "unexplained")) finding("switches_unexplained", "doubt")
   )
 }

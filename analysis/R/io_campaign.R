@@ -6,12 +6,6 @@ ZOO_COLUMNS <- list(
 
 MOST_SUMMARY_SIZES <- 400
 
-PINGPONG_ONLY_CAVEAT <- paste(
-  "a ping-pong cannot tell overheads, thresholds or sharing. Assumed instead: sends and receives",
-  "cost no time of their own; a send waits for its receiver from 64 KiB on; flows share a link",
-  "evenly, and its two directions are independent"
-)
-
 new_campaign <- function(path, metadata, tables) {
   structure(c(list(path = path, metadata = metadata), tables), class = "smpizoo_campaign")
 }

@@ -137,6 +137,6 @@ pooled_campaign <- function(runs, path, wanted) {
   )
   imported_campaign(list_some(field("name")), path, zoo, no_calls(), c(
     list(Operations = "pingpong", Summary = if (is_summary) "yes" else "no"),
-    numbered("Note", notes), numbered("Warning", c(caveats, PINGPONG_ONLY_CAVEAT))
+    numbered("Note", notes), numbered("Warning", caveats)
   ))
 }

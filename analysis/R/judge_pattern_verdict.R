@@ -44,16 +44,9 @@ pattern_objections <- function(rows) {
   missed <- missed[order(-abs(log1p(missed$error))), ]
   means <- pattern_means(rows)
   means <- means[means$error > GOOD_PATTERN_MEANS[means$kind], ]
-  rbind(
-    objection("bad", if (length(failed) > 1) {
-      sprintf("large messages miss widely in several patterns: %s", toString(failed))
-    }),
-    objection("usable", sprintf(
-      "the %s patterns are off by %s on average", means$kind, format_percent(means$error)
-    )),
-    objection("usable", sprintf(
-      "the %s of %d ranks at %s is off by %s", missed$pattern, missed$ranks,
-      format_bytes(missed$size_bytes), format_signed_percent(missed$error)
-    ))
+  c(
+    if (length(failed) > 1) finding("patterns_failed", "fault", patterns = failed),
+    finding_per_row("patterns_missed", "doubt", means[c("kind", "error")]),
+    finding_per_row("pattern_missed", "doubt", missed[c("pattern", "ranks", "size_bytes", "error")])
   )
 }

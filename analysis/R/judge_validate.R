@@ -16,27 +16,7 @@ held_out_rows <- function(campaign, model, operation) {
   data.frame(operation, rows)
 }
 
-#' Validate a platform in SimGrid
-#'
-#' Replays, in SimGrid, the samples that [fit_model()] left out and the patterns, and compares the
-#' times.
-#'
-#' @param campaign A campaign from [read_campaign()].
-#' @param model Its model, which tells outliers from typical samples.
-#' @param platform The path of the platform to judge: XML, or a library from [export_platform()].
-#' @param hostfile The path of a hostfile that names the platform's hosts to use, or `NULL`.
-#' @return An object of class `smpizoo_validation`: a list with the `verdict` ("good", "usable" or
-#'   "bad"), its `reasons`, the `errors` by operation and range, those of the `patterns`, and the
-#'   `replayed` observations. `places` has the errors inside a node, and `noise` the percentiles of
-#'   the library, where these exist.
-#' @examples
-#' \dontrun{
-#' validation <- validate(read_campaign("results/monday"))
-#' plot(validation)
-#' }
-#' @export
-validate <- function(campaign, model = read_model(campaign$path),
-                     platform = file.path(campaign$path, "platform.xml"), hostfile = NULL) {
+validate_platform <- function(campaign, model, platform, hostfile = NULL) {
   force(model)
   document <- read_judged_platform(platform)
   hosts <- replay_hosts(model, document, platform, hostfile)
@@ -53,9 +33,9 @@ validate <- function(campaign, model = read_model(campaign$path),
   errors <- zoo_errors(replayed)
   errors$verdict <- grade_zoo(errors, is_summary(campaign))
   patterns <- pattern_errors(campaign, document, hosts)
-  objections <- rbind(zoo_objections(errors), pattern_objections(patterns))
+  objections <- c(zoo_objections(errors), pattern_objections(patterns))
   structure(class = "smpizoo_validation", c(
-    judge_validation(objections, c(campaign_caveats(campaign), sharing_caveats(model$sharing))),
+    judge_validation(objections, campaign, model),
     list(
       is_summary = is_summary(campaign), errors = errors, patterns = patterns, replayed = replayed,
       model = model

@@ -1,6 +1,6 @@
 # validation.json keeps what `validate` found, so that a report needs neither time nor SimGrid.
 
-VALIDATION_FORMAT <- 1
+VALIDATION_FORMAT <- 2
 MOST_STORED_ROWS <- 1500
 
 judged_checksums <- function(path) {
@@ -8,7 +8,7 @@ judged_checksums <- function(path) {
 }
 
 write_validation <- function(validation, path) {
-  stored <- Filter(NROW, unclass(validation)[names(validation) != "model"])
+  stored <- Filter(NROW, unclass(validation)[!names(validation) %in% c("model", "reasons")])
   stored$replayed <- bind_rows(lapply(
     split(stored$replayed, stored$replayed$operation), thin_rows, MOST_STORED_ROWS
   ))
@@ -19,17 +19,8 @@ write_validation <- function(validation, path) {
   write_text(json, file.path(path, "validation.json"))
 }
 
-#' Read a stored validation
-#'
-#' Reads what `smpi-zoo validate` last found for a campaign's own platform. It needs no SimGrid.
-#'
-#' @param path The campaign's folder.
-#' @return A validation as from [validate()], with at most 1500 `replayed` rows of each operation.
-#'   `NULL` if there is none, or if the model or the platform has changed since.
-#' @examples
-#' read_validation(tempdir())
-#' @export
-read_validation <- function(path) {
+# NULL if there is none, or if the model or the platform has changed since.
+load_validation <- function(path) {
   file <- file.path(path, "validation.json")
   if (!file.exists(file)) {
     return(NULL)
@@ -37,13 +28,16 @@ read_validation <- function(path) {
   stored <- tryCatch(jsonlite::read_json(file, simplifyVector = TRUE), error = function(condition) {
     refuse("%s is garbled or cut: run `smpi-zoo validate` again", file)
   })
-  is_current <- is.list(stored) && isTRUE(stored$format_version == VALIDATION_FORMAT) &&
+  is_current <- is.list(stored) && isTRUE(stored$format_version <= VALIDATION_FORMAT) &&
     identical(stored$checksums, judged_checksums(path))
   if (!is_current) {
     return(NULL)
   }
   stored[stored$tables] <- lapply(stored[stored$tables], as.data.frame)
   stored[c("format_version", "checksums", "tables")] <- NULL
-  stored$reasons <- as.character(stored$reasons)
-  structure(c(stored, list(model = read_model(path))), class = "smpizoo_validation")
+  # Format version 1 has its reasons in words.
+  stored$findings <- c(stored_findings(file), finding_per_row(
+    "stored_caveat", gravity_of(stored$verdict), data.frame(text = unlist(stored$reasons))
+  ))
+  structure(c(stored, list(model = load_model(path))), class = "smpizoo_validation")
 }

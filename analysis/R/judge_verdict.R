@@ -27,30 +27,25 @@ grade_zoo <- function(errors, are_means = FALSE) {
   replace(verdicts, verdicts == "bad" & is_thin, "usable")
 }
 
-# A data frame of verdicts with their reasons; the worst one counts.
 zoo_objections <- function(errors) {
   missed <- errors[errors$verdict != "good", ]
   missed <- missed[order(-missed$error), ]
   pingpong <- errors[errors$operation == "pingpong", ]
-  vague <- mean(pingpong$scatter) > LARGEST_GOOD_SCATTER
-  data.frame(
-    verdict = c(missed$verdict, if (vague) "usable"),
-    reason = c(
-      sprintf(
-        "%s from %s is off by %s (%s)", missed$operation, format_range(missed),
-        format_percent(missed$error), ifelse(missed$bias > 0, "too slow", "too fast")
-      ),
-      if (vague) "the samples are too few or too noisy to prove more: raise --budget"
-    )
+  c(
+    finding_per_row(
+      "range_missed", gravity_of(missed$verdict),
+      missed[c("operation", "from_bytes", "to_bytes", "error", "bias")]
+    ),
+    if (mean(pingpong$scatter) > LARGEST_GOOD_SCATTER) finding("scattered", "doubt")
   )
 }
 
-objection <- function(verdict, reasons) {
-  data.frame(verdict = rep(verdict, length(reasons)), reason = as.character(reasons))
-}
+gravity_of <- function(verdicts) names(GRAVITIES)[match(verdicts, GRAVITIES)]
 
-judge_validation <- function(objections, caveats) {
-  objections <- rbind(objections, objection("usable", caveats))
-  verdict <- worst_verdict(c("good", objections$verdict))
-  list(verdict = verdict, reasons = objections$reason[objections$verdict == verdict])
+# The gravest finding decides. The model repeats those of its own campaign.
+judge_validation <- function(objections, campaign, model) {
+  measured <- campaign_findings(campaign)
+  fitted <- model$findings[!finding_codes(model$findings) %in% finding_codes(measured)]
+  findings <- as.list(c(objections, measured, fitted))
+  list(verdict = worst_verdict(c("good", allowed_verdicts(findings))), findings = findings)
 }

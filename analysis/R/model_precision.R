@@ -1,4 +1,4 @@
-# How well the model is known, in a few numbers and words.
+# How well the model is known, in a few numbers.
 
 fitted_operations <- function(model) names(model$samples)
 
@@ -29,33 +29,6 @@ check_precision <- function(precision) {
 # A piece with too few samples for an interval is the vaguest of all.
 vagueness <- function(pieces) ifelse(is.na(pieces$precision), Inf, pieces$precision)
 
-format_goal <- function(pieces, goal, metadata) {
-  missed <- sum(vagueness(pieces) > goal)
-  ended_by <- metadata[["Ended-By"]]
-  aim <- sprintf("The goal of %g%%", 100 * goal)
-  if (missed == 0) {
-    early <- if (identical(ended_by, "precision")) ", and the measuring stopped there" else ""
-    return(sprintf("%s was reached%s.", aim, early))
-  }
-  sprintf(
-    "%s was not reached%s: %d of %d pieces miss it.", aim,
-    switch(ended_by %||% "",
-      budget = " before the budget ended",
-      samples = " before the campaign was full",
-      ""
-    ), missed, nrow(pieces)
-  )
-}
-
-format_vaguest <- function(pieces) {
-  worst <- pieces[which.max(vagueness(pieces)), ]
-  where <- sprintf("%s, %s", worst$operation, format_range(worst))
-  if (is.na(worst$precision)) {
-    return(sprintf("one piece has too few samples to tell (%s)", where))
-  }
-  sprintf("the vaguest to %s (%s)", format_percent(worst$precision), where)
-}
-
 # `precision` is the goal in percent; without it, the one that the campaign was measured for.
 judge_precision <- function(model, metadata, precision) {
   if (is.null(model$uncertainty)) {
@@ -63,17 +36,9 @@ judge_precision <- function(model, metadata, precision) {
   }
   pieces <- known_pieces(model)
   goal <- (precision %||% metadata_number(metadata, "Precision-Goal-Percent", NA)) / 100
-  follow_ups <- sum(vapply(model$samples, function(counts) counts$follow_ups %||% 0, 1))
   c(
     list(worst = max(pieces$precision), typical = median(pieces$precision, na.rm = TRUE)),
     if (!is.na(goal)) list(goal = goal, is_reached = all(vagueness(pieces) <= goal)),
-    list(sentences = I(c(
-      sprintf(
-        "Precision (95%% confidence%s): half of the pieces are known to %s or better, %s.",
-        if (follow_ups) sprintf(", with %.0f follow-up samples", follow_ups) else "",
-        format_percent(median(pieces$precision, na.rm = TRUE)), format_vaguest(pieces)
-      ),
-      if (!is.na(goal)) format_goal(pieces, goal, metadata)
-    )))
+    ended_by = metadata[["Ended-By"]]
   )
 }

@@ -84,40 +84,13 @@ class_moments <- function(observed, curve) {
   lapply(rows, function(rows) moments_of(observed$start_s[rows], residuals[rows]))
 }
 
-format_span <- function(from_s, to_s) {
-  digits <- clamp(1 - floor(log10(pmax(to_s - from_s, 1e-6))), 0, 6)
-  sprintf("%.*f to %.*f s", digits, from_s, digits, to_s)
-}
-
-steadiness_sentences <- function(drift, bursts) {
-  by_class <- split(bursts, factor(bursts$messages, MESSAGE_CLASSES), drop = TRUE)
-  sentences <- c(
-    sprintf(
-      "Drift: %s took %s longer from %s than from %s.", drift$messages,
-      format_percent(drift$slowdown), format_span(drift$from_s, drift$to_s),
-      format_span(drift$fast_from_s, drift$fast_to_s)
-    ),
-    vapply(by_class, function(bursts) {
-      worst <- bursts[which.max(abs(log1p(bursts$slowdown))), ]
-      sprintf(
-        "Disturbance: %s met %s of the %s; from %s they took %s %s.",
-        if (nrow(bursts) > 1) paste(nrow(bursts), "bursts") else "a burst",
-        format_percent(sum(bursts$part)), worst$messages, format_span(worst$from_s, worst$to_s),
-        format_percent(abs(worst$slowdown)), if (worst$slowdown > 0) "longer" else "less time"
-      )
-    }, "", USE.NAMES = FALSE)
-  )
-  if (length(sentences)) sentences else "Steady: the ping-pongs show no drift and no burst."
-}
-
 # `observed` are the ping-pongs of random size.
 judge_steadiness <- function(observed, curve) {
   moments <- class_moments(observed, curve)
   if (!length(moments)) {
-    return(list(sentences = I("Drift was not looked for: that takes more timed samples.")))
+    return(list(is_examined = FALSE))
   }
-  found <- lapply(list(drift = find_drift, bursts = find_bursts), function(find) {
+  lapply(list(drift = find_drift, bursts = find_bursts), function(find) {
     data.table::setDF(data.table::rbindlist(lapply(moments, find), idcol = "messages"))
   })
-  c(found, list(sentences = I(steadiness_sentences(found$drift, found$bursts))))
 }

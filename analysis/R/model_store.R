@@ -1,4 +1,4 @@
-MODEL_FORMAT <- 1
+MODEL_FORMAT <- 2
 
 new_model <- function(fields) {
   fields <- Filter(Negate(is.null), fields)
@@ -8,7 +8,13 @@ new_model <- function(fields) {
 # JSON has no Inf: a threshold that no size reaches is null.
 write_model <- function(model, path) {
   model <- unclass(model)
-  model[c("hosts", "caveats")] <- lapply(model[c("hosts", "caveats")], I)
+  model$format_version <- MODEL_FORMAT
+  model$hosts <- I(model$hosts)
+  # What fit_model() and read_model() add for their users follows from the rest.
+  model$caveats <- NULL
+  for (name in intersect(c("precision", "steadiness"), names(model))) {
+    model[[name]]$sentences <- NULL
+  }
   json <- jsonlite::toJSON(model, auto_unbox = TRUE, digits = I(10), na = "null", pretty = TRUE)
   write_text(json, path)
 }
@@ -20,16 +26,7 @@ is_sound_curve <- function(curve) {
     !is.unsorted(curve$from_bytes, strictly = TRUE)
 }
 
-#' Read a model
-#'
-#' @param path A `model.json`, or the campaign that holds one.
-#' @return An object of class `smpizoo_model`, as from [fit_model()].
-#' @examples
-#' folder <- tempfile()
-#' export_platform(fit_model(example_campaign()), folder)
-#' read_model(folder)
-#' @export
-read_model <- function(path) {
+load_model <- function(path) {
   if (dir.exists(path)) path <- file.path(path, "model.json")
   if (!file.exists(path)) refuse("%s is missing: run `smpi-zoo fit` first", path)
   require_file(path)
@@ -51,6 +48,10 @@ read_model <- function(path) {
   for (name in c("detached_from_bytes", "synchronous_from_bytes")) {
     model$thresholds[[name]] <- model$thresholds[[name]] %||% Inf
   }
-  model$caveats <- as.character(model$caveats)
+  model$findings <- if (model$format_version < 2) {
+    as.list(finding_per_row("stored_caveat", "doubt", data.frame(text = unlist(model$caveats))))
+  } else {
+    stored_findings(path)
+  }
   structure(model, class = "smpizoo_model")
 }

@@ -1,4 +1,4 @@
-jumbo_questions <- function() {
+jumbo_questions <- function(switches) {
   list(
     list(
       question = "What does an elephant do to mice and to cats?", say = say_probes,
@@ -14,7 +14,8 @@ jumbo_questions <- function() {
       draw = function(campaign, summary) plot_cats_on_cats(summary)
     ),
     list(
-      question = "Do flows between different nodes interfere?", say = say_switch,
+      question = "Do flows between different nodes interfere?",
+      say = function(...) say_switch(..., switches),
       draw = function(campaign, summary) plot_switch(summary, campaign$metadata$jumbo)
     )
   )
@@ -27,12 +28,13 @@ jumbo_questions <- function() {
 #'   or `NULL` if jumbo did not run.
 #' @export
 jumbo_answers <- function(campaign) {
-  summary <- jumbo_summary(campaign)
-  if (is.null(summary)) {
+  jumbo <- summarise_jumbo(campaign)
+  if (is.null(jumbo)) {
     return(NULL)
   }
+  summary <- jumbo$tests
   metadata <- campaign$metadata$jumbo
-  answers <- Filter(length, lapply(jumbo_questions(), function(question) {
+  answers <- Filter(length, lapply(jumbo_questions(jumbo$switches), function(question) {
     sentences <- question$say(summary, metadata)
     if (length(sentences)) {
       list(
@@ -48,16 +50,13 @@ jumbo_answers <- function(campaign) {
   }
 }
 
-write_jumbo_summary <- function(campaign, path) {
-  summary <- jumbo_summary(campaign)
-  if (is.null(summary)) {
-    return(NULL)
-  }
-  write_table(summary, file.path(path, "jumbo-summary.csv"))
+format_jumbo <- function(jumbo, campaign) {
   metadata <- campaign$metadata$jumbo
-  sentences <- lapply(jumbo_questions(), function(question) question$say(summary, metadata))
+  sentences <- lapply(jumbo_questions(jumbo$switches), function(question) {
+    question$say(jumbo$tests, metadata)
+  })
   c(
     "Jumbo (95% intervals in brackets)",
-    format_paragraph(c(unlist(sentences), say_doubts(summary, metadata)))
+    format_paragraph(c(unlist(sentences), say_doubts(jumbo$tests, metadata)))
   )
 }

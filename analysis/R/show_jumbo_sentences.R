@@ -58,12 +58,11 @@ pairing_names <- function(rows, metadata, separator = " ") {
   )
 }
 
-say_switch <- function(summary, metadata) {
+say_switch <- function(summary, metadata, found) {
   rows <- switch_pairings(summary)
   if (!nrow(rows)) {
     return(NULL)
   }
-  found <- fit_switches(summary, metadata)
   verdict <- switch(found$finding,
     trunk = sprintf(
       "a trunk of %s parts %s from the other two nodes", format_rate(found$trunk$bytes_per_s),

@@ -1,4 +1,4 @@
-# Ping's answers, for the terminal, the report and the campaign's folder.
+# Ping's answers, for the report.
 
 #' Answer ping's questions
 #'
@@ -24,37 +24,4 @@ ping_answers <- function(campaign) {
       ))
     }
   )
-}
-
-write_ping_files <- function(ping, folder) {
-  path <- function(name) file.path(folder, name)
-  write_table(ping$summary, path("ping-summary.csv"))
-  findings <- Filter(Negate(is.null), ping$findings)
-  write_text(
-    jsonlite::toJSON(findings, auto_unbox = TRUE, digits = NA, na = "null", pretty = TRUE),
-    path("ping.json")
-  )
-  model <- if (file.exists(path("model.json"))) read_model(folder)
-  write_ping_traces(ping$samples, folder, model)
-  save_plot(plot_time_line(ping$samples), path("ping-time-line.png"), height = 6)
-}
-
-# Writes all that `fit` derives from ping, and returns the lines to print.
-write_ping_summary <- function(campaign, folder) {
-  capture <- campaign[["given_capture"]]
-  ping <- analyse_ping(campaign, capture)
-  if (is.null(ping)) {
-    return(if (!is.null(campaign$metadata[["ping"]])) "Ping ended before its first series.")
-  }
-  if (!is.null(capture)) keep_capture(capture, folder)
-  write_ping_files(ping, folder)
-  format_ping(ping)
-}
-
-write_captured_summary <- function(campaign, folder) {
-  pass <- usable_captured_pass(campaign)
-  if (!is.null(pass)) {
-    write_table(pass$summary, file.path(folder, "captured-summary.csv"))
-    format_paragraph(paste(format_captured_pass(pass), "Wrote captured-summary.csv."), 0)
-  }
 }

@@ -41,7 +41,9 @@ test_that("flows that gain from contention are flagged", {
 })
 
 test_that("a card that one pair cannot fill gets a wider link and a cap on each flow", {
-  model <- list(hosts = c("a", "b", "a", "b"), sharing = fit_sharing(pairs_campaign(9e7, 9e7)))
+  campaign <- pairs_campaign(9e7, 9e7)
+  sharing <- fit_sharing(campaign, summarise_jumbo(campaign))
+  model <- list(hosts = c("a", "b", "a", "b"), sharing = sharing)
   links <- node_links(model, c("a", "b"), c(10, 10), 0, c(1, 1))
   expect_equal(links$bytes_per_s, c(18, 18, 10, 10))
   expect_identical(links$policy, rep(c("SPLITDUPLEX", "FATPIPE"), each = 2))

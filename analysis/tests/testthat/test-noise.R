@@ -42,7 +42,9 @@ steadiness_of <- function(course, seed = 1) {
 }
 
 test_that("a steady run with outliers raises no alarm", {
-  for (seed in 1:10) expect_match(steadiness_of(function(time) 1, seed)$sentences, "^Steady")
+  for (seed in 1:10) {
+    expect_match(steadiness_sentences(steadiness_of(function(time) 1, seed)), "^Steady")
+  }
 })
 
 test_that("drift is found, with its size and its time", {
@@ -50,7 +52,7 @@ test_that("drift is found, with its size and its time", {
   expect_equal(found$drift$slowdown / (1.225 / 1.025 - 1), c(1, 1), tolerance = 0.2)
   expect_true(all(found$drift$from_s > 2200 & found$drift$fast_to_s < 800))
   expect_identical(nrow(found$bursts), 0L)
-  expect_match(found$sentences, "^Drift: (small|large) messages took .* longer from")
+  expect_match(steadiness_sentences(found), "^Drift: (small|large) messages took .* longer from")
 })
 
 test_that("a burst is found, with its size and its time", {
@@ -59,5 +61,5 @@ test_that("a burst is found, with its size and its time", {
   expect_identical(found$bursts$messages, MESSAGE_CLASSES)
   expect_true(all(abs(found$bursts$from_s - 1500) < 50 & abs(found$bursts$to_s - 1650) < 50))
   expect_equal(found$bursts$slowdown, c(0.6, 0.6), tolerance = 0.25)
-  expect_match(found$sentences, "^Disturbance: a burst met")
+  expect_match(steadiness_sentences(found), "^Disturbance: a burst met")
 })

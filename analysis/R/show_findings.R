@@ -1,0 +1,71 @@
+# The sentence of each finding: without a capital or a full stop, as in a warning.
+
+say_findings <- function(findings) {
+  wordings <- finding_wordings()
+  unique(vapply(findings, function(found) {
+    # A later release may have stored a code that this one does not know.
+    wording <- wordings[[found$code]] %||% gsub("_", " ", found$code)
+    if (is.function(wording)) wording(found) else wording
+  }, ""))
+}
+
+campaign_caveats <- function(campaign) say_findings(campaign_findings(campaign))
+
+# For each code, its sentence or a function of the finding.
+finding_wordings <- function() {
+  c(
+    campaign_wordings(),
+    sharing_wordings(),
+    verdict_wordings()
+  )
+}
+
+campaign_wordings <- function() {
+  list(
+    warning = \(found) found$text,
+    stored_caveat = \(found) found$text,
+    partial = \(found) {
+      sprintf("the campaign is partial: %s did not finish", toString(found$experiments))
+    },
+    few_large_samples = \(found) {
+      sprintf("the bandwidth rests on %d ping-pongs above 100 kB: raise --budget", found$count)
+    },
+    pingpong_only = paste(
+      "a ping-pong cannot tell overheads, thresholds or sharing. Assumed instead: sends and",
+      "receives cost no time of their own; a send waits for its receiver from 64 KiB on; flows",
+      "share a link evenly, and its two directions are independent"
+    )
+  )
+}
+
+sharing_wordings <- function() {
+  list(
+    switches_undecided =
+      "the switch test is undecided, so the platform's switch never blocks: raise --budget",
+    switches_unexplained = "some pairs of nodes interfere in a way that the platform leaves out"
+  )
+}
+
+verdict_wordings <- function() {
+  list(
+    range_missed = \(found) {
+      sprintf(
+        "%s from %s is off by %s (%s)", found$operation, format_range(found),
+        format_percent(found$error), if (found$bias > 0) "too slow" else "too fast"
+      )
+    },
+    scattered = "the samples are too few or too noisy to prove more: raise --budget",
+    patterns_failed = \(found) {
+      sprintf("large messages miss widely in several patterns: %s", toString(found$patterns))
+    },
+    patterns_missed = \(found) {
+      sprintf("the %s patterns are off by %s on average", found$kind, format_percent(found$error))
+    },
+    pattern_missed = \(found) {
+      sprintf(
+        "the %s of %d ranks at %s is off by %s", found$pattern, found$ranks,
+        format_bytes(found$size_bytes), format_signed_percent(found$error)
+      )
+    }
+  )
+}

@@ -1,0 +1,33 @@
+test_that("findings keep their details through model.json, which holds none of their words", {
+  campaign <- planted_campaign(count = 300)
+  campaign$metadata$zoo[["Finished"]] <- "no"
+  model <- fit_model(campaign, precision = 50)
+  expect_identical(model$caveats, "the campaign is partial: zoo did not finish")
+  model$findings <- c(model$findings, finding("from_a_later_release", "note", sizes = c(1.5, 2)))
+  path <- withr::local_tempfile()
+  write_model(model, path)
+  expect_no_match(readLines(path), "sentences|caveats|is partial|Precision|Drift|Steady")
+  again <- read_model(path)
+  expect_identical(again$findings, model$findings)
+  expect_identical(again$caveats, c(model$caveats, "from a later release"))
+  expect_identical(again$precision$sentences, model$precision$sentences)
+  expect_identical(again$steadiness$sentences, model$steadiness$sentences)
+})
+
+test_that("the caveats of a model of version 1 outlive a new export", {
+  path <- withr::local_tempfile()
+  write_model(fit_model(planted_campaign(count = 300)), path)
+  stored <- jsonlite::read_json(path)
+  stored[c("format_version", "findings", "caveats")] <- list(1, NULL, list("one", "two"))
+  jsonlite::write_json(stored, path, auto_unbox = TRUE, null = "null")
+  write_model(read_model(path), path)
+  expect_identical(read_model(path)$caveats, c("one", "two"))
+})
+
+test_that("the gravest finding decides the verdict", {
+  verdict <- function(...) judge_validation(NULL, list(), list(findings = c(...)))$verdict
+  expect_identical(verdict(), "good")
+  expect_identical(verdict(finding("a", "note")), "good")
+  expect_identical(verdict(finding("a", "note"), finding("b", "doubt")), "usable")
+  expect_identical(verdict(finding("a", "fault"), finding("b", "doubt")), "bad")
+})
