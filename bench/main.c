@@ -1,9 +1,11 @@
 #include "core/campaign.h"
 #include "core/messages.h"
+#include "core/provenance.h"
 #include "core/resources.h"
 #include "core/run.h"
 #include "core/simulated.h"
 #include "core/stop.h"
+#include "experiments.h"
 #include "schedule.h"
 #include "speed/kernel.h"
 
@@ -46,7 +48,9 @@ static int measure(struct sz_run *run, int argc, char **argv) {
   if (status != DONE)
     return status;
   sz_stop_listen();
-  sz_run_open(run, argc, argv);
+  sz_run_open(run);
+  if (run->world.rank == 0)
+    sz_provenance_record(run, argc, argv);
   sz_schedule_run(run);
   sz_resources_save(&run->world, run->options.output);
   sz_run_close(run);
@@ -86,7 +90,7 @@ int main(int argc, char **argv) {
   struct sz_run run = {0};
   char *problem = sz_options_parse(&run.options, argc, argv);
   if (!problem)
-    problem = sz_schedule_check(&run.options);
+    problem = sz_experiments_check(&run.options);
   if (problem)
     return complain(problem, WRONG_USAGE);
   if (run.options.wants_help) {

@@ -5,9 +5,6 @@
 
 #include "core/run.h"
 
-/* Returns NULL, or a message about a wrong --only that the caller frees. */
-char *sz_schedule_check(const struct sz_options *options);
-
 /* Collective. */
 void sz_schedule_run(struct sz_run *run);
 

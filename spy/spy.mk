@@ -4,7 +4,7 @@
 SPY := $(LIB)/spy
 SPY_OBJECTS := $(BUILD)/objects/spy
 SPY_LIBRARY := $(BUILD)/lib/libsmpi-zoo-spy.so
-SPY_HEADERS := bench/core/usage.h $(wildcard spy/*.h spy/*/*.h)
+SPY_HEADERS := bench/core/usage.h bench/core/fail.h $(wildcard spy/*.h spy/*/*.h)
 SPY_COMMON := bench/core/usage.c spy/calls.c
 spy_sources = $(filter-out %_test.c,$(wildcard spy/$(1)/*.c))
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
@@ -29,7 +29,7 @@ $(SPY_LIBRARY): $(call spy_sources,preload) $(SPY_COMMON) $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(SPY_SHARED_FLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) $(filter %.c,$^) -ldl -o $@
 
-$(SPY)/watcher: $(call spy_sources,watcher) bench/core/usage_rows.c $(SPY_COMMON) $(SPY_HEADERS)
+$(SPY)/watcher: $(call spy_sources,watcher) bench/core/usage_rows.c bench/core/fail.c $(SPY_COMMON) $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -o $@
 

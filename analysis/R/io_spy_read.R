@@ -40,6 +40,11 @@ spy_findings <- function(log) {
   as.character(unlist(log$metadata[startsWith(names(log$metadata), "Finding-")]))
 }
 
+# The codes of a log's findings and warnings, such as "shared-cores".
+spy_codes <- function(log) {
+  as.character(unlist(log$metadata[startsWith(names(log$metadata), "Code-")]))
+}
+
 spy_trace_files <- function(log) {
   file.path(log$path, "records", log$metadata$Launch, sub("record$", "trace", log$ranks$record))
 }

@@ -138,7 +138,7 @@ prediction_caveats <- function(log, model, hosts, played) {
   is_one_host <- length(unique(hosts)) == 1
   c(
     model$caveats, if (!is_one_host) staggering_caveat(log, model),
-    if (any(grepl("^ranks .* share core", spy_findings(log)))) {
+    if ("shared-cores" %in% spy_codes(log)) {
       "ranks shared cores in the trace, so their work looks longer than on cores of their own"
     },
     if (is_one_host && !is_one_node(model)) {

@@ -152,5 +152,13 @@ static void close_pass(struct sz_task *task) {
   free(pass);
 }
 
-const struct sz_experiment SZ_CAPTURED_PASS = {"captured", 2, open_pass, take_pass_turn,
-                                               close_pass};
+static bool is_asked_for(const struct sz_run *run) { return run->options.wants_captured_pass; }
+
+const struct sz_experiment SZ_CAPTURED_PASS = {
+    .name = "captured",
+    .weight = 2,
+    .open = open_pass,
+    .take_turn = take_pass_turn,
+    .close = close_pass,
+    .joins = is_asked_for,
+};

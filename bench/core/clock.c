@@ -1,7 +1,7 @@
 #include "core/clock.h"
 
-#include "core/messages.h"
 #include "core/simulated.h"
+#include "core/waiting.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <mpi.h>

@@ -26,6 +26,18 @@ struct sz_experiment {
    * within left_s. Rank 0 returns false when nothing is left to measure. */
   bool (*take_turn)(struct sz_task *task, double turn_s, double left_s);
   void (*close)(struct sz_task *task);
+
+  /* The rest is optional. */
+  /* Whether it runs where --only does not name it; by default, when there is no --only. */
+  bool (*joins)(const struct sz_run *run);
+  /* Called before MPI starts, even if it will not run. Returns NULL, or a message to be freed. */
+  char *(*check)(const struct sz_options *options);
+  bool seeks_precision; /* it follows --precision, and may end the run early */
 };
+
+/* For `joins`: what a zoo needs beside it to become a platform, and to prove it. */
+static inline bool sz_joins_zoo(const struct sz_run *run) {
+  return !run->options.only || (sz_options_name(&run->options, "zoo") && !run->options.plan);
+}
 
 #endif

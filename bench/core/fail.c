@@ -1,12 +1,10 @@
 #include "core/fail.h"
 
-#include "core/simulated.h"
-
-#include <mpi.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+struct sz_failure sz_failure = {.program = "smpi-zoo-bench"};
 
 void sz_fail(const char *format, ...) {
   char message[2048];
@@ -14,12 +12,9 @@ void sz_fail(const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  fprintf(stderr, "smpi-zoo-bench: %s\n", message);
-  /* SimGrid turns MPI_Abort into status 0, but passes on the status of exit. */
-  if (!SZ_SIMULATED) {
-    usleep(200000); /* launchers drop the output that they have not forwarded yet */
-    MPI_Abort(MPI_COMM_WORLD, 1);
-  }
+  fprintf(stderr, "%s: %s\n", sz_failure.program, message);
+  if (sz_failure.end_all_ranks)
+    sz_failure.end_all_ranks();
   exit(1);
   abort(); /* SimGrid's exit is not declared _Noreturn */
 }

@@ -4,7 +4,12 @@
 
 #include <stddef.h>
 
-/* Prints the message and ends every rank with status 1. */
+extern struct sz_failure {
+  const char *program;         /* what the message starts with */
+  void (*end_all_ranks)(void); /* NULL outside a real MPI world */
+} sz_failure;
+
+/* Prints the message and exits with status 1. */
 _Noreturn void sz_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Zeroed memory. Never returns NULL. */

@@ -9,17 +9,6 @@ static const double IDLE_POLL_S = 1e-3;
 
 MPI_Comm sz_comm;
 
-static bool waits_yield;
-
-void sz_set_yielding(bool yielding) { waits_yield = yielding && !SZ_SIMULATED; }
-
-bool sz_is_yielding(void) { return waits_yield; }
-
-void sz_relax(void) {
-  if (waits_yield)
-    sched_yield();
-}
-
 static bool is_complete(MPI_Request *request, MPI_Status *status) {
   int complete = 0;
   MPI_Test(request, &complete, status);
@@ -27,7 +16,7 @@ static bool is_complete(MPI_Request *request, MPI_Status *status) {
 }
 
 static void wait_with_status(MPI_Request *request, MPI_Status *status) {
-  if (!waits_yield) {
+  if (!sz_waits_yield) {
     MPI_Wait(request, status);
     return;
   }
@@ -38,7 +27,7 @@ static void wait_with_status(MPI_Request *request, MPI_Status *status) {
 void sz_wait(MPI_Request *request) { wait_with_status(request, MPI_STATUS_IGNORE); }
 
 void sz_send(const void *data, int bytes, int peer, enum sz_tag tag) {
-  if (!waits_yield) {
+  if (!sz_waits_yield) {
     MPI_Send(data, bytes, MPI_BYTE, peer, (int)tag, sz_comm);
     return;
   }
@@ -48,7 +37,7 @@ void sz_send(const void *data, int bytes, int peer, enum sz_tag tag) {
 }
 
 void sz_receive(void *data, int bytes, int peer, enum sz_tag tag) {
-  if (!waits_yield) {
+  if (!sz_waits_yield) {
     MPI_Recv(data, bytes, MPI_BYTE, peer, (int)tag, sz_comm, MPI_STATUS_IGNORE);
     return;
   }
@@ -73,6 +62,15 @@ void sz_receive_idly(void *data, int bytes, int peer, enum sz_tag tag) {
   while (!SZ_SIMULATED && !is_complete(&request, MPI_STATUS_IGNORE))
     sz_sleep(IDLE_POLL_S);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+void sz_round_trip(const void *outgoing, void *incoming, int bytes, int peer, bool leads,
+                   enum sz_tag tag) {
+  if (leads)
+    sz_send(outgoing, bytes, peer, tag);
+  sz_receive(incoming, bytes, peer, tag);
+  if (!leads)
+    sz_send(outgoing, bytes, peer, tag);
 }
 
 void sz_announce(void *data, int bytes, enum sz_tag tag) {

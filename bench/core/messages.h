@@ -1,8 +1,8 @@
-/* Point-to-point calls on sz_comm, in bytes, with a choice of how to wait.
- * MPI libraries wait by spinning. Where two active ranks share a core, that costs a scheduler
- * quantum (milliseconds) for each message, so they must yield instead. */
+/* Point-to-point calls on sz_comm, in bytes, that wait as core/waiting.h says. */
 #ifndef SZ_MESSAGES_H
 #define SZ_MESSAGES_H
+
+#include "core/waiting.h"
 
 #include <mpi.h>
 #include <stdbool.h>
@@ -18,12 +18,6 @@ enum sz_tag {
   SZ_TAG_UNSENT,      /* never sent: a probe for it always fails */
 };
 
-void sz_set_yielding(bool yielding);
-bool sz_is_yielding(void);
-
-/* Call once in each turn of a polling loop. */
-void sz_relax(void);
-
 void sz_wait(MPI_Request *request);
 void sz_send(const void *data, int bytes, int peer, enum sz_tag tag);
 void sz_receive(void *data, int bytes, int peer, enum sz_tag tag);
@@ -33,6 +27,10 @@ int sz_receive_any_size(void *data, int most_bytes, int peer, enum sz_tag tag);
 
 /* Sleeps between polls, so that an idle rank leaves the cores to those that measure. */
 void sz_receive_idly(void *data, int bytes, int peer, enum sz_tag tag);
+
+/* The rank that leads sends first, and its peer answers with a message of the same size. */
+void sz_round_trip(const void *outgoing, void *incoming, int bytes, int peer, bool leads,
+                   enum sz_tag tag);
 
 /* Rank 0 gives its copy of the data to all others, which wait idly. */
 void sz_announce(void *data, int bytes, enum sz_tag tag);

@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 /* Stores the value in a field of the options. Returns NULL, or what it expected instead. */
@@ -114,6 +115,15 @@ static const struct row {
 };
 
 enum { ROW_COUNT = sizeof ROWS / sizeof *ROWS, FIRST_CODE = 256 };
+
+bool sz_options_name(const struct sz_options *options, const char *experiment) {
+  char *list = sz_format(",%s,", options->only ? options->only : "");
+  char *word = sz_format(",%s,", experiment);
+  bool is_named = strcasestr(list, word);
+  free(word);
+  free(list);
+  return is_named;
+}
 
 void sz_options_print_usage(void) {
   puts("Usage: LAUNCHER smpi-zoo-bench -o DIR [options]\n"

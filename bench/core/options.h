@@ -2,8 +2,8 @@
 #ifndef SZ_OPTIONS_H
 #define SZ_OPTIONS_H
 
+#include "core/grid.h"
 #include "core/parse.h"
-#include "ping/grid.h"
 
 enum { SZ_ALL_SPARE_CORES = -1, SZ_AUTOMATIC_ROUNDS = -1, SZ_MOST_ROUNDS = 100 };
 
@@ -28,6 +28,9 @@ struct sz_options {
   bool wants_speed;
   bool has_seed;
 };
+
+/* Whether --only names this experiment. */
+bool sz_options_name(const struct sz_options *options, const char *experiment);
 
 void sz_options_print_usage(void);
 

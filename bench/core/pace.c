@@ -12,11 +12,8 @@ static double best_one_way_s(const struct sz_run *run, int bytes) {
   double best_s = INFINITY;
   for (int i = 0; i < 3; i++) {
     double start = sz_now();
-    if (run->world.rank == 0)
-      sz_send(run->outgoing, bytes, 1, SZ_TAG_PAYLOAD);
-    sz_receive(run->incoming, bytes, 1 - run->world.rank, SZ_TAG_PAYLOAD);
-    if (run->world.rank == 1)
-      sz_send(run->outgoing, bytes, 0, SZ_TAG_PAYLOAD);
+    sz_round_trip(run->outgoing, run->incoming, bytes, 1 - run->world.rank, run->world.rank == 0,
+                  SZ_TAG_PAYLOAD);
     best_s = fmin(best_s, (sz_now() - start) / 2);
   }
   if (run->world.rank == 0)

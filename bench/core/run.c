@@ -2,7 +2,6 @@
 
 #include "core/fail.h"
 #include "core/messages.h"
-#include "core/provenance.h"
 #include "core/simulated.h"
 
 #include <stdlib.h>
@@ -32,7 +31,7 @@ static double default_budget_s(const struct sz_world *world) {
   return sz_world_nodes(world, nodes, 4) == 4 ? 50 : 30;
 }
 
-void sz_run_open(struct sz_run *run, int argc, char **argv) {
+void sz_run_open(struct sz_run *run) {
   sz_world_arrange(&run->world);
   if (run->options.budget_s == 0)
     run->options.budget_s = default_budget_s(&run->world);
@@ -41,8 +40,6 @@ void sz_run_open(struct sz_run *run, int argc, char **argv) {
   MPI_Bcast(&run->options.seed, 1, MPI_UNSIGNED_LONG, 0, sz_comm);
   sz_clock_start();
   run->clock = sz_clock_check();
-  if (run->world.rank == 0)
-    sz_provenance_record(run, argc, argv);
 }
 
 void sz_run_close(struct sz_run *run) {

@@ -21,7 +21,7 @@ struct sz_run {
 };
 
 /* Collective. Expects options and world to be set. */
-void sz_run_open(struct sz_run *run, int argc, char **argv);
+void sz_run_open(struct sz_run *run);
 void sz_run_close(struct sz_run *run);
 
 /* Grows both buffers to at least this size, and touches them. */

@@ -23,7 +23,14 @@ static struct sz_place own_place(void) {
   return place;
 }
 
+static void abort_world(void) {
+  usleep(200000); /* launchers drop the output that they have not forwarded yet */
+  MPI_Abort(MPI_COMM_WORLD, 1);
+}
+
 void sz_world_open(struct sz_world *world) {
+  /* SimGrid turns MPI_Abort into status 0, but passes on the status of exit. */
+  sz_failure.end_all_ranks = SZ_SIMULATED ? NULL : abort_world;
   sz_comm = MPI_COMM_WORLD;
   MPI_Comm_rank(MPI_COMM_WORLD, &world->rank);
   MPI_Comm_size(MPI_COMM_WORLD, &world->size);

@@ -208,4 +208,10 @@ static void close_jumbo(struct sz_task *task) {
   free(jumbo);
 }
 
-const struct sz_experiment SZ_JUMBO = {"jumbo", 2, open_jumbo, take_jumbo_turn, close_jumbo};
+const struct sz_experiment SZ_JUMBO = {
+    .name = "jumbo",
+    .weight = 2,
+    .open = open_jumbo,
+    .take_turn = take_jumbo_turn,
+    .close = close_jumbo,
+};

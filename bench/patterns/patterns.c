@@ -203,5 +203,11 @@ static void close_patterns(struct sz_task *task) {
   free(patterns);
 }
 
-const struct sz_experiment SZ_PATTERNS = {"patterns", 1.5, open_patterns, take_patterns_turn,
-                                          close_patterns};
+const struct sz_experiment SZ_PATTERNS = {
+    .name = "patterns",
+    .weight = 1.5,
+    .open = open_patterns,
+    .take_turn = take_patterns_turn,
+    .close = close_patterns,
+    .joins = sz_joins_zoo,
+};

@@ -2,7 +2,7 @@
 #ifndef SZ_DECK_H
 #define SZ_DECK_H
 
-#include "ping/grid.h"
+#include "core/grid.h"
 #include "ping/series.h"
 #include "zoo/pilot.h"
 

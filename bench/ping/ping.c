@@ -206,4 +206,10 @@ static void close_ping(struct sz_task *task) {
   free(ping);
 }
 
-const struct sz_experiment SZ_PING = {"ping", 1, open_ping, take_ping_turn, close_ping};
+const struct sz_experiment SZ_PING = {
+    .name = "ping",
+    .weight = 1,
+    .open = open_ping,
+    .take_turn = take_ping_turn,
+    .close = close_ping,
+};

@@ -64,4 +64,11 @@ static void close_speed(struct sz_task *task) {
   free(speed);
 }
 
-const struct sz_experiment SZ_SPEED = {"speed", 0.05, open_speed, take_speed_turn, close_speed};
+const struct sz_experiment SZ_SPEED = {
+    .name = "speed",
+    .weight = 0.05,
+    .open = open_speed,
+    .take_turn = take_speed_turn,
+    .close = close_speed,
+    .joins = sz_joins_zoo,
+};

@@ -6,14 +6,9 @@
 const char *const SZ_OPERATION_NAMES[SZ_OPERATION_COUNT] = {"pingpong", "send", "isend", "recv"};
 
 void sz_pair_meet(const struct sz_pair *pair) {
-  for (int i = 0; i < pair->warm_ups; i++) {
-    /* One byte: libraries treat an empty message apart, which would leave the usual path cold. */
-    if (pair->leads)
-      sz_send(pair->outgoing, 1, pair->peer, SZ_TAG_SIGNAL);
-    sz_receive(pair->incoming, 1, pair->peer, SZ_TAG_SIGNAL);
-    if (!pair->leads)
-      sz_send(pair->outgoing, 1, pair->peer, SZ_TAG_SIGNAL);
-  }
+  /* One byte: libraries treat an empty message apart, which would leave the usual path cold. */
+  for (int i = 0; i < pair->warm_ups; i++)
+    sz_round_trip(pair->outgoing, pair->incoming, 1, pair->peer, pair->leads, SZ_TAG_SIGNAL);
 }
 
 void sz_pair_share(const struct sz_pair *pair, void *data, int bytes) {

@@ -26,11 +26,6 @@ double sz_rehearsal_s(const struct sz_pilot *pilot, double size_bytes) {
 
 void sz_rehearse(const struct sz_pair *pair, const struct sz_pilot *pilot, int size_bytes) {
   int bytes = size_bytes < LARGEST_BYTES ? size_bytes : LARGEST_BYTES;
-  for (int left = round_trips(pilot, bytes); left > 0; left--) {
-    if (pair->leads)
-      sz_send(pair->outgoing, bytes, pair->peer, SZ_TAG_PAYLOAD);
-    sz_receive(pair->incoming, bytes, pair->peer, SZ_TAG_PAYLOAD);
-    if (!pair->leads)
-      sz_send(pair->outgoing, bytes, pair->peer, SZ_TAG_PAYLOAD);
-  }
+  for (int left = round_trips(pilot, bytes); left > 0; left--)
+    sz_round_trip(pair->outgoing, pair->incoming, bytes, pair->peer, pair->leads, SZ_TAG_PAYLOAD);
 }

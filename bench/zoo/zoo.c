@@ -86,7 +86,11 @@ static void prepare_leader(struct sz_task *task, struct zoo *zoo, const struct s
   sz_table_open(&zoo->calls, options->output, "calls", SZ_CALLS_HEADER);
 }
 
-char *sz_zoo_check(const struct sz_options *options) {
+static char *check_options(const struct sz_options *options) {
+  if (options->precision_percent > 0 && options->only && !sz_options_name(options, "zoo"))
+    return sz_format("--precision is about the zoo, which --only leaves out");
+  if (!options->wants_dry_run) /* only rank 0's node needs to see the plan */
+    return NULL;
   struct sz_plan plan = {0};
   char *problem = NULL;
   if (options->plan)
@@ -217,4 +221,12 @@ static void close_zoo(struct sz_task *task) {
   free(zoo);
 }
 
-const struct sz_experiment SZ_ZOO = {"zoo", 3, open_zoo, take_zoo_turn, close_zoo};
+const struct sz_experiment SZ_ZOO = {
+    .name = "zoo",
+    .weight = 3,
+    .open = open_zoo,
+    .take_turn = take_zoo_turn,
+    .close = close_zoo,
+    .check = check_options,
+    .seeks_precision = true,
+};

@@ -6,7 +6,4 @@
 
 extern const struct sz_experiment SZ_ZOO;
 
-/* Returns NULL, or what is wrong with the plan; the caller frees it. */
-char *sz_zoo_check(const struct sz_options *options);
-
 #endif

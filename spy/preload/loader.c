@@ -8,22 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct sz_hooks sz_hooks;
-sz_function sz_other_tool[SZ_CALL_COUNT];
-
 static Dl_info place_of(const void *address) {
   Dl_info place = {0};
   dladdr(address, &place);
   return place;
-}
-
-char *sz_installed_path(const char *name) {
-  char *own = realpath(place_of(&sz_hooks).dli_fname, NULL);
-  char *path = NULL;
-  if (own && asprintf(&path, "%.*s/smpi-zoo/spy/%s", (int)(strrchr(own, '/') - own), own, name) < 0)
-    path = NULL;
-  free(own);
-  return path;
 }
 
 /* Not by RTLD_NEXT, which misses an MPI library that an interpreter opened for one module. */

@@ -8,23 +8,7 @@
 /* A call's time is shared among its messages by size; this much stands for a message's latency. */
 enum { LATENCY_BYTES = 1024 };
 
-struct sz_recorder sz_recorder = {.lock = PTHREAD_MUTEX_INITIALIZER};
-SZ_THREAD_LOCAL struct sz_caller *sz_caller;
-
 static pthread_key_t thread_end;
-
-void sz_count_unlogged(void) {
-  __atomic_fetch_add(&sz_recorder.record->unlogged, 1, __ATOMIC_RELAXED);
-}
-
-void *sz_grow_scratch(struct sz_scratch *scratch, size_t bytes) {
-  void *memory = realloc(scratch->memory, 2 * bytes);
-  if (memory)
-    *scratch = (struct sz_scratch){memory, 2 * bytes};
-  else
-    sz_count_unlogged();
-  return memory;
-}
 
 static void trace_polls(struct sz_caller *caller, bool ends_wait) {
   if (sz_recorder.record->trace_state == SZ_TRACE_WHOLE)

@@ -53,9 +53,6 @@ static inline void sz_unlock(void) {
     pthread_mutex_unlock(&sz_recorder.lock);
 }
 
-/* booking.c */
-bool sz_begin_call(enum sz_call call);
-void sz_end_call(enum sz_call call);
 void sz_count_unlogged(void);
 void *sz_grow_scratch(struct sz_scratch *scratch, size_t bytes);
 
@@ -71,6 +68,10 @@ static SZ_INLINE void sz_note(struct sz_event event) {
   if (events)
     events[caller->event_count++] = event;
 }
+
+/* booking.c */
+bool sz_begin_call(enum sz_call call);
+void sz_end_call(enum sz_call call);
 
 /* files.c. Without a log, these warn once and the program goes on. */
 struct sz_record *sz_record_create(int rank, int ranks);

@@ -19,7 +19,8 @@ static void set(const char *name, char *value) {
 
 static void prepend(const char *name, const char *value, char separator) {
   const char *before = getenv(name);
-  set(name, before && *before ? sz_join("%s%c%s", value, separator, before) : sz_join("%s", value));
+  set(name,
+      before && *before ? sz_format("%s%c%s", value, separator, before) : sz_format("%s", value));
 }
 
 /* Returns whether the library is found through LD_LIBRARY_PATH. */
@@ -27,7 +28,7 @@ static bool preload(void) {
   char *own = realpath("/proc/self/exe", NULL);
   const char *folder = own ? dirname(dirname(dirname(own))) : ".";
   bool has_space = strchr(folder, ' '); /* which LD_PRELOAD takes for a separator */
-  char *path = sz_join("%s/%s", folder, LIBRARY);
+  char *path = sz_format("%s/%s", folder, LIBRARY);
   if (has_space)
     prepend("LD_LIBRARY_PATH", folder, ':');
   prepend("LD_PRELOAD", has_space ? LIBRARY : path, ':');
@@ -47,7 +48,7 @@ static void print_exports(FILE *file, const void *needs_path) {
 /* Open MPI gives remote ranks only the variables that it is told to. Its list for that cannot be
  * mixed with the user's -x, but a file of options can. */
 static void tell_open_mpi(const struct sz_launch *launch, bool needs_path) {
-  char *name = sz_join("%s.exports", launch->own);
+  char *name = sz_format("%s.exports", launch->own);
   char *path = sz_launch_path(launch, "exports");
   if (!getenv("OMPI_MCA_mca_base_env_list") && !strpbrk(path, ",: \t\"'") &&
       sz_replace_file(launch->records, name, print_exports, &needs_path))
@@ -62,7 +63,7 @@ void sz_environment_set(const struct sz_launch *launch, long long trace_bytes, b
   prepend("ASAN_OPTIONS", "verify_asan_link_order=0", ':');
   setenv(SZ_RECORDS_VARIABLE, launch->records, 1);
   set(SZ_FAREWELLS_VARIABLE, sz_launch_path(launch, "fifo"));
-  set(SZ_TRACE_VARIABLE, sz_join("%lld", trace_bytes));
+  set(SZ_TRACE_VARIABLE, sz_format("%lld", trace_bytes));
   if (is_live)
     setenv(SZ_LIVE_VARIABLE, "1", 1);
   if (launch->rank == SZ_NO_RANK)

@@ -33,7 +33,7 @@ static struct sz_relative *find_or_add(struct sz_family *family, const struct sz
 }
 
 static void visit_children(const char *task, void *family) {
-  char *path = sz_join("%s/children", task);
+  char *path = sz_format("%s/children", task);
   FILE *file = fopen(path, "re");
   char *word = NULL;
   size_t room = 0;
@@ -55,7 +55,7 @@ void sz_family_sample(struct sz_family *family, int root) {
     relative->is_alive = sz_usage_sample(&relative->usage, root);
     sz_usage_tally(&relative->usage);
   }
-  char *tasks = sz_join("/proc/%d/task", root);
+  char *tasks = sz_format("/proc/%d/task", root);
   sz_visit_files(tasks, "*", visit_children, family);
   free(tasks);
 }

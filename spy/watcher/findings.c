@@ -46,8 +46,8 @@ static char *describe(const struct sz_process *process, const struct sz_thread *
     snprintf(owner.text, sizeof owner.text, "rank %d", process->rank);
   if (thread->role != SZ_MAIN_THREAD)
     snprintf(name.text, sizeof name.text, "thread \"%s\" (%d)", thread->name, thread->id);
-  return sz_join("%s of %s used %.2f s of CPU in %.2f s: %s", name.text, owner.text, thread->cpu_s,
-                 thread->wall_s, meaning);
+  return sz_format("%s of %s used %.2f s of CPU in %.2f s: %s", name.text, owner.text,
+                   thread->cpu_s, thread->wall_s, meaning);
 }
 
 static void find_threads(struct sz_notes *notes, struct sz_usage *const *usages, int count,
@@ -57,10 +57,11 @@ static void find_threads(struct sz_notes *notes, struct sz_usage *const *usages,
     for (int j = 0; j < usages[i]->process.thread_count; j++)
       if (strcmp(sz_thread_finding(&usages[i]->threads[j]), kind) == 0 &&
           ++found <= NAMED_OF_EACH_KIND)
-        sz_notes_add(notes, describe(&usages[i]->process, &usages[i]->threads[j], meaning));
+        sz_notes_add(notes, kind, describe(&usages[i]->process, &usages[i]->threads[j], meaning));
   if (found > NAMED_OF_EACH_KIND)
-    sz_notes_add(notes, sz_join("and %d more such threads, marked \"%s\" in threads.csv",
-                                found - NAMED_OF_EACH_KIND, kind));
+    sz_notes_add(notes, kind,
+                 sz_format("and %d more such threads, marked \"%s\" in threads.csv",
+                           found - NAMED_OF_EACH_KIND, kind));
 }
 
 static bool ran_together(const struct sz_process *a, const struct sz_process *b) {
@@ -126,13 +127,13 @@ static void find_shared_cores(struct sz_notes *notes, const struct sz_log *log) 
     if (is_named[first] || find_rivals(log, first, rivals, &cores) < 2)
       continue;
     if (++found <= NAMED_OF_EACH_KIND)
-      sz_notes_add(notes, describe_rivals(log, rivals, &cores));
+      sz_notes_add(notes, "shared-cores", describe_rivals(log, rivals, &cores));
     for (size_t i = 0; i < count; i++)
       is_named[i] |= rivals[i];
   }
   if (found > NAMED_OF_EACH_KIND)
-    sz_notes_add(notes,
-                 sz_join("and %d more groups of ranks share cores", found - NAMED_OF_EACH_KIND));
+    sz_notes_add(notes, "shared-cores",
+                 sz_format("and %d more groups of ranks share cores", found - NAMED_OF_EACH_KIND));
   free(is_named);
   free(rivals);
 }

@@ -35,7 +35,7 @@ static int number_in(const char *variable) {
 }
 
 static int parent_of(int pid) {
-  char *path = sz_join("/proc/%d/status", pid);
+  char *path = sz_format("/proc/%d/status", pid);
   FILE *file = fopen(path, "re");
   int parent = 0;
   for (char line[256]; file && !parent && fgets(line, sizeof line, file);)
@@ -51,12 +51,12 @@ static int parent_of(int pid) {
 static char *hydra_address(void) {
   char *address = NULL;
   for (int pid = getppid(); pid > 0 && !address; pid = parent_of(pid)) {
-    char *path = sz_join("/proc/%d/cmdline", pid);
+    char *path = sz_format("/proc/%d/cmdline", pid);
     FILE *file = fopen(path, "re");
     char *word = NULL;
     size_t room = 0;
     for (bool is_next = false; file && !address && getdelim(&word, &room, '\0', file) > 0;) {
-      address = is_next ? sz_join("%s", word) : NULL;
+      address = is_next ? sz_format("%s", word) : NULL;
       is_next = strcmp(word, "--control-port") == 0;
     }
     if (file)
@@ -72,15 +72,15 @@ static char *job_name(const char *job, const char *step) {
     return hydra_address();
   if (!getenv(job))
     return NULL;
-  return step && getenv(step) ? sz_join("%s.%.8s", getenv(job), getenv(step))
-                              : sz_join("%s", getenv(job));
+  return step && getenv(step) ? sz_format("%s.%.8s", getenv(job), getenv(step))
+                              : sz_format("%s", getenv(job));
 }
 
 static char *dated_name(void) {
   char date[32];
   time_t now = time(NULL);
   strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime(&now));
-  return sz_join("%s", date);
+  return sz_format("%s", date);
 }
 
 struct sz_launch sz_launch_find(const char *output) {
@@ -98,18 +98,18 @@ struct sz_launch sz_launch_find(const char *output) {
   }
   for (char *letter = launch.name; letter && *letter; letter++)
     *letter = isalnum((unsigned char)*letter) || *letter == '.' ? *letter : '-';
-  launch.own = sz_join("%lld-%d", (long long)sz_clock_ns(CLOCK_REALTIME), getpid());
+  launch.own = sz_format("%lld-%d", (long long)sz_clock_ns(CLOCK_REALTIME), getpid());
   char *date = dated_name();
-  launch.output =
-      output ? sz_join("%s", output) : sz_join("results/spy-%s", launch.name ? launch.name : date);
+  launch.output = output ? sz_format("%s", output)
+                         : sz_format("results/spy-%s", launch.name ? launch.name : date);
   if (!launch.name)
-    launch.name = sz_join("%s-%d", date, getpid());
+    launch.name = sz_format("%s-%d", date, getpid());
   free(date);
   return launch;
 }
 
 char *sz_launch_path(const struct sz_launch *launch, const char *ending) {
-  return sz_join("%s/%s.%s", launch->records, launch->own, ending);
+  return sz_format("%s/%s.%s", launch->records, launch->own, ending);
 }
 
 static bool create_once(char *path) {
@@ -122,23 +122,23 @@ static bool create_once(char *path) {
 
 /* Names come again: a job is requeued, or mpiexec is given a fixed port. */
 static void avoid_concluded_launches(struct sz_launch *launch) {
-  char *first_name = sz_join("%s", launch->name);
+  char *first_name = sz_format("%s", launch->name);
   for (int attempt = 2;; attempt++) {
     char *mark =
-        sz_join("%s/records/%s/%d.concluded", launch->output, launch->name, launch->watchers);
+        sz_format("%s/records/%s/%d.concluded", launch->output, launch->name, launch->watchers);
     bool is_taken = access(mark, F_OK) == 0;
     free(mark);
     if (!is_taken)
       break;
     free(launch->name);
-    launch->name = sz_join("%s-%d", first_name, attempt);
+    launch->name = sz_format("%s-%d", first_name, attempt);
   }
   free(first_name);
 }
 
 bool sz_launch_enter(struct sz_launch *launch) {
   avoid_concluded_launches(launch);
-  char *path = sz_join("%s/records/%s/", launch->output, launch->name);
+  char *path = sz_format("%s/records/%s/", launch->output, launch->name);
   bool exists = true;
   for (char *slash = path; exists && (slash = strchr(slash + 1, '/'));) {
     *slash = '\0';
@@ -165,16 +165,16 @@ bool sz_launch_leave(const struct sz_launch *launch) {
   }
   /* The count is in the name, so that one who comes even later concludes again. */
   int count = sz_visit_files(launch->records, "*.watch", NULL, NULL);
-  return create_once(sz_join("%s/%d.concluded", launch->records, count)) || errno != EEXIST;
+  return create_once(sz_format("%s/%d.concluded", launch->records, count)) || errno != EEXIST;
 }
 
 bool sz_launch_claim_failure(const struct sz_launch *launch) {
-  return create_once(sz_join("%s/failed", launch->records));
+  return create_once(sz_format("%s/failed", launch->records));
 }
 
 /* By the times of two files, which come from one clock. */
 bool sz_launch_has_just_failed(const struct sz_launch *launch) {
-  char *failure_path = sz_join("%s/failed", launch->records);
+  char *failure_path = sz_format("%s/failed", launch->records);
   char *own_path = sz_launch_path(launch, "watch");
   struct stat failure;
   struct stat own;

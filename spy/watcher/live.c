@@ -43,7 +43,7 @@ static char *describe_traffic(struct sz_live *live, const struct sz_log *log) {
   int busiest = advance(live, log);
   double spent_ns = (double)(live->sum.time_ns - before.time_ns);
   if (spent_ns <= 0)
-    return sz_join("no rank between MPI_Init and MPI_Finalize");
+    return sz_format("no rank between MPI_Init and MPI_Finalize");
   double interval_s = spent_ns * 1e-9 * log->worlds / log->logged_count;
   double share = (double)(live->sum.mpi_ns - before.mpi_ns) / spent_ns;
   char bar[BAR_WIDTH + 1] = "";
@@ -52,7 +52,7 @@ static char *describe_traffic(struct sz_live *live, const struct sz_log *log) {
   struct sz_words sender = {""};
   if (busiest != SZ_NO_RANK)
     snprintf(sender.text, sizeof sender.text, " (most from rank %d)", busiest);
-  return sz_join(
+  return sz_format(
       "[%s] %3.0f%% in MPI, %.0f messages/s, %s/s%s, collectives %s/s", bar,
       share > 1 ? 100 : 100 * share, (double)(live->sum.messages - before.messages) / interval_s,
       sz_bytes_in_words((double)(live->sum.bytes - before.bytes) / interval_s).text, sender.text,

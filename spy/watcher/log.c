@@ -44,7 +44,7 @@ static void read_record(const char *path, void *data) {
       is_within(record->load_count, SZ_LOAD_POINTS + 1) &&
       is_within(record->trace_state, SZ_TRACE_CUT + 1)) {
     APPEND(log->logged, log->logged_count,
-           ((struct sz_logged_rank){record, sz_join("%s", path), 0}));
+           ((struct sz_logged_rank){record, sz_format("%s", path), 0}));
     return;
   }
   log->damaged_files++;

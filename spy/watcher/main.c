@@ -72,6 +72,7 @@ int main(int argc, char **argv) {
                                         {"quiet-tables", required_argument, NULL, 'q'},
                                         {"help", no_argument, NULL, 'h'},
                                         {0}};
+  sz_failure.program = "smpi-zoo spy";
   struct sz_spy_options options = options_from_environment();
   opterr = 0;
   for (int option, word = 1; (option = getopt_long(argc, argv, "+:o:h", known, NULL)) != -1;

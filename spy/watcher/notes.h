@@ -7,12 +7,13 @@
 enum { SZ_MOST_NOTES = 32 };
 
 struct sz_notes {
+  const char *codes[SZ_MOST_NOTES]; /* what programs read; docs/spy.md lists them */
   char *lines[SZ_MOST_NOTES];
   int count;
 };
 
 /* Takes the line over. */
-void sz_notes_add(struct sz_notes *notes, char *line);
+void sz_notes_add(struct sz_notes *notes, const char *code, char *line);
 void sz_notes_free(struct sz_notes *notes);
 
 /* "polling", "helper", "spinning" or "". */

@@ -38,6 +38,12 @@ static const struct {
 static const char *const REPORT_FILES[] = {"trace.csv", "trace.paje", "report.html",
                                            "prediction.csv"};
 
+static void print_notes(FILE *file, const char *key, const struct sz_notes *notes) {
+  for (int i = 0; i < notes->count; i++)
+    fprintf(file, "%s-%d: %s\nCode-%s-%d: %s\n", key, i + 1, notes->lines[i], key, i + 1,
+            notes->codes[i]);
+}
+
 static void print_metadata(FILE *file, const void *data) {
   const struct summary *summary = data;
   const struct sz_watch *watch = &summary->log.watch;
@@ -47,10 +53,8 @@ static void print_metadata(FILE *file, const void *data) {
   if (watch->status != SZ_NO_STATUS)
     fprintf(file, "Exit-Status: %d\n",
             WIFEXITED(watch->status) ? WEXITSTATUS(watch->status) : 128 + WTERMSIG(watch->status));
-  for (int i = 0; i < summary->findings.count; i++)
-    fprintf(file, "Finding-%d: %s\n", i + 1, summary->findings.lines[i]);
-  for (int i = 0; i < summary->warnings.count; i++)
-    fprintf(file, "Warning-%d: %s\n", i + 1, summary->warnings.lines[i]);
+  print_notes(file, "Finding", &summary->findings);
+  print_notes(file, "Warning", &summary->warnings);
   fprintf(file, "Finished: %s\n", watch->has_ended ? "yes" : "no");
 }
 
@@ -135,7 +139,7 @@ bool sz_summarise(const struct sz_launch *launch, int parts) {
 
 /* The launch that spy.meta names, or NULL. The caller frees it. */
 static char *named_launch(const char *output) {
-  char *path = sz_join("%s/spy.meta", output);
+  char *path = sz_format("%s/spy.meta", output);
   FILE *file = fopen(path, "re");
   char name[256] = "";
   for (char line[2048]; file && !*name && fgets(line, sizeof line, file);)
@@ -143,13 +147,13 @@ static char *named_launch(const char *output) {
   if (file)
     fclose(file);
   free(path);
-  return *name ? sz_join("%s", name) : NULL;
+  return *name ? sz_format("%s", name) : NULL;
 }
 
 void sz_forget_report(const char *output) {
   char *earlier = named_launch(output);
   for (size_t i = 0; earlier && i < sizeof REPORT_FILES / sizeof *REPORT_FILES; i++) {
-    char *path = sz_join("%s/%s", output, REPORT_FILES[i]);
+    char *path = sz_format("%s/%s", output, REPORT_FILES[i]);
     unlink(path);
     free(path);
   }
@@ -157,12 +161,12 @@ void sz_forget_report(const char *output) {
 }
 
 bool sz_launch_reopen(struct sz_launch *launch, const char *output) {
-  *launch = (struct sz_launch){.output = sz_join("%s", output), .name = named_launch(output)};
+  *launch = (struct sz_launch){.output = sz_format("%s", output), .name = named_launch(output)};
   if (!launch->name) {
     sz_say("%s holds no log of the spy: spy.meta is missing, or has no Launch line", output);
     return false;
   }
-  launch->records = sz_join("%s/records/%s", output, launch->name);
+  launch->records = sz_format("%s/records/%s", output, launch->name);
   struct sz_log log = sz_log_read(launch->records);
   bool is_usable = log.rank_count > 0 && (log.logged_count > 0 || log.damaged_files == 0);
   if (!is_usable)

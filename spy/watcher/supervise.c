@@ -22,7 +22,7 @@ static struct sigaction first_child_action;
 
 static _Noreturn void become_command(char **command) {
   const char *linked = getenv(SZ_PROGRAM_VARIABLE);
-  char *program = sz_join("%s", linked ? linked : command[0]);
+  char *program = sz_format("%s", linked ? linked : command[0]);
   unsetenv(SZ_PROGRAM_VARIABLE);
   unsetenv(SZ_OUTPUT_VARIABLE);
   sigaction(SIGCHLD, &first_child_action, NULL);

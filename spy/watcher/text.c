@@ -15,30 +15,14 @@ void sz_say(const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  fprintf(stderr, "smpi-zoo spy: %s\n", message);
-}
-
-static _Noreturn void run_out_of_memory(void) {
-  sz_say("out of memory");
-  exit(1);
+  fprintf(stderr, "%s: %s\n", sz_failure.program, message);
 }
 
 void *sz_resize(void *memory, size_t count, size_t size) {
   memory = realloc(memory, count ? count * size : 1);
   if (!memory)
-    run_out_of_memory();
+    sz_fail("out of memory");
   return memory;
-}
-
-char *sz_join(const char *format, ...) {
-  char *text = NULL;
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vasprintf(&text, format, arguments);
-  va_end(arguments);
-  if (length < 0)
-    run_out_of_memory();
-  return text;
 }
 
 struct sz_words sz_bytes_in_words(double bytes) {
@@ -53,9 +37,9 @@ struct sz_words sz_bytes_in_words(double bytes) {
 
 bool sz_replace_file(const char *folder, const char *name, void (*print)(FILE *, const void *),
                      const void *data) {
-  char *path = sz_join("%s/%s", folder, name);
+  char *path = sz_format("%s/%s", folder, name);
   char *draft =
-      sz_join("%s/.%s.%d-%lld", folder, name, getpid(), (long long)sz_clock_ns(CLOCK_REALTIME));
+      sz_format("%s/.%s.%d-%lld", folder, name, getpid(), (long long)sz_clock_ns(CLOCK_REALTIME));
   FILE *file = fopen(draft, "we");
   bool is_written = file;
   if (file) {
@@ -80,7 +64,7 @@ int sz_visit_files(const char *folder, const char *pattern, void (*visit)(const 
     if (fnmatch(pattern, entry->d_name, FNM_PERIOD) != 0)
       continue;
     count++;
-    char *path = sz_join("%s/%s", folder, entry->d_name);
+    char *path = sz_format("%s/%s", folder, entry->d_name);
     if (visit)
       visit(path, data);
     free(path);

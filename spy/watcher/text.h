@@ -2,6 +2,8 @@
 #ifndef SZ_SPY_TEXT_H
 #define SZ_SPY_TEXT_H
 
+#include "core/fail.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -14,9 +16,8 @@ struct sz_words {
 /* One line on standard error, in one write, so that it does not mix with other processes' lines. */
 void sz_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* These end the watcher, never the command, if there is no memory. */
+/* This ends the watcher, never the command, if there is no memory. */
 void *sz_resize(void *memory, size_t count, size_t size);
-char *sz_join(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* As "1.25 MB". */
 struct sz_words sz_bytes_in_words(double bytes);

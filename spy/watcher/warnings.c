@@ -5,13 +5,15 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-void sz_notes_add(struct sz_notes *notes, char *line) {
+void sz_notes_add(struct sz_notes *notes, const char *code, char *line) {
   for (char *letter = line; *letter; letter++)
     *letter = isprint((unsigned char)*letter) ? *letter : '?';
-  if (notes->count < SZ_MOST_NOTES)
-    notes->lines[notes->count++] = line;
-  else
+  if (notes->count == SZ_MOST_NOTES) {
     free(line);
+    return;
+  }
+  notes->codes[notes->count] = code;
+  notes->lines[notes->count++] = line;
 }
 
 void sz_notes_free(struct sz_notes *notes) {
@@ -28,12 +30,13 @@ static void warn_of_unknown_calls(struct sz_notes *notes, const struct sz_log *l
     if (count == 0)
       continue;
     char *longer =
-        sz_join("%s%s%s (%lld)", list ? list : "", list ? ", " : "", SZ_CALLS[call].name, count);
+        sz_format("%s%s%s (%lld)", list ? list : "", list ? ", " : "", SZ_CALLS[call].name, count);
     free(list);
     list = longer;
   }
   if (list)
-    sz_notes_add(notes, sz_join("seen but not understood, so timed without their bytes: %s", list));
+    sz_notes_add(notes, "unknown-calls",
+                 sz_format("seen but not understood, so timed without their bytes: %s", list));
   free(list);
 }
 
@@ -47,17 +50,20 @@ static void warn_of_gaps(struct sz_notes *notes, const struct sz_log *log) {
     between_groups += log->logged[i].record->between_groups;
   }
   if (cut)
-    sz_notes_add(notes, sz_join("the trace of %d rank(s) is cut, by --trace-limit or a lack of "
-                                "space; the counters are whole",
-                                cut));
+    sz_notes_add(notes, "cut-trace",
+                 sz_format("the trace of %d rank(s) is cut, by --trace-limit or a lack of "
+                           "space; the counters are whole",
+                           cut));
   if (unlogged)
-    sz_notes_add(notes, sz_join("%lld operations are not in the counts: they failed, went to a "
-                                "process outside the world, or found no memory for the log",
-                                unlogged));
+    sz_notes_add(notes, "uncounted",
+                 sz_format("%lld operations are not in the counts: they failed, went to a "
+                           "process outside the world, or found no memory for the log",
+                           unlogged));
   if (between_groups)
-    sz_notes_add(notes, sz_join("seen but not understood, so timed without their bytes: "
-                                "collectives on intercommunicators (%lld)",
-                                between_groups));
+    sz_notes_add(notes, "intercommunicators",
+                 sz_format("seen but not understood, so timed without their bytes: "
+                           "collectives on intercommunicators (%lld)",
+                           between_groups));
 }
 
 static void warn_of_larger_process(struct sz_notes *notes, const struct sz_log *log) {
@@ -73,25 +79,28 @@ static void warn_of_larger_process(struct sz_notes *notes, const struct sz_log *
       peak_bytes = largest->memory.rss_max_bytes;
     }
   if (largest)
-    sz_notes_add(notes, sz_join("%s, which is no rank, was larger than any: %s resident",
-                                largest->program, sz_bytes_in_words((double)peak_bytes).text));
+    sz_notes_add(notes, "larger-process",
+                 sz_format("%s, which is no rank, was larger than any: %s resident",
+                           largest->program, sz_bytes_in_words((double)peak_bytes).text));
 }
 
 struct sz_notes sz_log_warnings(const struct sz_log *log) {
   struct sz_notes notes = {0};
   if (log->logged_count < log->world_size)
     sz_notes_add(
-        &notes, sz_join("only %d of %d ranks are logged. The others ended in MPI_Init, did not get "
-                        "the library (put smpi-zoo spy behind the launcher), or do not share this "
-                        "folder",
-                        log->logged_count, log->world_size));
+        &notes, "missing-ranks",
+        sz_format("only %d of %d ranks are logged. The others ended in MPI_Init, did not get "
+                  "the library (put smpi-zoo spy behind the launcher), or do not share this "
+                  "folder",
+                  log->logged_count, log->world_size));
   if (log->worlds > 1)
-    sz_notes_add(
-        &notes,
-        sz_join("the command ran %d MPI worlds: their messages are added up by rank", log->worlds));
+    sz_notes_add(&notes, "several-worlds",
+                 sz_format("the command ran %d MPI worlds: their messages are added up by rank",
+                           log->worlds));
   if (log->damaged_files)
-    sz_notes_add(&notes, sz_join("%d record(s) are left out: cut, garbled or of another version",
-                                 log->damaged_files));
+    sz_notes_add(&notes, "damaged-records",
+                 sz_format("%d record(s) are left out: cut, garbled or of another version",
+                           log->damaged_files));
   warn_of_unknown_calls(&notes, log);
   warn_of_gaps(&notes, log);
   warn_of_larger_process(&notes, log);

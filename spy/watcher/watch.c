@@ -31,7 +31,7 @@ static void print_watch(FILE *file, const void *unused) {
 }
 
 static bool save(const struct sz_launch *launch) {
-  char *name = sz_join("%s.watch", launch->own);
+  char *name = sz_format("%s.watch", launch->own);
   bool is_saved = sz_replace_file(launch->records, name, print_watch, NULL);
   free(name);
   return is_saved;

@@ -1,4 +1,4 @@
-#include "ping/grid.h"
+#include "core/grid.h"
 
 #include "core/fail.h"
 #include "core/parse.h"
