@@ -1,0 +1,132 @@
+# The files that the release stored still open, whole, and still serve.
+
+SIMULATED <- utils::read.csv(released_file("simulated.csv"))
+
+expect_times <- function(found_s, wanted_s, tolerance) {
+  testthat::expect_length(found_s, length(wanted_s))
+  testthat::expect_lt(max(abs(found_s / wanted_s - 1)), tolerance)
+}
+
+test_that("every sample of a released campaign is read", {
+  folder <- released("campaign")
+  campaign <- smpizoo::read_campaign(folder)
+  for (table in c("zoo", "calls", "followup", "jumbo", "local", "patterns", "speed", "ping")) {
+    stored <- data.table::fread(file.path(folder, paste0(table, ".csv")))
+    expect_identical(nrow(campaign[[table]]), nrow(stored), label = table)
+    expect_identical(setdiff(names(stored), names(campaign[[table]])), character())
+  }
+})
+
+test_that("a released model and validation are read, and the model exports its own times", {
+  folder <- released("campaign")
+  model <- smpizoo::read_model(folder)
+  expect_times(predict(model, SIMULATED$size_bytes), SIMULATED$plain_s, 0.01)
+  expect_equal(model$sharing$trunk$bytes_per_s, goodput(200), tolerance = 0.05)
+  validation <- smpizoo::read_validation(folder)
+  stored <- jsonlite::read_json(file.path(folder, "validation.json"), simplifyVector = TRUE)
+  expect_identical(validation$verdict, "usable")
+  expect_identical(validation$reasons, stored$reasons)
+  expect_identical(validation$errors$error, stored$errors$error)
+  expect_identical(validation$patterns$error, stored$patterns$error)
+  exported <- scratch()
+  smpizoo::export_platform(model, exported)
+  expect_times(simulated_pingpong(exported, SIMULATED$size_bytes), SIMULATED$plain_s, 0.01)
+  across_trunk <- simulated_rates(exported, c("node1", "node3", "node2", "node4"))
+  expect_equal(across_trunk, rep(goodput(100), 2), tolerance = 0.05)
+})
+
+page_findings <- function(file) {
+  page <- xml2::read_html(file)
+  texts <- function(path) gsub("\\s+", " ", xml2::xml_text(xml2::xml_find_all(page, path)))
+  paragraphs <- texts("//main//p")
+  list(
+    sections = texts("//main//h2"), figures = length(texts("//main//img")),
+    verdict = texts("//*[contains(@class, 'verdict')]//strong"),
+    reasons = texts("//*[contains(@class, 'verdict')]//li"), numbers = texts("//main//dd"),
+    steadiness = grep("^(Precision|Drift|Disturbance)", paragraphs, value = TRUE),
+    questions = grep("[?]$", texts("//main//h3"), value = TRUE),
+    trunk = regmatches(paragraphs, regexpr("a trunk of \\S+ \\S+", paragraphs))
+  )
+}
+
+test_that("a released notebook renders with the same findings, and is left as it is", {
+  folder <- released("campaign")
+  kept <- file.path(folder, c("report.Rmd", "model.json", "platform.xml", "validation.json"))
+  checksums <- tools::md5sum(kept)
+  before <- page_findings(file.path(folder, "report.html"))
+  expect_true(all(lengths(before) > 0))
+  succeed(smpi_zoo("report", folder, "-o", page <- scratch("page.html")))
+  expect_identical(page_findings(page), before)
+  expect_identical(tools::md5sum(kept), checksums)
+})
+
+# As users run it: by plain smpirun, with no part of smpi-zoo.
+library_pingpong <- function(folder, seed) {
+  result <- succeed(run_program(c(
+    "smpirun", "-np", 2, "-platform", file.path(folder, "platform-noisy.so"),
+    "-hostfile", file.path(folder, "hostfile"), "--cfg=smpi/simulate-computation:no",
+    "--cfg=smpi/wtime:0", compile("pingpong.c", "smpicc"), sprintf("%.0f", SIMULATED$size_bytes)
+  ), c(SMPI_ZOO_SEED = seed)))
+  scan(text = result$stdout, quiet = TRUE)
+}
+
+# The stored library serves one SimGrid on one kind of processor; its source serves all.
+with_noisy_export <- function(folder) {
+  file.copy(list.files(released("noisy"), "^platform-noisy", full.names = TRUE), folder)
+  version <- run_program(c("smpirun", "-version"))$stdout
+  if (R.version$arch != "x86_64" || !grepl("3.32", version, fixed = TRUE)) {
+    build <- "c++ -std=c++17 -shared -fPIC platform-noisy.cpp -o platform-noisy.so -lsimgrid -ldl"
+    succeed(run_program(c("sh", "-c", build), wd = folder))
+  }
+  folder
+}
+
+test_that("a released campaign is validated and fitted again, and its noisy export follows", {
+  folder <- with_noisy_export(released("campaign"))
+  expect_times(library_pingpong(folder, "none"), SIMULATED$noisy_s, 1e-4)
+  # Ping's packets have no part in the platform, and take long to read.
+  unlink(list.files(folder, "^ping", full.names = TRUE))
+  expect_match(succeed(smpi_zoo("validate", folder))$stdout, "(?m)^Verdict: usable", perl = TRUE)
+  # The pin moves the curve, so that a library left as it was would be seen.
+  fit <- succeed(smpi_zoo("fit", folder, "--pin", "3000", "--forbid", "5kB-15kB"))
+  expect_match(fit$stdout, "smpirun -np 4 -platform \\S+/platform.xml -hostfile \\S+/hostfile ")
+  plain_s <- simulated_pingpong(folder, SIMULATED$size_bytes)
+  expect_gt(max(abs(plain_s / SIMULATED$plain_s - 1)), 0.03)
+  expect_times(library_pingpong(folder, "none"), plain_s, 0.01)
+  expect_gt(max(abs(library_pingpong(folder, 7) / plain_s - 1)), 0.03)
+})
+
+test_that("a released spy log gives the same tables again, and a prediction", {
+  log <- released("spy-log")
+  tables <- c("messages", "calls", "sizes", "load", "ranks", "resources", "threads", "trace")
+  read_tables <- function() lapply(file.path(log, paste0(tables, ".csv")), utils::read.csv)
+  before <- read_tables()
+  predicted <- utils::read.csv(file.path(log, "prediction.csv"))
+  unlink(file.path(log, paste0(c(tables, "prediction"), ".csv")))
+  succeed(smpi_zoo("spy", "--tables", log))
+  expect_identical(Map(function(now, old) now[names(old)], read_tables(), before), before)
+
+  succeed(smpi_zoo("spy", "--report", log, "--campaign", released("campaign"), "--bandwidth", "2x"))
+  now <- utils::read.csv(file.path(log, "prediction.csv"))[names(predicted)]
+  expect_identical(now$network, predicted$network)
+  expect_equal(now[1, ], predicted[1, ])
+  # With no network the physics has no say. With one, it may be corrected, but not past the wire.
+  expect_equal(now$span_s[4], predicted$span_s[4], tolerance = 0.01)
+  expect_gt(now$span_s[2], 6.4e6 / goodput(400))
+  expect_identical(order(now$span_s[2:4]), 3:1)
+})
+
+test_that("a released job is followed, and resumed", {
+  folder <- released("job")
+  script <- file.path(folder, "job.sh")
+  lines <- gsub("/srv/results", dirname(folder), readLines(script), fixed = TRUE)
+  writeLines(gsub("/opt/smpi-zoo", BUILD, lines, fixed = TRUE), script)
+  result <- succeed(testbed_script("--slurm", c(
+    "smpi-zoo sbatch --status job", "smpi-zoo sbatch --resume job --wait"
+  ), dirname(folder)))
+  states <- "setting1 +done\nsetting2 +missing.*setting1 +done\nsetting2 +done"
+  expect_match(result$stdout, states)
+  expect_identical(substr(list.files(file.path(folder, "logs")), 1, 5), c("run-1", "run-2"))
+  run <- file.path(folder, "runs", "setting2")
+  expect_match(recorded(run, "Transport-Variables"), "UCX_RNDV_THRESH=20000")
+})
