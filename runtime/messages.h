@@ -27,6 +27,10 @@ struct sz_request *sz_start_receive(void *data, int count, MPI_Datatype type, in
 /* Waits for the requests, and frees them. */
 void sz_finish(struct sz_request *const *requests, int count);
 
+/* Until it is set back to 1, the calling rank's messages cost this many times their processor time,
+ * their latency and their bytes. Their true size still decides the protocol. */
+void sz_scale_costs(double factor);
+
 /* Keeps the calling rank's processor busy inside MPI. */
 void sz_spend(double duration_s);
 

@@ -1,0 +1,132 @@
+#include "collectives/choice.h"
+
+#include "parameters.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A measured table has its layouts one after another, each in order of size. GROWTH is the power
+ * of the number of nodes by which the factor goes on beyond the layout. */
+enum { NODES, RANKS_PER_NODE, FROM_BYTES, ALGORITHM, FACTOR, GROWTH };
+
+static const char *mpich_choice(enum sz_operation operation, double bytes, int ranks, int nodes) {
+  bool is_power_of_two = (ranks & (ranks - 1)) == 0;
+  bool has_levels = nodes > 1 && ranks > nodes;
+  switch (operation) {
+  case SZ_BARRIER:
+    return has_levels ? "two-level-doubling" : "doubling";
+  case SZ_BCAST:
+    if (bytes < 12288 || (has_levels ? nodes : ranks) < 8)
+      return has_levels ? "two-level-binomial" : "binomial";
+    if (has_levels)
+      return bytes < 524288 ? "two-level-scatter-doubling" : "two-level-scatter-ring";
+    return bytes < 524288 && is_power_of_two ? "scatter-doubling" : "scatter-ring";
+  case SZ_REDUCE:
+    if (bytes <= 2048)
+      return has_levels ? "two-level-binomial" : "binomial";
+    return has_levels ? "two-level-halving" : "halving";
+  case SZ_ALLREDUCE:
+    if (bytes <= 2048)
+      return has_levels ? "two-level-doubling" : "doubling";
+    return has_levels ? "two-level-halving" : "halving";
+  case SZ_ALLGATHER:
+    return bytes * ranks < (is_power_of_two ? 524288 : 81920) ? "doubling" : "ring";
+  case SZ_ALLTOALL:
+    if (bytes <= 256 && ranks >= 8)
+      return "bruck";
+    return bytes <= 32768 && ranks <= SZ_MOST_AT_ONCE ? "batches" : "pairwise";
+  case SZ_REDUCE_SCATTER:
+    return bytes * ranks < 524288 ? "halving" : "pairwise";
+  case SZ_SCAN:
+    return "doubling";
+  default:
+    return "binomial";
+  }
+}
+
+static const char *open_mpi_choice(enum sz_operation operation, double bytes, int ranks) {
+  switch (operation) {
+  case SZ_BARRIER:
+    return "doubling";
+  case SZ_ALLREDUCE:
+    return bytes < 8192 ? "doubling" : "halving";
+  case SZ_GATHER:
+  case SZ_SCATTER:
+    return bytes < 1024 && ranks > 10 ? "binomial" : "linear";
+  case SZ_ALLGATHER:
+    return bytes * ranks < 50000 ? "doubling" : "ring";
+  case SZ_ALLTOALL:
+    if (bytes < 200 && ranks > 12)
+      return "bruck";
+    return ranks <= SZ_MOST_AT_ONCE ? "batches" : "pairwise";
+  case SZ_REDUCE_SCATTER:
+    return bytes * ranks <= 262144 ? "halving" : "ring";
+  case SZ_SCAN:
+    return "linear";
+  default:
+    return "binomial";
+  }
+}
+
+/* One node is unlike several, however near the numbers are. */
+static double layout_distance(const struct sz_table *table, int row, int ranks, int nodes) {
+  double row_nodes = sz_cell(table, row, NODES);
+  return 100 * ((row_nodes > 1) != (nodes > 1)) + fabs(log(row_nodes / nodes)) +
+         2 * fabs(log(sz_cell(table, row, RANKS_PER_NODE) * nodes / ranks));
+}
+
+static bool have_same_layout(const struct sz_table *table, int row, int other) {
+  return other < table->rows && sz_cell(table, row, NODES) == sz_cell(table, other, NODES) &&
+         sz_cell(table, row, RANKS_PER_NODE) == sz_cell(table, other, RANKS_PER_NODE);
+}
+
+static int nearest_row(const struct sz_table *table, double bytes, int ranks, int nodes) {
+  int best = 0;
+  for (int row = 1; row < table->rows; row++)
+    if (!have_same_layout(table, row - 1, row) &&
+        layout_distance(table, row, ranks, nodes) < layout_distance(table, best, ranks, nodes))
+      best = row;
+  while (have_same_layout(table, best, best + 1) && sz_cell(table, best + 1, FROM_BYTES) <= bytes)
+    best++;
+  return best;
+}
+
+static const char *algorithm_at(const struct sz_table *table, int row) {
+  return table->words[row * table->columns + ALGORITHM];
+}
+
+static double factor_at(const struct sz_table *table, int row, int nodes) {
+  double beyond = fmax(nodes / sz_cell(table, row, NODES), 1);
+  return sz_cell(table, row, FACTOR) * pow(beyond, sz_cell(table, row, GROWTH));
+}
+
+/* Between two rows of one algorithm, the factor follows a straight line on logarithmic axes. */
+static double factor_between(const struct sz_table *table, int row, double bytes, int nodes) {
+  double factor = factor_at(table, row, nodes);
+  double from_bytes = fmax(sz_cell(table, row, FROM_BYTES), 1);
+  if (bytes <= from_bytes || !have_same_layout(table, row, row + 1) ||
+      strcmp(algorithm_at(table, row), algorithm_at(table, row + 1)) != 0)
+    return factor;
+  double part = log(bytes / from_bytes) / log(sz_cell(table, row + 1, FROM_BYTES) / from_bytes);
+  return factor * pow(factor_at(table, row + 1, nodes) / factor, part);
+}
+
+struct sz_method sz_choose(enum sz_operation operation, double bytes, int ranks, int nodes) {
+  static const struct sz_table *tables[SZ_OPERATION_COUNT];
+  static bool are_read, is_open_mpi;
+  if (!are_read) {
+    for (enum sz_operation i = 0; i < SZ_OPERATION_COUNT; i++)
+      tables[i] = sz_parameters("collectives.%s", sz_operation_name(i));
+    const struct sz_table *library = sz_parameters("library");
+    is_open_mpi = library && !strcmp(library->words[0], "ompi");
+    are_read = true;
+  }
+  const struct sz_table *table = tables[operation];
+  if (!table)
+    return sz_method_named(operation, is_open_mpi ? open_mpi_choice(operation, bytes, ranks)
+                                                  : mpich_choice(operation, bytes, ranks, nodes));
+  int row = nearest_row(table, bytes, ranks, nodes);
+  struct sz_method method = sz_method_named(operation, algorithm_at(table, row));
+  method.factor = factor_between(table, row, bytes, nodes);
+  return method;
+}

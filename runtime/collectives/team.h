@@ -1,0 +1,62 @@
+/* The ranks that run an algorithm together, and the steps that it is made of. An algorithm only
+ * takes time: its messages have a size and no content, which meeting.h carries instead. */
+#ifndef SZ_TEAM_H
+#define SZ_TEAM_H
+
+#include <mpi.h>
+
+enum { SZ_NOBODY = -1 };
+
+/* A communicator's ranks, node by node. */
+struct sz_nodes {
+  int count;
+  int *of_rank;
+  int *position; /* of each rank inside its node */
+  int *ranks;
+  int *starts; /* of each node in `ranks`, and the end */
+};
+
+/* A team's members are numbered from 0, and its root is `root`. */
+struct sz_team {
+  MPI_Comm comm;
+  int size;
+  int me;
+  int root;
+  const int *ranks;             /* of the members in `comm`; NULL if they are all of it */
+  const struct sz_nodes *nodes; /* instead of `ranks`, if each member speaks for a node */
+  int root_rank;                /* speaks for its node; elsewhere the first rank does */
+  double bytes;                 /* of the whole vector, or of one rank's block */
+  const double *sizes;          /* of each rank's block, if they differ */
+  const double *received;       /* in an uneven alltoall, where `sizes` is what this rank sends */
+  double factor;                /* the correction, on all that takes time */
+};
+
+/* The same team, with blocks of this size. */
+struct sz_team sz_team_with(const struct sz_team *team, double bytes);
+
+/* Members in a circle. */
+static inline int sz_wrap(const struct sz_team *team, int member) {
+  return (member % team->size + team->size) % team->size;
+}
+
+/* The bytes in the blocks of `count` members, from `first` on around the circle. */
+double sz_blocks_bytes(const struct sz_team *team, int first, int count);
+
+/* Either member may be SZ_NOBODY. */
+void sz_step_exchange(const struct sz_team *team, int to, double bytes, int from);
+void sz_step_send(const struct sz_team *team, int to, double bytes);
+void sz_step_receive(const struct sz_team *team, int from);
+
+/* Up to SZ_MOST_AT_ONCE exchanges that start together. */
+enum { SZ_MOST_AT_ONCE = 32 };
+struct sz_exchange {
+  int to;
+  double bytes;
+  int from;
+};
+void sz_step_exchanges(const struct sz_team *team, const struct sz_exchange *exchanges, int count);
+
+void sz_step_reduce(const struct sz_team *team, double bytes);
+void sz_step_copy(const struct sz_team *team, double bytes);
+
+#endif
