@@ -69,7 +69,7 @@ run_spy_report <- function(path, options = list()) {
   log <- read_spy_log(path)
   summary <- summarise_spy_log(log, request$model)
   writeLines(if (is_verbose(options)) format_spy_summary(summary) else format_spy_answer(summary))
-  for (warning in summary$warnings) caution("%s", warning)
+  for (warning in say_findings(summary$findings)) caution("%s", warning)
   # The rest of the report is worth having, so a prediction's failure comes last.
   outcome <- if (!is.null(request)) {
     tryCatch(run_spy_prediction(log, request), smpizoo_error = identity)

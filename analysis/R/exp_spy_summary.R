@@ -27,67 +27,49 @@ largest_row <- function(table, values) table[which.max(values), ]
 
 rank_bottleneck <- function(ranks) {
   work_s <- ranks$span_s - ranks$mpi_s
-  busiest <- largest_row(ranks, work_s)
   idlest <- largest_row(ranks, ranks$mpi_s)
-  share <- function(row) paste(format_percent(row$mpi_s / row$span_s), "in MPI")
-  if (diff(range(work_s)) < BALANCED_SHARE * max(ranks$span_s)) {
-    return(sprintf(
-      "Rank: all have about the same work, so none holds the rest up. Rank %d waits most (%s).",
-      idlest$rank, share(idlest)
-    ))
-  }
-  sprintf(
-    "Rank: %d has the most work, %s outside MPI against a mean of %s. Rank %d waits most (%s).",
-    busiest$rank, format_seconds(max(work_s)), format_seconds(mean(work_s)), idlest$rank,
-    share(idlest)
-  )
-}
-
-pair_bottleneck <- function(messages) {
-  pair <- largest_row(messages, messages$send_s + messages$receive_s)
-  sprintf(
-    "Pair: %d to %d, with %s messages (%s). The sender spent %s on them, and the receiver %s.",
-    pair$source, pair$destination, format_count(pair$messages), format_bytes(pair$bytes),
-    format_seconds(pair$send_s), format_seconds(pair$receive_s)
+  finding(
+    "rank_bottleneck", "note",
+    is_balanced = diff(range(work_s)) < BALANCED_SHARE * max(ranks$span_s),
+    busiest = largest_row(ranks, work_s)$rank, work_s = max(work_s), mean_work_s = mean(work_s),
+    idlest = idlest$rank, mpi_share = idlest$mpi_s / idlest$span_s
   )
 }
 
 size_bottleneck <- function(sizes, regimes) {
   regime <- largest_row(regimes, regimes$duration_s)
   class <- largest_row(sizes, sizes$duration_s)
-  share <- function(row) format_percent(row$duration_s / sum(sizes$duration_s))
-  sprintf(
-    "Sizes: %s take %s of the time spent on messages; %s of %s alone take %s.", regime$name,
-    share(regime), ifelse(class$kind == "collective", "collectives", "messages"),
-    format_size_range(class$smallest_bytes, class$largest_bytes), share(class)
+  finding(
+    "size_bottleneck", "note",
+    regime = regime$name, regime_share = regime$duration_s / sum(sizes$duration_s),
+    is_collective = class$kind == "collective", from_bytes = class$smallest_bytes,
+    to_bytes = class$largest_bytes, share = class$duration_s / sum(sizes$duration_s)
   )
 }
 
 spy_bottleneck <- function(log, regimes) {
+  pair <- largest_row(log$messages, log$messages$send_s + log$messages$receive_s)
   c(
     if (nrow(log$ranks) > 1) rank_bottleneck(log$ranks),
-    if (nrow(log$messages)) pair_bottleneck(log$messages),
+    finding_per_row("pair_bottleneck", "note", pair),
     if (nrow(log$sizes)) size_bottleneck(log$sizes, regimes)
   )
 }
 
 # An empty message is as good as one of 1 byte.
 unmeasured_sizes <- function(sizes, range_bytes) {
-  describe <- function(rows, side, extreme_bytes) {
+  outside <- function(rows, size_bytes) {
     if (nrow(rows)) {
-      sprintf(
-        "sizes %s %s lie outside the campaign's range of %s: up to %s messages, %s of the time",
-        side, format_bytes(extreme_bytes), format_size_range(range_bytes[1], range_bytes[2]),
-        format_count(sum(rows$messages)),
-        format_percent(sum(rows$duration_s) / sum(sizes$duration_s))
+      finding(
+        "unmeasured_sizes", "doubt",
+        size_bytes = size_bytes, from_bytes = range_bytes[1], to_bytes = range_bytes[2],
+        messages = sum(rows$messages), share = sum(rows$duration_s) / sum(sizes$duration_s)
       )
     }
   }
   c(
-    describe(sizes[sizes$largest_bytes > range_bytes[2], ], "up to", max(sizes$largest_bytes)),
-    describe(
-      sizes[sizes$smallest_bytes + 1 < range_bytes[1], ], "down to", min(sizes$smallest_bytes)
-    )
+    outside(sizes[sizes$largest_bytes > range_bytes[2], ], max(sizes$largest_bytes)),
+    outside(sizes[sizes$smallest_bytes + 1 < range_bytes[1], ], min(sizes$smallest_bytes))
   )
 }
 
@@ -121,9 +103,9 @@ summarise_spy_log <- function(log, model = NULL) {
     log = log, regimes = regimes, has_own_regimes = length(model$regimes) > 0,
     calls = if (!is.null(calls)) calls[order(-calls$duration_s), ],
     bottleneck = spy_bottleneck(log, regimes),
-    warnings = c(
-      if (!is_finished(log$metadata)) "the log is partial: the command was not seen to end",
-      metadata_warnings(log$metadata),
+    findings = c(
+      if (!is_finished(log$metadata)) finding("partial_log", "doubt"),
+      finding_per_row("warning", "doubt", data.frame(text = metadata_warnings(log$metadata))),
       if (!is.null(model) && nrow(log$sizes)) unmeasured_sizes(log$sizes, model$range_bytes)
     )
   )

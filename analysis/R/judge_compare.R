@@ -1,18 +1,13 @@
 # Sets the last of some campaigns against the earlier ones.
 
-# The launches that `fit` would pool, and what is said of the others.
+# The launches that `fit` would pool, and the `verdicts` on all of them.
 trusted_baseline <- function(launches) {
   if (length(launches) < 2) {
-    return(list(launches = launches, notes = character(), has_odd_hosts = FALSE))
+    return(list(launches = launches, has_odd_hosts = FALSE))
   }
   verdicts <- data.frame(run = names(launches), judge_launches(launches)$verdicts)
-  is_disputed <- verdicts$use == "pooled" & nzchar(verdicts$note)
   list(
-    launches = launches[verdicts$use == "pooled"],
-    notes = c(
-      fault_sentences(verdicts),
-      sprintf("It disagrees with itself: %s is %s.", verdicts$run, verdicts$note)[is_disputed]
-    ),
+    launches = launches[verdicts$use == "pooled"], verdicts = verdicts,
     has_odd_hosts = any(!verdicts$use %in% c("pooled", "slow run", "fast run"))
   )
 }
@@ -36,20 +31,19 @@ compare_operation <- function(operation, baseline, judged, tolerance) {
   )
 }
 
-# How the two sides were taken, where that is not the same.
-setup_notes <- function(baseline, judged) {
-  threshold <- function(launch) launch$metadata$zoo[["Synchronous-From-Bytes"]]
+# How the two sides were taken, where that is not the same: both sides' values for each aspect.
+setup_differences <- function(baseline, judged) {
   aspects <- list(
-    Setting = function(launch) name_settings(list(launch, baseline[[1]], judged[[1]]))[1],
-    Hosts = function(launch) name_pair(measured_pair(launch)),
-    "Sends wait for the receiver from (bytes)" = threshold
+    setting = function(launch) name_settings(list(launch, baseline[[1]], judged[[1]]))[1],
+    hosts = function(launch) name_pair(measured_pair(launch)),
+    threshold = function(launch) launch$metadata$zoo[["Synchronous-From-Bytes"]]
   )
-  unlist(Map(function(name, read) {
-    sides <- lapply(list(judged, baseline), function(side) unique(unlist(lapply(side, read))))
-    if (all(lengths(sides)) && !all(sides[[1]] %in% sides[[2]])) {
-      sprintf("%s: %s; the baseline has %s.", name, list_some(sides[[1]]), list_some(sides[[2]]))
-    }
-  }, names(aspects), aspects), use.names = FALSE)
+  Filter(length, lapply(aspects, function(read) {
+    sides <- lapply(list(judged = judged, baseline = baseline), function(side) {
+      unique(unlist(lapply(side, read)))
+    })
+    if (all(lengths(sides)) && !all(sides$judged %in% sides$baseline)) sides
+  }))
 }
 
 compare_with_baseline <- function(launches, judged, tolerance) {
@@ -65,10 +59,9 @@ compare_with_baseline <- function(launches, judged, tolerance) {
       names(judged)[1], list_some(names(launches))
     )
   }
-  notes <- sprintf("In the baseline: %s", baseline$notes)
   c(tables, list(
     launches = names(baseline$launches), has_odd_hosts = baseline$has_odd_hosts,
-    notes = c(setup_notes(baseline$launches, judged), notes)
+    verdicts = baseline$verdicts, setup = setup_differences(baseline$launches, judged)
   ))
 }
 
@@ -81,29 +74,7 @@ named_launches <- function(campaign, name) {
   stats::setNames(launches, name)
 }
 
-#' Compare campaigns
-#'
-#' Says in which ranges of sizes the last campaign differs from the earlier ones, by how much, and
-#' whether that is more than their noise. Earlier campaigns with the same MPI library and transport
-#' variables form one baseline, whose spread counts as noise. A pooled campaign counts as its runs.
-#'
-#' @param campaigns A list of two or more campaigns from [read_campaign()]. Its names label them.
-#' @param tolerance The largest change that is never reported, as a ratio: 0.05 is 5%.
-#' @param x A comparison.
-#' @param ... Not used.
-#' @return An object of class `smpizoo_comparison`, which prints as a table and plots as a figure.
-#'   It is a list with `differs` (`TRUE` or `FALSE`) and `baselines`. Each baseline has its
-#'   `launches`, some `notes`, and three data frames of the same columns: the `differences` that
-#'   are beyond the noise, and the changes in all `decades` and in all narrow `cells` of sizes.
-#' @examples
-#' before <- after <- example_campaign()
-#' is_large <- after$zoo$size_bytes >= 1e5
-#' after$zoo$duration_s[is_large] <- 1.2 * after$zoo$duration_s[is_large]
-#' comparison <- compare_campaigns(list(monday = before, tuesday = after))
-#' comparison
-#' plot(comparison)
-#' @export
-compare_campaigns <- function(campaigns, tolerance = 0.05) {
+judge_comparison <- function(campaigns, tolerance) {
   if (length(campaigns) < 2 || !all(vapply(campaigns, inherits, TRUE, "smpizoo_campaign"))) {
     refuse("expected a list of two or more campaigns")
   }

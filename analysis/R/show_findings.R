@@ -16,6 +16,7 @@ finding_wordings <- function() {
   c(
     campaign_wordings(),
     sharing_wordings(),
+    spy_wordings(),
     verdict_wordings()
   )
 }

@@ -46,3 +46,19 @@ format_pool <- function(pool) {
     pool_sentences(pool)
   )
 }
+
+# A sentence for each node, pair or run that was left out. `runs` has the verdicts and the names.
+fault_sentences <- function(runs) {
+  odd <- runs[runs$use != "pooled" & nzchar(runs$culprit), ]
+  if (!NROW(odd)) {
+    return(character())
+  }
+  fault <- paste(odd$use, odd$culprit)
+  vapply(split(odd, factor(fault, unique(fault))), function(part) {
+    shown <- paste0(part$run, ifelse(nzchar(part$note), sprintf(" (%s)", part$note), ""))
+    sprintf(
+      "%s%s: %s%s. Left out: %s.", toupper(substr(part$use[1], 1, 1)), substring(part$use[1], 2),
+      if (endsWith(part$use[1], "run")) "on " else "", part$culprit[1], list_some(shown, 4)
+    )
+  }, "", USE.NAMES = FALSE)
+}

@@ -111,7 +111,7 @@ format_spy_opening <- function(summary) {
   c(
     summary$log$metadata$Command,
     format_paragraph(paste(headline, names(headline), collapse = ", ")),
-    spy_section("Bottleneck", format_paragraph(summary$bottleneck))
+    spy_section("Bottleneck", format_paragraph(say_findings(summary$bottleneck)))
   )
 }
 

@@ -41,11 +41,13 @@ spy_page_traffic <- function(summary) {
 spy_page <- function(summary, prediction) {
   log <- summary$log
   headline <- spy_headline(log)
-  warnings <- c(summary$warnings, prediction$caveats)
+  warnings <- c(say_findings(summary$findings), prediction$caveats)
   page_join(
     page_code(log$metadata$Command), page_numbers(headline, names(headline)),
     if (length(warnings)) list(page_heading("Warnings"), page_list(warnings)),
-    if (length(summary$bottleneck)) list(page_heading("Bottleneck"), page_list(summary$bottleneck)),
+    if (length(summary$bottleneck)) {
+      list(page_heading("Bottleneck"), page_list(say_findings(summary$bottleneck)))
+    },
     spy_page_prediction(prediction), spy_page_traffic(summary),
     page_heading("Memory and CPU"), page_list(spy_findings(log)),
     page_table(

@@ -59,8 +59,12 @@ test_that("sizes fall into the campaign's regimes, and those outside its range a
   model <- list(regimes = list(mice = list(from_bytes = 1), elephants = list(from_bytes = 8000)))
   expect_identical(spy_regimes(sizes, model)$messages, c(10, 2))
   expect_null(unmeasured_sizes(sizes, c(1, 2e6)))
-  expect_match(unmeasured_sizes(sizes, c(1, 1e6)), "up to 2 MB .* up to 2 messages, 50.0%")
-  expect_match(unmeasured_sizes(sizes, c(64, 2e6)), "down to 0 B .* up to 7 messages")
+  expect_match(
+    say_findings(unmeasured_sizes(sizes, c(1, 1e6))), "up to 2 MB .* up to 2 messages, 50.0%"
+  )
+  expect_match(
+    say_findings(unmeasured_sizes(sizes, c(64, 2e6))), "down to 0 B .* up to 7 messages"
+  )
 })
 
 test_that("messages match receives in the order of posting, not of completion", {
