@@ -6,6 +6,7 @@
 #include "core/simulated.h"
 #include "core/stop.h"
 #include "experiments.h"
+#include "replay/replay.h"
 #include "schedule.h"
 #include "speed/kernel.h"
 
@@ -84,7 +85,28 @@ static int probe(int argc, char **argv) {
   return DONE;
 }
 
+/* For `validate`: --replay-flows FILE, or --replay-kernel. */
+static int replay(int argc, char **argv) {
+  struct sz_run run = {0};
+  MPI_Init(&argc, &argv);
+  sz_world_open(&run.world);
+  sz_run_open(&run);
+  if (argc == 3)
+    sz_replay_flows(&run, argv[2]);
+  else
+    sz_replay_kernel(&run);
+  MPI_Barrier(sz_comm);
+  if (run.world.rank == 0)
+    puts("done"); /* a deadlock ends with status 0 too */
+  sz_run_close(&run);
+  leave(&run.world);
+  return DONE;
+}
+
 int main(int argc, char **argv) {
+  if (SZ_SIMULATED && argc > 1 &&
+      strcmp(argv[1], argc == 3 ? "--replay-flows" : "--replay-kernel") == 0)
+    return replay(argc, argv);
   if (argc == 2 && strcmp(argv[1], "--probe") == 0)
     return probe(argc, argv);
   struct sz_run run = {0};

@@ -52,7 +52,8 @@ run_fit <- function(input, options) {
   fitted <- fit_folder(input, options)
   if (!is.null(fitted)) {
     writeLines(c(
-      "", sprintf("Wrote model.json, platform.xml, hostfile and cfg-flags.txt to %s", fitted$output),
+      "",
+      sprintf("Wrote model.json, platform.xml, hostfile and cfg-flags.txt to %s", fitted$output),
       sprintf("Prove the platform with: smpi-zoo validate %s", shell_word(fitted$output)),
       offer_simulation(fitted$output, fitted$line)
     ))

@@ -143,7 +143,7 @@ page_table <- function(table, left = names(table)[1], caption = NULL) {
   }
   sides <- ifelse(names(table) %in% left, "left", "right")
   tags <- htmltools::tags
-  row_tag <- function(cell_tag, text) tags$tr(unname(Map(cell_tag, plain_text(text), class = sides)))
+  row_tag <- function(cell, text) tags$tr(unname(Map(cell, plain_text(text), class = sides)))
   cells <- do.call(cbind, lapply(table, cell_text))
   html_block(tags$div(class = "table", tags$table(
     text_tags("caption", caption), tags$thead(row_tag(tags$th, names(table))),

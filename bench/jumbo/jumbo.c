@@ -24,9 +24,6 @@ enum {
 static const double LONGEST_UNIT_S = 0.5;
 static const double OVERRUN_PART_OF_BUDGET = 0.1;
 
-static const char *const TRAFFIC_NAMES[] = {"mice",      "cats",    "elephants", "duplex",
-                                            "staggered", "chained", "progress"};
-
 /* Every rank holds the same phases, and shuffles them alike. */
 struct jumbo {
   struct sz_phase phases[SZ_MOST_PHASES];
@@ -145,7 +142,7 @@ static void write_log(struct jumbo *jumbo, const struct sz_phase *phase, int ind
     else
       fprintf(jumbo->samples.file, "%d,%d,%s,%d,%s,%d,%d,%g,%d,%.3e,%.7f,%.6e\n",
               jumbo->taken / jumbo->phase_count + 1, jumbo->taken + 1, phase->test, index + 1,
-              TRAFFIC_NAMES[flow->traffic], flow->source, flow->destination, flow->pacing,
+              SZ_TRAFFIC_NAMES[flow->traffic], flow->source, flow->destination, flow->pacing,
               s->size_bytes, s->pause_s, origin + s->start_s, s->duration_s);
   }
   sz_table_flush(flow->traffic == SZ_LOCAL ? &jumbo->local : &jumbo->samples);

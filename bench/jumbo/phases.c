@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+const char *const SZ_TRAFFIC_NAMES[] = {"mice",    "cats",     "elephants", "duplex", "staggered",
+                                        "chained", "progress", "local",     NULL};
+
 /* Back-to-back probes would fall in an elephant's gaps, and miss its queue. */
 static const double PROBE_PACING = 1;
 static const double RIVAL_PACINGS[] = {8, 3, 1, 0.3, 0};

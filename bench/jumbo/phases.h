@@ -15,6 +15,9 @@ enum sz_traffic {
   SZ_LOCAL,    /* a zoo of ping-pongs inside one node */
 };
 
+/* In that order, then NULL. */
+extern const char *const SZ_TRAFFIC_NAMES[];
+
 struct sz_flow {
   enum sz_traffic traffic;
   int source;

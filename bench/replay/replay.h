@@ -1,0 +1,14 @@
+/* Runs again, inside SimGrid, what a campaign measured. Samples go to standard output, as CSV. */
+#ifndef SZ_REPLAY_H
+#define SZ_REPLAY_H
+
+#include "core/run.h"
+
+/* Collective. Runs each phase of the file once. A line is a flow: its phase, traffic, source,
+ * destination, pacing and the size of an elephant, parted by spaces. */
+void sz_replay_flows(struct sz_run *run, const char *path);
+
+/* Collective. Every rank times the kernel, so SimGrid must simulate computation. */
+void sz_replay_kernel(const struct sz_run *run);
+
+#endif
