@@ -24,7 +24,8 @@ offer_simulation <- function(output, line) {
   c(
     "Simulate your program, built with smpicc, with:", paste0("  ", line),
     if (file.exists(noisy_file(output, "so"))) {
-      c("or with noise, drawn from $SMPI_ZOO_SEED:", paste0("  ", noisy_smpirun_line(line)))
+      noisy <- campaign_smpirun_line(output, load_model(output), "platform-noisy.so")
+      c("or with noise, drawn from $SMPI_ZOO_SEED:", paste0("  ", noisy))
     }
   )
 }

@@ -29,20 +29,21 @@ spy_prediction_request <- function(options) {
   if (all(c("ranks-per-node", "hostfile") %in% given)) {
     refuse_usage("give --ranks-per-node or --hostfile, not both")
   }
+  model <- read_model(options[["campaign"]])
+  nodes <- length(read_simgrid(file.path(options[["campaign"]], "platform.xml"))$hosts)
   quantities <- intersect(c("latency", "bandwidth"), given)
   list(
     changes = Map(parse_network_change, options[quantities], quantities),
     ranks_per_node = whole_option(options[["ranks-per-node"]], "--ranks-per-node", 1, 1e6),
     hostfile = options[["hostfile"]], is_required = length(given) > 0,
-    model = read_model(options[["campaign"]]),
-    platform = read_platform(file.path(options[["campaign"]], "platform.xml"))
+    model = model, platform = model_platform(model, measured_topology(model, nodes))
   )
 }
 
 run_spy_prediction <- function(log, request) {
   require_playable(log)
   hosts <- spy_hosts(
-    as.character(log$resources$host), platform_hosts(request$platform), request$ranks_per_node,
+    as.character(log$resources$host), request$platform$topology$hosts$name, request$ranks_per_node,
     request$hostfile
   )
   message("Playing ", format_count(sum(log$ranks$events)), " events in SimGrid")

@@ -5,6 +5,9 @@
 
 OPERATIONS <- c("pingpong", "send", "isend", "recv")
 
+# SMPI adds these to every message.
+ENVELOPE_BYTES <- 16
+
 # SimGrid keeps its thresholds in a C int.
 LARGEST_THRESHOLD <- 2^31 - 1
 

@@ -115,8 +115,6 @@ listed_hosts <- function(document, lines, path) {
   as.character(unlist(hosts))
 }
 
-read_platform <- function(path) read_simgrid(path)$document
-
 platform_hosts <- function(document) listed_hosts(document, "", "the platform")
 
 # A host for each rank. A line is a name, or NAME:COUNT.

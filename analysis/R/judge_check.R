@@ -19,7 +19,7 @@ check_configuration <- function(path, platform = NULL, hostfile = NULL) {
   if (is_example && !is.null(hostfile)) refuse_usage("--hostfile needs a platform")
   document <- read$platform %||% xml2::read_xml(EXAMPLE_PLATFORM)
   examined <- if (can_simulate()) {
-    hosts <- rep_len(offered_hosts(document, platform %||% path, hostfile), 2)
+    hosts <- rep_len(offered_hosts(reconfigured(document), platform %||% path, hostfile), 2)
     examine_route(document, hosts, effective_settings(read$settings, version), found, is_example)
   }
   structure(class = "smpizoo_check", list(

@@ -23,15 +23,12 @@ timing_config <- function(effective) {
 }
 
 # A copy of the platform with another <config>, and without what it would read from other files.
-reconfigured <- function(platform, config, keeps_overheads) {
+reconfigured <- function(platform, config = character(), keeps_overheads = TRUE) {
   copy <- xml2::read_xml(as.character(platform))
   needless <- "//config | //trace | //trace_connect | //@*[contains(name(), '_file')]"
   xml2::xml_remove(xml2::xml_find_all(copy, paste0(needless, if (!keeps_overheads) " | //prop")))
-  options <- xml2::xml_add_child(copy, "config", .where = 0)
-  for (name in names(config)) {
-    xml2::xml_add_child(options, "prop", id = name, value = config[[name]])
-  }
-  copy
+  zones <- paste(xml2::xml_children(copy), collapse = "")
+  new_platform(given_topology(platform_hosts(copy), zones), config)
 }
 
 one_way_times <- function(platform, config, hosts, sizes, keeps_overheads = FALSE) {

@@ -18,7 +18,7 @@ held_out_rows <- function(campaign, model, operation) {
 
 validate_platform <- function(campaign, model, platform, hostfile = NULL) {
   force(model)
-  document <- read_judged_platform(platform)
+  document <- file_platform(platform)
   hosts <- replay_hosts(model, document, platform, hostfile)
   replayed <- bind_rows(lapply(
     measured_operations(campaign), held_out_rows,

@@ -5,17 +5,6 @@ PERCENTILES <- c(p10 = 0.1, p50 = 0.5, p90 = 0.9)
 NOISY_REPLAYS_PER_DECADE <- 6000
 LARGEST_PERCENTILE_ERROR <- 0.1
 
-is_library <- function(path) grepl("[.]so$", path)
-
-# A library stands for the XML beside it, and simulate_campaign() loads it in that one's place.
-read_judged_platform <- function(path, seed = "none") {
-  if (!is_library(path)) {
-    return(read_platform(path))
-  }
-  require_file(path)
-  structure(read_platform(sub("so$", "xml", path)), library = normalizePath(path), seed = seed)
-}
-
 # The library that was exported with this platform, or NULL.
 library_beside <- function(platform) {
   library <- if (is_library(platform)) platform else sub("[.]xml$", "-noisy.so", platform)
@@ -52,7 +41,7 @@ noise_errors <- function(campaign, library, hosts) {
       replay = rep(seq_len(replays), each = nrow(rows))
     )
   }))
-  plan$simulated_s <- replay_zoo(read_judged_platform(library, seed = "1"), hosts, plan)
+  plan$simulated_s <- replay_zoo(file_platform(library, seed = "1"), hosts, plan)
   errors <- bind_rows(lapply(split(plan, plan$decade), decade_percentiles))
   errors$error <- errors$simulated_s / errors$measured_s - 1
   errors
@@ -79,7 +68,7 @@ place_errors <- function(campaign, model, platform, library, hosts) {
     return(NULL)
   }
   paths <- c(xml_error = if (!is_library(platform)) platform, library_error = library)
-  platforms <- lapply(paths, read_judged_platform)
+  platforms <- lapply(paths, file_platform)
   inside <- model
   inside$curves$pingpong <- model$local$pingpong
   bind_rows(list(

@@ -3,9 +3,15 @@
 LARGEST_EXPORT_MISFIT <- 0.03
 
 export_faults <- function(config, link, model) {
-  found <- settings_findings(new_settings(names(config), unname(config)), OLDEST_SIMGRID)
-  if (has_fault(found)) {
-    return(found$problem[found$severity == "fault"])
+  pieces <- lapply(config[c(OVERHEAD_OPTIONS, FACTOR_OPTIONS)], parse_pieces)
+  is_sound <- vapply(pieces, \(table) all(is.finite(table$above_bytes + table$value)), TRUE)
+  if (!all(is_sound)) {
+    return(sprintf("%s is not made of numbers", names(pieces)[!is_sound]))
+  }
+  factors <- pieces[["smpi/bw-factor"]]$value
+  is_wild <- factors <= 0 | factors > 1.001 * LARGEST_BANDWIDTH_FACTOR
+  if (any(is_wild)) {
+    return(sprintf("smpi/bw-factor has the factor %g", factors[is_wild][1]))
   }
   breaks <- curve_breaks(model$curves$pingpong)
   sizes <- c(log_grid(model$range_bytes[1], model$range_bytes[2], 20), breaks, breaks - 1)

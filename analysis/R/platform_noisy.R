@@ -8,12 +8,6 @@ CALLBACK_OPTIONS <- c("smpi/os", "smpi/or", "smpi/ois", "smpi/lat-factor", "smpi
 
 noisy_file <- function(folder, extension) file.path(folder, paste0("platform-noisy.", extension))
 
-table_lines <- function(name, cells) {
-  cells <- as.matrix(cells)
-  rows <- apply(matrix(sprintf("%.12g", cells), nrow(cells)), 1, paste, collapse = " ")
-  c(paste(name, nrow(cells), ncol(cells)), rows)
-}
-
 noise_table <- function(noise) {
   if (is.null(noise)) {
     return(rbind(c(0, rep(1, length(NOISE_PROBABILITIES)))))
@@ -21,36 +15,49 @@ noise_table <- function(noise) {
   cbind(noise$bands$from_bytes, noise_quantiles(noise, NOISE_PROBABILITIES))
 }
 
-path_lines <- function(name, solved, noise) {
-  curves <- solved[c("send", "recv", "isend", "transfer")]
+path_tables <- function(name, solved, noise) {
   noisy <- c("pingpong", "send", "recv", "isend")
-  unlist(c(
-    Map(table_lines, paste0(name, ".", names(curves)), curves),
-    Map(table_lines, paste0(name, ".noise.", noisy), lapply(noisy, \(op) noise_table(noise[[op]])))
-  ), use.names = FALSE)
+  tables <- c(
+    solved[c("send", "recv", "isend", "transfer")],
+    stats::setNames(lapply(noisy, \(operation) noise_table(noise[[operation]])), paste0("noise.", noisy))
+  )
+  stats::setNames(tables, paste0(name, ".", names(tables)))
 }
 
 # Only the ping-pong is measured inside a node. Sends and receives there cost what they do between
 # nodes, as far as the one-way time has room, and vary as it does.
-local_lines <- function(model) {
+local_tables <- function(model) {
   local <- model
   local$curves$pingpong <- model$local$pingpong
   local$range_bytes[2] <- max(model$range_bytes, model$local$range_bytes)
   solved <- solve_smpi(local, nominal_link(local))
   solved$isend <- solved$send
   noise <- model$local$noise
-  path_lines("local", solved, list(pingpong = noise, send = noise, recv = noise, isend = noise))
+  path_tables("local", solved, list(pingpong = noise, send = noise, recv = noise, isend = noise))
 }
 
 noisy_tables <- function(model) {
   link <- nominal_link(model)
   c(
-    table_lines("format_version", NOISY_FORMAT),
-    table_lines("nominal_link", rbind(c(link$latency_s, link$bandwidth_bytes_per_s))),
-    table_lines("probabilities", rbind(NOISE_PROBABILITIES)),
-    path_lines("network", solve_smpi(model, link), model$noise),
-    if (!is.null(model$local)) local_lines(model)
+    list(
+      format_version = NOISY_FORMAT, nominal_link = link, probabilities = rbind(NOISE_PROBABILITIES)
+    ),
+    path_tables("network", solve_smpi(model, link), model$noise),
+    if (!is.null(model$local)) local_tables(model)
   )
+}
+
+# The library's source, with the export's own constants.
+noisy_source <- function() {
+  lines <- readLines(system.file("platform-noisy.cpp", package = "smpizoo"))
+  constants <- list(
+    FORMAT_VERSION = NOISY_FORMAT, ENVELOPE_BYTES = ENVELOPE_BYTES,
+    SMALLEST_LATENCY_FACTOR = SMALLEST_LATENCY_FACTOR,
+    SMALLEST_TRANSFER_PART = SMALLEST_TRANSFER_PART
+  )
+  definitions <- sprintf("constexpr double %s = %s;", names(constants), constants)
+  at <- grep("^extern const double", lines)
+  append(lines[-at], definitions, at[1] - 1)
 }
 
 # Against the SimGrid whose smpirun is on the PATH, which a module may have put anywhere.
@@ -75,28 +82,19 @@ compile_library <- function(source, library) {
   })
 }
 
-# `document` is the plain platform. Unless `is_asked`, this only keeps an earlier export up to date.
-export_noisy <- function(model, document, path, is_asked) {
+# Unless `is_asked`, this only keeps an earlier export up to date.
+export_noisy <- function(model, platform, path, is_asked) {
   if (!is_asked && !file.exists(noisy_file(path, "txt"))) {
     return(invisible())
   }
   if (is.null(model$noise)) {
     caution("this input has no single samples to take noise from: the library will draw none")
   }
-  bare <- xml2::read_xml(as.character(document))
-  options <- xml2::xml_find_all(bare, "/platform/config/prop")
-  xml2::xml_remove(options[xml2::xml_attr(options, "id") %in% CALLBACK_OPTIONS])
-  write_text(platform_lines(bare), noisy_file(path, "xml"))
-  write_text(noisy_tables(model), noisy_file(path, "txt"))
+  platform$config <- platform$config[!names(platform$config) %in% CALLBACK_OPTIONS]
+  platform$mechanisms <- list(noise = noisy_tables(model))
+  write_simgrid(platform, path, stem = "platform-noisy")
   if (is_asked) {
-    source <- system.file("platform-noisy.cpp", package = "smpizoo")
-    write_text(readLines(source), noisy_file(path, "cpp"))
+    write_text(noisy_source(), noisy_file(path, "cpp"))
     compile_library(noisy_file(path, "cpp"), noisy_file(path, "so"))
   }
-}
-
-# SimGrid looks for a library without a slash among the system's.
-noisy_smpirun_line <- function(line) {
-  line <- sub("-platform platform.xml", "-platform ./platform.xml", line, fixed = TRUE)
-  sub("/platform[.]xml -hostfile", "/platform-noisy.so -hostfile", line)
 }

@@ -3,8 +3,6 @@
 #   os(s) + X(s) + or(s),   X(s) = L * lat_factor + (s + 16) / (B * bw_factor)
 # and drops os and or in synchronous mode. docs/simgrid.md has the rest.
 
-ENVELOPE_BYTES <- 16
-
 # At 0, SimGrid starves a flow that has a rival.
 SMALLEST_LATENCY_FACTOR <- 1e-5
 LARGEST_BANDWIDTH_FACTOR <- 100

@@ -1,55 +1,79 @@
-PLATFORM_DOCTYPE <- '<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">'
+# A platform as the text of SimGrid's XML.
 
 # SimGrid's parser takes the DOCTYPE only in this spelling.
-platform_lines <- function(document) {
-  root <- as.character(xml2::xml_find_all(document, "/*")[[1]], options = "format")
-  c('<?xml version="1.0"?>', PLATFORM_DOCTYPE, root)
+PLATFORM_DOCTYPE <- '<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">'
+
+# One empty element for each row of the attributes.
+xml_elements <- function(tag, ...) {
+  attributes <- lapply(list(...), htmltools::htmlEscape, attribute = TRUE)
+  pairs <- Map(sprintf, ' %s="%s"', names(attributes), attributes)
+  sprintf("<%s%s/>", tag, do.call(paste0, c(unname(pairs), recycle0 = TRUE)))
 }
 
-# Names and values are ours, or went through simgrid_host_names(), so none needs escaping.
+# A duplex link has one rate in SimGrid, so one with two rates is written as a link for each way.
+is_uneven <- function(links) {
+  links$policy == "SPLITDUPLEX" & (links$back_bytes_per_s != links$bytes_per_s) %in% TRUE
+}
+
 link_elements <- function(links) {
-  sprintf(
-    '<link id="%s" bandwidth="%sBps" latency="%ss" sharing_policy="%s"/>', links$id,
-    format_number(links$bytes_per_s), format_number(links$latency_s), links$policy
+  links <- links[!duplicated(links$id), ]
+  one_way <- function(rows, suffix, rate) {
+    data.frame(id = sprintf("%s%s", rows$id, suffix), rate, rows["latency_s"], rows["policy"])
+  }
+  even <- links[!is_uneven(links), ]
+  uneven <- links[is_uneven(links), ]
+  uneven$policy <- rep("SHARED", nrow(uneven))
+  rows <- rbind(
+    one_way(uneven, "_UP", uneven$bytes_per_s), one_way(uneven, "_DOWN", uneven$back_bytes_per_s),
+    one_way(even, "", even$bytes_per_s)
+  )
+  xml_elements(
+    "link",
+    id = rows$id, bandwidth = paste0(format_number(rows$rate), "Bps"),
+    latency = paste0(format_number(rows$latency_s), "s"), sharing_policy = rows$policy
   )
 }
 
-# One string for each of `count` routes; `links` holds each kind for every route in turn.
-crossings <- function(links, count, direction) {
-  directed <- ifelse(links$policy == "SPLITDUPLEX", sprintf(' direction="%s"', direction), "")
-  elements <- matrix(sprintf('<link_ctn id="%s"%s/>', links$id, directed), count)
-  do.call(paste0, asplit(elements, 2))
-}
-
-route_elements <- function(from, to, crossed) {
-  sprintf('<route src="%s" dst="%s" symmetrical="NO">%s</route>', from, to, crossed)
-}
-
-network_routes <- function(hosts, links) {
-  switches <- paste0("switch/", links$switches)
-  backbone <- if (!is.null(links$backbone)) crossings(links$backbone, 1, "UP")
-  c(
-    route_elements(hosts, switches, paste0(crossings(links$nodes, length(hosts), "UP"), backbone)),
-    route_elements(switches, hosts, crossings(links$nodes, length(hosts), "DOWN")),
-    if (!is.null(links$trunk)) {
-      crossed <- c(crossings(links$trunk, 1, "UP"), crossings(links$trunk, 1, "DOWN"))
-      route_elements(paste0("switch/", 1:2), paste0("switch/", 2:1), crossed)
-    }
+# The routes that cross these links, one for each edge.
+route_elements <- function(links, from, to, direction) {
+  crossed <- ifelse(
+    links$policy == "SPLITDUPLEX" & !is_uneven(links),
+    xml_elements("link_ctn", id = links$id, direction = direction),
+    xml_elements("link_ctn", id = paste0(links$id, ifelse(is_uneven(links), "_", ""),
+      ifelse(is_uneven(links), direction, "")
+    ))
   )
+  opening <- sub("/>$", ">", xml_elements("route", src = from, dst = to, symmetrical = "NO"))
+  routes <- split(crossed, factor(opening, unique(opening)))
+  sprintf("%s%s</route>", names(routes), vapply(routes, paste, "", collapse = ""))
 }
 
-platform_document <- function(config, layout, links, flops_per_s) {
-  hosts <- layout$hosts
-  has_network <- length(hosts) > 1
-  xml2::read_xml(paste(collapse = "", c(
-    '<platform version="4.1"><config>',
-    sprintf('<prop id="%s" value="%s"/>', names(config), config),
-    '</config><zone id="smpi-zoo" routing="DijkstraCache">',
-    sprintf('<host id="%s" speed="%.9gf" core="%d"/>', hosts, flops_per_s, layout$cores),
-    if (has_network) sprintf('<router id="switch/%d"/>', unique(links$switches)),
-    link_elements(bind_rows(links[c("nodes", "trunk", "backbone", "loopbacks")])),
-    if (has_network) network_routes(hosts, links),
-    route_elements(hosts, hosts, crossings(links$loopbacks, length(hosts), "UP")),
-    "</zone></platform>"
-  )))
+graph_zone <- function(topology, properties) {
+  hosts <- topology$hosts
+  links <- topology$links
+  back <- links[links$from != links$to & !is.na(links$back_bytes_per_s), ]
+  c('<zone id="smpi-zoo" routing="DijkstraCache">', paste0("  ", c(
+    xml_elements("prop", id = names(properties), value = properties),
+    xml_elements(
+      "host",
+      id = hosts$name, speed = paste0(format_number(hosts$flops_per_s), "f"),
+      core = format_whole(hosts$cores)
+    ),
+    xml_elements("router", id = topology_switches(topology)),
+    link_elements(links),
+    route_elements(links, links$from, links$to, "UP"),
+    route_elements(back, back$to, back$from, "DOWN")
+  )), "</zone>")
+}
+
+platform_xml <- function(platform) {
+  config <- platform$config
+  properties <- format_whole(platform$burst_bytes)
+  names(properties) <- rep(BURST_PROPERTY, length(properties))
+  c('<?xml version="1.0"?>', PLATFORM_DOCTYPE, '<platform version="4.1">', paste0("  ", c(
+    if (length(config)) {
+      c("<config>", paste0("  ", xml_elements("prop", id = names(config), value = config)), "</config>")
+    },
+    platform$topology$zones %||% graph_zone(platform$topology, properties)
+  )), "</platform>")
 }

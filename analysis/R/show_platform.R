@@ -1,18 +1,20 @@
 # What went into the platform besides the curves, and what was measured but cannot go in.
 
 format_node_link <- function(model) {
-  switches <- host_switches(model, unique(model$hosts))
-  limit <- duplex_limit(model, switches)
-  gain <- card_gain(model$sharing)
+  links <- measured_topology(model)$links
+  own <- links[links$from == links$from[1], ]
+  rates <- stats::setNames(as.list(own$bytes_per_s), own$role)
+  both_ways <- rates[["limiter"]] %||% if (own$policy[1] == "SHARED") rates[["link"]]
   paste0(
     "Each node's link ",
-    if (is.infinite(limit)) {
+    if (is.null(both_ways)) {
       "carries both directions in full"
     } else {
-      sprintf("carries both directions up to %s times one", three_digits(limit))
+      sprintf("carries both directions up to %s times one", three_digits(both_ways / rates$link))
     },
-    if (gain > 1) sprintf(", and %s times what one flow can use", three_digits(gain)), ".",
-    if (gain > 1 && length(model$sharing$nodes)) {
+    sprintf(", and %s times what one flow can use", three_digits(rates$link / rates[["flow-cap"]])),
+    ".",
+    if (!is.null(rates[["flow-cap"]]) && length(model$sharing$nodes)) {
       " The switch test runs one flow a node, so it misses a trunk that only full nodes fill."
     }
   )
@@ -29,7 +31,7 @@ platform_notes <- function(model) {
       if (is.null(model$sharing)) {
         "Sharing was not measured: flows split a link evenly, and its directions are independent."
       } else if (!is_one_node(model)) {
-        format_node_link(without_latency(model))
+        format_node_link(model)
       },
       if (!is.null(local)) {
         times_s <- curve_time(local$pingpong, local$range_bytes)

@@ -74,10 +74,7 @@ verdict_meaning <- function(validation) {
 #' @rdname report_parts
 #' @export
 report_smpirun <- function(campaign, model) {
-  ranks <- read_hostfile(file.path(campaign$path, "hostfile"))
-  layout <- platform_layout(model)
-  count <- if (identical(ranks, layout$ranks)) layout$np else length(ranks)
-  page_code(smpirun_line(normalizePath(campaign$path), count))
+  page_code(campaign_smpirun_line(normalizePath(campaign$path), model))
 }
 
 #' @rdname report_parts

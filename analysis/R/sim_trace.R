@@ -64,14 +64,14 @@ spy_hosts <- function(traced, known, ranks_per_node = NULL, hostfile = NULL) {
   known[node]
 }
 
-replay_failure <- function(log_file) {
-  if (any(grepl("Deadlock", readLines(log_file, warn = FALSE), useBytes = TRUE))) {
+replay_failure <- function(log) {
+  if (any(grepl("Deadlock", log, useBytes = TRUE))) {
     return(paste(
       "it deadlocks. The program relies on MPI buffering a send that this platform does not,",
       "or receives messages by a call that the spy does not understand"
     ))
   }
-  sub("^smpi-zoo-bench: ", "", simgrid_complaint(log_file))
+  sub("^smpi-zoo-bench: ", "", simgrid_complaint(log))
 }
 
 # How much longer large exchanges take if they follow one another at once. The two directions
@@ -92,18 +92,16 @@ play_spy_trace <- function(log, platform, hosts, chains) {
   create_folder(work)
   on.exit(unlink(work, recursive = TRUE))
   ranks <- log$ranks
-  file.symlink(replayer, file.path(work, "replayer"))
   file.symlink(
     normalizePath(spy_trace_files(log)), file.path(work, sprintf("%d.trace", ranks$rank))
   )
   write_text(paste(match(hosts, hosts), format_whole(ranks$span_s * 1e9)), file.path(work, "ranks"))
-  command <- c("./replayer", format_number(chains))
-  status <- run_smpirun(work, platform, hosts, command, SPY_REPLAY_TIMEOUT_S)
-  lines <- readLines(file.path(work, "log"), warn = FALSE)
-  lines <- grep("^replayed,", lines, value = TRUE, useBytes = TRUE)
+  command <- c(replayer, format_number(chains))
+  run <- run_simgrid(platform, hosts, command, work, NO_COMPUTATION, SPY_REPLAY_TIMEOUT_S)
+  lines <- grep("^replayed,", run$output, value = TRUE, useBytes = TRUE)
   # A deadlock ends with status 0.
-  if (status != 0 || sum(grepl(",span,", lines)) != length(hosts)) {
-    refuse("SimGrid could not play the trace: %s", replay_failure(file.path(work, "log")))
+  if (run$status != 0 || sum(grepl(",span,", lines)) != length(hosts)) {
+    refuse("SimGrid could not play the trace: %s", replay_failure(run$log))
   }
   utils::read.csv(
     text = lines, header = FALSE, col.names = c("mark", "rank", "key", "count", "time_s")

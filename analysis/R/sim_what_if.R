@@ -48,15 +48,6 @@ network_factors <- function(changes, model) {
   factors
 }
 
-scale_attribute <- function(nodes, name, factor) {
-  text <- xml2::xml_attr(nodes, name)
-  nodes <- nodes[!is.na(text)]
-  text <- text[!is.na(text)]
-  unit <- sub("^[0-9.]+([eE][-+]?[0-9]+)?", "", text)
-  number <- as.numeric(substr(text, 1, nchar(text) - nchar(unit)))
-  if (length(nodes)) xml2::xml_set_attr(nodes, name, paste0(format_number(number * factor), unit))
-}
-
 # On a fast network the overheads are most of the latency, so they change with the links: their
 # fixed part with the latency, and their part for each byte with the bandwidth.
 scale_overheads <- function(table, factors) {
@@ -70,15 +61,13 @@ scale_overheads <- function(table, factors) {
 
 # The links inside a node stay as they are, unless the platform is all one node.
 change_network <- function(platform, factors, is_inside_too = FALSE) {
-  changed <- xml2::read_xml(as.character(platform))
-  links <- xml2::xml_find_all(changed, "//link")
-  links <- links[is_inside_too | !grepl("/(loopback|memory)$", xml2::xml_attr(links, "id"))]
-  scale_attribute(links, "latency", factors[["latency"]])
-  scale_attribute(links, "bandwidth", factors[["bandwidth"]])
-  for (option in xml2::xml_find_all(changed, "//prop")) {
-    if (xml2::xml_attr(option, "id") %in% OVERHEAD_OPTIONS) {
-      xml2::xml_set_attr(option, "value", scale_overheads(xml2::xml_attr(option, "value"), factors))
-    }
-  }
-  changed
+  links <- platform$topology$links
+  is_changed <- is_inside_too | links$from != links$to
+  rates <- c("bytes_per_s", "back_bytes_per_s")
+  links[is_changed, rates] <- links[is_changed, rates] * factors[["bandwidth"]]
+  links$latency_s[is_changed] <- links$latency_s[is_changed] * factors[["latency"]]
+  platform$topology$links <- links
+  overheads <- platform$config[OVERHEAD_OPTIONS]
+  platform$config[OVERHEAD_OPTIONS] <- vapply(overheads, scale_overheads, "", factors)
+  platform
 }

@@ -33,14 +33,9 @@ using simgrid::s4u::Host;
 using Links = std::vector<simgrid::s4u::Link *>;
 using Zones = std::unordered_set<simgrid::s4u::NetZone *>;
 
-constexpr int FORMAT_VERSION = 1;
-constexpr double ENVELOPE_BYTES = 16;
-
-// At 0, SimGrid starves a flow that has a rival.
-constexpr double SMALLEST_LATENCY_FACTOR = 1e-5;
-
-// The part of the one-way time that is always left to the network.
-constexpr double SMALLEST_TRANSFER_PART = 0.001;
+// The export puts its own values here, so that the two cannot differ.
+extern const double FORMAT_VERSION, ENVELOPE_BYTES;
+extern const double SMALLEST_LATENCY_FACTOR, SMALLEST_TRANSFER_PART;
 
 [[noreturn]] void fail(const std::string &message) {
   std::fprintf(stderr, "smpi-zoo platform: ERROR: %s\n", message.c_str());

@@ -42,6 +42,6 @@ test_that("the export's gate stops what check calls a fault", {
   link <- nominal_link(model)
   config <- smpi_config(model, link)
   expect_length(export_faults(config, link, model), 0)
-  expect_match(export_faults(replace(config, "smpi/bw-factor", "0:7e29"), link, model), "7e29")
+  expect_match(export_faults(replace(config, "smpi/bw-factor", "0:7e29"), link, model), "7e[+]29")
   expect_match(export_faults(replace(config, "smpi/bw-factor", "0:0.1"), link, model), "would miss")
 })

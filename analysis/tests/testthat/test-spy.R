@@ -12,17 +12,13 @@ test_that("a change of the network is read as people type it", {
 })
 
 test_that("a changed network scales links and overheads, and leaves the inside of a node", {
-  platform <- xml2::read_xml(paste0(
-    '<platform><config><prop id="smpi/os" value="0:1e-6:2e-9;99:3e-6:0"/></config>',
-    '<link id="a/link" bandwidth="1e8Bps" latency="4us"/>',
-    '<link id="a/loopback" bandwidth="1e9Bps" latency="1us"/></platform>'
-  ))
+  links <- new_links(c("link", "loopback"), "", "a", c("switch", "a"), c(1e8, 1e9), c(4e-6, 1e-6))
+  config <- stats::setNames(rep("0:1e-6:2e-9;99:3e-6:0", 3), OVERHEAD_OPTIONS)
+  platform <- new_platform(new_topology(new_hosts("a", 1e9, 1), links), config)
   changed <- change_network(platform, c(latency = 0.5, bandwidth = 2))
-  found <- function(document, path) xml2::xml_text(xml2::xml_find_all(document, path))
-  expect_identical(found(changed, "//@bandwidth"), c("200000000Bps", "1e9Bps"))
-  expect_identical(found(changed, "//@latency"), c("2us", "1us"))
-  expect_identical(found(changed, "//@value"), "0:5e-07:1e-09;99:1.5e-06:0")
-  expect_identical(found(platform, "//@latency"), c("4us", "1us"))
+  expect_identical(changed$topology$links$bytes_per_s, c(2e8, 1e9))
+  expect_identical(changed$topology$links$latency_s, c(2e-6, 1e-6))
+  expect_identical(changed$config[["smpi/os"]], "0:5e-07:1e-09;99:1.5e-06:0")
 })
 
 test_that("ranks keep their nodes, or are placed as asked", {

@@ -1,0 +1,164 @@
+# The topology that a campaign found. The route between the zoo's two hosts has the nominal latency
+# and bandwidth, which the curves refer to; jumbo's rates scale the other links from there.
+#
+#   host - [limiter] - link - [flow cap] - [backbone] - switch - [trunk] - switch - ... - host
+
+# Beyond this gain from both directions at once, they do not hinder each other.
+FULL_DUPLEX_GAIN <- 1.9
+
+is_one_node <- function(model) model$hosts[1] == model$hosts[2]
+
+snap_to <- function(value, to) ifelse(abs(value / to - 1) < JUMBO_TOLERANCE, to, value)
+
+# Jumbo's rates include each elephant's latency, and the MPI_Isend call of an exchange. SimGrid adds
+# both by itself, so the links' capacities come from the rates without them.
+without_latency <- function(model) {
+  sharing <- model$sharing %||% return(model)
+  curve <- model$curves$pingpong
+  bytes <- sharing$elephant_bytes
+  lone <- sharing$flow_bytes_per_s
+  # The intercept may be noise; it cannot exceed what the lone flow loses against the largest size.
+  lost_s <- bytes / lone - bytes * curve_time(curve, model$range_bytes[2]) / model$range_bytes[2]
+  idle_s <- clamp(curve$intercept_s[piece_at(curve, bytes)], 0, clamp(lost_s, 0, bytes / lone / 4))
+  capacity <- function(total, flows = 1, call_s = 0) {
+    if (length(total)) total / pmax(1 - (idle_s + call_s) * total / flows / bytes, 0.5)
+  }
+  gain <- function(ratio, ...) if (length(ratio)) capacity(ratio * lone, ...) / capacity(lone)
+  sharing$flow_bytes_per_s <- capacity(lone)
+  sharing$duplex_gain <- gain(sharing$duplex_gain, 2, curve_time(model$curves$isend, bytes))
+  sharing$pairs_gain <- gain(sharing$pairs_gain, sharing[["pairs"]])
+  sharing$backbone_bytes_per_s <- capacity(sharing$backbone_bytes_per_s, 2)
+  if (length(sharing$nodes)) sharing$nodes$bytes_per_s <- capacity(sharing$nodes$bytes_per_s)
+  if (length(sharing$trunk)) sharing$trunk$bytes_per_s <- capacity(sharing$trunk$bytes_per_s, 2)
+  replace(model, "sharing", list(sharing))
+}
+
+# The measured hosts, then made-up ones until there are `nodes`.
+topology_host_names <- function(model, nodes = NULL) {
+  measured <- unique(simgrid_host_names(model$hosts))
+  count <- max(nodes, length(measured))
+  spare <- sprintf("node-%d", length(measured) + seq_len(count))
+  utils::head(unique(c(measured, spare)), count)
+}
+
+# Each host's switch. The switch test parts the hosts that it saw; the others are dealt in turn.
+host_switches <- function(sharing, hosts) {
+  if (is.null(sharing$trunk)) {
+    return(rep("switch/1", length(hosts)))
+  }
+  side <- ifelse(hosts %in% simgrid_host_names(sharing$trunk$first_switch), 1, 2)
+  is_unseen <- !hosts %in% simgrid_host_names(sharing$nodes$host)
+  side[is_unseen] <- rep_len(1:2, sum(is_unseen))
+  paste0("switch/", side)
+}
+
+# The rate of one flow at each host and on the trunk, relative to that of the zoo's pair.
+relative_rates <- function(sharing, hosts, is_crossed) {
+  if (is.null(sharing$nodes)) {
+    return(list(hosts = rep(1, length(hosts))))
+  }
+  rates <- sharing$nodes$bytes_per_s[match(hosts, simgrid_host_names(sharing$nodes$host))]
+  typical <- median(rates, na.rm = TRUE)
+  rates <- snap_to(ifelse(is.na(rates), typical, rates), typical)
+  narrowest <- min(rates[1:2], if (is_crossed) sharing$trunk$bytes_per_s)
+  list(hosts = rates / narrowest, trunk = sharing$trunk$bytes_per_s / narrowest)
+}
+
+# Where the ranks had too few cores, more pairs say nothing of the card.
+card_gain <- function(sharing) {
+  if (isFALSE(sharing$is_crowded)) max(snap_to(sharing$pairs_gain %||% 1, 1), 1) else 1
+}
+
+# What a node moves in both directions, relative to one; Inf if they are independent.
+duplex_limit <- function(sharing, is_crossed) {
+  gain <- sharing$duplex_gain %||% Inf
+  is_trunks_doing <- is_crossed && !sharing$trunk$is_duplex
+  # One pair that cannot fill the card one way has not found the card's limit both ways either.
+  if (gain >= FULL_DUPLEX_GAIN || is_trunks_doing || card_gain(sharing) > 1) Inf else max(gain, 1)
+}
+
+# `places` has each `host`, its `switch`, its `rate` and whether it `is_measured`.
+node_links <- function(places, latency_s, card_gain, duplex_limit) {
+  links <- function(role, gain, ...) {
+    new_links(
+      paste0(places$host, "/", role), role, places$host, places$switch, places$rate * gain, ...,
+      is_measured = places$is_measured
+    )
+  }
+  is_half_duplex <- duplex_limit < 1.02
+  rbind(
+    links("link", card_gain, latency_s, if (is_half_duplex) "SHARED" else "SPLITDUPLEX"),
+    if (is.finite(duplex_limit) && !is_half_duplex) links("limiter", duplex_limit, 0, "SHARED"),
+    if (card_gain > 1) links("flow-cap", 1, 0, "FATPIPE")
+  )
+}
+
+# The link that comes closest to the measured ping-pong inside a node, given tables that were
+# made for the network.
+fit_loopback <- function(local, config) {
+  sizes <- log_grid(local$range_bytes[1], local$range_bytes[2], 10)
+  wanted_s <- pmax(curve_time(local$pingpong, sizes), SHORTEST_TIME_S)
+  as_link <- function(logs) list(latency_s = exp(logs[1]), bandwidth_bytes_per_s = exp(logs[2]))
+  start <- log(c(wanted_s[1], max(sizes) / max(wanted_s)))
+  as_link(stats::optim(start, function(logs) {
+    sum(abs(log(smpi_times(config, as_link(logs), sizes)$pingpong / wanted_s)))
+  }, method = "L-BFGS-B", lower = start - 8, upper = start + 4)$par)
+}
+
+# Memory is shared only if jumbo saw it run short; else each message has the loopback to itself.
+inside_links <- function(model, hosts, config, nominal) {
+  link <- if (is.null(model$local)) nominal else fit_loopback(model$local, config)
+  sharing <- if (is_one_node(model)) model$sharing
+  gains <- c(sharing$duplex_gain, if (isFALSE(sharing$is_crowded)) sharing$pairs_gain)
+  runs_short <- max(gains, 0) < FULL_DUPLEX_GAIN / 2 * max(2, sharing$pairs[length(gains) > 1])
+  links <- function(role, gain, ...) {
+    new_links(
+      paste0(hosts, "/", role), role, hosts, hosts, link$bandwidth_bytes_per_s * gain, ...,
+      is_measured = !is.null(model$local) || is_one_node(model)
+    )
+  }
+  rbind(
+    links("loopback", 1, link$latency_s, "FATPIPE"),
+    if (length(gains) && runs_short) links("memory", max(gains, 1), 0, "SHARED")
+  )
+}
+
+network_links <- function(model, hosts, nominal) {
+  sharing <- if (!is_one_node(model)) model$sharing
+  switches <- host_switches(sharing, hosts)
+  is_crossed <- switches[1] != switches[2]
+  rates <- lapply(relative_rates(sharing, hosts, is_crossed), `*`, nominal$bandwidth_bytes_per_s)
+  trunk_s <- sharing$trunk$latency_s %||% 0
+  if (is_crossed) trunk_s <- min(trunk_s, 0.99 * nominal$latency_s)
+  places <- data.frame(
+    host = hosts, switch = switches, rate = rates$hosts,
+    is_measured = hosts %in% simgrid_host_names(model$hosts) & !is_one_node(model)
+  )
+  node_s <- (nominal$latency_s - trunk_s * is_crossed) / 2
+  rbind(
+    node_links(places, node_s, card_gain(sharing), duplex_limit(sharing, is_crossed)),
+    if (!is.null(sharing$trunk)) {
+      policy <- if (sharing$trunk$is_duplex) "SPLITDUPLEX" else "SHARED"
+      new_links("trunk", "trunk", "switch/1", "switch/2", rates$trunk, trunk_s, policy)
+    },
+    if (!is.null(sharing$backbone_bytes_per_s)) {
+      gain <- sharing$backbone_bytes_per_s / sharing$flow_bytes_per_s
+      rate <- max(nominal$bandwidth_bytes_per_s * gain, rates$hosts)
+      new_links("backbone", "backbone", hosts, switches, rate, 0, "SHARED", back_bytes_per_s = NA)
+    }
+  )
+}
+
+# At least `nodes` hosts, each with at least `cores`.
+measured_topology <- function(model, nodes = NULL, cores = NULL) {
+  model <- without_latency(model)
+  hosts <- topology_host_names(model, nodes)
+  nominal <- nominal_link(model)
+  new_topology(
+    new_hosts(hosts, host_speed(model$node), max(model$node$cores, table(model$hosts), cores)),
+    rbind(
+      if (length(hosts) > 1) network_links(model, hosts, nominal),
+      inside_links(model, hosts, smpi_config(model, nominal), nominal)
+    )
+  )
+}

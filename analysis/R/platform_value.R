@@ -1,0 +1,44 @@
+# A platform is all that SimGrid needs to know, as a value. Files are written from it, and a variant
+# is another value: nothing edits a file.
+#   topology     hosts, switches and links
+#   config       SimGrid's options, by name
+#   mechanisms   for the runtime: by name, each one's tables. Without any, SimGrid runs plain
+#   burst_bytes  the measured burst that lets the tables beat a link, or NULL
+#   library      the `path` and `seed` of a platform library that SimGrid loads instead, or NULL
+new_platform <- function(topology, config = character(), mechanisms = list(), burst_bytes = NULL,
+                         library = NULL) {
+  list(
+    topology = topology, config = config, mechanisms = mechanisms, burst_bytes = burst_bytes,
+    library = library
+  )
+}
+
+# `simulator` is what time_simulator() found.
+model_platform <- function(model, topology = measured_topology(model), simulator = NULL) {
+  link <- nominal_link(model)
+  speed <- paste0(format_number(simulator_speed(model$node, simulator)), "f")
+  config <- c(smpi_config(model, link), "smpi/host-speed" = speed)
+  faults <- export_faults(config, link, model)
+  if (length(faults)) {
+    refuse("the platform fails its checks, so nothing was written: %s", toString(faults))
+  }
+  new_platform(topology, config)
+}
+
+is_library <- function(path) grepl("[.]so$", path)
+
+# Anyone's file, with its own configuration. A library stands for the XML beside it.
+file_platform <- function(path, seed = "none") {
+  require_file(path)
+  read <- read_simgrid(if (is_library(path)) sub("so$", "xml", path) else path)
+  new_platform(
+    given_topology(read$hosts, read$zones), read$config,
+    burst_bytes = read$burst_bytes,
+    library = if (is_library(path)) list(path = normalizePath(path), seed = seed)
+  )
+}
+
+without_mechanisms <- function(platform) replace(platform, "mechanisms", list(list()))
+
+# The same hosts and links, as SMPI treats them out of the box.
+without_configuration <- function(platform) new_platform(platform$topology)

@@ -1,0 +1,14 @@
+# The processor and the kernel's speed of this machine, which simulates. NULL if the nodes' own
+# speed is unknown, or without the benchmark, as when the R package is installed alone.
+time_simulator <- function(node) {
+  if (is.null(node)) {
+    return(NULL)
+  }
+  bench <- find_program("smpi-zoo-bench")
+  lines <- if (!is.null(bench)) suppressWarnings(system2(bench, "--speed", TRUE, FALSE))
+  if (length(lines) <= 2) {
+    caution("smpi-zoo-bench cannot run here, so this machine is taken to be as fast as the nodes")
+    return(NULL)
+  }
+  list(processor = lines[1], flops_per_s = kernel_speed(utils::read.csv(text = lines[-1])))
+}
