@@ -1,10 +1,12 @@
 # shellcheck shell=bash
-# What every command needs: messages, option handling and the way into R.
+# What every command needs: messages, options and the way into R.
 
 COMMAND=
 # The build writes VERSION and BUILT_MPIEXEC there.
 # shellcheck source=/dev/null
 source "$SMPI_ZOO_LIB/build.sh"
+# shellcheck source=calibrate/options.sh
+source "$SMPI_ZOO_LIB/options.sh"
 
 say() { printf 'smpi-zoo%s: %s\n' "${COMMAND:+ $COMMAND}" "$*" >&2; }
 
@@ -20,18 +22,6 @@ wrong_usage() {
 }
 
 has() { command -v -- "$1" >/dev/null; }
-
-# Sets OPTION and VALUE from "--name=value" or "--name value", and TAKEN to the words used.
-# shellcheck disable=SC2034
-take_value() {
-  if [[ $1 == --*=* ]]; then
-    OPTION=${1%%=*} VALUE=${1#*=} TAKEN=1
-  elif (($# > 1)); then
-    OPTION=$1 VALUE=$2 TAKEN=2
-  else
-    wrong_usage "$1 needs a value"
-  fi
-}
 
 absolute_path() { [[ $1 == /* ]] && printf '%s\n' "$1" || printf '%s\n' "$PWD/${1#./}"; }
 

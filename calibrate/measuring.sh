@@ -26,8 +26,9 @@ $1
   -o, --output DIR    the new campaign's folder (default: results/DATE-TIME)
   --retry             if DIR holds an unfinished campaign, move it to DIR/partial-N first
 TEXT
-  { "$BENCH" --help 2>/dev/null || true; } | sed -n '/^ *--budget/,$p' | grep -v -e --dry-run ||
+  { "$BENCH" --help 2>/dev/null || true; } | sed -n '/^ *--budget/,$p' | grep -v -e --dry-run -e --help ||
     echo "For the benchmark's own options, run \`smpi-zoo-bench --help\` on a compute node."
+  echo "  -h, --help          show this text"
 }
 
 # check_bench_options FOLDER OPTION...: the benchmark knows its own options, and what a campaign
@@ -45,29 +46,28 @@ check_bench_options() {
 # A number of seconds, rounded up; 0 for anything else.
 whole_seconds() { LC_ALL=C awk 'BEGIN { s = ARGV[1] + 0; printf "%d", (s > 0 ? s + 0.999 : 0) }' "$1"; }
 
+take_measuring_option() {
+  case $1 in
+  --hosts) hosts=$2 ;;
+  --hostfile) hostfile=$2 ;;
+  --launcher) LAUNCHER_LINE=$2 ;;
+  --patience) PATIENCE_S=$2 ;;
+  --retry) retries=true ;;
+  --output) OUTPUT=$2 ;;
+  --budget) BUDGET=${2-} BENCH_OPTIONS+=("$@") ;;
+  --plan) BENCH_OPTIONS+=(--plan "$(absolute_path "${2-}")") ;;
+  *) BENCH_OPTIONS+=("$@") ;;
+  esac
+}
+
+# parse_measuring_options DESCRIPTION HANDLER WORD...: HANDLER is, or falls back on, the one above.
 parse_measuring_options() {
-  local description=$1 hosts='' hostfile='' retries=false
-  shift
+  local hosts='' hostfile='' retries=false
   # BUDGET sizes the watch: without --budget, it is above the benchmark's defaults.
   OUTPUT=results/$(date +%Y%m%d-%H%M%S) BUDGET=60 BENCH_OPTIONS=() PATIENCE_S=''
   LAUNCHER_LINE=${SMPI_ZOO_LAUNCHER:-auto}
-  while (($#)); do
-    TAKEN=1
-    case $1 in
-    -h | --help) measuring_usage "$description" && exit ;;
-    --hosts | --hosts=*) take_value "$@" && hosts=$VALUE ;;
-    --hostfile | --hostfile=*) take_value "$@" && hostfile=$VALUE ;;
-    --launcher | --launcher=*) take_value "$@" && LAUNCHER_LINE=$VALUE ;;
-    --patience | --patience=*) take_value "$@" && PATIENCE_S=$VALUE ;;
-    --retry) retries=true ;;
-    -o | --output | --output=*) take_value "$@" && OUTPUT=$VALUE ;;
-    -o?*) OUTPUT=${1#-o} ;;
-    --budget | --budget=*) take_value "$@" && BUDGET=$VALUE BENCH_OPTIONS+=(--budget "$VALUE") ;;
-    --plan | --plan=*) take_value "$@" && BENCH_OPTIONS+=(--plan "$(absolute_path "$VALUE")") ;;
-    *) BENCH_OPTIONS+=("$1") ;;
-    esac
-    shift "$TAKEN"
-  done
+  parse_options --open "$(measuring_usage "$1")" "${@:2}"
+  refuse_arguments
   [[ $PATIENCE_S =~ ^([1-9][0-9]{0,7})?$ ]] ||
     wrong_usage "--patience takes a whole number of seconds, not '$PATIENCE_S'"
   [[ -z $hosts || -z $hostfile ]] || wrong_usage "give --hosts or --hostfile, not both"

@@ -36,10 +36,20 @@ ask_to_stop() {
   kill -s "$signal" "$1" 2>/dev/null || true
 }
 
+# The benchmark reports often, as a sign of life. A line for each quarter is enough to read.
+show_line() {
+  if [[ $1 =~ measuring:\ +([0-9]+)% ]]; then
+    ((BASH_REMATCH[1] / 25 > shown_quarters || SECONDS - shown_at >= 300)) || return 0
+    shown_quarters=$((BASH_REMATCH[1] / 25)) shown_at=$SECONDS
+  fi
+  [[ $1 =~ measuring:\ (done|round) ]] || printf '%s\n' "$1"
+}
+
 # watch_launch SILENCE_S TOTAL_S. Sets LAUNCH_STATUS, and ENDED_BY: a signal's name, "silence",
 # "overtime", or nothing if the launch ended by itself.
 watch_launch() {
   local output launcher line pending='' code start=$SECONDS heard=$SECONDS leave_by='' step=0 family=()
+  local shown_quarters=0 shown_at=$SECONDS
   ENDED_BY='' LAUNCH_STATUS=0
   trap 'ENDED_BY=${ENDED_BY:-SIGINT}' INT
   trap 'ENDED_BY=${ENDED_BY:-SIGTERM}' TERM
@@ -52,7 +62,7 @@ watch_launch() {
     IFS= read -r -t 1 -u "$output" line || code=$?
     pending+=$line
     if ((code == 0)); then
-      printf '%s\n' "$pending" >&2 || true
+      show_line "$pending" >&2 || true
       [[ ! $pending =~ measuring:\ (done|stopped) || -n $leave_by ]] || leave_by=$((SECONDS + 3))
       heard=$SECONDS
       [[ -n $ENDED_BY ]] || answer_round "$pending"

@@ -111,11 +111,8 @@ examine_testbed() {
   present testbed "namespaces and shaped links work${lacking:+; --slurm lacks ${lacking% }}"
 }
 
-case ${1-} in
-'') ;;
--h | --help) doctor_usage && exit ;;
-*) wrong_usage "unexpected argument '$1'" ;;
-esac
+parse_options "$(doctor_usage)" : "$@"
+refuse_arguments
 
 echo "smpi-zoo $VERSION in $(dirname -- "$SMPI_ZOO_BIN")"
 can_measure=true

@@ -2,15 +2,18 @@
 # shellcheck source=calibrate/measuring.sh
 source "$SMPI_ZOO_LIB/measuring.sh"
 
-fit_options=() measuring_options=()
-for word in "$@"; do
-  if [[ $word =~ ^--(noisy|verbose)$ ]]; then fit_options+=("$word"); else measuring_options+=("$word"); fi
-done
+fit_options=()
+take_run_option() {
+  case $1 in
+  --noisy | --verbose) fit_options+=("$1") ;;
+  *) take_measuring_option "$@" ;;
+  esac
+}
+
 parse_measuring_options "Measures the network, fits a platform, validates it and writes a report.
 
-  --noisy            also build the platform library, which draws the measured noise
-  --verbose          print every table and finding" \
-  "${measuring_options[@]}"
+  --noisy             also build the platform library, which draws the measured noise
+  --verbose           print every table and finding" take_run_option "$@"
 # Node hours are dear: find out before measuring, not after.
 if ! can_analyse || ! has smpirun; then
   fail "this needs R and SimGrid. Without them, use \`smpi-zoo measure\` and fit elsewhere"

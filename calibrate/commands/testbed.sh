@@ -26,20 +26,18 @@ checked_rate() {
 
 nodes=2 rate='' trunk='' slurm=false
 declare -A node_rates=()
-while (($#)) && [[ $1 == -* && $1 != -- ]]; do
-  [[ $1 != -h && $1 != --help ]] || { testbed_usage && exit; }
-  [[ $1 != --slurm ]] || { slurm=true && shift && continue; }
-  [[ $1 =~ ^--(nodes|rate|trunk)(=|$) ]] || wrong_usage "unknown option '$1'"
-  take_value "$@"
-  shift "$TAKEN"
-  case $OPTION:$VALUE in
-  --nodes:*) nodes=$VALUE ;;
-  --trunk:*) trunk=$(checked_rate --trunk "$VALUE") ;;
-  --rate:?*=*) node_rates[${VALUE%%=*}]=$(checked_rate --rate "${VALUE#*=}") ;;
-  *) rate=$(checked_rate --rate "$VALUE") ;;
+take_testbed_option() {
+  case $1:${2-} in
+  --nodes:*) nodes=$2 ;;
+  --trunk:*) trunk=$(checked_rate "$@") ;;
+  --rate:?*=*) node_rates[${2%%=*}]=$(checked_rate "$1" "${2#*=}") ;;
+  --rate:*) rate=$(checked_rate "$@") ;;
+  --slurm:) slurm=true ;;
   esac
-done
-[[ ${1-} != -- ]] || shift
+}
+
+parse_options "$(testbed_usage)" take_testbed_option "$@"
+set -- "${ARGUMENTS[@]}"
 (($#)) || wrong_usage "no command to run; try: smpi-zoo testbed -- smpi-zoo run"
 [[ $nodes =~ ^([2-9]|1[0-6])$ ]] || wrong_usage "--nodes takes a number from 2 to 16, not '$nodes'"
 

@@ -10,9 +10,9 @@ Writes a job script that measures a campaign, as DIR/job.sh, and submits it to S
 
   --campaign DIR     the new campaign's folder (default: results/DATE-TIME)
   --module NAME      load this module in the job; may be repeated
-  --print            only print the script; also spelled --dry-run
-  --status DIR       show the state of each run of a campaign
-  --resume DIR       submit again the runs that are neither done nor in the queue
+  --dry-run, --print  only print the script
+  --status [DIR]     show the state of each run of a campaign
+  --resume [DIR]     submit again the runs that are neither done nor in the queue
   -h, --help         show this text
 
 Several runs, as a job array:
@@ -34,24 +34,29 @@ Options of sbatch keep their meaning, and those not listed here pass through:
   -D, --chdir DIR    the job's working folder, which then holds the default results/
   -o, --output FILE  the job's log, not the campaign (default: in DIR/logs)
   -e, --error FILE   its errors and progress (default: with the log)
+  -q, --qos NAME     the quality of service
+  -C, --constraint LIST  the features that the nodes need
+  -x, --exclude LIST  the nodes to avoid
+  -F, --nodefile FILE  the nodes to use, from a file
+  -M, --clusters LIST  the cluster to submit to
+  -b, --begin TIME   start no earlier than this
+  -d, --dependency LIST  start after these jobs
   --mail-type TYPE   when Slurm sends mail
-  --get-user-env     start from the login environment
+  --get-user-env [HOW]  start from the login environment
   --no-exclusive     do not ask for whole nodes; other jobs will then disturb the samples
   -W, --wait         wait for all runs, show their state, and fail unless all are done
 
 Options of `smpi-zoo measure`; give any others after --:
   --budget SECONDS   time for each run's measuring (default: sized to --time, if that is given)
   --launcher LINE    srun, mpiexec, or a command line
+  --patience SECONDS  end a launch that stays silent this long
+  --plan FILE        add the follow-ups of a plan.csv
   --only LIST        run only these experiments
   --seed N           seed of the random draws
   --min-size SIZE    smallest message of the zoo
   --max-size SIZE    largest message of the zoo
 TEXT
 }
-
-declare -A LONG_NAMES=([J]=job-name [p]=partition [N]=nodes [n]=ntasks [w]=nodelist [D]=chdir [o]=output
-  [e]=error [A]=account [t]=time [q]=qos [C]=constraint [x]=exclude [a]=array [b]=begin [d]=dependency
-  [M]=clusters [F]=nodefile)
 
 # Slurm's options that have a value here, by long name; and all its options, for the script.
 declare -A GIVEN=()
@@ -72,71 +77,56 @@ add_setting() {
   SETTINGS+=("${WORDS[*]:+export $(quoted "${WORDS[@]}" "SMPI_ZOO_SETTINGS=${WORDS[*]%%=*}")}")
 }
 
-take_own_option() {
-  take_value "$@"
-  [[ -n $VALUE || $OPTION == --setting ]] || wrong_usage "$OPTION needs a value"
-  [[ $OPTION == --campaign ]] || SHAPES_CAMPAIGN=$OPTION
-  case $OPTION in
-  --campaign) CAMPAIGN=$VALUE ;;
-  --module) read -ra WORDS <<<"${VALUE//,/ }" && MODULES+=("${WORDS[@]}") ;;
-  --setting) add_setting "$VALUE" ;;
-  --pairs) PAIRS_WANTED=$VALUE ;;
-  --every) EVERY_S=$(slurm_seconds --every "$VALUE") ;;
+# After --, what is not listed here is the benchmark's.
+take_shaping_option() {
+  SHAPES_CAMPAIGN=$1
+  [[ $# == 1 || -n $2 || $1 == --setting ]] || wrong_usage "$1 needs a value"
+  case $1 in
+  --module) read -ra WORDS <<<"${2//,/ }" && MODULES+=("${WORDS[@]}") ;;
+  --setting) add_setting "$2" ;;
+  --pairs) PAIRS_WANTED=$2 ;;
+  --every) EVERY_S=$(slurm_seconds "$@") ;;
   --repeat)
-    [[ $VALUE =~ ^[1-9][0-9]{0,5}$ ]] || wrong_usage "--repeat takes a whole number from 1, not '$VALUE'"
-    REPEATS=$VALUE
+    [[ $2 =~ ^[1-9][0-9]{0,5}$ ]] || wrong_usage "--repeat takes a whole number from 1, not '$2'"
+    REPEATS=$2
     ;;
-  --budget) BUDGET=$VALUE ;;
-  --launcher | --patience) MEASURE_OPTIONS+=("$OPTION" "$VALUE") ;;
-  --plan) BENCH_OPTIONS+=(--plan "$(absolute_path "$VALUE")") ;;
-  *) BENCH_OPTIONS+=("$OPTION" "$VALUE") ;;
+  --budget) BUDGET=$2 ;;
+  --launcher | --patience) MEASURE_OPTIONS+=("$@") ;;
+  --plan) BENCH_OPTIONS+=(--plan "$(absolute_path "$2")") ;;
+  *) BENCH_OPTIONS+=("$@") ;;
   esac
 }
 
-take_slurm_value() {
-  case $1 in
-  array) wrong_usage "the job array is made from --repeat, --pairs and --setting, not --array" ;;
-  wrap) wrong_usage "--wrap would replace the job script" ;;
-  hosts | hostfile) wrong_usage "Slurm gives the nodes here: name them with -w or --pairs, not --$1" ;;
-  begin | dependency) GIVEN[$1]=$2 ;;
-  chdir) GIVEN[$1]=$(absolute_path "$2") ;;
-  *) GIVEN[$1]=$2 DIRECTIVES+=("--$1=$2") ;;
-  esac
-}
-
-# This command takes no other words, so one without a dash is the value of the option before it.
 take_slurm_option() {
-  local name=${1#--} known=" ${LONG_NAMES[*]} "
-  [[ $1 == --* ]] || name=${LONG_NAMES[${1:1:1}]-}
-  if [[ $1 == --*=* ]]; then
-    take_slurm_value "${name%%=*}" "${name#*=}"
-  elif [[ $1 == -[^-]?* && -n $name ]]; then
-    take_slurm_value "$name" "${1:2}"
-  elif [[ -n $name && ($known == *" $name "* || ${2--} != -*) ]]; then
-    take_value "$@"
-    take_slurm_value "$name" "$VALUE"
-  elif [[ $1 == -? && ${2--} != -* ]]; then
-    DIRECTIVES+=("$1$2") TAKEN=2
-  else
-    DIRECTIVES+=("$1")
-  fi
-}
-
-take_other_option() {
   case $1 in
-  -W | --wait) WAITS=true ;;
+  --wait) WAITS=true ;;
   --parsable) PARSABLE=true ;;
-  -H | --hold | --test-only | -v | --verbose) ONCE+=("$1") ;;
-  -s | --oversubscribe | --exclusive | --exclusive=*) EXCLUSIVE=false DIRECTIVES+=("$1") ;;
-  -[A-Za-z]* | --[a-z]*) take_slurm_option "$@" ;;
-  *) wrong_usage "unexpected argument '$1'; name the campaign's folder with --campaign" ;;
+  -H | --hold | --test-only | -v | --verbose) ONCE+=("$1${2-}") ;;
+  -s | --oversubscribe | --exclusive) EXCLUSIVE=false DIRECTIVES+=("$1${2:+=$2}") ;;
+  -a | --array) wrong_usage "the job array is made from --repeat, --pairs and --setting, not --array" ;;
+  --wrap) wrong_usage "--wrap would replace the job script" ;;
+  --hosts | --hostfile) wrong_usage "Slurm gives the nodes here: name them with -w or --pairs, not $1" ;;
+  --begin | --dependency) GIVEN[${1#--}]=$2 ;;
+  --chdir) GIVEN[chdir]=$(absolute_path "$2") ;;
+  --*) GIVEN[${1#--}]=${2-} DIRECTIVES+=("$1${2+=$2}") ;;
+  *) DIRECTIVES+=("$1${2-}") ;;
   esac
 }
 
-# --status DIR, --status=DIR, or --status beside --campaign DIR.
-take_action() {
-  ACTION=${1:2:6}
-  [[ $1 != *=* && ${2--} == -* ]] || { take_value "$@" && CAMPAIGN=$VALUE; }
+take_sbatch_option() {
+  case $1 in
+  --print) PRINTS=true ;;
+  --status | --resume) ACTION=${1#--} CAMPAIGN=${2-$CAMPAIGN} ;;
+  --campaign)
+    [[ -n $2 ]] || wrong_usage "--campaign needs a value"
+    CAMPAIGN=$2
+    ;;
+  --at-once) AT_ONCE=true ;;
+  --no-exclusive) EXCLUSIVE=false ;;
+  --module | --setting | --pairs | --every | --repeat) take_shaping_option "$@" ;;
+  --budget | --launcher | --patience | --only | --seed | --min-size | --max-size | --plan) take_shaping_option "$@" ;;
+  *) "$take_other_option" "$@" ;;
+  esac
 }
 
 check_sbatch_options() {
@@ -152,22 +142,13 @@ check_sbatch_options() {
 }
 
 parse_sbatch_options() {
-  local after_dashes=false
+  local take_other_option=take_slurm_option words=("$@")
   [[ $* != *[$'\n\r']* ]] || wrong_usage "a job script cannot hold an option with a line break"
-  while (($#)); do
-    TAKEN=1
-    case ${1%%=*} in
-    -h | --help) sbatch_usage && exit ;;
-    --print | --dry-run) PRINTS=true ;;
-    --status | --resume) take_action "$@" ;;
-    --at-once) AT_ONCE=true ;;
-    --no-exclusive) EXCLUSIVE=false ;;
-    --campaign | --module | --setting | --pairs | --every | --repeat) take_own_option "$@" ;;
-    --budget | --launcher | --patience | --only | --seed | --min-size | --max-size | --plan) take_own_option "$@" ;;
-    --) after_dashes=true SHAPES_CAMPAIGN="the measuring's options" ;;
-    *) if $after_dashes; then BENCH_OPTIONS+=("$1"); else take_other_option "$@"; fi ;;
-    esac
-    shift "$TAKEN"
-  done
+  parse_options --open "$(sbatch_usage)" take_sbatch_option "$@"
+  if ((${#ARGUMENTS[@]} > 0 && ${#ARGUMENTS[@]} < $#)) && [[ ${words[-${#ARGUMENTS[@]} - 1]} == -- ]]; then
+    take_other_option=take_shaping_option
+    parse_options --open "$(sbatch_usage)" take_sbatch_option "${ARGUMENTS[@]}"
+  fi
+  refuse_arguments "name the campaign's folder with --campaign"
   check_sbatch_options
 }
