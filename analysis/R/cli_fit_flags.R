@@ -23,7 +23,7 @@ size_list_option <- function(text, flag, most_sizes, example) {
   if (is.null(text)) {
     return(NULL)
   }
-  entries <- trimws(strsplit(paste0(excerpt_line(text), ","), "[,;]")[[1]])
+  entries <- trimws(strsplit(paste0(plain_ascii(text), ","), "[,;]")[[1]])
   ranges <- strsplit(paste0(sub("^[^:]*:", "", entries), "-"), "-")
   sizes <- lapply(ranges, function(ends) parse_sizes(trimws(ends)))
   is_wrong <- vapply(sizes, anyNA, TRUE) | lengths(sizes) > most_sizes

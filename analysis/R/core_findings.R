@@ -19,6 +19,10 @@ finding_per_row <- function(code, gravity, details) {
   }))
 }
 
+is_finding <- function(one) {
+  is.list(one) && is.character(one$code) && isTRUE(one$gravity %in% names(GRAVITIES))
+}
+
 finding_codes <- function(findings) vapply(findings, `[[`, "", "code")
 
 allowed_verdicts <- function(findings) unname(GRAVITIES[vapply(findings, `[[`, "", "gravity")])
@@ -26,10 +30,7 @@ allowed_verdicts <- function(findings) unname(GRAVITIES[vapply(findings, `[[`, "
 # The `findings` of a JSON file. Read with the rest, they would be squeezed into one table.
 stored_findings <- function(path) {
   stored <- jsonlite::read_json(path, simplifyVector = TRUE, simplifyDataFrame = FALSE)$findings
-  is_sound <- function(one) {
-    is.list(one) && is.character(one$code) && isTRUE(one$gravity %in% names(GRAVITIES))
-  }
-  if (!all(vapply(stored, is_sound, TRUE))) {
+  if (!all(vapply(stored, is_finding, TRUE))) {
     refuse("%s is garbled: each finding needs a code and a gravity", path)
   }
   as.list(stored)

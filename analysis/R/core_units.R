@@ -26,16 +26,3 @@ unit_named <- function(words, quantity) {
 unit_scale <- function(name) UNITS$scale[match(name, UNITS$name)]
 
 unit_names <- function(quantity) paste(UNITS$name[UNITS$quantity == quantity], collapse = ", ")
-
-unit_option <- function(text, quantity) {
-  if (is.null(text)) {
-    return(NULL)
-  }
-  name <- unit_named(plain_ascii(text), quantity)
-  if (is.na(name)) {
-    refuse_usage(
-      "--%s-unit takes one of %s, not '%s'", quantity, unit_names(quantity), excerpt(text)
-    )
-  }
-  name
-}

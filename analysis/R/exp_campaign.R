@@ -63,6 +63,7 @@ campaign_findings <- function(campaign) {
   unfinished <- names(Filter(Negate(is_finished), campaign$metadata))
   c(
     finding_per_row("warning", "doubt", data.frame(text = warnings)),
+    metadata_findings(campaign$metadata$zoo, "doubt"),
     zoo_findings(campaign),
     if (length(unfinished)) finding("partial", "doubt", experiments = unfinished)
   )

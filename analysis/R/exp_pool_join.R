@@ -34,6 +34,16 @@ pooled_thresholds <- function(launches) {
   if (length(searched)) searched[[middle]][THRESHOLD_KEYS]
 }
 
+# The first doubt of each kind that the imports had, with the inputs that share it.
+pooled_doubts <- function(launches) {
+  doubts <- lapply(launches, function(launch) metadata_findings(launch$metadata$zoo, "doubt"))
+  inputs <- rep(names(doubts), lengths(doubts))
+  doubts <- do.call(c, unname(doubts))
+  lapply(split(seq_along(doubts), finding_codes(doubts)), function(same) {
+    utils::modifyList(doubts[[same[1]]], list(inputs = list_some(inputs[same], 3)))
+  })
+}
+
 pooled_warnings <- function(launches, runs) {
   warnings <- lapply(launches, function(launch) metadata_warnings(launch$metadata$zoo))
   warnings <- data.frame(
@@ -80,12 +90,13 @@ pool_launches <- function(launches) {
   joined <- join_samples(launches[is_pooled], timer_cost(launches[[donor]]))
   runs$from_s[is_pooled] <- joined$from_s
   metadata <- launches[[donor]]$metadata$zoo
-  metadata <- utils::modifyList(metadata[!startsWith(names(metadata), "Warning-")], c(
+  metadata <- utils::modifyList(metadata[!grepl("^(Warning|Found)-", names(metadata))], c(
     list(
       Samples = format_whole(nrow(joined$tables$zoo)), Finished = "yes",
       "Pooled-Runs" = sum(is_pooled), "Typical-Run" = runs$run[donor]
     ),
     pooled_thresholds(launches[is_pooled]),
+    findings_as_metadata(pooled_doubts(launches[is_pooled])),
     numbered("Warning", pooled_warnings(launches[is_pooled], runs[is_pooled, ]))
   ))
   list(

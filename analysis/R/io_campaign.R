@@ -41,3 +41,12 @@ measured_operations <- function(campaign) if (is_pingpong_only(campaign)) "pingp
 measured_pair <- function(campaign) metadata_list(campaign$metadata$zoo, "Hosts")[1:2]
 
 is_crowded <- function(metadata) identical(metadata[["Waiting"]], "yielding")
+
+imported_campaign <- function(tool, path, zoo, calls, metadata = list()) {
+  metadata <- c(list(
+    "Format-Version" = as.character(CAMPAIGN_FORMAT), Source = tool, "Imported-From" = path,
+    Hosts = "node-1, node-2", Samples = format_whole(nrow(zoo)), Finished = "yes"
+  ), metadata)
+  zoo$operation <- factor(zoo$operation, OPERATIONS)
+  new_campaign(NULL, list(zoo = metadata), list(zoo = zoo, calls = calls))
+}

@@ -1,5 +1,5 @@
 # The formats of other tools. Those that are several files have `recognises(path)`, which is cheap,
-# and `read(path)`, which returns a campaign. Those that are text have `find_runs(lines)`, since one
+# and `read(path)`, which returns a campaign. Those that are text have `find_runs(sheet)`, since one
 # job's log can hold the tables of several tools.
 import_formats <- function() {
   list(
@@ -8,8 +8,7 @@ import_formats <- function() {
       read = read_platform_calibration
     ),
     "platform-calibration's zip archive" = list(recognises = is_zip, read = read_archive),
-    osu_latency = list(find_runs = find_osu_runs),
-    "IMB PingPong" = list(find_runs = find_imb_runs),
+    "OSU, IMB" = list(find_runs = find_suite_runs),
     NetPIPE = list(find_runs = find_netpipe_runs)
   )
 }
@@ -35,6 +34,19 @@ import_options <- function(time_unit = NULL, size_unit = NULL, round_trip = FALS
   ))
 }
 
+unit_option <- function(text, quantity) {
+  if (is.null(text)) {
+    return(NULL)
+  }
+  name <- unit_named(plain_ascii(text), quantity)
+  if (is.na(name)) {
+    refuse_usage(
+      "--%s-unit takes one of %s, not '%s'", quantity, unit_names(quantity), excerpt(text)
+    )
+  }
+  name
+}
+
 refuse_options <- function(options, path, reason) {
   if (length(options)) {
     refuse_usage("--%s does not apply: %s %s", chartr("_", "-", names(options)[1]), path, reason)
@@ -42,20 +54,24 @@ refuse_options <- function(options, path, reason) {
 }
 
 # Text that no tool claims may still be a plain table.
-find_runs <- function(lines, path, options) {
+find_runs <- function(sheet, options) {
   finders <- lapply(import_formats(), `[[`, "find_runs")
   runs <- if (is.null(options$columns)) {
-    unlist(lapply(Filter(length, finders), function(find) find(lines)), FALSE, FALSE)
+    unlist(lapply(Filter(length, finders), function(find) find(sheet)), FALSE, FALSE)
   }
   if (!length(runs)) {
-    return(find_plain_runs(lines, path, options))
+    runs <- find_plain_runs(sheet, options)
+    return(runs %||% refuse(
+      "%s holds no table of sizes and times, and no output of a known tool (%s)", sheet$path,
+      paste(names(import_formats()), collapse = ", ")
+    ))
   }
   for (run in Filter(function(run) is.null(run$unfit), runs)) {
-    agrees <- c(time_unit = run$time_unit, size_unit = "B")
+    agrees <- c(time_unit = run$reading$time_unit, size_unit = "B")
     stated <- options[setdiff(names(options), "runs")]
     refuse_options(
-      stated[!mapply(identical, stated, agrees[names(stated)]) %in% TRUE], path,
-      sprintf("is from %s, which gives bytes and one-way times in %s", run$name, run$time_unit)
+      stated[!mapply(identical, stated, agrees[names(stated)]) %in% TRUE], sheet$path,
+      sprintf("is from %s, which gives bytes and one-way times in %s", run$name, agrees[1])
     )
   }
   runs[order(vapply(runs, `[[`, 1, "line"))]
@@ -75,20 +91,5 @@ import_campaign <- function(path, options = list()) {
       "platform-calibration's files", "For another tool's output, name the file"
     )
   }
-  pooled_campaign(find_runs(without_labels(read_text(path)), path, options), path, options$runs)
-}
-
-imported_campaign <- function(tool, path, zoo, calls, metadata = list()) {
-  metadata <- c(list(
-    "Format-Version" = as.character(CAMPAIGN_FORMAT), Source = tool, "Imported-From" = path,
-    Hosts = "node-1, node-2", Samples = format_whole(nrow(zoo)), Finished = "yes"
-  ), metadata)
-  zoo$operation <- factor(zoo$operation, OPERATIONS)
-  new_campaign(NULL, list(zoo = metadata), list(zoo = zoo, calls = calls))
-}
-
-# What an import used and left out, in sentences.
-import_notes <- function(campaign) {
-  metadata <- campaign$metadata$zoo
-  as.character(unlist(metadata[startsWith(names(metadata), "Note-")]))
+  pooled_campaign(find_runs(read_sheet(path), options), path, options$runs)
 }

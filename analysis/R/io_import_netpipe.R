@@ -23,7 +23,7 @@ netpipe_runs <- function(run) {
   lapply(split_at_restarts(run), function(run) {
     gaps <- diff(run$rows$size_bytes)
     if (sum(gaps %in% 6) > length(gaps) / 3 && !any(gaps %in% 3)) {
-      run$unfit <- "it sent in both directions at once"
+      run$unfit <- "both_ways"
     }
     run
   })
@@ -36,12 +36,13 @@ netpipe_rate_ratios <- function(numbers, version) {
   rate * version$bits_per_s * time * unit_scale(version$time_unit) / (8 * numbers[, 1])
 }
 
-read_netpipe_file <- function(version, lines, at, cells) {
+read_netpipe_file <- function(version, table) {
+  cells <- table$cells
   is_row <- rowSums(cells != "") == version$columns
   if (sum(is_row) < 2) {
     return(NULL)
   }
-  numbers <- parse_columns(cells[, seq_len(version$columns), drop = FALSE])
+  numbers <- parse_numbers(cells[, seq_len(version$columns), drop = FALSE])
   ratios <- netpipe_rate_ratios(numbers, version)
   pairs <- if (version$columns == 5) {
     max(round(median(ratios[is_row, ], TRUE)), 1, na.rm = TRUE)
@@ -56,13 +57,13 @@ read_netpipe_file <- function(version, lines, at, cells) {
   # Version 3 rounds times to 10 ns, which is coarse inside a node; its rate has the other digits.
   exact_s <- 8 * numbers[, 1] / (numbers[, 2] * version$bits_per_s)
   time_s <- ifelse(version$columns == 3 & abs(exact_s - time_s) <= 5e-9, exact_s, time_s)
-  agrees <- agrees & !is_cut_short(cells[, version$columns], at, lines)
-  rows <- data.frame(line = at, size_bytes = numbers[, 1], time_s = ifelse(agrees, time_s, NA))
-  rows <- without_strays(rows)
+  if (table$is_open && is_cut_short(cells[, version$columns])) agrees[length(agrees)] <- FALSE
+  time_s[!agrees] <- NA
+  rows <- without_strays(data.frame(line = table$line, size_bytes = numbers[, 1], time_s))
   netpipe_runs(new_run(
-    version$name, rows$line[1], rows, version$time_unit,
-    caveat = if (pairs > 1) SEVERAL_PAIRS,
-    reading = if (version$columns == 3) "bytes, and the best trial's one-way time in s"
+    version$name, rows$line[1], rows,
+    new_reading(version$time_unit, best_trial = version$columns == 3),
+    caveat = if (pairs > 1) finding("several_pairs", "doubt", pairs = pairs)
   ))
 }
 
@@ -75,24 +76,22 @@ read_netpipe_progress <- function(lines) {
   field <- function(number) sub(NETPIPE_PROGRESS, paste0("\\", number), lines[at], perl = TRUE)
   rows <- data.frame(
     line = at,
-    size_bytes = round(parse_numbers(field(1)) * unit_scale(unit_named(field(2), "size"))),
-    time_s = parse_numbers(field(3)) * unit_scale(unit_named(field(4), "time"))
+    size_bytes = round(parse_numbers(field(1), ".") * unit_scale(unit_named(field(2), "size"))),
+    time_s = parse_numbers(field(3), ".") * unit_scale(unit_named(field(4), "time"))
   )
   notices <- grep(NETPIPE_OTHER_MODES, lines, perl = TRUE)
   lapply(netpipe_runs(new_run("NetPIPE", at[1], rows)), function(run) {
     if (any(notices < run$line & notices > max(at[at < run$line], 0))) {
-      run$unfit <- "it streamed, or sent in both directions at once"
+      run$unfit <- "other_mode"
     }
     run
   })
 }
 
-find_netpipe_runs <- function(lines) {
-  at <- grep("^[\\s\"|]*[0-9][-+0-9eE.,;|\"\\s]*$", lines, perl = TRUE)
-  at <- at[grepl("^\\W*([-+\\w.]+[^-+\\w.]+){2}\\w", lines[at], perl = TRUE)]
+find_netpipe_runs <- function(sheet) {
   # The tables of other tools may share the file, and have other numbers of columns.
-  cells <- if (length(at)) split_cells(lines[at], find_separator(lines[at]))
-  files <- if (!is.null(cells)) lapply(NETPIPE_FILES, read_netpipe_file, lines, at, cells)
+  at <- which(sheet$numbers >= 3 & !grepl("[A-DF-Za-df-z]", sheet$lines, perl = TRUE))
+  files <- if (length(at)) lapply(NETPIPE_FILES, read_netpipe_file, sheet_rows(sheet, at))
   # A log that holds both has each run twice, and np.out has more digits.
-  unlist(files, recursive = FALSE) %||% read_netpipe_progress(lines)
+  unlist(files, recursive = FALSE) %||% read_netpipe_progress(sheet$lines)
 }

@@ -77,10 +77,10 @@ read_platform_calibration <- function(path) {
   counts <- vapply(samples[c("pingpong", "isend", "recv")], nrow, 1L)
   metadata <- list("Repeats-In-A-Row" = "yes")
   if (min(counts) < max(counts)) {
-    metadata[["Warning-1"]] <- sprintf(
-      "%s may be cut: it has %d samples, where %s has %d", basename(files[which.min(counts)]),
-      min(counts), basename(files[which.max(counts)]), max(counts)
-    )
+    metadata <- c(metadata, findings_as_metadata(finding(
+      "file_shorter", "doubt",
+      files = basename(files[c(which.min(counts), which.max(counts))]), samples = range(counts)
+    )))
   }
   zoo <- bind_rows(Map(function(operation, rows) {
     data.frame(operation, rows[-1], row.names = NULL)

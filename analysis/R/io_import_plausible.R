@@ -52,54 +52,42 @@ is_plausible <- function(latency_s, bytes_per_s, largest_bytes, limits) {
     bytes_per_s >= slowest && bytes_per_s <= limits$bytes_per_s[2]
 }
 
-unit_caveat <- function(table, path, reading) {
+unit_caveat <- function(table, path, readings) {
   shortest_s <- min(table$time_s)
   latency_s <- c(shortest_s, shortest_s * min(1e4 / table$size_bytes[1], 1))
   rate <- max(table$size_bytes / table$time_s)
   plausible <- vapply(PLAUSIBLE, is_plausible, TRUE,
     latency_s = latency_s, bytes_per_s = rate, largest_bytes = max(table$size_bytes)
   )
-  figures <- sprintf(
-    "read as %s, the shortest time is %s and the highest rate %s", paste(reading, collapse = "; "),
-    format_seconds(shortest_s), format_rate(rate)
-  )
   if (!plausible[["possible"]]) {
-    refuse("%s: %s, which no network gives. A unit is wrong", path, figures)
+    refuse(
+      "%s: the shortest time is %s and the highest rate %s, which no network gives. %s", path,
+      format_seconds(shortest_s), format_rate(rate), "A unit is wrong"
+    )
   }
-  is_assumed <- any(grepl("assumed", reading)) && max(table$size_bytes) < 1e5
-  if (!plausible[["usual"]] || is_assumed) sprintf("check the units: %s", figures)
+  is_assumed <- anyNA(readings$size_unit) && max(table$size_bytes) < 1e5
+  if (!plausible[["usual"]] || is_assumed) {
+    finding("odd_units", "doubt", shortest_s = shortest_s, bytes_per_s = rate)
+  }
 }
 
 range_caveats <- function(table) {
   ends <- table[c(1, nrow(table)), ]
   level_s <- stats::runmed(table$time_s, 3, endrule = "constant")
   fall <- which(level_s < cummax(level_s) / 10)[1]
+  at <- function(code, size_bytes) finding(code, "doubt", size_bytes = size_bytes)
+  stops_early <- ends$size_bytes[2] < 5e5 || ends$time_s[2] < 4 * min(table$time_s)
   c(
-    if (ends$size_bytes[2] < 5e5 || ends$time_s[2] < 4 * min(table$time_s)) {
-      sprintf(
-        "the table stops at %s, too early to show the bandwidth: larger messages are a guess",
-        format_bytes(ends$size_bytes[2])
-      )
-    },
-    if (ends$size_bytes[1] > 1024) {
-      sprintf(
-        "the table starts at %s, too late to show the latency: smaller messages are a guess",
-        format_bytes(ends$size_bytes[1])
-      )
-    },
-    if (!is.na(fall)) {
-      sprintf(
-        "the time falls more than tenfold at %s: check that the unit is the same in every row",
-        format_bytes(table$size_bytes[fall])
-      )
-    }
+    if (stops_early) at("stops_early", ends$size_bytes[2]),
+    if (ends$size_bytes[1] > 1024) at("starts_late", ends$size_bytes[1]),
+    if (!is.na(fall)) at("time_falls", table$size_bytes[fall])
   )
 }
 
 # Refuses what cannot be a ping-pong, and returns the doubts about what can.
-table_caveats <- function(rows, path, reading) {
+table_caveats <- function(rows, path, readings) {
   table <- by_size(rows)
   require_long_enough(table, path)
   require_time_shape(table, path)
-  c(unit_caveat(table, path, reading), range_caveats(table))
+  c(unit_caveat(table, path, readings), range_caveats(table))
 }

@@ -33,7 +33,7 @@ run_ratios <- function(runs) {
   replace(ratios, is.na(ratios), 1)
 }
 
-# Each of `runs` gets `left`, the reason, if it does not serve.
+# Each of `runs` gets `left`, a finding's code, if it does not serve.
 leave_out <- function(runs, which, reason) {
   runs[which] <- lapply(runs[which], function(run) `[[<-`(run, "left", run$left %||% reason))
   runs
@@ -51,38 +51,42 @@ keep_agreeing <- function(runs, path) {
       list_some(vapply(runs[kept], describe_run, ""))
     )
   }
-  leave_out(runs, kept[!majority], "it differs from most runs by more than a factor of two")
+  leave_out(runs, kept[!majority], "runs_differ")
 }
 
 choose_runs <- function(runs, path, wanted) {
   if (any(wanted > length(runs))) refuse_usage("--runs: %s holds %d runs", path, length(runs))
   runs <- Map(function(run, number) {
-    c(run, number = number, left = if (!is.null(run$unfit)) paste("no ping-pong:", run$unfit))
+    c(run, number = number, left = if (!is.null(run$unfit)) "runs_unfit")
   }, runs, seq_along(runs))
-  if (length(wanted)) runs <- leave_out(runs, -wanted, "--runs does not name it")
+  if (length(wanted)) runs <- leave_out(runs, -wanted, "runs_unwanted")
   if (!any(is_kept(runs))) {
     run <- runs[[c(wanted, 1)[1]]]
-    refuse("%s: %s is no ping-pong: %s", path, name_run(run), run$unfit)
+    refuse("%s: %s is no ping-pong: %s", path, name_run(run), unfit_reason(run$unfit))
   }
   counts <- vapply(runs, function(run) sum(is_usable_row(run$rows)), 1) * is_kept(runs)
   if (max(counts) == 0) {
     refuse("%s: %s has no row with a size and a time", path, name_run(runs[is_kept(runs)][[1]]))
   }
-  runs <- leave_out(runs, counts < min(max(counts), 3), "it has too few rows")
+  runs <- leave_out(runs, counts < min(max(counts), 3), "runs_short")
   if (length(wanted)) {
     return(runs)
   }
   is_plain <- vapply(runs, function(run) is.null(run$caveat), TRUE)
-  if (any(is_plain & is_kept(runs))) runs <- leave_out(runs, !is_plain, "a plain ping-pong serves")
+  if (any(is_plain & is_kept(runs))) runs <- leave_out(runs, !is_plain, "runs_needless")
   keep_agreeing(runs, path)
 }
 
-left_out_notes <- function(left) {
-  reasons <- vapply(left, `[[`, "", "left")
-  names <- vapply(left, function(run) sprintf("run %d (%s)", run$number, name_run(run)), "")
-  vapply(unique(reasons), function(reason) {
-    sprintf("Left out %s: %s.", list_some(names[reasons == reason]), reason)
-  }, "", USE.NAMES = FALSE)
+runs_finding <- function(code, runs, ...) {
+  field <- function(name) unlist(lapply(runs, `[[`, name))
+  finding(code, "note", run = field("number"), name = field("name"), line = field("line"), ...)
+}
+
+left_out_findings <- function(left) {
+  reasons <- vapply(left, function(run) paste(run$left, toString(run$unfit)), "")
+  unname(do.call(c, lapply(split(left, factor(reasons, unique(reasons))), function(runs) {
+    runs_finding(runs[[1]]$left, runs, unfit = runs[[1]]$unfit)
+  })))
 }
 
 sound_rows <- function(runs, path) {
@@ -105,38 +109,31 @@ sound_rows <- function(runs, path) {
 
 spread_caveat <- function(runs) {
   spread <- max(run_ratios(runs))
-  if (spread > RUN_SPREAD[["notable"]]) {
-    sprintf("the pooled runs differ by up to a factor of %.1f: --runs chooses among them", spread)
-  }
-}
-
-numbered <- function(key, values) {
-  stats::setNames(as.list(values), sprintf("%s-%d", key, seq_along(values)))
+  if (spread > RUN_SPREAD[["notable"]]) finding("runs_spread", "doubt", factor = spread)
 }
 
 pooled_campaign <- function(runs, path, wanted) {
   require_few_runs(length(runs))
   runs <- choose_runs(runs, path, wanted)
   used <- runs[is_kept(runs)]
-  field <- function(name) unique(unlist(lapply(used, `[[`, name)))
   rows <- sound_rows(used, path)
-  caveats <- c(table_caveats(rows, path, field("reading")), field("caveat"), spread_caveat(used))
-  is_summary <- data.table::uniqueN(rows$size_bytes) <= MOST_SUMMARY_SIZES
-  notes <- c(
-    sprintf(
-      "Used %s: %d rows from %s to %s, read as %s.",
-      list_some(vapply(used, name_run, "")), nrow(rows), format_bytes(min(rows$size_bytes)),
-      format_bytes(max(rows$size_bytes)), paste(field("reading"), collapse = "; ")
+  readings <- unique(bind_rows(lapply(used, `[[`, "reading")))
+  findings <- c(
+    runs_finding(
+      "runs_used", used,
+      rows = nrow(rows), from_bytes = min(rows$size_bytes), to_bytes = max(rows$size_bytes),
+      readings = as.list(readings)
     ),
-    if (length(used) > 1) sprintf("Pooled these %d runs, size by size.", length(used)),
-    left_out_notes(runs[!is_kept(runs)])
+    left_out_findings(runs[!is_kept(runs)]), table_caveats(rows, path, readings),
+    unique(do.call(c, lapply(used, `[[`, "caveat"))), spread_caveat(used)
   )
+  is_summary <- data.table::uniqueN(rows$size_bytes) <= MOST_SUMMARY_SIZES
   zoo <- data.frame(
     operation = "pingpong", size_bytes = rows$size_bytes, start_s = 0,
     duration_s = signif(2 * rows$time_s, 10)
   )
-  imported_campaign(list_some(field("name")), path, zoo, no_calls(), c(
+  imported_campaign(list_some(unique(vapply(used, `[[`, "", "name"))), path, zoo, no_calls(), c(
     list(Operations = "pingpong", Summary = if (is_summary) "yes" else "no"),
-    numbered("Note", notes), numbered("Warning", caveats)
+    findings_as_metadata(findings)
   ))
 }

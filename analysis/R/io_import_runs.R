@@ -1,20 +1,35 @@
 # A run is one pass of a benchmark over its sizes, as found in a text file.
 
-MOST_RUNS <- 2000
+# Why a run is refused as a ping-pong. Some take a detail.
+UNFIT_REASONS <- c(
+  streams = "it streams many messages at once, which hides their latency",
+  other_call = "it times a collective or another call, not a message and its answer",
+  exchange = "it times an exchange or a collective, not a message and its answer",
+  both_ways = "it sent in both directions at once",
+  other_mode = "it streamed, or sent in both directions at once",
+  names_other = "it speaks of %s, not of a message and its answer",
+  unreadable = "%s"
+)
 
-# `rows` has line, size_bytes and time_s (one way), with NA in what could not be read. `unfit` says
-# why a run is no ping-pong. A run with a `caveat` serves only where there is no plain ping-pong.
-new_run <- function(name, line, rows = no_rows(), time_unit = "us", unfit = NULL, caveat = NULL,
-                    reading = NULL) {
+unfit_reason <- function(unfit) do.call(sprintf, as.list(c(UNFIT_REASONS[[unfit[1]]], unfit[-1])))
+
+# How a run's columns were read. `trips` is 2 for round trips. A unit is NA if no header gave it.
+new_reading <- function(time_unit = "us", size_unit = "B", trips = 1, best_trial = FALSE) {
+  data.frame(time_unit, size_unit, trips, best_trial)
+}
+
+# `rows` has line, size_bytes and time_s (one way), with NA in what could not be read. `unfit` is a
+# name of UNFIT_REASONS, and its detail. A run with a `caveat`, which is a finding, serves only
+# where there is no plain ping-pong.
+new_run <- function(name, line, rows = no_rows(), reading = new_reading(), unfit = NULL,
+                    caveat = NULL) {
   list(
-    name = name, line = as.numeric(line), rows = rows, time_unit = time_unit, unfit = unfit,
-    caveat = caveat, reading = reading %||% sprintf("bytes, and one-way times in %s", time_unit)
+    name = name, line = as.numeric(line), rows = rows, reading = reading, unfit = unfit,
+    caveat = caveat
   )
 }
 
 no_rows <- function() data.frame(line = integer(), size_bytes = numeric(), time_s = numeric())
-
-SEVERAL_PAIRS <- "several pairs ran at once, so the times may include their contention"
 
 is_usable_row <- function(rows) {
   (rows$size_bytes >= 0 & rows$size_bytes == floor(rows$size_bytes) & rows$time_s > 0) %in% TRUE
@@ -36,39 +51,30 @@ split_at_restarts <- function(run) {
   })
 }
 
-require_few_runs <- function(count) {
-  if (count > MOST_RUNS) refuse("the file holds more than the limit of %d runs", MOST_RUNS)
-}
-
-# The line numbers from each of `titles` to the next of `ends`.
-sections_of <- function(lines, titles, ends) {
-  require_few_runs(length(titles))
-  ends <- c(sort(unique(c(titles, ends))), length(lines) + 1)
-  Map(seq, titles, ends[match(titles, ends) + 1] - 1)
-}
-
-# The rows of a tool's table among the lines `at`, which may also hold a job's log. The tools double
-# their sizes, which tells a row that follows an interruption from a log line of two numbers.
-tool_rows <- function(lines, at, size_column, time_column) {
-  at <- at[starts_with_number(lines[at])]
-  cells <- split_cells(lines[at], find_separator(utils::head(lines[at], 10)))
-  if (!length(at) || ncol(cells) < time_column) {
-    return(no_rows())
-  }
-  numbers <- parse_columns(cells[, c(size_column, time_column), drop = FALSE])
-  rows <- data.frame(line = at, size_bytes = numbers[, 1], time_s = numbers[, 2] * 1e-6)
-  width <- rowSums(cells != "")
-  rows$time_s[width != width[which(is_usable_row(rows))[1]]] <- NA
-  rows$time_s[is_cut_short(cells[, time_column], at, lines) | grepl("(?i)fail", lines[at])] <- NA
-  before <- c(NA, rows$size_bytes[-length(at)])
-  doubles <- rows$size_bytes %in% c(0, 2^(0:40)) | (rows$size_bytes == 2 * before) %in% TRUE
-  is_unbroken <- at - seq_along(at) == at[1] - 1 & is_usable_row(rows)
-  is_first <- seq_along(at) == 1
-  without_strays(rows[doubles | is_unbroken & (mean(doubles[is_unbroken]) < 0.8 | is_first), ])
-}
-
 # A line that cannot be read is a damaged row only beside a sound one. Elsewhere it is just a log's.
 without_strays <- function(rows) {
   sound <- rows$line[is_usable_row(rows)]
   rows[rows$line %in% c(sound, sound - 1, sound + 1), ]
+}
+
+# The sizes and times in two columns of a table.
+table_rows <- function(table, columns, size_unit, time_unit) {
+  pair <- table$cells[, columns, drop = FALSE]
+  mark <- decimal_mark(without_units(pair))
+  doubtful <- grep(",", pair[, 2], fixed = TRUE)[1]
+  if (is.na(mark) && !is.na(doubtful) && !any(grepl(",", pair[, 1], fixed = TRUE))) {
+    refuse(
+      "%s, line %d: the comma of '%s' may mark decimals or thousands. Write a decimal point",
+      table$path, table$line[doubtful], excerpt(pair[doubtful, 2])
+    )
+  }
+  time_s <- read_quantity(pair[, 2], "time", time_unit, mark)
+  if (table$is_open && is_cut_short(pair[, 2])) time_s[length(time_s)] <- NA
+  size_bytes <- read_quantity(pair[, 1], "size", size_unit, mark)
+  data.frame(line = table$line, size_bytes, time_s)
+}
+
+unreadable_run <- function(name, line, failure, path) {
+  cause <- sub("^it: ", "", sub(path, "it", conditionMessage(failure), fixed = TRUE))
+  new_run(name, line, unfit = c("unreadable", cause))
 }

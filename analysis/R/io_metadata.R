@@ -41,6 +41,27 @@ metadata_warnings <- function(metadata) {
   as.character(unlist(metadata[startsWith(names(metadata), "Warning-")]))
 }
 
+numbered <- function(key, values) {
+  stats::setNames(as.list(values), sprintf("%s-%d", key, seq_along(values)))
+}
+
+# What an import found is stored as a line of JSON for each finding.
+findings_as_metadata <- function(findings) {
+  numbered("Found", lapply(findings, function(found) {
+    c(jsonlite::toJSON(Filter(length, found), auto_unbox = TRUE, digits = NA))
+  }))
+}
+
+metadata_findings <- function(metadata, gravity) {
+  keys <- grep("^Found-", names(metadata), value = TRUE)
+  findings <- lapply(keys, function(key) {
+    found <- tryCatch(jsonlite::parse_json(metadata[[key]], TRUE), error = function(condition) NULL)
+    if (!is_finding(found)) refuse("%s is garbled in its %s line", attr(metadata, "path"), key)
+    found
+  })
+  Filter(function(found) found$gravity == gravity, findings)
+}
+
 is_finished <- function(metadata) identical(metadata[["Finished"]], "yes")
 
 write_metadata <- function(metadata, path) {

@@ -1,4 +1,4 @@
-# What the columns of a plain table hold, from their names.
+# What the columns of a table hold, from their names.
 
 COLUMN_WORDS <- c(
   rate = "/ ?s(ec(ond)?)?\\b|\\bper s|[a-z]ps\\b|\\b(bandwidth|bw|throughput|rate)\\b",
@@ -43,46 +43,6 @@ column_roles <- function(names) {
   )))
 }
 
-# Between spaces, "Avg Latency (us)" is one name. Wide gaps tell; else units and qualifiers are
-# joined to their names.
-split_header <- function(line, separator, count) {
-  line <- sub("^[\\s#%]+", "", line, perl = TRUE)
-  if (separator != " ") {
-    return(trimws(split_cells(line, separator)[1, ]))
-  }
-  joined <- gsub(
-    "(?i)\\b(message|msg|avg|mean|min|max|tail|way|trip|round|one|p[0-9]+) ", "\\1_", line,
-    perl = TRUE
-  )
-  joined <- gsub("\\s+(?=[[(])", "_", joined, perl = TRUE)
-  splits <- c(strsplit(trimws(line), "\\s{2,}|\t"), strsplit(trimws(c(line, joined)), "\\s+"))
-  c(splits[lengths(splits) == count], splits[3])[[1]]
-}
-
-# The names of `count` columns from the `above` lines, nearest last, or NULL. A line of units may
-# follow the names.
-find_header <- function(above, separator, count, wanted) {
-  above <- utils::tail(above[grepl("[A-Za-z]", above)], 5)
-  candidates <- lapply(above, function(line) {
-    names <- c(split_header(line, separator, count), character(count))
-    if (separator != " " || !nzchar(names[count + 1])) names[seq_len(count)]
-  })
-  candidates <- Filter(function(names) sum(nzchar(names)) > 1, candidates)
-  is_units <- function(names) {
-    all(
-      grepl(sprintf("(?i)^\\W*(%s|\\S+/s\\w*|\\w+ps|units?)?\\W*$", ANY_UNIT), names, perl = TRUE)
-    )
-  }
-  last <- length(candidates)
-  if (last > 1 && is_units(candidates[[last]])) {
-    candidates[[last]] <- paste(candidates[[last - 1]], candidates[[last]])
-  }
-  is_header <- function(names) {
-    any(column_roles(names) != "other" | tolower(names) %in% tolower(wanted))
-  }
-  Find(is_header, candidates, right = TRUE)
-}
-
 list_columns <- function(names) paste0("'", excerpt(names), "'", collapse = ", ")
 
 named_columns <- function(wanted, names, path) {
@@ -121,4 +81,17 @@ choose_columns <- function(names, path) {
     if (any(nzchar(names))) list_columns(names) else paste(length(names), "without a header"),
     "--columns SIZE,TIME"
   )
+}
+
+NUMBER_CELL <- "^\\s*([-+]?[0-9.][0-9., ]*?([eE][-+]?[0-9]+)?)\\s*([A-Za-z]*)\\s*$"
+
+without_units <- function(cells) sub(NUMBER_CELL, "\\1", cells, perl = TRUE)
+
+# A column in bytes or seconds. A cell's own unit comes before the column's.
+read_quantity <- function(cells, quantity, unit, mark) {
+  word <- sub("^.*?([A-Za-z]*)$", "\\1", cells, perl = TRUE)
+  scale <- unit_scale(ifelse(nzchar(word), unit_named(word, quantity), unit))
+  values <- parse_numbers(without_units(cells), mark) * scale
+  # A fraction of a kilobyte was rounded; a fraction of a byte is a mistake.
+  ifelse(scale > 1, round(values), values)
 }

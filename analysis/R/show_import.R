@@ -1,0 +1,106 @@
+# What the import of another tool's files used, left out and doubts.
+
+say_reading <- function(readings) {
+  sizes <- ifelse(readings$size_unit %in% "B", "bytes", paste("sizes in", readings$size_unit))
+  sizes[is.na(readings$size_unit)] <- "sizes in bytes (assumed)"
+  times <- c("one-way times", "round trips")[readings$trips]
+  times[readings$best_trial] <- "the best trial's one-way time"
+  units <- ifelse(is.na(readings$time_unit), "each cell's unit", readings$time_unit)
+  paste(sprintf("%s, and %s in %s", sizes, times, units), collapse = "; ")
+}
+
+say_used <- function(found) {
+  paste0(
+    sprintf(
+      "Used %s: %d rows from %s, read as %s", list_some(name_run(found)), found$rows,
+      format_range(found), say_reading(found$readings)
+    ),
+    if (length(found$run) > 1) sprintf(". Pooled these %d runs, size by size", length(found$run))
+  )
+}
+
+say_left_out <- function(found, reason) {
+  runs <- sprintf("run %d (%s)", found$run, name_run(found))
+  sprintf("Left out %s: %s", list_some(runs), reason)
+}
+
+import_wordings <- function() {
+  c(list(
+    runs_used = say_used,
+    runs_unfit = \(found) say_left_out(found, paste("no ping-pong:", unfit_reason(found$unfit))),
+    runs_unwanted = \(found) say_left_out(found, "--runs does not name it"),
+    runs_short = \(found) say_left_out(found, "it has too few rows"),
+    runs_needless = \(found) say_left_out(found, "a plain ping-pong serves"),
+    runs_differ = \(found) {
+      say_left_out(found, "it differs from most runs by more than a factor of two")
+    }
+  ), lapply(import_doubts(), function(say) {
+    # In a pool, a doubt names its inputs.
+    \(found) paste0(sprintf("in %s, ", found$inputs), say(found))
+  }))
+}
+
+import_doubts <- function() {
+  at_size <- function(sentence) \(found) sprintf(sentence, format_bytes(found$size_bytes))
+  list(
+    runs_spread = \(found) {
+      sprintf(
+        "the pooled runs differ by up to a factor of %.1f: --runs chooses among them", found$factor
+      )
+    },
+    several_pairs = \(found) {
+      pairs <- found$pairs %||% "several"
+      sprintf("%s pairs ran at once, so the times may include their contention", pairs)
+    },
+    gpu_buffers = \(found) "the buffers may have been in a GPU's memory",
+    other_calls = \(found) sprintf("%s were timed, not MPI_Send and MPI_Recv", found$calls),
+    odd_units = \(found) {
+      sprintf(
+        "check the units: the shortest time is %s and the highest rate %s",
+        format_seconds(found$shortest_s), format_rate(found$bytes_per_s)
+      )
+    },
+    stops_early = at_size(
+      "the table stops at %s, too early to show the bandwidth: larger messages are a guess"
+    ),
+    starts_late = at_size(
+      "the table starts at %s, too late to show the latency: smaller messages are a guess"
+    ),
+    time_falls = at_size(
+      "the time falls more than tenfold at %s: check that the unit is the same in every row"
+    ),
+    file_shorter = \(found) {
+      sprintf(
+        "%s may be cut: it has %d samples, where %s has %d", found$files[1], found$samples[1],
+        found$files[2], found$samples[2]
+      )
+    }
+  )
+}
+
+# Campaigns of the first release hold their notes as sentences.
+import_notes <- function(campaign) {
+  metadata <- campaign$metadata$zoo
+  c(
+    as.character(unlist(metadata[grep("^Note-", names(metadata))])),
+    sprintf("%s.", say_findings(metadata_findings(metadata, "note")))
+  )
+}
+
+# What `fit` prints above the model of an imported table.
+format_import <- function(campaign, model) {
+  notes <- import_notes(campaign)
+  if (is_summary(campaign)) {
+    table <- summary_observations(campaign, "pingpong")
+    misses <- abs(curve_time(model$curves$pingpong, table$size_bytes) / table$time_s - 1)
+    if (mean(misses) > SUMMARY_TOLERANCE) {
+      caution("the table is too noisy for %d pieces to follow: pool more runs", MOST_SUMMARY_PIECES)
+    }
+    notes <- c(notes, sprintf(
+      "The model is %s from the table's %d sizes on average, and %s at worst (%s).",
+      format_percent(mean(misses)), nrow(table), format_percent(max(misses)),
+      format_bytes(table$size_bytes[which.max(misses)])
+    ))
+  }
+  if (length(notes)) c(format_paragraph(notes, indent = 0), "")
+}
