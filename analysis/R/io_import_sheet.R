@@ -27,6 +27,7 @@ read_sheet <- function(path) {
   list(
     path = path, lines = lines, separators = separators, numbers = numbers, widths = widths,
     is_row = numbers >= 2 & (nzchar(separators) | leads | numbers >= widths / 2),
+    opens_with_number = grepl("^[\\s\"|]*[0-9]", lines, perl = TRUE),
     is_open = !attr(text, "ends_in_newline")
   )
 }
@@ -78,7 +79,7 @@ find_header <- function(above, separator, count, wanted) {
 with_damaged_rows <- function(sheet, rows) {
   beside <- intersect(setdiff(c(rows - 1, rows + 1), rows), seq_along(sheet$lines))
   is_alike <- sheet$numbers[beside] > 0 & sheet$widths[beside] == commonest(sheet$widths[rows])
-  sort(c(rows, beside[is_alike | grepl("^[\\s\"|]*[0-9]", sheet$lines[beside], perl = TRUE)]))
+  sort(c(rows, beside[is_alike | sheet$opens_with_number[beside]]))
 }
 
 # The tables among the lines `at`, each with its `names` and the lines of text `above` it. A line

@@ -2,6 +2,14 @@
 # what was timed. A suite has the pattern of its `title`, and `describe(title, lines)`, which gives
 # the arguments of new_run(). Its `names` serve a table that has lost its header.
 
+# The last number that `lines` have in the place of a # of `pattern`, or NA. A # before a letter is
+# itself.
+stated_number <- function(lines, pattern) {
+  pattern <- sprintf("(?i)(?|%s)", gsub("#(?![a-z])", "([0-9]+)", pattern, perl = TRUE))
+  found <- unlist(regmatches(lines, regexec(pattern, lines, perl = TRUE)))
+  as.numeric(utils::tail(c(NA, found), 1))
+}
+
 osu_kind <- function(title, lines) {
   pattern <- "(?i)^OSU MPI(-CUDA|-ROCM|-OPENACC|-SYCL)? (%s)Latency Test$"
   is <- function(words) grepl(sprintf(pattern, words), title, perl = TRUE)
@@ -67,8 +75,7 @@ section_table <- function(sheet, section) {
 }
 
 # The suites double their sizes, which tells a row from a line of a log that has two numbers.
-suite_rows <- function(table, columns) {
-  time_unit <- column_unit(table$names[columns[2]], "time")
+suite_rows <- function(table, columns, time_unit = column_unit(table$names[columns[2]], "time")) {
   rows <- table_rows(table, columns, "B", if (is.na(time_unit)) "us" else time_unit)
   has_failed <- rowSums(tolower(table$cells) == "fail") > 0
   rows$time_s[has_failed | table$widths != commonest(table$widths[is_usable_row(rows)])] <- NA

@@ -31,6 +31,9 @@ import_wordings <- function() {
     runs_unwanted = \(found) say_left_out(found, "--runs does not name it"),
     runs_short = \(found) say_left_out(found, "it has too few rows"),
     runs_needless = \(found) say_left_out(found, "a plain ping-pong serves"),
+    tables_unread = \(found) {
+      sprintf("Left out, as of another kind or without rows: %s", list_some(found$tables))
+    },
     runs_differ = \(found) {
       say_left_out(found, "it differs from most runs by more than a factor of two")
     }
