@@ -12,7 +12,7 @@ ranks_of <- function(process) {
   Filter(function(child) process_name(child) == "smpi-zoo-bench", descendants(process))
 }
 
-test_that("SIGINT stops the run in good order, and the campaign is fitted as partial", {
+test_alone("SIGINT stops the run in good order, and the campaign is fitted as partial", {
   campaign <- scratch("a campaign")
   process <- start_measuring(campaign)
   children <- descendants(process)
@@ -31,7 +31,7 @@ test_that("SIGINT stops the run in good order, and the campaign is fitted as par
   expect_refusal(smpi_zoo(again, "--retry"), "already holds a campaign")
 })
 
-test_that("after SIGKILL to every process, the samples reach to the last 2 s", {
+test_alone("after SIGKILL to every process, the samples reach to the last 2 s", {
   campaign <- scratch()
   process <- start_measuring(campaign)
   last_start_s <- function() max(suppressWarnings(smpizoo::read_campaign(campaign))$zoo$start_s)
@@ -43,7 +43,7 @@ test_that("after SIGKILL to every process, the samples reach to the last 2 s", {
   expect_fitted_as_partial(campaign)
 })
 
-test_that("a dead rank ends the run, and its samples stay", {
+test_alone("a dead rank ends the run, and its samples stay", {
   campaign <- scratch()
   process <- start_measuring(campaign)
   children <- descendants(process)
@@ -67,7 +67,7 @@ test_that("a launch that hangs ends by itself, and leaves no process and no fold
   expect_length(list.files(folder), 0)
 })
 
-test_that("a full disk is an error that names the file, and the samples before it can be read", {
+test_alone("a full disk is an error that names the file, and the samples before it can be read", {
   folder <- scratch("session")
   result <- succeed(testbed_script(character(), c(
     "mkdir small; mount -t tmpfs -o size=400k small small",

@@ -45,7 +45,7 @@ test_that("wrong hosts and launchers are refused before anything starts", {
   expect_false(file.exists(campaign))
 })
 
-test_that("samples come home from a node that does not share the folder", {
+test_alone("samples come home from a node that does not share the folder", {
   folder <- scratch("session")
   # Only node1 keeps the real folder: every other node finds an empty one that it cannot write.
   agent <- c(
@@ -68,7 +68,7 @@ test_that("samples come home from a node that does not share the folder", {
   expect_identical(recorded_hosts(file.path(folder, "work/far away"))[1:2], c("node3", "node2"))
 })
 
-test_that("in an allocation, its nodes are used, with a launcher that works", {
+test_alone("in an allocation, its nodes are used, with a launcher that works", {
   folder <- scratch("session")
   result <- succeed(testbed_script(c("--nodes", 4, "--slurm"), c(
     paste("salloc -w node2,node4 --ntasks-per-node 1", BRIEF_RUN, "-o inside"),

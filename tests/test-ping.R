@@ -61,7 +61,7 @@ measure_beside_tcpdump <- function(options, env = character(), before = NULL, in
   file.path(folder, "campaign")
 }
 
-test_that("under Nagle, timings and packets show the same bursts, timer and buffer", {
+test_alone("under Nagle, timings and packets show the same bursts, timer and buffer", {
   campaign <- measure_beside_tcpdump(
     "--only ping --budget 4", c(UCX_TCP_NODELAY = "n"), "ethtool -K eth0 tso off gso off"
   )
@@ -81,7 +81,7 @@ test_that("under Nagle, timings and packets show the same bursts, timer and buff
   expect_readable_traces(campaign, c("message", "packet"))
 })
 
-test_that("by default nothing is aggregated, and an administrator's capture serves as well", {
+test_alone("by default nothing is aggregated, and an administrator's capture serves as well", {
   campaign <- measure_beside_tcpdump("--only ping --budget 1.5", interface = "any")
   own <- file.path(campaign, "ping.pcap")
   given <- file.path(dirname(campaign), "all.pcap")
@@ -115,7 +115,7 @@ test_that("by default nothing is aggregated, and an administrator's capture serv
   expect_match(cut$stderr, "ping.pcap is cut: after \\d+ packets")
 })
 
-test_that("a clock offset from a time namespace comes back within the stated bound", {
+test_alone("a clock offset from a time namespace comes back within the stated bound", {
   folder <- scratch("testbed")
   bench <- "smpi-zoo-bench --only ping --budget 0.5 --ping-sizes 2 --no-capture -o campaign"
   succeed(testbed_script(character(), paste(
@@ -128,7 +128,7 @@ test_that("a clock offset from a time namespace comes back within the stated bou
   expect_false(file.exists(file.path(campaign, "ping.pcap")))
 })
 
-test_that("--capture finds the rendezvous, in samples that the fit does not see", {
+test_alone("--capture finds the rendezvous, in samples that the fit does not see", {
   campaign <- scratch()
   succeed(on_testbed(character(), c(
     "smpi-zoo", "measure", "--only", "zoo,jumbo", "--capture", "--max-size", "200kB", "--budget", 6,
@@ -145,7 +145,7 @@ test_that("--capture finds the rendezvous, in samples that the fit does not see"
   expect_length(intersect(captured$start_s, read$zoo$start_s), 0)
 })
 
-test_that("without the right or without TCP, a run says why in one line and goes on", {
+test_alone("without the right or without TCP, a run says why in one line and goes on", {
   campaign <- scratch()
   words <- c("run", "--only", "ping", "--budget", 0.5, "--ping-sizes", "1,64KiB", "-o", campaign)
   shared <- succeed(smpi_zoo(words, "--ping-sleeps", "0,2.5"))

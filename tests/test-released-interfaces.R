@@ -43,7 +43,8 @@ test_that("every released R function takes its arguments, in their order and wit
 })
 
 test_that("a program gets the same figures with the released header as with today's", {
-  for (header in c(released_file("smpi-zoo-spy.h"), file.path(BUILD, "include", "smpi-zoo-spy.h"))) {
+  name <- "smpi-zoo-spy.h"
+  for (header in c(released_file(name), file.path(BUILD, "include", name))) {
     program <- compile("released_header.c", "cc", c("-Werror", "-include", header, linking_flags()))
     figures <- utils::read.csv(text = succeed(run_program(program))$stdout)
     expect_identical(c(figures$size, figures$status, figures$overran), c(64L, 0L, 0L))

@@ -92,7 +92,7 @@ test_that("an edited notebook is rendered and kept, and a broken one leaves the 
   expect_identical(readLines(file.path(campaign, "report.html")), page)
 })
 
-test_that("a campaign of one experiment has no empty section", {
+test_alone("a campaign of one experiment has no empty section", {
   for (only in c("Ping", "Jumbo")) {
     campaign <- scratch()
     succeed(smpi_zoo("measure", "--only", tolower(only), "--budget", 2, "-o", campaign))

@@ -78,7 +78,7 @@ test_that("a job's name and folder stay text", {
   expect_match(result$stdout, "failed +logs/job-1.out: the launch ended, but no samples")
 })
 
-test_that("a cancelled run is fitted, and resuming submits only what is missing", {
+test_alone("a cancelled run is fitted, and resuming submits only what is missing", {
   folder <- scratch("session")
   dir.create(file.path(folder, "modules"), recursive = TRUE)
   writeLines(c("#%Module", "setenv UCX_RNDV_THRESH 20000"), file.path(folder, "modules", "site"))

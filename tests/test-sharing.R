@@ -87,7 +87,7 @@ test_that("a backbone comes back, and 64 nodes of 16 ranks run an allreduce", {
   expect_gt(as.numeric(succeed(summed)$stdout), 1e-6)
 })
 
-test_that("on the shaped testbed, elephants split the link and mice meet their queue", {
+test_alone("on the shaped testbed, elephants split the link and mice meet their queue", {
   campaign <- testbed_campaign(c("--rate", "200mbit"), c("--only", "jumbo", "--budget", 6))
   rows <- read_result(campaign, "jumbo-summary.csv")
   expect_equal(rows$loaded[rows$test == "pairs"], goodput(200), tolerance = 0.25)
@@ -96,7 +96,7 @@ test_that("on the shaped testbed, elephants split the link and mice meet their q
   expect_gte(sum(rows$test == "cats"), 4)
 })
 
-test_that("--busy-cores keeps threads computing, and the campaign records them", {
+test_alone("--busy-cores keeps threads computing, and the campaign records them", {
   campaign <- scratch()
   launcher <- processx::process$new("timeout", c(
     "60", "mpiexec.mpich", "-n", "2", "smpi-zoo-bench", "-o", campaign, "--only", "speed",

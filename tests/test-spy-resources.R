@@ -92,7 +92,7 @@ test_that("a program can ask for its figures, from C and Fortran", {
   }
 })
 
-test_that("a polling thread is named, and a sleeping one is not", {
+test_alone("a polling thread is named, and a sleeping one is not", {
   for (words in list(c(launcher("mpich", 2), planted()), planted("none"))) {
     result <- succeed(spy(c(words, "threads")))
     expect_match(result$stderr, 'thread "poller" .* burns a core by polling')
@@ -103,7 +103,7 @@ test_that("a polling thread is named, and a sleeping one is not", {
   }
 })
 
-test_that("threads that compute beside the main thread are measured, and not named", {
+test_alone("threads that compute beside the main thread are measured, and not named", {
   result <- succeed(spy(spied_program("spy_openmp.c", "none", "-fopenmp")))
   expect_no_match(result$stderr, "polling")
   threads <- spy_table(result, "threads")
@@ -113,7 +113,7 @@ test_that("threads that compute beside the main thread are measured, and not nam
   expect_no_match(succeed(spy(c(launcher("mpich", 2), planted(), "workers")))$stderr, '"worker"')
 })
 
-test_that("a rank that polls while it waits is named, and the one that sleeps is not", {
+test_alone("a rank that polls while it waits is named, and the one that sleeps is not", {
   result <- succeed(spy(c(launcher("mpich", 2), planted(), "late"), "--live"))
   expect_match(result$stderr, "main thread of rank 0 .* only waits for MPI")
   expect_no_match(result$stderr, "main thread of rank 1|share core|helper")
@@ -122,14 +122,14 @@ test_that("a rank that polls while it waits is named, and the one that sleeps is
   expect_gt(ranks$span_s[2] - ranks$mpi_s[2], 0.6)
 })
 
-test_that("MPICH's progress thread is named as the library's helper", {
+test_alone("MPICH's progress thread is named as the library's helper", {
   result <- succeed(
     spy(c(launcher("mpich", 2), planted(), "late"), env = c(MPIR_CVAR_ASYNC_PROGRESS = 1))
   )
   expect_match(result$stderr, "of rank 1 .* helper thread of the MPI library takes a core")
 })
 
-test_that("ranks that share a core are named", {
+test_alone("ranks that share a core are named", {
   core <- parallel::mcaffinity()[1] - 1
   result <- succeed(spy(c(launcher("mpich", 2), "taskset", "-c", core, planted(), "stack")))
   expect_match(result$stderr, paste0("ranks 0, 1 share core ", core, ":"))
@@ -137,7 +137,7 @@ test_that("ranks that share a core are named", {
   expect_true("shared-cores" %in% smpizoo:::spy_codes(smpizoo:::read_spy_log(result$log)))
 })
 
-test_that("the load is shown while the program runs", {
+test_alone("the load is shown while the program runs", {
   log <- scratch("log")
   words <- c(launcher("mpich", 2), spied_program("spy_halo.c"), "1000000000", 1000, 1)
   process <- start_program(c("smpi-zoo", "spy", "-o", log, "--live", "--", words))
@@ -152,7 +152,7 @@ test_that("the load is shown while the program runs", {
   expect_match(finish_program(process)$stderr, "2 rank\\(s\\) sent [1-9]")
 })
 
-test_that("a campaign holds the same figures for the benchmark", {
+test_alone("a campaign holds the same figures for the benchmark", {
   campaign <- scratch()
   succeed(smpi_zoo("measure", "--budget", 1, "--only", "zoo", "--max-size", "10MB", "-o", campaign))
   own <- read.csv(file.path(campaign, "resources.csv"))

@@ -27,7 +27,7 @@ test_that("wrong options are refused", {
   expect_refusal(on_testbed(character(), "no-such-command"), "cannot find the command")
 })
 
-test_that("a node's rate holds in both directions, and the trunk's only between the switches", {
+test_alone("a node's rate holds in both directions, and the trunk's only between the switches", {
   folder <- public_folder()
   writeLines(c("operation,size_bytes", rep("pingpong,500000", 5)), file.path(folder, "plan.csv"))
   pairs <- c(free = "node1,node2", trunk = "node1,node3", node = "node3,node4")

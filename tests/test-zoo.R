@@ -10,7 +10,7 @@ measure_plan <- function(env = character(), prefix = character()) {
 }
 
 for (transport in c("sm", "tcp")) {
-  test_that(paste("UCX_RNDV_THRESH is exported to the byte over", transport), {
+  test_alone(paste("UCX_RNDV_THRESH is exported to the byte over", transport), {
     for (bytes in c("1000", "20001", "300007")) {
       env <- c(UCX_TLS = paste0(transport, ",self"), UCX_RNDV_THRESH = bytes)
       campaign <- measure_plan(env)$campaign
@@ -91,7 +91,7 @@ test_that("sizes from 0 bytes to 1 GiB are measured, fitted and given back", {
   expect_lt(max(abs(times[[1]]$duration_s / times[[2]]$duration_s - 1)), 0.01)
 })
 
-test_that("samples reach the disk as the run goes, and a killed run can be fitted", {
+test_alone("samples reach the disk as the run goes, and a killed run can be fitted", {
   campaign <- scratch()
   words <- c("measure", "--only", "zoo", "--budget", 60, "--max-size", "10kB", "-o", campaign)
   run <- processx::process$new("smpi-zoo", words, cleanup_tree = TRUE)

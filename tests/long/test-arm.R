@@ -1,4 +1,4 @@
-test_that("the measuring side cross-compiles for aarch64, runs under qemu, and is fitted here", {
+test_alone("the measuring side cross-compiles for aarch64, runs under qemu, and is fitted here", {
   sysroot <- file.path(BUILD, "arm-sysroot")
   libraries <- file.path(sysroot, c("usr/lib", "lib"), "aarch64-linux-gnu")
   if (!file.exists(file.path(libraries[1], "libmpich.so"))) {

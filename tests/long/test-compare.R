@@ -5,7 +5,7 @@ launch_at <- function(rate) {
   campaign
 }
 
-test_that("after three launches at 200 Mbit/s, at most one of ten more differs, and 180 does", {
+test_alone("after three launches at 200 Mbit/s, at most one of ten more differs, and 180 does", {
   baseline <- vapply(rep("200mbit", 3), launch_at, "")
   later <- vapply(rep("200mbit", 10), launch_at, "")
   slower <- launch_at("180mbit")

@@ -1,4 +1,4 @@
-test_that("50 one-second launches on four nodes end by themselves", {
+test_alone("50 one-second launches on four nodes end by themselves", {
   folder <- scratch("launches")
   launches <- sprintf(paste(
     "for i in $(seq 50); do timeout 20 mpiexec.mpich -hosts node1,node2,node3,node4,node1,node2",
@@ -8,7 +8,7 @@ test_that("50 one-second launches on four nodes end by themselves", {
   expect_length(list.files(folder, "^jumbo[.]csv$", recursive = TRUE), 50)
 })
 
-test_that("a default run with Open MPI gives a platform on two and on four nodes", {
+test_alone("a default run with Open MPI gives a platform on two and on four nodes", {
   build <- dirname(dirname(open_mpi_command()))
   succeed(run_program(
     c("make", "-sj2", paste0("BUILD=", build), "MPICC=mpicc.openmpi"), c(MAKEFLAGS = ""),

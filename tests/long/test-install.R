@@ -7,25 +7,31 @@ french_locale <- function(folder) {
 
 # `fetch` has the bash lines that make the folder "les sources".
 expect_installs_and_runs <- function(home, fetch) {
-  script <- c(
+  shell <- c(as_ordinary_user(home), french_locale(home), "bash", "-ec")
+  in_home <- function(...) {
+    run_program(c(shell, paste(c(...), collapse = "\n")), timeout_s = 900, wd = home)
+  }
+  succeed(in_home(
     "[ $(env printf %.1f 1) = 1,0 ]", fetch,
     "make -sj2 -C 'les sources' install PREFIX=\"$HOME/mes outils\"", "rm -rf 'les sources'",
-    "PATH=\"$HOME/mes outils/bin:$PATH\"", "mkdir $'mesures d\\'\\xc3\\xa9t\\xc3\\xa9'",
-    "cd mesures*", "ln -s \"$PWD/une campagne\" ../campaign",
-    "smpi-zoo run --budget 4.5 -o 'une campagne'"
-  )
-  shell <- c(as_ordinary_user(home), french_locale(home), "bash", "-ec")
-  result <- run_program(c(shell, paste(script, collapse = "\n")), timeout_s = 900, wd = home)
-  expect_main_job_done(result, file.path(home, "campaign"))
+    "mkdir $'mesures d\\'\\xc3\\xa9t\\xc3\\xa9'"
+  ))
+  run <- function(budget_s) {
+    in_home(
+      "PATH=\"$HOME/mes outils/bin:$PATH\"", "cd mesures*",
+      paste("smpi-zoo run -o 'une campagne' --budget", budget_s)
+    )
+  }
+  expect_main_job_done(run, 4.5, file.path(home, "mesures d'\u00e9t\u00e9", "une campagne"))
 }
 
-test_that("installed from the tarball, it runs for an ordinary user under a French locale", {
+test_alone("installed from the tarball, it runs for an ordinary user under a French locale", {
   home <- public_folder()
   succeed(make("dist", paste0("DIST=", home, "/sources.tar.gz")))
   expect_installs_and_runs(home, "tar -xzf sources.tar.gz; mv smpi-zoo-* 'les sources'")
 })
 
-test_that("installed from a git URL, it does the same", {
+test_alone("installed from a git URL, it does the same", {
   skip_if_not(file.exists(file.path(ROOT, ".git")), "needs a git clone")
   home <- public_folder()
   succeed(run_program(c("git", "clone", "--bare", "--no-local", ROOT, "theirs.git"), wd = home))
@@ -35,7 +41,7 @@ test_that("installed from a git URL, it does the same", {
   ))
 })
 
-test_that("a machine with only MPI and GSL builds, installs and measures; this one fits", {
+test_alone("a machine with only MPI and GSL builds, installs and measures; this one fits", {
   home <- public_folder()
   tools <- setdiff(list.files("/usr/bin"), c("R", "Rscript", "smpicc", "smpirun", "pandoc"))
   dir.create(bare <- file.path(home, "bare"))

@@ -1,6 +1,6 @@
 # Every way of launching, from an installation whose path has a space.
 
-test_that("in an allocation, srun and each MPI's mpiexec keep the order of the hosts", {
+test_alone("in an allocation, srun and each MPI's mpiexec keep the order of the hosts", {
   folder <- scratch("session")
   with_command <- function(command) {
     paste(sub("smpi-zoo", shQuote(command), BRIEF_RUN), "--hosts node3,node1,node4,node2")
@@ -28,7 +28,7 @@ test_that("a launcher that is deaf to SIGTERM is killed", {
   expect_refusal(result, "the launch hung")
 })
 
-test_that("a launcher that hangs after the measuring does not spoil the run", {
+test_alone("a launcher that hangs after the measuring does not spoil the run", {
   campaign <- scratch()
   launcher <- "sh -c 'mpiexec.mpich -n 2 \"$@\"; exec sleep 600' sh"
   succeed(smpi_zoo(

@@ -6,8 +6,11 @@ expect_main_job_with <- function(library, ...) {
   command <- copy_build(build)
   succeed(make("measuring", paste0("BUILD=", build), ...))
   campaign <- scratch()
-  run <- c(command, "run", "--budget", 6, "-o", campaign)
-  expect_main_job_done(on_testbed(c("--rate", "1gbit"), run, timeout_s = 600), campaign)
+  run <- function(budget_s) {
+    words <- c(command, "run", "--budget", budget_s, "-o", campaign)
+    on_testbed(c("--rate", "1gbit"), words, timeout_s = 600)
+  }
+  expect_main_job_done(run, 6, campaign)
   expect_match(recorded(campaign, "MPI-Library"), library)
   expect_identical(recorded_hosts(campaign)[1:2], c("node1", "node2"))
   # Far below shared memory: the messages took the shaped link.
@@ -16,15 +19,15 @@ expect_main_job_with <- function(library, ...) {
   expect_lt(stats::median(2 * 8 * samples$size_bytes / samples$duration_s), 1.3e9)
 }
 
-test_that("the main job runs with Debian's MPICH", {
+test_alone("the main job runs with Debian's MPICH", {
   expect_main_job_with("MPICH", "MPICC=mpicc.mpich")
 })
 
-test_that("the main job runs with Debian's Open MPI", {
+test_alone("the main job runs with Debian's Open MPI", {
   expect_main_job_with("Open MPI", "MPICC=mpicc.openmpi")
 })
 
-test_that("the main job runs with conda-forge's newest MPICH", {
+test_alone("the main job runs with conda-forge's newest MPICH", {
   skip_if_not(nzchar(Sys.which("micromamba")), "needs micromamba")
   prefix <- file.path(BUILD, "conda-mpich")
   create <- c("micromamba", "create", "-yp", prefix, "--override-channels", "-c", "conda-forge")

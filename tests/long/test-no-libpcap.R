@@ -1,4 +1,4 @@
-test_that("a build without libpcap measures, and says what would enable the capture", {
+test_alone("a build without libpcap measures, and says what would enable the capture", {
   build <- scratch("build")
   succeed(make("measuring", paste0("BUILD=", build), "PCAP_LIBS=-lno-such-library"))
   libraries <- succeed(run_program(c("ldd", file.path(build, "bin", "smpi-zoo-bench"))))

@@ -1,4 +1,4 @@
-test_that("on the testbed, one campaign's library gives the percentiles and both places", {
+test_alone("on the testbed, one campaign's library gives the percentiles and both places", {
   options <- c("--only", "zoo,jumbo", "--budget", 90, "--rounds", 3)
   campaign <- testbed_campaign(c("--rate", "200mbit"), options)
   succeed(smpi_zoo("fit", campaign, "--noisy"))

@@ -1,4 +1,4 @@
-test_that("a campaign over pairs names the slowed node, and odd names stay text", {
+test_alone("a campaign over pairs names the slowed node, and odd names stay text", {
   folder <- scratch("session")
   name <- ODD_NAME
   testbed <- c("--nodes", 4, "--rate", "800mbit", "--rate", "node3=80mbit", "--slurm")

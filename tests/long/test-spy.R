@@ -1,6 +1,6 @@
 # Debian's hpcc, predictions across networks, and the spy under Slurm.
 
-test_that("a halo code's run time at 200 Mbit/s is predicted from the unshaped testbed", {
+test_alone("a halo code's run time at 200 Mbit/s is predicted from the unshaped testbed", {
   outcome <- predict_on_testbed(halo_words())
   ranks <- spy_table(outcome$trace, "ranks")
   expect_gt(sum(ranks$mpi_s) / sum(ranks$span_s), 0.3)
@@ -8,7 +8,7 @@ test_that("a halo code's run time at 200 Mbit/s is predicted from the unshaped t
   expect_equal(outcome$predicted_s, outcome$real_s, tolerance = 0.15)
 })
 
-test_that("hpcc receives what it sends, and its run time at 200 Mbit/s is predicted", {
+test_alone("hpcc receives what it sends, and its run time at 200 Mbit/s is predicted", {
   folder <- hpcc_folder()
   outcome <- predict_on_testbed(c(testbed_launcher("openmpi"), "hpcc"), open_mpi_command(), folder)
   expect_true("Success=1" %in% readLines(file.path(folder, "hpccoutf.txt")))
@@ -18,7 +18,7 @@ test_that("hpcc receives what it sends, and its run time at 200 Mbit/s is predic
   expect_equal(outcome$predicted_s, outcome$real_s, tolerance = 0.15)
 })
 
-test_that("the spy works behind srun and in front of it, and after a job is cancelled", {
+test_alone("the spy works behind srun and in front of it, and after a job is cancelled", {
   folder <- scratch("slurm")
   srun <- "srun --mpi=pmi2 -N2 -n2"
   planted <- spied_program("spy_planted.c")

@@ -1,6 +1,6 @@
 # Slurm's shortest limit is a minute, and it strikes up to 30 s late.
 
-test_that("a run that the time limit ends is fitted, and its state says why it ended", {
+test_alone("a run that the time limit ends is fitted, and its state says why it ended", {
   folder <- scratch("session")
   result <- succeed(testbed_script(c("--rate", "200mbit", "--slurm"), c(
     "! smpi-zoo sbatch --campaign cut -t 1 --budget 600 --wait"

@@ -11,13 +11,13 @@ expect_wrong_platforms_bad <- function(campaign, decades = 0:3) {
   }
 }
 
-test_that("over shared memory, half the bandwidth or twice the latency in a decade is bad", {
+test_alone("over shared memory, half the bandwidth or twice the latency in a decade is bad", {
   campaign <- scratch()
   succeed(smpi_zoo("measure", "--only", "zoo", "--budget", 6, "-o", campaign))
   expect_wrong_platforms_bad(campaign)
 })
 
-test_that("12 s at 100 Mbit/s give 200 samples a decade, the rate, and a verdict that tells", {
+test_alone("12 s at 100 Mbit/s give 200 samples a decade, the rate, and a verdict that tells", {
   campaign <- scratch()
   # The zoo gets two thirds of the budget, and its companions the rest.
   words <- c("smpi-zoo", "measure", "--only", "zoo", "--budget", 18, "-o", campaign)

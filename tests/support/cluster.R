@@ -89,13 +89,17 @@ make <- function(..., wd = ROOT, timeout_s = 900) {
   run_program(c("make", "-sj2", ...), c(MAKEFLAGS = ""), timeout_s, wd)
 }
 
-# A few seconds on a noisy machine can earn one decade a bad verdict, and the run status 1.
-# A platform that is really wrong misses most decades.
-expect_main_job_done <- function(result, campaign) {
-  if (!grepl("Verdict: bad", result$stdout)) succeed(result)
-  errors <- utils::read.csv(file.path(campaign, "validation.csv"))
-  testthat::expect_lt(stats::median(errors$error[errors$operation == "pingpong"]), 0.25)
+# `run` takes a budget in seconds, writes `campaign` with `smpi-zoo run`, and returns its result. A
+# few seconds on a noisy machine may rightly be judged bad, which earns one run of the usual length.
+expect_main_job_done <- function(run, budget_s, campaign) {
+  result <- run(budget_s)
+  if (grepl("Verdict: bad", result$stdout)) {
+    unlink(campaign, recursive = TRUE)
+    result <- run(30)
+  }
+  testthat::expect_match(succeed(result)$stdout, "(?m)^Verdict: (good|usable)", perl = TRUE)
   made <- c("zoo.csv", "model.json", "platform.xml", "hostfile", "report.html")
   testthat::expect_identical(setdiff(made, list.files(campaign)), character())
   testthat::expect_identical(recorded(campaign, "Finished"), "yes")
+  invisible(result)
 }

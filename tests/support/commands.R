@@ -42,6 +42,6 @@ compile <- function(source, compiler = "mpicc.mpich", flags = character()) {
 open_mpi_command <- function() {
   build <- file.path(BUILD, "openmpi")
   make <- c("make", "-sj2", "measuring", paste0("BUILD=", build), "MPICC=mpicc.openmpi")
-  succeed(run_program(make, c(MAKEFLAGS = ""), wd = ROOT))
+  succeed(run_program(c("flock", paste0(build, ".lock"), make), c(MAKEFLAGS = ""), wd = ROOT))
   file.path(build, "bin", "smpi-zoo")
 }

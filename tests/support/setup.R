@@ -17,6 +17,10 @@ use_build <- function(build) {
   }
 }
 
+# test_that() for a test that needs the machine to itself, as one that times real ranks does. Its
+# file is read twice, so what stands outside the tests should be cheap.
+test_alone <- function(desc, code) eval.parent(substitute(testthat::test_that(desc, code)))
+
 # Public measurements, which are read in place and are no part of the repository.
 shared_path <- function(...) {
   path <- file.path(dirname(ROOT), "shared", ...)
