@@ -6,18 +6,13 @@ SHORTEST_TIME_S <- 1e-9
 
 running_level <- function(time_s) {
   count <- length(time_s)
+  time_s <- pmax(time_s, SHORTEST_TIME_S)
   if (count < 7) {
-    return(pmax(time_s, SHORTEST_TIME_S))
+    return(time_s)
   }
   width <- 2 * clamp(count %/% 200, 2, 100) + 1
-  level <- as.vector(stats::runmed(time_s, width, endrule = "keep"))
-  # The ends get ever narrower windows, which follow a slope where a constant would not.
-  for (i in seq_len(width %/% 2)) {
-    reach <- max(i - 1, 1) * 2
-    level[i] <- median(time_s[1 + 0:reach])
-    level[count + 1 - i] <- median(time_s[count - 0:reach])
-  }
-  pmax(level, SHORTEST_TIME_S)
+  # On the log scale, the rule for the ends follows sizes that lie far apart.
+  time_s[1] * exp(as.vector(stats::runmed(log(time_s / time_s[1]), width, endrule = "median")))
 }
 
 window_lengths <- function(count) {
@@ -45,10 +40,36 @@ typical_mean <- function(values) {
   mean(values[inside_fences(values / max(median(values), SHORTEST_TIME_S))])
 }
 
-# From the differences between neighbours, which a misfit of the rough curve does not inflate.
-local_noise <- function(ratio) {
-  noise <- unlist(by_window(ratio, function(window) sqrt(mean(diff(window)^2) / 2)))
-  rep(ifelse(is.na(noise), 0, noise), window_lengths(length(ratio)))
+# Relative noise falls as the time to the power 0 where all of a message is slowed alike, and 1
+# where a stall costs the same at any size. Any power but 0 pays a penalty (as -2 log likelihood),
+# twice the BIC's since neighbouring differences share a sample.
+NOISE_POWERS <- seq(0, 1, by = 0.25)
+NOISE_POWER_PENALTY <- 10
+NOISE_POWER_SAMPLES <- 180
+
+# The variance of each ratio, from the differences between neighbours, which a misfit of the rough
+# curve does not inflate.
+ratio_variance <- function(ratio, level_s, power) {
+  shape <- if (power > 0) (level_s / level_s[1])^(-2 * power) else rep(1, length(ratio))
+  shape * sum(diff(ratio)^2 / (shape[-1] + shape[-length(shape)])) / max(length(ratio) - 1, 1)
+}
+
+noise_power <- function(ratio, level_s) {
+  costs <- vapply(NOISE_POWERS, function(power) {
+    variance <- ratio_variance(ratio, level_s, power)
+    sum(log(variance[-1] + variance[-length(variance)])) + NOISE_POWER_PENALTY * (power > 0)
+  }, 1)
+  NOISE_POWERS[which.min(costs)]
+}
+
+# Large sizes are thinned, so the last window can span decades. With one noise for all of it, the
+# stalls of its many medium sizes would drown what its few large ones say about the rate.
+local_noise <- function(ratio, level_s = rep(1, length(ratio))) {
+  largest <- utils::tail(seq_along(ratio), NOISE_POWER_SAMPLES)
+  power <- noise_power(ratio[largest], level_s[largest])
+  unlist(by_window(seq_along(ratio), function(rows) {
+    sqrt(ratio_variance(ratio[rows], level_s[rows], power * (max(rows) == length(ratio))))
+  }))
 }
 
 # One time for each size, in order. A few values are the means of as many runs; many are samples.

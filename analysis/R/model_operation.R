@@ -2,6 +2,7 @@
 # samples of random size that the fit may use.
 fit_operation <- function(campaign, operation, observed, hints, constraints) {
   hints <- constrain_hints(hints, constraints, operation, observed$size_bytes)
+  hints$is_call <- operation != "pingpong"
   followed <- with_follow_ups(observed, campaign, operation)
   segmented <- segment_curve(followed, hints)
   located <- locate_breakpoints(

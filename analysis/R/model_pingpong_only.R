@@ -36,8 +36,9 @@ segment_summary <- function(table, most_pieces) {
   # Among the very first sizes, a step is mostly a benchmark warming up.
   penalties <- SUMMARY_TOLERANCE^2 * ifelse(sizes[starts] <= ENVELOPE_BYTES, 20, 1)
   repeat {
-    found <- .Call(
-      C_segment, sizes + ENVELOPE_BYTES, table$time_s, 1 / table$time_s^2, starts, penalties, fewest
+    found <- best_partition(
+      sizes + ENVELOPE_BYTES, table$time_s, 1 / table$time_s^2, starts, penalties,
+      shortest_ends = starts + fewest - 1
     )
     if (nrow(found) <= most_pieces) break
     penalties <- 1.1 * penalties

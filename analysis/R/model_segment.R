@@ -14,10 +14,25 @@ BINS_PER_DECADE <- 20
 # A breakpoint that another curve or a threshold has already paid for costs this part.
 SHARED_BREAK_DISCOUNT <- 0.6
 
-SLIVER_WIDTH <- 1.05
+# The least part of the sizes' log scale that a piece covers. That is 5% of its size over seven
+# decades, so that a few slow neighbours buy none.
+NARROWEST_PIECE <- 0.003
 
-relative_weights <- function(size_bytes, time_s, level_s) {
-  noise <- local_noise(time_s / level_s)
+# The last piece of a one-way curve is the wire, and gives the rate of all larger sizes. It must be
+# wide enough for that. A shaper's burst or a cache may let a part of the bytes through for free, so
+# its line may start below 0 s. The time of a call has no such piece, and may step anywhere.
+ONE_WAY_RULES <- list(most_free_part = 0.5, narrowest_last = 0.06)
+CALL_RULES <- list(most_free_part = 0, narrowest_last = 0)
+
+# Whether most of the largest sizes crowd into the lowest third of their span.
+is_thinned <- function(sizes) {
+  largest <- log(utils::tail(sizes, NOISE_POWER_SAMPLES) + 1)
+  median(largest) < largest[1] + diff(range(largest)) / 3
+}
+
+relative_weights <- function(size_bytes, time_s, level_s, may_shrink) {
+  ratio <- time_s / level_s
+  noise <- if (may_shrink) local_noise(ratio, level_s) else local_noise(ratio)
   crowd <- rle(floor(log10(size_bytes + 1) * BINS_PER_DECADE))$lengths
   tolerance <- clamp(noise / 2, TOLERANCE[["noise_free"]], TOLERANCE[["noisy"]])
   1 / (level_s^2 * (noise^2 + rep(crowd, crowd) * tolerance^2))
@@ -64,21 +79,40 @@ place_break <- function(below, above, hints) {
   c(in_gap(hints$pinned), likely[!is_forbidden(likely, hints$forbidden)])[1]
 }
 
+# A row for each piece: its first cell, its intercept and its slope. src/segment.h has the rest.
+best_partition <- function(x, y, weights, starts, penalties, shortest_ends, roots = 0 * starts) {
+  .Call(C_segment, x, y, weights, starts, penalties, as.integer(shortest_ends), roots)
+}
+
+# The ratio of two sizes that lie a `part` of the log scale apart.
+span_of <- function(sizes, part) ((max(sizes) + 1) / (sizes[1] + 1))^part
+
+# The first observation that can end a piece, for each of its `starts`.
+shortest_ends <- function(sizes, starts) {
+  next_bytes <- (sizes[starts] + 1) * span_of(sizes, NARROWEST_PIECE) - 1
+  pmax(starts + FEWEST_PER_PIECE, first_at(sizes, next_bytes)) - 1
+}
+
 search_pieces <- function(sizes, time_s, weights, hints) {
   penalty <- PIECE_PENALTY * log(min(length(sizes), 1000))
   inside <- function(breaks) first_at(sizes, breaks[breaks > sizes[1] & breaks <= max(sizes)])
   pinned <- inside(hints$pinned)
   shared <- inside(hints$shared)
   starts <- c(first_candidates(sizes), pinned, shared)
+  rules <- if (isTRUE(hints$is_call)) CALL_RULES else ONE_WAY_RULES
+  latest <- first_at(sizes, (max(sizes) + 1) / span_of(sizes, rules$narrowest_last) - 1)
   allowed <- function(starts) {
-    starts <- starts[starts <= length(sizes)]
+    starts <- starts[starts <= latest | starts %in% c(pinned, shared)]
     starts[starts %in% pinned | may_start(sizes, starts, hints$forbidden)]
   }
   repeat {
     starts <- sort(unique(allowed(starts)))
     penalties <- penalty * ifelse(starts %in% shared, SHARED_BREAK_DISCOUNT, 1)
     penalties[starts %in% pinned] <- -1
-    found <- .Call(C_segment, sizes, time_s, weights, starts, penalties, FEWEST_PER_PIECE)
+    roots <- rules$most_free_part * c(0, sizes[starts[-1] - 1])
+    found <- best_partition(
+      sizes, time_s, weights, starts, penalties, shortest_ends(sizes, starts), roots
+    )
     finer <- setdiff(allowed(finer_candidates(sizes, starts, found[, 1])), starts)
     if (!length(finer) || length(starts) > 4 * FIRST_CANDIDATES) break
     starts <- c(starts, finer)
@@ -89,44 +123,22 @@ search_pieces <- function(sizes, time_s, weights, hints) {
   new_curve(c(0, breaks), found[, 2], found[, 3])
 }
 
-# A few slow samples that happen to be neighbours can pay for a piece. It is a sliver: narrow,
-# nearly empty, above both sides, and at no size that is known to matter.
-in_sliver <- function(curve, sizes, hints) {
-  piece <- piece_at(curve, sizes)
-  from <- curve$from_bytes
-  to <- c(from[-1], Inf)
-  known <- c(hints$pinned, hints$shared)
-  sides_s <- pmax(curve_time(curve, pmax(from - 1, 0)), curve_time(curve, to))
-  is_sliver <- to < SLIVER_WIDTH * from & tabulate(piece, nrow(curve)) < 2 * FEWEST_PER_PIECE &
-    curve_time(curve, to - 1) > sides_s & !from %in% known & !to %in% known
-  is_sliver[piece]
-}
-
 # `observed` is sorted by size. `hints$pinned` sizes must start a piece, and `hints$shared` ones
 # may do so cheaply. `hints$forbidden` is a list of c(from, to), both included, in which none but
-# a pinned piece may start. Returns the curve, which observations it was fitted on, and their
-# least-squares weights.
+# a pinned piece may start. `hints$is_call` says that these are no one-way times. Returns the curve,
+# which observations it was fitted on, and their least-squares weights.
 segment_curve <- function(observed, hints = list()) {
   level_s <- running_level(observed$time_s)
-  slivers <- logical(nrow(observed))
-  # The second pass judges outliers and weights by the first one's pieces. A third drops slivers.
-  for (pass in 1:3) {
-    kept <- is_typical(observed$time_s / level_s) & !slivers
+  # The second pass judges outliers and weights by the first one's pieces.
+  for (pass in 1:2) {
+    kept <- is_typical(observed$time_s / level_s)
     sizes <- observed$size_bytes[kept]
     time_s <- observed$time_s[kept]
-    weights <- relative_weights(sizes, time_s, level_s[kept])
+    # A running median goes through sparse samples, which would look free of noise.
+    may_shrink <- pass == 2 && !isTRUE(hints$is_call) && is_thinned(sizes)
+    weights <- relative_weights(sizes, time_s, level_s[kept], may_shrink)
     curve <- search_pieces(sizes, time_s, weights, hints)
     level_s <- pmax(curve_time(curve, observed$size_bytes), SHORTEST_TIME_S)
-    if (pass == 2) slivers <- in_sliver(curve, observed$size_bytes, hints)
-    if (pass == 2 && !any(slivers)) break
-  }
-  curve <- with_own_tail(curve, sizes, time_s, weights, hints)
-  tail <- missed_tail(curve, observed, hints)
-  if (length(tail)) {
-    curve <- with_missed_tail(curve, observed, tail, hints)
-    kept[tail] <- TRUE
-    level_s <- pmax(curve_time(curve, observed$size_bytes[kept]), SHORTEST_TIME_S)
-    weights <- relative_weights(observed$size_bytes[kept], observed$time_s[kept], level_s)
   }
   list(curve = curve, kept = kept, weights = weights)
 }

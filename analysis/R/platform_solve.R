@@ -93,6 +93,7 @@ span_starts <- function(model) {
 
 # Curves for `send`, `recv` and `isend` (the overheads) and for `transfer` (X).
 solve_smpi <- function(model, link) {
+  model$curves$pingpong <- without_free_bytes(model$curves$pingpong)
   starts <- span_starts(model)
   last <- max(model$range_bytes[2], 2 * max(starts))
   spans <- unlist(recursive = FALSE, Map(function(from, to) {

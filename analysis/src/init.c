@@ -6,7 +6,7 @@
 
 void R_init_smpizoo(DllInfo *library) {
   static const R_CallMethodDef routines[] = {
-      {"segment", (DL_FUNC)(void (*)(void))segment, 6},
+      {"segment", (DL_FUNC)(void (*)(void))segment, 7},
       {"read_packets", (DL_FUNC)(void (*)(void))read_packets, 2},
       {NULL, NULL, 0}};
   R_registerRoutines(library, NULL, routines, NULL, NULL);

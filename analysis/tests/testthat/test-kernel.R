@@ -1,27 +1,32 @@
 # The C search against trying every partition.
 
-run_kernel <- function(points, penalties, starts = seq_len(nrow(points)), fewest = 1) {
-  .Call(C_segment, points$x, points$y, points$weight, starts, penalties, fewest)
+run_kernel <- function(points, penalties, starts = seq_len(nrow(points)), fewest = 1, free = 0) {
+  best_partition(
+    points$x, points$y, points$weight, starts, penalties, starts + fewest - 1,
+    free * points$x[starts]
+  )
 }
 
 line_cost <- function(points, line) sum(points$weight * (points$y - line[1] - line[2] * points$x)^2)
 
-# The best line without a negative coefficient is the free one, or has one or both at 0.
-least_cost <- function(points) {
-  lines <- lapply(list(1:2, 1, 2), function(free) {
-    fit <- stats::lm.wfit(cbind(1, points$x)[, free, drop = FALSE], points$y, points$weight)
-    replace(c(0, 0), free, replace(fit$coefficients, is.na(fit$coefficients), 0))
+# Counted from its root, the best line is the free one, or has one or both at 0.
+least_cost <- function(points, free) {
+  points$x <- points$x - free * points$x[1]
+  lines <- lapply(list(1:2, 1, 2), function(used) {
+    fit <- stats::lm.wfit(cbind(1, points$x)[, used, drop = FALSE], points$y, points$weight)
+    replace(c(0, 0), used, replace(fit$coefficients, is.na(fit$coefficients), 0))
   })
   lines <- c(Filter(function(line) all(line >= 0), lines), list(c(0, 0)))
   min(vapply(lines, line_cost, 1, points = points))
 }
 
-brute_force <- function(points, penalties, starts, fewest) {
+brute_force <- function(points, penalties, starts, fewest, free) {
   bounds <- c(starts, nrow(points) + 1)
   cells <- length(starts)
   costs <- outer(seq_len(cells), seq_len(cells), Vectorize(function(first, last) {
     is_long <- bounds[last + 1] - bounds[first] >= fewest
-    if (is_long) least_cost(points[bounds[first]:(bounds[last + 1] - 1), ]) else Inf
+    piece <- points[bounds[first]:(bounds[last + 1] - 1), ]
+    if (is_long) least_cost(piece, free * (last == cells)) else Inf
   }))
   min(apply(expand.grid(rep(list(c(FALSE, TRUE)), cells - 1)), 1, function(breaks) {
     firsts <- which(c(TRUE, breaks))
@@ -47,11 +52,14 @@ test_that("no partition beats the one found, whatever the weights, penalties and
     starts <- c(1L, sort(sample(4:17, 7)))
     penalties <- replace(stats::runif(8, 0, 2), if (case %% 2) sample(2:8, 1), -1)
     fewest <- sample(3, 1)
-    found <- run_kernel(points, penalties, starts, fewest)
-    expect_true(all(found[, 2:3] >= 0))
+    free <- sample(c(0, 0.5), 1)
+    found <- run_kernel(points, penalties, starts, fewest, free)
+    roots <- free * x[starts[found[, 1]]] * (seq_len(nrow(found)) == nrow(found))
+    at_roots <- found[, 2] + found[, 3] * roots
+    expect_true(all(found[, 3] >= 0 & at_roots >= -1e-15 * abs(found[, 2])))
     expect_equal(
       partition_cost(points, found, penalties, starts),
-      brute_force(points, penalties, starts, fewest),
+      brute_force(points, penalties, starts, fewest, free),
       tolerance = 1e-8
     )
   }

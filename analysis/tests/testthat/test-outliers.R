@@ -22,5 +22,17 @@ test_that("noise is measured where it is, and a slow drift is no noise", {
 
 test_that("the running level keeps a jump and ignores a spike", {
   steps <- rep(c(1, 5), each = 50)
-  expect_identical(running_level(replace(steps, c(1, 20, 100), 90)), steps)
+  expect_equal(running_level(replace(steps, c(1, 20, 100), 90)), steps)
+})
+
+test_that("the running level follows the largest sizes, however far apart they lie", {
+  time_s <- c(1:50, 200, 800, 3200)
+  expect_equal(running_level(time_s), time_s)
+})
+
+test_that("noise that is the same in seconds shrinks with the time, inside one window too", {
+  withr::local_seed(1)
+  level_s <- 10^seq(0, 2, length.out = 100)
+  noise <- local_noise(1 + stats::rnorm(100, 0, 0.1) / level_s, level_s)
+  expect_equal(noise * level_s / 0.1, rep(1, 100), tolerance = 0.2)
 })

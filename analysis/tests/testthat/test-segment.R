@@ -81,9 +81,12 @@ test_that("pieces are physical, whatever the samples", {
       stats::rlnorm(count, -12, 3),
       stats::rnorm(count, 0, 1e-8)
     )
+    expect_true(all(segmented(data.frame(size_bytes, time_s), is_call = TRUE) >= 0))
     curve <- segmented(data.frame(size_bytes, time_s))
     expect_true(is_sound_curve(curve))
-    expect_true(all(curve >= 0))
+    expect_true(all(curve$slope_s_per_byte >= 0))
+    # No piece gives away more than half of its smallest message.
+    expect_true(all(curve$intercept_s + curve$slope_s_per_byte * curve$from_bytes / 2 >= 0))
   }
 })
 
@@ -117,4 +120,33 @@ test_that("stalls among medium sizes do not outvote the few largest samples", {
   observed <- data.frame(size_bytes, time_s = size_bytes / 24e6 * (1 + 0.4 * (size_bytes < 2e5)))
   observed$time_s <- observed$time_s + stalls_s
   expect_equal(1e8 / curve_time(segment_curve(observed)$curve, 1e8), 24e6, tolerance = 0.04)
+})
+
+test_that("three neighbours that are too little slow to be outliers buy no piece", {
+  for (seed in 1:5) {
+    observed <- planted_observations(JUMP, 2000, 0.01, seed = seed)
+    observed$time_s[1500:1502] <- 1.1 * observed$time_s[1500:1502]
+    expect_identical(nrow(segmented(observed)), 2L)
+  }
+})
+
+test_that("a shaper's burst takes one line, whose slope is the wire's", {
+  shaped <- planted_curve(c(0, 10, 1), c(30000, -500, 0.024))
+  expect_equal(segmented(planted_observations(shaped))[-1], shaped[-1])
+})
+
+test_that("a disturbance among the very largest sizes does not make larger ones free", {
+  observed <- planted_observations(JUMP, 1000, 0.1)
+  observed$time_s[observed$size_bytes > 5e6] <- 5e-3
+  expect_lt(abs(log(curve_time(segmented(observed), 1e9) / curve_time(JUMP, 1e9))), log(1.5))
+})
+
+test_that("free bytes are exported as steps that stay within 2%, and end at the wire's rate", {
+  for (from_bytes in c(24001, 1e5, 1e6)) {
+    shaped <- planted_curve(c(0, 10, 1), c(from_bytes, -500, 0.024))
+    stepped <- without_free_bytes(shaped)
+    expect_true(is_sound_curve(stepped) && all(stepped >= 0))
+    expect_lt(largest_gap(stepped, shaped, margin = 0), 0.0203)
+    expect_equal(1e9 / curve_time(stepped, 1e9), 24e6)
+  }
 })
