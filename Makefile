@@ -49,6 +49,11 @@ GSL_LIBS ?= -lgsl -lgslcblas -lm
 WARNINGS := -Wall -Wextra -Wconversion
 C_OPTIONS := -std=c11 -D_GNU_SOURCE -DSZ_VERSION='"$(VERSION)"' -I. -Ibench $(WARNINGS)
 
+# links HEADER FUNCTION LIBRARIES: yes or no. It is the one test that also holds for a cross-compiler.
+links = $(shell program=$$(mktemp) && echo 'void *volatile found = $(2); int main(void) { return !found; }' | \
+  $(MPICC) $(CPPFLAGS) $(LDFLAGS) -include $(1) -x c - -x none $(3) -o "$$program" \
+  >/dev/null 2>&1 && echo yes || echo no; rm -f "$$program")
+
 BENCH_SOURCES := $(filter-out %_test.c,$(wildcard bench/*.c bench/*/*.c))
 UNIT_TESTS := $(patsubst bench/%.c,$(BUILD)/tests/%,$(wildcard bench/*/*_test.c)) \
   $(patsubst spy/%.c,$(BUILD)/tests/%,$(wildcard spy/*/*_test.c))
@@ -85,7 +90,7 @@ define newline
 
 
 endef
-SAVED := $(if $(filter default,$(origin CC)),,CC) CPPFLAGS CFLAGS LDFLAGS LDLIBS GSL_LIBS PCAP
+SAVED := $(if $(filter default,$(origin CC)),,CC) CPPFLAGS CFLAGS LDFLAGS LDLIBS GSL_LIBS PCAP HWLOC
 $(LIB)/build.sh: export SETTINGS = $(foreach name,$(SAVED),$(name) = $(value $(name))$(newline))
 
 # Rewritten only when it changes, so that another MPI or other flags rebuild the benchmark.

@@ -1,4 +1,7 @@
 #include "core/campaign.h"
+#include "core/fail.h"
+#include "core/hosts.h"
+#include "core/machine.h"
 #include "core/messages.h"
 #include "core/provenance.h"
 #include "core/resources.h"
@@ -39,11 +42,25 @@ static void settle_connections(const struct sz_world *world) {
   sz_sleep(0.1);
 }
 
+/* Returns NULL, or a message that the caller frees. */
+static char *check_hosts(const struct sz_run *run) {
+  char *hosts = sz_world_hosts(&run->world);
+  char *missed = run->options.rank_hosts ? sz_missed_host(run->options.rank_hosts, hosts) : NULL;
+  char *problem =
+      missed ? sz_format("the launcher missed %s: it put the ranks on %.200s", missed, hosts)
+             : NULL;
+  free(missed);
+  free(hosts);
+  return problem;
+}
+
 static int measure(struct sz_run *run, int argc, char **argv) {
   if (run->world.size == 1)
     return complain(sz_world_explain_single_rank(), FAILED);
   int status = DONE;
   if (run->world.rank == 0)
+    status = complain(check_hosts(run), FAILED);
+  if (run->world.rank == 0 && status == DONE)
     status = complain(sz_campaign_create(run->options.output), FAILED);
   MPI_Bcast(&status, 1, MPI_INT, 0, sz_comm);
   if (status != DONE)
@@ -72,17 +89,22 @@ static void leave(struct sz_world *world) {
 }
 
 /* Shows whether a launcher makes one world of its ranks, and where it puts them. */
-static int probe(int argc, char **argv) {
-  struct sz_world world;
-  MPI_Init(&argc, &argv);
-  sz_world_open(&world);
-  char *hosts = sz_world_hosts(&world);
-  if (world.rank == 0)
-    printf("world of %d: %s\n", world.size, hosts);
+static int probe(const struct sz_run *run) {
+  if (run->world.rank != 0)
+    return DONE;
+  char *hosts = sz_world_hosts(&run->world);
+  printf("world of %d: %s\n", run->world.size, hosts);
   fflush(stdout);
   free(hosts);
-  leave(&world);
-  return DONE;
+  return complain(check_hosts(run), FAILED);
+}
+
+static void print_cores(void) {
+  cpu_set_t allowed;
+  char kernel[40];
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  sz_read_kernel_id(kernel, "unknown");
+  printf("cores: %d %s\n", sz_count_cores(&allowed), kernel);
 }
 
 /* For `validate`: --replay-flows FILE, or --replay-kernel. */
@@ -107,8 +129,6 @@ int main(int argc, char **argv) {
   if (SZ_SIMULATED && argc > 1 &&
       strcmp(argv[1], argc == 3 ? "--replay-flows" : "--replay-kernel") == 0)
     return replay(argc, argv);
-  if (argc == 2 && strcmp(argv[1], "--probe") == 0)
-    return probe(argc, argv);
   struct sz_run run = {0};
   char *problem = sz_options_parse(&run.options, argc, argv);
   if (!problem)
@@ -123,12 +143,16 @@ int main(int argc, char **argv) {
     sz_kernel_print_speed();
     return DONE;
   }
+  if (run.options.wants_cores) {
+    print_cores();
+    return DONE;
+  }
   if (run.options.wants_dry_run)
     return complain(sz_campaign_check(run.options.output), FAILED);
 
   MPI_Init(&argc, &argv);
   sz_world_open(&run.world);
-  int status = measure(&run, argc, argv);
+  int status = run.options.wants_probe ? probe(&run) : measure(&run, argc, argv);
   leave(&run.world);
   return status;
 }

@@ -9,8 +9,8 @@ source "$SMPI_ZOO_LIB/watch.sh"
 BENCH=$SMPI_ZOO_BIN/smpi-zoo-bench
 PROBE_LIMIT_S=30
 
-# The launcher's words, and how to tell it where ranks go: srun, hydra, openmpi, or line for a
-# line that says so itself.
+# The launcher's words, and how to tell it where ranks go: srun, hydra, intel, openmpi, or line
+# for a line that says so itself.
 LAUNCHER=() LAUNCHER_KIND=
 
 # The build's own, unless the campaign is measured where that path does not exist.
@@ -32,11 +32,26 @@ use_launcher() {
     LAUNCHER_KIND=line
   elif [[ ${1##*/} == srun ]]; then
     LAUNCHER_KIND=srun
-  elif [[ $("$1" --version 2>&1) =~ Open\ MPI|OpenRTE ]]; then
-    LAUNCHER_KIND=openmpi
   else
-    LAUNCHER_KIND=hydra
+    case $("$1" --version 2>&1) in
+    *'Open MPI'* | *OpenRTE*) LAUNCHER_KIND=openmpi ;;
+    *'Intel(R) MPI'*) LAUNCHER_KIND=intel ;;
+    *) LAUNCHER_KIND=hydra ;;
+    esac
   fi
+}
+
+# Whether the user told this launcher where to bind ranks, or not to.
+is_binding_given() {
+  [[ ! ${LAUNCHER[*]} =~ [\ ](--?(bind-to|binding|cpu[-_]bind|rankfile|cpu-list)|I_MPI_PIN) ]] || return 0
+  case $LAUNCHER_KIND in
+  # With its _TYPE, it is what srun left for an enclosing step.
+  srun) [[ -n ${SLURM_CPU_BIND-} && ! -v SLURM_CPU_BIND_TYPE ]] ;;
+  hydra) [[ -n ${HYDRA_BINDING-} ]] ;;
+  intel) [[ -n ${I_MPI_PIN-}${I_MPI_PIN_PROCESSOR_LIST-}${I_MPI_PIN_DOMAIN-} ]] ;;
+  openmpi) [[ ${OMPI_MCA_hwloc_base_binding_policy:-none} != none ]] ;;
+  *) false ;;
+  esac
 }
 
 joined_rank_hosts() { (IFS=, && echo "${RANK_HOSTS[*]}"); }
@@ -48,9 +63,12 @@ place_with_line() {
   LAUNCH=("${LAUNCH[@]//'{hosts}'/${hosts:-localhost}}" "$@")
 }
 
-# The job's own task counts must not limit the step; the benchmark chooses its cores itself.
+# What the job asked for each of its tasks must not limit a step with other tasks.
 place_with_srun() {
-  LAUNCH=(env -u SLURM_NTASKS_PER_NODE -u SLURM_NNODES -u SLURM_JOB_NUM_NODES SLURM_CPU_BIND=none
+  local binding=(SLURM_CPU_BIND=none)
+  ! is_binding_given || binding=()
+  LAUNCH=(env -u SLURM_NTASKS_PER_NODE -u SLURM_NNODES -u SLURM_JOB_NUM_NODES -u SLURM_GPUS_PER_TASK
+    -u SLURM_TRES_PER_TASK -u SLURM_NTASKS_PER_GPU "${binding[@]}"
     "${LAUNCH[@]}" --export=ALL --overlap --overcommit --kill-on-bad-exit --ntasks="$RANKS")
   ((${#RANK_HOSTS[@]} == 0)) || LAUNCH+=(--distribution=arbitrary --nodelist="$(joined_rank_hosts)")
   LAUNCH+=("$@")
@@ -59,17 +77,29 @@ place_with_srun() {
 place_with_hydra() {
   # Left to itself in a job, Hydra takes the nodes in Slurm's order, whatever -hosts says.
   if in_allocation && has srun && [[ -z ${HYDRA_LAUNCHER-} && ${LAUNCH[*]} != *-@(launcher|bootstrap)* ]]; then
-    # Through the PATH, since Hydra cuts its agent's path at spaces.
-    LAUNCH=(env "PATH=$PATH:$SMPI_ZOO_LIB" "${LAUNCH[@]}" -launcher rsh -launcher-exec srun-agent)
+    # Through the PATH, since Hydra cuts its agent's path at spaces. The extra arguments, which
+    # Slurm 23.11 and later set, are meant for srun and not for the agent.
+    LAUNCH=(env -u HYDRA_LAUNCHER_EXTRA_ARGS -u I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS
+      "PATH=$PATH:$SMPI_ZOO_LIB" "${LAUNCH[@]}" -launcher rsh -launcher-exec srun-agent)
   fi
   # The other nodes may lack this folder, which Hydra would take for a fatal error.
   ((${#RANK_HOSTS[@]} == 0)) || LAUNCH+=(-hosts "$(joined_rank_hosts)" -wdir /)
   LAUNCH+=(-n "$RANKS" "$@")
 }
 
+# Left to itself, it fills the first host, follows Slurm's counts of tasks, and pins the first rank of
+# each host to the same core of a shared kernel.
+place_with_intel() {
+  local pinning=(I_MPI_PIN=off)
+  ! is_binding_given || pinning=()
+  LAUNCH=(env I_MPI_JOB_RESPECT_PROCESS_PLACEMENT=off "${pinning[@]}" "${LAUNCH[@]}")
+  ((${#RANK_HOSTS[@]} == 0)) || LAUNCH+=(-ppn 1)
+  place_with_hydra "$@"
+}
+
 place_with_openmpi() {
   # It would bind every node's first rank to core 0, which testbed nodes share.
-  [[ ${LAUNCH[*]} == *-bind-to* ]] || LAUNCH+=(--bind-to none)
+  is_binding_given || LAUNCH+=(--bind-to none)
   LAUNCH+=(--oversubscribe)
   ((EUID != 0)) || LAUNCH+=(--allow-run-as-root)
   if ((${#RANK_HOSTS[@]} == 0)); then
@@ -79,45 +109,56 @@ place_with_openmpi() {
   # It starts remote ranks with an empty environment, but for its own variables.
   local name host separator=() exports=()
   for name in $(compgen -e); do
-    if [[ $name =~ ^(UCX_|FI_|PSM2_|SMPI_ZOO_SETTINGS$|LD_LIBRARY_PATH$) ||
+    if [[ $name =~ ^(UCX_|FI_|PSM[23]_|HCOLL_|UCC_|SMPI_ZOO_SETTINGS$|LD_LIBRARY_PATH$) ||
       " ${SMPI_ZOO_SETTINGS-} " == *" $name "* ]]; then
       exports+=(-x "$name")
     fi
   done
+  # A host with fewer slots than ranks counts as oversubscribed, and its ranks then yield when idle.
   for host in "${RANK_HOSTS[@]}"; do
-    LAUNCH+=("${separator[@]}" -n 1 -H "$host" "${exports[@]}" "$@")
+    LAUNCH+=("${separator[@]}" -n 1 -H "$host:$RANKS" "${exports[@]}" "$@")
     separator=(:)
   done
+}
+
+# Cray MPICH aborts if it is to take the card of a rank's NUMA domain while the rank spans several,
+# as ours do until MPI has started.
+allow_unbound_ranks_on_cray() {
+  local policy=${MPICH_OFI_NIC_POLICY:-${CRAY_MPICH_VERSION:+NUMA}}
+  [[ ${policy^^} != NUMA || $LAUNCHER_KIND == line ]] || is_binding_given ||
+    LAUNCH=(env MPICH_OFI_NIC_POLICY=BLOCK "${LAUNCH[@]}")
 }
 
 # Fills the array LAUNCH with the command that runs "$@".
 launch_command() {
   LAUNCH=("${LAUNCHER[@]}")
   "place_with_$LAUNCHER_KIND" "$@"
+  allow_unbound_ranks_on_cray
 }
 
-# Whether the hosts that the ranks reported are RANK_HOSTS. A node may call itself by another name
-# than the user does, but not by the name of another node.
-is_placed_as_asked() {
-  (($# == RANKS)) || return
-  local rank=0 host
-  for host in "${@%%.*}"; do
-    [[ $host == "${RANK_HOSTS[rank]-}" ]] || ! is_among "$host" "${RANK_HOSTS[@]}" || return
-    rank=$((rank + 1))
-  done
+is_told_the_hosts() { [[ $LAUNCHER_KIND != line || ${LAUNCHER[*]} == *'{hosts}'* ]]; }
+
+# The same for the benchmark, which then checks where its ranks are.
+launch_bench_command() {
+  local options=()
+  ((${#RANK_HOSTS[@]} == 0)) || ! is_told_the_hosts || options+=(--rank-hosts "$(joined_rank_hosts)")
+  ! is_binding_given || options+=(--no-bind)
+  launch_command "$BENCH" "$@" "${options[@]}"
 }
 
 # Tries the launcher on the benchmark. PROBE_OUTCOME says what happened.
 launcher_works() {
   local output status=0 reported start=$SECONDS
-  launch_command "$BENCH" --probe
+  launch_bench_command --probe
   output=$(run_limited "$PROBE_LIMIT_S" "${LAUNCH[@]}" 2>&1) || status=$?
   read -ra reported <<<"$(sed -n 's/^world of [0-9]*: //p' <<<"$output" | head -n 1 | tr -d ,)"
   if ((${#reported[@]} == 1)); then
     PROBE_OUTCOME="it starts one-rank worlds, so it does not match this MPI library"
+  elif [[ $output =~ the\ launcher\ (missed\ [^$'\n']*) ]]; then
+    PROBE_OUTCOME="it ${BASH_REMATCH[1]}"
   elif ((${#reported[@]})); then
-    PROBE_OUTCOME="it put the ranks on ${reported[*]}"
-    is_placed_as_asked "${reported[@]}" && return
+    PROBE_OUTCOME="it started ${#reported[@]} ranks, not $RANKS"
+    ((${#reported[@]} != RANKS)) || return 0
   elif ((SECONDS - start >= PROBE_LIMIT_S)); then
     PROBE_OUTCOME="it hung for $PROBE_LIMIT_S s"
   else

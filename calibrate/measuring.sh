@@ -43,6 +43,17 @@ check_bench_options() {
   ! has_started "$1" || fail "$1 already holds a campaign: choose another folder"
 }
 
+# Prints the last value of one of BENCH_OPTIONS, and fails if it was not given.
+bench_option() {
+  local index
+  for ((index = ${#BENCH_OPTIONS[@]} - 1; index >= 0; index--)); do
+    [[ ${BENCH_OPTIONS[index]} != "$1" ]] || { printf '%s\n' "${BENCH_OPTIONS[index + 1]-}" && return; }
+  done
+  return 1
+}
+
+has_bench_option() { bench_option "$1" >/dev/null; }
+
 # A number of seconds, rounded up; 0 for anything else.
 whole_seconds() { LC_ALL=C awk 'BEGIN { s = ARGV[1] + 0; printf "%d", (s > 0 ? s + 0.999 : 0) }' "$1"; }
 
@@ -88,10 +99,10 @@ parse_measuring_options() {
 }
 
 prepare_launcher() {
-  place_ranks
-  [[ -n $LAUNCHER_KIND ]] || choose_launcher "$LAUNCHER_LINE"
+  place_first_ranks
+  choose_launcher "$LAUNCHER_LINE"
   PLACE=${HOSTS[*]:-this machine}
-  [[ $LAUNCHER_KIND == line && $LAUNCHER_LINE != *'{hosts}'* ]] || return 0
+  ! is_told_the_hosts || return 0
   [[ -z $NAMES_HOSTS ]] || wrong_usage "this launcher line would ignore the hosts that you named:" \
     "put {hosts} and {ranks} in it, or leave the hosts out"
   PLACE="the launcher's hosts"
@@ -129,7 +140,8 @@ measure() {
     fail "the launch on ${RANK_HOSTS[0]} failed, or hung for $PATIENCE_S s"
   fi
   choose_rounds
-  launch_command "$BENCH" -o "${REMOTE_FOLDER:-$(absolute_path "$OUTPUT")}" "${BENCH_OPTIONS[@]}"
+  add_ranks
+  launch_bench_command -o "${REMOTE_FOLDER:-$(absolute_path "$OUTPUT")}" "${BENCH_OPTIONS[@]}"
   watch_launch "$PATIENCE_S" $((3 * budget_s / 2 + PATIENCE_S))
   rm -f -- "$OUTPUT"/.round-*
   [[ -z $REMOTE_FOLDER ]] || fetch_remote_folder

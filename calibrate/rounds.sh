@@ -1,14 +1,6 @@
 # shellcheck shell=bash
 # Follow-up rounds: the benchmark pauses, and R, on this machine, plans its next samples.
 
-has_bench_option() {
-  local word
-  for word in "${BENCH_OPTIONS[@]}"; do
-    [[ ${word%%=*} != "$1" ]] || return 0
-  done
-  return 1
-}
-
 # Adds to BENCH_OPTIONS, where the last --rounds counts.
 choose_rounds() {
   local obstacle=''

@@ -1,10 +1,8 @@
-# Captures need libpcap. Linking a program is the one test that also holds for a cross-compiler.
+# Captures need libpcap.
 # PCAP=no builds without it, for compute nodes that lack the library of the login node.
 PCAP_LIBS ?= -lpcap
 ifndef PCAP
-PCAP := $(shell program=$$(mktemp) && echo 'int main(void) { return !pcap_lib_version(); }' | \
-  $(MPICC) $(CPPFLAGS) $(LDFLAGS) -include pcap/pcap.h -x c - -x none $(PCAP_LIBS) -o "$$program" \
-  >/dev/null 2>&1 && echo yes || echo no; rm -f "$$program")
+PCAP := $(call links,pcap/pcap.h,pcap_lib_version,$(PCAP_LIBS))
 endif
 
 ifeq ($(PCAP),yes)

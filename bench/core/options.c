@@ -82,6 +82,11 @@ static const struct row {
      "the campaign's folder; it must not hold a campaign yet", 'o'},
     {"speed", NULL, read_flag, FIELD(wants_speed),
      "time the computing kernel on this machine and stop; needs no launcher", 0},
+    {"cores", NULL, read_flag, FIELD(wants_cores),
+     "print the cores that this process may use, and its kernel's id; needs no launcher", 0},
+    {"probe", NULL, read_flag, FIELD(wants_probe), "print the world that the launcher makes", 0},
+    {"rank-hosts", "LIST", read_text, FIELD(rank_hosts), "fail unless the ranks are on these hosts",
+     0},
     {"budget", "SECONDS", read_budget, FIELD(budget_s),
      "time for all the measuring (default 30; 50 on four hosts)", 0},
     {"only", "LIST", read_text, FIELD(only), "run only these experiments: zoo, ping, jumbo", 0},
@@ -93,6 +98,8 @@ static const struct row {
      "largest message of the zoo, up to 1GiB (default 10MB)", 0},
     {"busy-cores", "N", read_cores, FIELD(busy_cores),
      "keep N other cores of each node computing, or 'all' (default 0)", 0},
+    {"no-bind", NULL, read_flag, FIELD(keeps_binding),
+     "leave the ranks where the launcher puts them (default: a core for each)", 0},
     {"ping-sizes", "LIST", sz_grid_read_sizes, FIELD(ping_sizes),
      "sizes of ping's messages (default 2,200,2000)", 0},
     {"ping-sleeps", "LIST", sz_grid_read_sleeps, FIELD(ping_sleeps),
@@ -173,7 +180,9 @@ char *sz_options_parse(struct sz_options *options, int argc, char **argv) {
                      options->max_size_bytes);
   if (options->wants_captured_pass && options->wants_no_capture)
     return sz_format("--capture and --no-capture contradict each other");
-  if (!options->wants_help && !options->wants_speed && (!options->output || !*options->output))
+  bool only_answers =
+      options->wants_help || options->wants_speed || options->wants_cores || options->wants_probe;
+  if (!only_answers && (!options->output || !*options->output))
     return sz_format("-o DIR is required");
   return NULL;
 }

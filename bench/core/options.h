@@ -10,6 +10,7 @@ enum { SZ_ALL_SPARE_CORES = -1, SZ_AUTOMATIC_ROUNDS = -1, SZ_MOST_ROUNDS = 100 }
 struct sz_options {
   const char *output;
   const char *only;         /* experiment names with commas between them; NULL for all */
+  const char *rank_hosts;   /* where the launcher was told to put the ranks, or NULL */
   const char *plan;         /* NULL to draw at random */
   double budget_s;          /* 0 until sz_run_open sets the default */
   double precision_percent; /* 0 for no goal */
@@ -26,6 +27,9 @@ struct sz_options {
   bool wants_help;
   bool wants_dry_run;
   bool wants_speed;
+  bool wants_probe;
+  bool wants_cores;
+  bool keeps_binding;
   bool has_seed;
 };
 

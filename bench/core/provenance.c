@@ -1,5 +1,6 @@
 #include "core/provenance.h"
 
+#include "core/binding.h"
 #include "core/fail.h"
 #include "core/simulated.h"
 
@@ -36,10 +37,10 @@ static bool is_transport_variable(const char *entry) {
       fnmatch("I_MPI_INFO_*", entry, 0) == 0 || fnmatch("I_MPI_PIN_MAPPING=*", entry, 0) == 0)
     return false;
   /* Open MPI's other OMPI_MCA variables describe the job, and hold its keys. */
-  static const char *const patterns[] = {"UCX_*",         "MPIR_CVAR_*",    "MPICH_*",
-                                         "I_MPI_*",       "FI_*",           "PSM2_*",
-                                         "MV2_*",         "OMPI_MCA_btl*",  "OMPI_MCA_pml*",
-                                         "OMPI_MCA_mtl*", "OMPI_MCA_coll*", "OMPI_MCA_mpi_*"};
+  static const char *const patterns[] = {
+      "UCX_*",         "MPIR_CVAR_*",   "MPICH_*",        "I_MPI_*",       "FI_*",  "PSM2_*",
+      "MV2_*",         "MVP_*",         "PSM3_*",         "HCOLL_*",       "UCC_*", "OMPI_MCA_btl*",
+      "OMPI_MCA_pml*", "OMPI_MCA_mtl*", "OMPI_MCA_coll*", "OMPI_MCA_mpi_*"};
   for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
     if (fnmatch(patterns[i], entry, 0) == 0)
       return true;
@@ -89,6 +90,16 @@ static void record_software(struct sz_metadata *metadata) {
 #endif
 }
 
+static void record_hardware(struct sz_metadata *metadata, const struct sz_place *place) {
+  const struct sz_hardware *hardware = &place->hardware;
+  sz_metadata_set(metadata, "Binding", "%s", SZ_BINDING_NAMES[place->binding]);
+  sz_metadata_set(metadata, "Sockets", "%d", hardware->sockets);
+  if (hardware->numa_domains)
+    sz_metadata_set(metadata, "NUMA-Domains", "%d", hardware->numa_domains);
+  if (*hardware->card)
+    sz_metadata_set(metadata, "Network-Card", "%s", hardware->card);
+}
+
 static void record_places(struct sz_metadata *metadata, const struct sz_world *world) {
   char *hosts = sz_world_hosts(world);
   char *pinning = sz_world_pinning(world);
@@ -96,6 +107,8 @@ static void record_places(struct sz_metadata *metadata, const struct sz_world *w
   sz_metadata_set(metadata, "Pinning", "%s", pinning);
   free(hosts);
   free(pinning);
+  if (!SZ_SIMULATED)
+    record_hardware(metadata, &world->places[0]);
   struct utsname system;
   if (uname(&system) == 0)
     sz_metadata_set(metadata, "System", "%s %s %s", system.sysname, system.release, system.machine);

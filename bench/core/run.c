@@ -1,5 +1,6 @@
 #include "core/run.h"
 
+#include "core/binding.h"
 #include "core/fail.h"
 #include "core/messages.h"
 #include "core/simulated.h"
@@ -33,6 +34,7 @@ static double default_budget_s(const struct sz_world *world) {
 
 void sz_run_open(struct sz_run *run) {
   sz_world_arrange(&run->world);
+  sz_bind_ranks(&run->world, !run->options.keeps_binding);
   if (run->options.budget_s == 0)
     run->options.budget_s = default_budget_s(&run->world);
   if (!run->options.has_seed)

@@ -11,15 +11,11 @@
 #include <unistd.h>
 
 static struct sz_place own_place(void) {
-  struct sz_place place = {.online_cores = (int)sysconf(_SC_NPROCESSORS_ONLN)};
+  struct sz_place place = {0};
   int length = 0;
   MPI_Get_processor_name(place.host, &length);
   sched_getaffinity(0, sizeof place.cores, &place.cores);
-  FILE *file = fopen("/proc/sys/kernel/random/boot_id", "r");
-  if (!file || !fgets(place.kernel, sizeof place.kernel, file))
-    snprintf(place.kernel, sizeof place.kernel, "%.39s", place.host);
-  if (file)
-    fclose(file);
+  sz_read_kernel_id(place.kernel, place.host);
   return place;
 }
 

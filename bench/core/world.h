@@ -2,15 +2,23 @@
 #ifndef SZ_WORLD_H
 #define SZ_WORLD_H
 
+#include "core/machine.h"
+
 #include <mpi.h>
 #include <sched.h>
 #include <stdbool.h>
+
+enum sz_binding { SZ_GIVEN, SZ_CROWDED, SZ_OWN_CORE };
 
 struct sz_place {
   char host[MPI_MAX_PROCESSOR_NAME];
   char kernel[40]; /* the boot id: containers and testbed nodes differ in name but share cores */
   cpu_set_t cores;
-  int online_cores;
+  /* Set by core/binding.h, and zero in a simulation. */
+  struct sz_hardware hardware;
+  enum sz_binding binding;
+  int socket;         /* these two only with SZ_OWN_CORE */
+  cpu_set_t far_core; /* one of the job's on another socket, or empty */
 };
 
 struct sz_world {

@@ -11,7 +11,8 @@ enum { CATS_FROM_BYTES = 1000, CATS_TO_BYTES = 100000, MEAN_CAT_BYTES = 21500 };
 enum { REHEARSED_BYTES = 1 << 20, MOST_REHEARSALS = 64 };
 enum { SMALLEST_CHAINED_BYTES = 1 << 18 }; /* smaller exchanges were seen to stay in step */
 
-static const double SHORTEST_ROUND_TRIP_S = 50e-6;
+/* Only for a network that costs nothing, as in a simulation: time must still advance. */
+static const double SHORTEST_ROUND_TRIP_S = 1e-6;
 
 /* Long enough for a transfer that advances by itself to end. */
 static const double PROGRESS_COMPUTING_IN_TRANSFERS = 1.5;

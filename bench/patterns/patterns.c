@@ -63,9 +63,7 @@ static bool has_four(const struct sz_world *world) {
 static void open_deck(struct deck *deck, const struct sz_world *world, int size) {
   deck->team = (struct sz_team){.rank = world->rank, .size = size};
   deck->is_crowded = sz_world_is_crowded(world, (const int[]){0, 1, 2, 3}, size);
-  sz_forced_yield_start();
   MPI_Comm_split(sz_comm, world->rank < size ? 0 : MPI_UNDEFINED, world->rank, &deck->team.comm);
-  sz_forced_yield_stop();
 }
 
 static void list_cells(struct patterns *patterns, const struct sz_task *task, double s_per_byte) {

@@ -1,6 +1,7 @@
 #include "speed/busy_cores.h"
 
 #include "core/fail.h"
+#include "core/machine.h"
 #include "core/simulated.h"
 #include "speed/kernel.h"
 
@@ -31,7 +32,7 @@ static int cores_of_job(void) {
   unbind();
   sched_getaffinity(0, sizeof allowed, &allowed);
   sched_setaffinity(0, sizeof bound, &bound);
-  return CPU_COUNT(&allowed);
+  return sz_count_cores(&allowed);
 }
 
 static void *compute(void *unused) {

@@ -25,7 +25,7 @@ static void open_speed(struct sz_task *task) {
   sz_metadata_set(&task->metadata, "Processor", "%s", processor);
   free(processor);
   if (!SZ_SIMULATED)
-    sz_metadata_set(&task->metadata, "Cores-Per-Node", "%d", world->places[0].online_cores);
+    sz_metadata_set(&task->metadata, "Cores-Per-Node", "%d", world->places[0].hardware.cores);
 }
 
 /* The kernel runs for the whole turn, so that the last timings see a warm core. */

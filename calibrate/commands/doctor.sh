@@ -45,8 +45,8 @@ examine_benchmark() {
 try_launcher() (
   COMMAND='' HOSTS=()
   ! in_allocation || default_hosts
-  RANKS=2 RANK_HOSTS=("${HOSTS[@]:0:2}")
-  ((${#RANK_HOSTS[@]} != 1)) || RANK_HOSTS+=("${HOSTS[0]}")
+  HOSTS=("${HOSTS[@]:0:2}")
+  place_first_ranks
   choose_launcher "${SMPI_ZOO_LAUNCHER:-auto}"
   launcher_works || fail "${LAUNCHER[*]}: $PROBE_OUTCOME"
   echo "${LAUNCHER[*]} starts one world of two ranks"
@@ -66,6 +66,15 @@ examine_capture() {
   else
     gap capture "built without libpcap" "no packet counts for ping, and no --capture" \
       "install libpcap (Debian: libpcap-dev) and run make again"
+  fi
+}
+
+examine_hwloc() {
+  if grep -qx '# HWLOC = yes' "$SMPI_ZOO_LIB/build.sh"; then
+    present hwloc "the measured ranks are bound near the network card"
+  else
+    gap hwloc "built without it" "ranks are bound without regard to the network card" \
+      "install hwloc 2.1 or later (Debian: libhwloc-dev) and run make again"
   fi
 }
 
@@ -118,6 +127,7 @@ echo "smpi-zoo $VERSION in $(dirname -- "$SMPI_ZOO_BIN")"
 can_measure=true
 examine_benchmark && examine_launcher || can_measure=false
 examine_capture
+examine_hwloc
 examine_r
 examine_simgrid
 if has pandoc; then

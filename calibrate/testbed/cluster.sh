@@ -67,6 +67,8 @@ export PATH=$STATE:$SMPI_ZOO_BIN:$PATH
 export SMPI_ZOO_HOSTS=node1,node2
 ((count < 4)) || SMPI_ZOO_HOSTS+=,node3,node4
 export HYDRA_LAUNCHER=ssh HYDRA_LAUNCHER_EXEC=$STATE/on-node HYDRA_IFACE=eth0
+export I_MPI_HYDRA_BOOTSTRAP=ssh I_MPI_HYDRA_BOOTSTRAP_EXEC=$STATE/on-node I_MPI_HYDRA_IFACE=eth0
+export PRTE_MCA_plm_ssh_agent=$STATE/on-node PRTE_MCA_plm_ssh_no_tree_spawn=1
 export OMPI_MCA_plm_rsh_agent=$STATE/on-node OMPI_MCA_plm_rsh_no_tree_spawn=1
 export OMPI_MCA_pml=${OMPI_MCA_pml:-ob1} OMPI_MCA_btl=${OMPI_MCA_btl:-^openib,ofi,uct}
 export OMPI_MCA_btl_tcp_if_include=eth0 OMPI_MCA_oob_tcp_if_include=eth0

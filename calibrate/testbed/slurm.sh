@@ -35,7 +35,7 @@ CONFIGURATION
 echo CgroupPlugin=cgroup/v1 >"$STATE/cgroup.conf"
 
 # As on a real cluster, Hydra finds Slurm for itself in a job, and uses ssh outside one.
-unset HYDRA_LAUNCHER HYDRA_LAUNCHER_EXEC
+unset HYDRA_LAUNCHER HYDRA_LAUNCHER_EXEC I_MPI_HYDRA_BOOTSTRAP I_MPI_HYDRA_BOOTSTRAP_EXEC
 ln -s on-node /run/testbed/ssh
 export PMIX_MCA_gds=${PMIX_MCA_gds:-hash}
 

@@ -18,7 +18,7 @@ test_alone("in an allocation, srun and each MPI's mpiexec keep the order of the 
   expect_match(result$stderr, "with srun --mpi=pmi2, into pmi2")
   expect_match(result$stderr, "with srun --mpi=pmix, into pmix")
   for (campaign in file.path(folder, c("pmi2", "hydra", "pmix", "orte", "step", "outside"))) {
-    expect_identical(recorded_hosts(campaign)[1:6], paste0("node", c(3, 1, 4, 2, 3, 1)))
+    expect_identical(recorded_hosts(campaign), paste0("node", c(3, 1, 4, 2)))
   }
 })
 

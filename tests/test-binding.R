@@ -1,0 +1,79 @@
+# Where the ranks run: their cores and their hosts.
+
+CORES <- parallel::mcaffinity()[1:2] - 1
+ON_TWO_CORES <- paste("taskset -c", paste(CORES, collapse = ","))
+# So that the two count as cores even where they are hardware threads of one.
+FLAT_NODE <- c(HWLOC_SYNTHETIC = sprintf("core:%d pu:1", max(CORES) + 1))
+
+pinning <- function(campaign) strsplit(recorded(campaign, "Pinning"), "; ")[[1]]
+
+test_that("nodes of one kernel get different cores, unless crowded or bound by the user", {
+  folder <- scratch("session")
+  run <- paste(ON_TWO_CORES, BRIEF_RUN)
+  bind <- sprintf("exec taskset -c $((PMI_RANK ? %d : %d)) \"$@\"", CORES[1], CORES[2])
+  swapping <- paste("mpiexec.mpich -n 2 sh -c", shQuote(bind), "sh")
+  succeed(testbed_script(c("--nodes", 4), c(
+    paste(run, "--hosts node1,node2 -o own"), paste(run, "-o crowded"),
+    paste(run, "--hosts node1,node2 --launcher 'mpiexec.mpich -bind-to none' -o unbound"),
+    paste(run, "--launcher", shQuote(swapping), "-o given")
+  ), folder, env = FLAT_NODE))
+  campaigns <- file.path(folder, c("own", "crowded", "unbound", "given"))
+  expect_identical(
+    vapply(campaigns, recorded, "", "Binding", USE.NAMES = FALSE),
+    c("own-core", "crowded", "given", "given")
+  )
+  expect_identical(pinning(campaigns[1]), as.character(CORES))
+  expect_match(c(pinning(campaigns[2]), pinning(campaigns[3])), "^[0-9]+[-,][0-9]+$")
+  expect_identical(pinning(campaigns[4]), as.character(rev(CORES)))
+})
+
+test_that("a launcher that misses a host is named, and addresses are no miss", {
+  folder <- scratch("session")
+  result <- succeed(testbed_script(character(), c(
+    paste("!", BRIEF_RUN, "--launcher 'env ASKED={hosts} mpiexec.mpich -n 2' -o missed"),
+    paste(BRIEF_RUN, "--hosts 10.77.0.1,10.77.0.2 -o addresses")
+  ), folder))
+  expect_match(result$stderr, "the launcher missed node2: it put the ranks on node1, node1")
+  expect_identical(list.files(folder), "addresses")
+  expect_identical(recorded_hosts(file.path(folder, "addresses")), c("node1", "node2"))
+})
+
+# What a stand-in for a launcher is given, when each host claims three cores of its own kernel.
+launch_of <- function(name, version, ..., env = character()) {
+  launcher <- scratch(name)
+  writeLines(c(
+    "#!/bin/sh", "case $* in", paste0("--version) echo '", version, "' ;;"),
+    "*--cores*) printf 'cores: 3 one\\ncores: 4 other\\n' ;;", "*) echo \"WORDS $*\"; env ;;", "esac"
+  ), launcher)
+  Sys.chmod(launcher)
+  hosts <- c("--hosts", "localhost,127.0.0.1")
+  smpi_zoo("measure", hosts, "--launcher", launcher, ..., "-o", scratch(), env = env)$stderr
+}
+
+test_that("hosts with cores of their own get a rank for each, as many as the smallest has", {
+  expect_match(launch_of("mpiexec", "HYDRA"), "-hosts (localhost,127.0.0.1,?){3} -wdir / -n 6 ")
+  expect_match(launch_of("mpiexec", "HYDRA", "--only", "jumbo"), " -n 4 ")
+  expect_match(launch_of("mpiexec", "HYDRA", "--only", "ping"), " -n 2 ")
+})
+
+test_that("srun keeps the user's binding, but not an enclosing step's nor the job's GPUs", {
+  job <- c(SLURM_CPU_BIND = "map_cpu:3", SLURM_GPUS_PER_TASK = "1")
+  given <- launch_of("srun", "slurm", env = job)
+  expect_match(given, "\nSLURM_CPU_BIND=map_cpu:3\n")
+  expect_match(given, "--no-bind")
+  expect_no_match(given, "SLURM_GPUS_PER_TASK")
+  inherited <- launch_of("srun", "slurm", env = c(job, SLURM_CPU_BIND_TYPE = "map_cpu:"))
+  expect_match(inherited, "\nSLURM_CPU_BIND=none\n")
+  expect_no_match(inherited, "--no-bind")
+})
+
+test_that("Cray MPICH gets a choice of card that suits unbound ranks, unless the user has one", {
+  policy <- function(...) {
+    said <- launch_of("srun", "slurm", env = c(CRAY_MPICH_VERSION = "8.1.28", ...))
+    regmatches(said, regexpr("(?<=MPICH_OFI_NIC_POLICY=).*", said, perl = TRUE))
+  }
+  expect_identical(policy(), "BLOCK")
+  expect_identical(policy(MPICH_OFI_NIC_POLICY = "NUMA"), "BLOCK")
+  expect_identical(policy(MPICH_OFI_NIC_POLICY = "NUMA", SLURM_CPU_BIND = "cores"), "NUMA")
+  expect_identical(policy(MPICH_OFI_NIC_POLICY = "USER"), "USER")
+})
