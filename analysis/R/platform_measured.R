@@ -100,8 +100,14 @@ fit_loopback <- function(local, config) {
   wanted_s <- pmax(curve_time(local$pingpong, sizes), SHORTEST_TIME_S)
   as_link <- function(logs) list(latency_s = exp(logs[1]), bandwidth_bytes_per_s = exp(logs[2]))
   start <- log(c(wanted_s[1], max(sizes) / max(wanted_s)))
+  # The time is linear in the latency and in the time of a byte, so the tables are read only here.
+  time_on <- function(latency_s, rate) {
+    smpi_times(config, list(latency_s = latency_s, bandwidth_bytes_per_s = rate), sizes)$pingpong
+  }
+  fixed_s <- time_on(0, Inf)
+  terms <- cbind(time_on(1, Inf), time_on(0, 1)) - fixed_s
   as_link(stats::optim(start, function(logs) {
-    sum(abs(log(smpi_times(config, as_link(logs), sizes)$pingpong / wanted_s)))
+    sum(abs(log((fixed_s + terms %*% exp(logs * c(1, -1))) / wanted_s)))
   }, method = "L-BFGS-B", lower = start - 8, upper = start + 4)$par)
 }
 
