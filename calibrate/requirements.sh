@@ -46,6 +46,8 @@ long|command|qemu-aarch64|qemu-user
 test|command|NPmpich2|netpipe-mpich2
 long|command|hpcc|hpcc
 benchmark|command|hpcc|hpcc
+benchmark|command|lmp|lammps
+benchmark|command|gmx_mpi|gromacs
 benchmark|command|/usr/bin/time|time
 lint|command|clang-format|clang-format
 lint|command|clang-tidy|clang-tidy
