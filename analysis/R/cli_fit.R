@@ -4,9 +4,9 @@ fit_command <- function() {
     description = paste(
       sep = "\n",
       "Fits a model and exports it as a SimGrid platform. INPUT is a campaign; the output of",
-      "osu_latency, IMB PingPong or NetPIPE; platform-calibration's prefix, folder or zip archive;",
-      "or a plain table of sizes and times. Several inputs, or the campaigns in INPUT/runs/, are",
-      "pooled: the spread between them is shown, and a slow node or pair is named and left out."
+      "osu_latency, IMB, NetPIPE, perftest, fi_pingpong or SKaMPI; platform-calibration's prefix,",
+      "folder or zip archive; or a plain table of sizes and times. Several inputs, or the",
+      "campaigns in INPUT/runs/, are pooled: a slow node or pair is named and left out."
     ),
     options = c(list(option(
       c("-o", "--output"), "DIR",

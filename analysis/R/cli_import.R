@@ -8,6 +8,10 @@ import_flags <- function() {
       "--round-trip",
       action = "store_true", help = "a plain table's times are round trips, not one way"
     ),
+    optparse::make_option(
+      "--one-way",
+      action = "store_true", help = "they are one way, whatever a title or a rate suggests"
+    ),
     option("--columns", "SIZE,TIME", "a plain table's two columns, by number or name"),
     option("--runs", "LIST", "the runs to pool, such as 1,3 (default: those that agree)")
   )
@@ -19,6 +23,6 @@ parse_import_flags <- function(options) {
   }
   import_options(
     options[["time-unit"]], options[["size-unit"]], isTRUE(options[["round-trip"]]),
-    items("columns"), items("runs")
+    items("columns"), items("runs"), isTRUE(options[["one-way"]])
   )
 }

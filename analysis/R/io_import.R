@@ -4,11 +4,10 @@
 import_formats <- function() {
   list(
     "platform-calibration" = list(
-      recognises = function(path) length(calibration_prefixes(path)) > 0,
-      read = read_platform_calibration
+      recognises = is_calibration, read = read_platform_calibration
     ),
     "platform-calibration's zip archive" = list(recognises = is_zip, read = read_archive),
-    "OSU, IMB" = list(find_runs = find_suite_runs),
+    "OSU, IMB, perftest, libfabric, SKaMPI" = list(find_runs = find_suite_runs),
     NetPIPE = list(find_runs = find_netpipe_runs)
   )
 }
@@ -18,19 +17,20 @@ import_formats <- function() {
 #' What a file does not say by itself. An option that contradicts the file is an error.
 #'
 #' @param time_unit,size_unit The units of a plain table, such as `"us"` and `"KiB"`.
-#' @param round_trip Whether a plain table's times are round trips.
+#' @param round_trip,one_way Whether a plain table's times are round trips, or one way.
 #' @param columns The size's and the time's column in a plain table, by number or by name.
 #' @param runs The numbers of the runs to pool, counted from the top of the file.
 #' @return A list for [read_campaign()].
 #' @export
 import_options <- function(time_unit = NULL, size_unit = NULL, round_trip = FALSE, columns = NULL,
-                           runs = NULL) {
+                           runs = NULL, one_way = FALSE) {
+  if (isTRUE(round_trip) && isTRUE(one_way)) refuse_usage("--round-trip contradicts --one-way")
   if (!length(columns) %in% c(0, 2)) refuse_usage("--columns takes two columns: SIZE,TIME")
   if (!all(grepl("^[1-9][0-9]{0,5}$", runs))) refuse_usage("--runs takes numbers, such as 1,3")
   Filter(length, list(
     time_unit = unit_option(time_unit, "time"), size_unit = unit_option(size_unit, "size"),
     round_trip = if (isTRUE(round_trip)) TRUE, columns = as.character(columns),
-    runs = unique(as.integer(runs))
+    runs = unique(as.integer(runs)), one_way = if (isTRUE(one_way)) TRUE
   ))
 }
 
@@ -67,11 +67,17 @@ find_runs <- function(sheet, options) {
     ))
   }
   for (run in Filter(function(run) is.null(run$unfit), runs)) {
-    agrees <- c(time_unit = run$reading$time_unit, size_unit = "B")
+    trips <- run$reading$trips
+    agrees <- list(
+      time_unit = run$reading$time_unit, size_unit = "B", one_way = trips == 1,
+      round_trip = trips == 2
+    )
     stated <- options[setdiff(names(options), "runs")]
     refuse_options(
-      stated[!mapply(identical, stated, agrees[names(stated)]) %in% TRUE], sheet$path,
-      sprintf("is from %s, which gives bytes and one-way times in %s", run$name, agrees[1])
+      stated[!mapply(identical, stated, agrees[names(stated)]) %in% TRUE], sheet$path, sprintf(
+        "is from %s, which gives bytes and %s in %s", run$name,
+        c("one-way times", "round trips")[trips], agrees$time_unit
+      )
     )
   }
   runs[order(vapply(runs, `[[`, 1, "line"))]

@@ -1,26 +1,34 @@
 # What the columns of a table hold, from their names.
 
+SPREAD_WORDS <- paste0(
+  "\\b(min(imum)?|max(imum)?|best|worst|sd|std|stdd?ev|dev|var|variance|err(ors?)?|ci|tail|total|",
+  "sum|[pq][0-9]+|percentile|quantile|iqr|jitter)\\b"
+)
+
 COLUMN_WORDS <- c(
-  rate = "/ ?s(ec(ond)?)?\\b|\\bper s|[a-z]ps\\b|\\b(bandwidth|bw|throughput|rate)\\b",
-  # A spread, a bound or a date is not the time of a message.
-  other = paste0(
-    "\\b(min(imum)?|max(imum)?|best|worst|sd|std|stdd?ev|dev|var|variance|err(or)?|ci|tail|total|",
-    "p[0-9]+|start|end|stamp|timestamp|date|comm|world|window)\\b"
+  rate = paste0(
+    "/ ?s(ec(ond)?)?\\b|\\bper s|(b|bit|byte|\\b[kmg]?[opt])ps\\b|",
+    "\\b(bandwidth|bw|throughput|rate)\\b"
   ),
+  # A spread, a bound or a date is not the time of a message.
+  other = paste0(SPREAD_WORDS, "|\\b(start|end|stamp|timestamp|date|comm|world|window)\\b"),
   time = paste0(
     "\\b(time|t|latency|lat|duration|delay|elapsed|rtt|trip|roundtrip|way|",
-    "mean|avg|average|median)\\b"
+    "mean|avg|average|median|typical)\\b"
   ),
   size = "\\b((msg|message|buf)?(size|len|length)|payload|n?bytes?)\\b"
 )
 
-OTHER_OPERATIONS <- paste0(
-  "(?i)\\b(i?all ?(reduce|gather|to ?all)v?|i?bcast|broadcast|i?reduce|gatherv?|scatterv?|barrier|",
-  "ping ?ping|sendrecv|osu (bi)?bw)\\b"
+# Among several times, these narrow the choice, in this order.
+BEST_TIMES <- c(
+  "\\b(mean|avg|average)\\b", "(/|\\bper) ?(xfer|msg|message|iter|op)", "\\b(median|typical)\\b",
+  "\\b(one ?way|half)\\b"
 )
 
 column_words <- function(names) {
-  tolower(gsub("[^A-Za-z0-9/?]+", " ", gsub("([a-z]{3})([A-Z])", "\\1 \\2", names)))
+  words <- tolower(gsub("[^A-Za-z0-9/?]+", " ", gsub("([a-z]{3})([A-Z])", "\\1 \\2", names)))
+  glued <- "\\b((t|time|lat)(?=(min|max|avg|mean)\\b)|(min|max|avg|mean)(?=time|lat))"
+  gsub(glued, "\\1 ", words, perl = TRUE)
 }
 
 # The last word of a name that is a unit, or NA. One letter alone is more likely a symbol.
@@ -64,8 +72,10 @@ choose_columns <- function(names, path) {
   }
   roles <- column_roles(names)
   times <- which(roles == "time")
-  means <- times[grepl("\\b(mean|avg|average)\\b", column_words(names[times]))]
-  if (length(means) == 1) times <- means
+  for (pattern in BEST_TIMES) {
+    best <- times[grepl(pattern, column_words(names[times]))]
+    if (length(best)) times <- best
+  }
   if (sum(roles == "size") == 1 && length(times) == 1) {
     return(c(which(roles == "size"), times))
   }

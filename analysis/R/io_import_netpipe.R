@@ -8,7 +8,7 @@ NETPIPE_FILES <- list(
 )
 
 NETPIPE_PROGRESS <- paste0(
-  "^\\s*(?:[0-9]+:)?\\s*([0-9.]+)\\s*(bytes|[KMG]?B)\\s+[0-9]+ times -->",
+  "(?i)^\\s*(?:[0-9]+:)?\\s*([0-9.]+)\\s*(bytes|[KMG]?B)\\s+[0-9]+ times -->",
   "(?:.* in\\s+([0-9.]+)\\s*([num]?secs?)\\b)?.*"
 )
 
@@ -68,7 +68,7 @@ read_netpipe_file <- function(version, table) {
 }
 
 read_netpipe_progress <- function(lines) {
-  at <- grep("times -->", lines, fixed = TRUE)
+  at <- grep("(?i)times -->", lines, perl = TRUE)
   at <- at[grepl(NETPIPE_PROGRESS, lines[at], perl = TRUE)]
   if (!length(at)) {
     return(NULL)
@@ -79,7 +79,7 @@ read_netpipe_progress <- function(lines) {
     size_bytes = round(parse_numbers(field(1), ".") * unit_scale(unit_named(field(2), "size"))),
     time_s = parse_numbers(field(3), ".") * unit_scale(unit_named(field(4), "time"))
   )
-  notices <- grep(NETPIPE_OTHER_MODES, lines, perl = TRUE)
+  notices <- grep(NETPIPE_OTHER_MODES, lines, ignore.case = TRUE)
   lapply(netpipe_runs(new_run("NetPIPE", at[1], rows)), function(run) {
     if (any(notices < run$line & notices > max(at[at < run$line], 0))) {
       run$unfit <- "other_mode"

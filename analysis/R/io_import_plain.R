@@ -27,58 +27,46 @@ require_units <- function(units, names, cells, path) {
   }
 }
 
-plain_trips <- function(name, options, path) {
-  words <- column_words(name)
-  is_one_way <- grepl("\\b(one ?way|half)\\b|/ ?2\\b", words)
-  if (is_one_way && isTRUE(options$round_trip)) {
-    refuse_usage("--round-trip contradicts the column '%s' of %s", excerpt(name), path)
-  }
-  1 + (isTRUE(options$round_trip) || !is_one_way && grepl("\\b(rtt|round ?trip)\\b", words))
+# A unit of time that a title gives, as in "times in microseconds", or NA.
+titled_unit <- function(table) {
+  pattern <- sprintf("(?i)(?:\\bin |[[(])\\K(%s)\\b(?!/)", ANY_UNIT)
+  titles <- as_words(utils::tail(table$above, 6))
+  if (any(nzchar(table$names))) titles <- utils::head(titles, -1)
+  units <- unit_named(unlist(regmatches(titles, gregexpr(pattern, titles, perl = TRUE))), "time")
+  units <- unique(units[!is.na(units)])
+  if (length(units) == 1) units else NA
 }
 
-# A rate beside the times is a second witness of the units.
-require_matching_rate <- function(rows, names, cells, path) {
-  pattern <- "^.*\\b([kmg])i?(b|bytes?|bits?)(/s|ps| per s).*$"
-  column <- grep(pattern, column_words(names))[1]
-  if (is.na(column)) {
-    return()
-  }
-  prefix <- match(sub(pattern, "\\1", column_words(names[column])), c("k", "m", "g"))
-  rate <- parse_numbers(cells[, column]) * 1000^prefix
-  ratio <- median((rows$size_bytes / rows$time_s / rate)[rate > 0], na.rm = TRUE)
-  # Bits or bytes, and one trip or two, are too often mislabelled to tell.
-  if (isTRUE(ratio > 30 || ratio < 1 / 30)) {
-    refuse(
-      "%s: a unit is wrong, since size / time is %s times the column '%s'", path,
-      three_digits(ratio), excerpt(names[column])
-    )
-  }
-}
-
-# A column of a few words, such as a library or an operation, labels runs of their own.
-run_labels <- function(cells, size_bytes) {
-  is_label <- apply(cells, 2, function(column) {
-    words <- unique(column)
-    length(words) <= length(column) / FEWEST_TABLE_SIZES && !any(grepl(NUMBER_CELL, words)) &&
-      min(tapply(size_bytes, column, data.table::uniqueN)) >= FEWEST_TABLE_SIZES
-  })
-  if (any(is_label)) do.call(paste, as.data.frame(cells)[is_label]) else character(nrow(cells))
-}
-
-plain_run <- function(rows, label, context, reading) {
-  run <- new_run(trimws(paste("table", excerpt(label))), rows$line[1], rows, reading)
-  words <- column_words(c(label, context))
-  other <- regmatches(words, regexpr(OTHER_OPERATIONS, words, perl = TRUE))
-  if (length(other) && !any(grepl("ping ?pong|osu latency", words))) {
-    run$unfit <- c("names_other", other[1])
-  }
-  descents <- sum(diff(rows$size_bytes) < 0, na.rm = TRUE)
-  is_in_order <- descents * FEWEST_TABLE_SIZES < sum(diff(rows$size_bytes) > 0, na.rm = TRUE)
+# Rows in order of size start a new run where the size falls. Shuffled ones are one run.
+ordered_runs <- function(run) {
+  steps <- diff(run$rows$size_bytes)
+  descents <- sum(steps < 0, na.rm = TRUE)
+  is_in_order <- descents * FEWEST_TABLE_SIZES < sum(steps > 0, na.rm = TRUE)
   if (is_in_order && descents < MOST_RUNS) split_at_restarts(run) else list(run)
 }
 
+plain_runs <- function(table, columns, rows, reading, trips) {
+  groups <- group_rows(table, columns, rows)
+  labels <- vapply(groups, `[[`, "", "label")
+  has_pingpong <- length(speaks_of(PINGPONG_WORDS, labels)) > 0
+  if (has_pingpong && is.na(trips$count) && length(speaks_of(SINGLE_CALLS, labels))) {
+    refuse(
+      "%s times several operations (%s), and does not say what a ping-pong's time is: pass %s",
+      table$path, list_some(excerpt(labels)), "--round-trip or --one-way"
+    )
+  }
+  unlist(recursive = FALSE, lapply(groups, function(group) {
+    label <- trimws(paste(c(table$label, group$label), collapse = " "))
+    run <- new_run(
+      trimws(paste("table", excerpt(label))), group$rows$line[1], group$rows, reading,
+      unfit = other_subject(group, table, table$names[columns[2]], has_pingpong),
+      caveat = crowd_caveat(group, table), label = label, findings = trips$findings
+    )
+    ordered_runs(run)
+  }))
+}
+
 read_plain_table <- function(table, options) {
-  cells <- table$cells
   names <- table$names
   path <- table$path
   if (all(names(ZOO_COLUMNS) %in% names)) {
@@ -93,27 +81,27 @@ read_plain_table <- function(table, options) {
     size = stated_unit(names[columns[1]], "size", options, path),
     time = stated_unit(names[columns[2]], "time", options, path)
   )
-  require_units(units, names[columns], cells[, columns, drop = FALSE], path)
-  trips <- plain_trips(names[columns[2]], options, path)
+  if (is.na(units[["time"]])) units[["time"]] <- titled_unit(table)
+  require_units(units, names[columns], table$cells[, columns, drop = FALSE], path)
   size_unit <- if (is.na(units[["size"]])) "B" else units[["size"]]
   rows <- table_rows(table, columns, size_unit, units[["time"]])
-  rows$time_s <- rows$time_s / trips
-  require_matching_rate(rows, names, cells, path)
-  reading <- new_reading(units[["time"]], units[["size"]], trips)
-  labels <- run_labels(cells, rows$size_bytes)
-  require_few_runs(data.table::uniqueN(labels))
-  parts <- split(rows, factor(labels, unique(labels)))
-  context <- utils::tail(table$above, 4)
-  runs <- Map(plain_run, parts, names(parts), MoreArgs = list(context, reading))
-  unlist(unname(runs), recursive = FALSE)
+  # A spreadsheet's last row may sum up the others.
+  if (any(tolower(table$cells[nrow(rows), ]) %in% c("total", "sum"))) rows$time_s[nrow(rows)] <- NA
+  trips <- table_trips(table, names[columns[2]], rows, options)
+  reading <- new_reading(units[["time"]], units[["size"]], max(trips$count, 1, na.rm = TRUE))
+  rows$time_s <- rows$time_s / reading$trips
+  plain_runs(table, columns, rows, reading, trips)
 }
 
 # A table that cannot be read is left out, unless none can.
 find_plain_runs <- function(sheet, options) {
-  if (sum(sheet$is_row) < 2) {
+  tables <- if (sum(sheet$is_row) > 1) find_tables(sheet, wanted = options$columns)
+  has_header <- any(vapply(tables, function(table) all(nzchar(table$names)), TRUE))
+  labelled <- find_labelled_tables(sheet, has_header)
+  if (length(labelled)) tables <- labelled
+  if (!length(tables)) {
     return(NULL)
   }
-  tables <- find_tables(sheet, wanted = options$columns)
   results <- lapply(tables, function(table) {
     tryCatch(read_plain_table(table, options), smpizoo_error = identity)
   })

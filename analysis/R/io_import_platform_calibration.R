@@ -1,7 +1,12 @@
 # platform-calibration writes PREFIX_{PingPong,Isend,Recv,Iprobe,Test,Wtime}.csv, without headers.
 
 CALIBRATION_SUFFIX <- "_(PingPong|Isend|Recv|Iprobe|Test|Wtime)[.]csv$"
-CALIBRATION_WTIME_CALLS <- 1e7
+
+# One version of the tool times ten million calls of MPI_Wtime in a row, another each call. One call
+# takes from a nanosecond to a tenth of a millisecond, so a duration tells which.
+wtime_calls <- function(duration_s) {
+  c(1, NA, 1e7)[findInterval(median(duration_s), c(0, 1e-4, 1e-2))]
+}
 
 calibration_files <- function(folder) list.files(folder, CALIBRATION_SUFFIX, ignore.case = TRUE)
 
@@ -15,6 +20,19 @@ calibration_prefixes <- function(path) {
     return(file.path(dirname(path), beside[1]))
   }
   file.path(path, unique(calibration_prefix(calibration_files(path))))
+}
+
+# Anyone may name a table lab_pingpong.csv. The tool's own rows start with the name of a call.
+is_calibration <- function(path) {
+  if (!length(calibration_prefixes(path))) {
+    return(FALSE)
+  }
+  if (!utils::file_test("-f", path)) {
+    return(TRUE)
+  }
+  require_file(path)
+  first_cells <- peek_cells(path, 0, 2e4)$cells[, 1]
+  any(grepl("^mpi_(i?send|recv|iprobe|test|wtime)$", tolower(first_cells)))
 }
 
 calibration_path <- function(prefix, name) {
@@ -54,7 +72,11 @@ read_calibration_calls <- function(prefix) {
   paths <- vapply(names, calibration_path, "", prefix = prefix)
   tables <- lapply(names(names)[file.exists(paths)], function(call) {
     rows <- read_calibration_rows(paths[[call]], paste0("MPI_", names[[call]]))
-    count <- if (call == "wtime") CALIBRATION_WTIME_CALLS else 1
+    count <- if (call == "wtime") wtime_calls(rows$duration_s) else 1
+    if (is.na(count)) {
+      caution("left out %s: its times are neither of one call nor of 10^7", paths[[call]])
+      return(NULL)
+    }
     data.frame(call, count, rows[c("start_s", "duration_s")])
   })
   bind_rows(c(list(no_calls()), tables))

@@ -84,6 +84,21 @@ range_caveats <- function(table) {
   )
 }
 
+# The ratio across an empty gap in the times of one size, with a fifth of the rows or more on each
+# side. It is the median over the small, the middle or the large sizes, whichever is widest.
+population_gap <- function(rows) {
+  bins <- split(log(rows$time_s), round(8 * log2(rows$size_bytes + 1)))
+  gaps <- vapply(bins[lengths(bins) > 1], function(times) {
+    below <- seq_along(times[-1]) / length(times)
+    max(diff(sort(times))[below >= 0.2 & below <= 0.8])
+  }, 1)
+  if (length(gaps) < FEWEST_TABLE_SIZES) {
+    return(1)
+  }
+  parts <- clamp(length(gaps) %/% FEWEST_TABLE_SIZES, 1, 3)
+  exp(max(tapply(gaps, ceiling(parts * seq_along(gaps) / length(gaps)), median)))
+}
+
 # Refuses what cannot be a ping-pong, and returns the doubts about what can.
 table_caveats <- function(rows, path, readings) {
   table <- by_size(rows)

@@ -4,6 +4,14 @@
 # such as inside a node and between two.
 RUN_SPREAD <- c(notable = 1.25, largest = 2)
 
+# Runs that the file itself tells apart, by a column of hosts for example, must be closer.
+LABELLED_SPREAD <- c(notable = 1.05, largest = 1.25)
+
+are_labelled <- function(runs) {
+  labels <- vapply(runs, `[[`, "", "label")
+  data.table::uniqueN(gsub("(?i)\\b(run|launch|job)\\S* [0-9]+", "", labels, perl = TRUE)) > 1
+}
+
 name_run <- function(run) sprintf("%s at line %.0f", run$name, run$line)
 
 usable_rows <- function(run) run$rows[is_usable_row(run$rows), ]
@@ -21,14 +29,17 @@ run_ratios <- function(runs) {
     return(matrix(1))
   }
   tables <- lapply(runs, function(run) by_size(usable_rows(run)))
-  all <- bind_rows(tables)
-  common <- by_size(all[all$size_bytes %in% all$size_bytes[duplicated(all$size_bytes)], ])
-  offsets <- vapply(tables, function(table) {
-    place <- match(table$size_bytes, common$size_bytes)
-    offset <- log(table$time_s / common$time_s[place])
-    third <- ceiling(3 * place / nrow(common))
-    vapply(1:3, function(part) median(offset[third %in% part]), 1)
-  }, numeric(3))
+  sizes <- sort(unique(unlist(lapply(tables, `[[`, "size_bytes"))))
+  sizes <- sizes[unique(round(seq(1, length(sizes), length.out = 90)))]
+  times <- do.call(cbind, lapply(tables, function(table) {
+    if (nrow(table) == 1) table <- table[c(1, 1), ]
+    log(stats::approx(table$size_bytes, table$time_s, sizes, ties = "ordered")$y)
+  }))
+  times <- times[rowSums(!is.na(times)) > 1, , drop = FALSE]
+  third <- ceiling(3 * seq_len(nrow(times)) / nrow(times))
+  offsets <- apply(times - apply(times, 1, median, na.rm = TRUE), 2, function(offset) {
+    vapply(1:3, function(part) median(offset[third == part], na.rm = TRUE), 1)
+  })
   ratios <- exp(as.matrix(stats::dist(t(offsets), "maximum")))
   replace(ratios, is.na(ratios), 1)
 }
@@ -43,9 +54,11 @@ is_kept <- function(runs) vapply(runs, function(run) is.null(run$left), TRUE)
 
 keep_agreeing <- function(runs, path) {
   kept <- which(is_kept(runs))
-  agrees <- run_ratios(runs[kept]) <= RUN_SPREAD[["largest"]]
+  ratios <- run_ratios(runs[kept])
+  agrees <- ratios <= RUN_SPREAD[["largest"]]
   majority <- agrees[which.max(rowSums(agrees)), ]
-  if (mean(majority) <= 0.5) {
+  are_distinct <- are_labelled(runs[kept]) && max(ratios) > LABELLED_SPREAD[["largest"]]
+  if (mean(majority) <= 0.5 || are_distinct) {
     refuse(
       "%s holds runs that differ too much to be of one network: %s. Choose with --runs", path,
       list_some(vapply(runs[kept], describe_run, ""))
@@ -109,7 +122,21 @@ sound_rows <- function(runs, path) {
 
 spread_caveat <- function(runs) {
   spread <- max(run_ratios(runs))
-  if (spread > RUN_SPREAD[["notable"]]) finding("runs_spread", "doubt", factor = spread)
+  limits <- if (are_labelled(runs)) LABELLED_SPREAD else RUN_SPREAD
+  if (spread > limits[["notable"]]) finding("runs_spread", "doubt", factor = spread)
+}
+
+# Two things may also be mixed with nothing to tell their rows apart.
+population_caveat <- function(run, path, is_wanted) {
+  gap <- population_gap(usable_rows(run))
+  if (gap > RUN_SPREAD[["largest"]] && !is_wanted) {
+    refuse(
+      "%s: %s has two populations of times at one size, a factor of %.1f apart. %s, or pass %s",
+      path, name_run(run), gap, "Add a column that tells them apart",
+      sprintf("--runs %d if they are the noise of one network", run$number)
+    )
+  }
+  if (gap > RUN_SPREAD[["notable"]]) finding("two_populations", "doubt", factor = gap)
 }
 
 pooled_campaign <- function(runs, path, wanted) {
@@ -118,6 +145,9 @@ pooled_campaign <- function(runs, path, wanted) {
   used <- runs[is_kept(runs)]
   rows <- sound_rows(used, path)
   readings <- unique(bind_rows(lapply(used, `[[`, "reading")))
+  doubts <- do.call(c, lapply(used, function(run) {
+    c(run$caveat, run$findings, population_caveat(run, path, length(wanted) > 0))
+  }))
   findings <- c(
     runs_finding(
       "runs_used", used,
@@ -125,7 +155,7 @@ pooled_campaign <- function(runs, path, wanted) {
       readings = as.list(readings)
     ),
     left_out_findings(runs[!is_kept(runs)]), table_caveats(rows, path, readings),
-    unique(do.call(c, lapply(used, `[[`, "caveat"))), spread_caveat(used)
+    doubts[!duplicated(finding_codes(doubts))], spread_caveat(used)
   )
   is_summary <- data.table::uniqueN(rows$size_bytes) <= MOST_SUMMARY_SIZES
   zoo <- data.frame(

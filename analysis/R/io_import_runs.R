@@ -7,7 +7,9 @@ UNFIT_REASONS <- c(
   exchange = "it times an exchange or a collective, not a message and its answer",
   both_ways = "it sent in both directions at once",
   other_mode = "it streamed, or sent in both directions at once",
-  names_other = "it speaks of %s, not of a message and its answer",
+  fetches = "it times a request and the data that comes back, not a message and its answer",
+  speaks_of_other = "it speaks of %s, not of a message and its answer",
+  named_other = "the file's name speaks of %s. If it is a ping-pong, say so in its name or a title",
   unreadable = "%s"
 )
 
@@ -20,12 +22,13 @@ new_reading <- function(time_unit = "us", size_unit = "B", trips = 1, best_trial
 
 # `rows` has line, size_bytes and time_s (one way), with NA in what could not be read. `unfit` is a
 # name of UNFIT_REASONS, and its detail. A run with a `caveat`, which is a finding, serves only
-# where there is no plain ping-pong.
+# where there is no plain ping-pong; its other `findings` do not rank it. Runs whose `label` differs
+# are said by the file to be of different things.
 new_run <- function(name, line, rows = no_rows(), reading = new_reading(), unfit = NULL,
-                    caveat = NULL) {
+                    caveat = NULL, label = "", findings = NULL) {
   list(
     name = name, line = as.numeric(line), rows = rows, reading = reading, unfit = unfit,
-    caveat = caveat
+    caveat = caveat, label = label, findings = findings
   )
 }
 

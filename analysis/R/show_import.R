@@ -48,12 +48,35 @@ import_doubts <- function() {
   list(
     runs_spread = \(found) {
       sprintf(
-        "the pooled runs differ by up to a factor of %.1f: --runs chooses among them", found$factor
+        "the pooled runs differ by up to a factor of %s: --runs chooses among them",
+        three_digits(found$factor)
       )
     },
     several_pairs = \(found) {
       pairs <- found$pairs %||% "several"
       sprintf("%s pairs ran at once, so the times may include their contention", pairs)
+    },
+    many_ranks = \(found) {
+      sprintf("%d ranks took part: if several pairs ran at once, they contended", found$ranks)
+    },
+    two_populations = \(found) {
+      sprintf(
+        "the times of one size form two populations, a factor of %s apart: %s",
+        three_digits(found$factor), "if they are of two things, add a column that tells them apart"
+      )
+    },
+    round_trips_inferred = \(found) {
+      why <- c(title = "a title speaks of them", rate = "the rate is twice size / time")
+      sprintf(
+        "the times were taken as round trips, since %s: --round-trip or --one-way settles it",
+        why[found$witness]
+      )
+    },
+    rate_disagrees = \(found) {
+      sprintf(
+        "the rate column is %s times size / time: check that the time is of one message, alone",
+        three_digits(found$factor)
+      )
     },
     gpu_buffers = \(found) "the buffers may have been in a GPU's memory",
     other_calls = \(found) sprintf("%s were timed, not MPI_Send and MPI_Recv", found$calls),

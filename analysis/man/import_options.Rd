@@ -9,13 +9,14 @@ import_options(
   size_unit = NULL,
   round_trip = FALSE,
   columns = NULL,
-  runs = NULL
+  runs = NULL,
+  one_way = FALSE
 )
 }
 \arguments{
 \item{time_unit, size_unit}{The units of a plain table, such as \code{"us"} and \code{"KiB"}.}
 
-\item{round_trip}{Whether a plain table's times are round trips.}
+\item{round_trip, one_way}{Whether a plain table's times are round trips, or one way.}
 
 \item{columns}{The size's and the time's column in a plain table, by number or by name.}
 

@@ -62,3 +62,49 @@ expect_planted_table <- function(campaign, rows = length(TABLE_SIZES), scale = 1
   expect_equal(nrow(campaign$zoo), rows)
   expect_lt(table_misread(campaign, scale), 0.005)
 }
+
+# Each supported form of table, as a function of the one-way times at TABLE_SIZES.
+table_forms <- function(sizes = TABLE_SIZES) {
+  form <- function(above, row, ...) c(above, sprintf(row, sizes, ...))
+  list(
+    osu = \(us) {
+      form(c("# OSU MPI Latency Test v7.4", "# Size    Avg Latency(us)"), "%-9.0f %9.2f", us)
+    },
+    imb = \(us) {
+      above <- c("# Benchmarking PingPong", "# #processes = 2", "  #bytes #repetitions   t[usec]")
+      form(above, "%9.0f  1000 %9.2f", us)
+    },
+    netpipe_3 = \(us) form(NULL, "%8.0f %f %12.8f", 8e6 * sizes / us / 2^20, us / 1e6),
+    netpipe_5 = \(us) form(NULL, "%1$9.0f %2$9.3f %2$9.3f %2$9.3f %3$7.2f", 8e-3 * sizes / us, us),
+    perftest = \(us) {
+      above <- c(
+        "        Send Latency Test", " Mtu   : 4096[B]",
+        " #bytes #iterations  t_min[usec]  t_avg[usec]  99% percentile[usec]"
+      )
+      form(above, " %-7.0f 1000   0.50 \t %.2f \t\t%.2f", us, 3 * us)
+    },
+    libfabric = \(us) {
+      header <- "bytes   #sent   #ack     total       time     MB/sec    usec/xfer"
+      form(header, "%-8.0f 10k   =10k   1.2m   %.2fs   %.2f   %.2f", us / 50, sizes / us, us)
+    },
+    skampi = \(us) {
+      form("begin result \"Pingpong_Send_Recv\"", "count= %1$8.0f %1$8.0f %2$9.2f 0.1 80", 2 * us)
+    },
+    plain = \(us) form("size_bytes  time_us", "%.0f  %.4f", us),
+    statistics = \(us) {
+      header <- "bytes  iterations  min_time_s  median_time_s  avg_time_s  stddev_s"
+      form(header, "%.0f  100  %e  %e  %e  1e-8", us / 2e6, us / 1.2e6, us / 1e6)
+    },
+    titled_round_trip = \(us) {
+      form(c("# Round-trip times in microseconds", "bytes  time"), "%.0f  %.4f", 2 * us)
+    },
+    rated_round_trip = \(us) {
+      form("bytes  time_us  Mbit/s", "%.0f  %.4f  %.4f", 2 * us, 8 * sizes / us)
+    },
+    labelled = \(us) {
+      form(NULL, "Size (B): %8.0f  Time (s): %.9f  Rate (GB/s): %f", us / 1e6, sizes / us / 1e3)
+    },
+    sentences = \(us) form(NULL, "%.0f bytes took %.2f usec for the round trip", 2 * us),
+    dated = \(us) paste("2024-03-05T11:02:00.123+01:00", form("bytes  time_us", "%.0f  %.4f", us))
+  )
+}
