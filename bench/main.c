@@ -107,7 +107,7 @@ static void print_cores(void) {
   printf("cores: %d %s\n", sz_count_cores(&allowed), kernel);
 }
 
-/* For `validate`: --replay-flows FILE, or --replay-kernel. */
+/* For `validate`: --replay-flows FILE, or --replay-computing. */
 static int replay(int argc, char **argv) {
   struct sz_run run = {0};
   MPI_Init(&argc, &argv);
@@ -116,7 +116,7 @@ static int replay(int argc, char **argv) {
   if (argc == 3)
     sz_replay_flows(&run, argv[2]);
   else
-    sz_replay_kernel(&run);
+    sz_replay_computing(&run);
   MPI_Barrier(sz_comm);
   if (run.world.rank == 0)
     puts("done"); /* a deadlock ends with status 0 too */
@@ -127,7 +127,7 @@ static int replay(int argc, char **argv) {
 
 int main(int argc, char **argv) {
   if (SZ_SIMULATED && argc > 1 &&
-      strcmp(argv[1], argc == 3 ? "--replay-flows" : "--replay-kernel") == 0)
+      strcmp(argv[1], argc == 3 ? "--replay-flows" : "--replay-computing") == 0)
     return replay(argc, argv);
   struct sz_run run = {0};
   char *problem = sz_options_parse(&run.options, argc, argv);

@@ -56,5 +56,7 @@ test_that("on taurus the 10th, 50th and 90th percentiles are within 10% in each 
   validation <- smpizoo::validate(smpizoo::read_campaign(campaign), platform = library)
   expect_identical(nrow(validation$noise), 18L)
   expect_lt(max(abs(validation$noise$error)), 0.1)
-  expect_identical(validation$verdict, "good")
+  # Its sends overlap their receives, and a row is never better than its error.
+  expect_identical(validation$verdict, "usable")
+  expect_match(validation$reasons, "overlap with its receive")
 })

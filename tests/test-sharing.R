@@ -47,14 +47,15 @@ test_that("a limiter and a loopback come back, and wrong sharing is called bad",
   expect_match(export$said, "no interference")
   expect_match(export$said, "Two elephants split 50/50")
   expect_same_rates(export$folder, truth, list(c(1, 2, 2, 1), c(1, 2, 1, 3, 4, 4)))
-  expect_match(succeed(smpi_zoo("validate", export$folder))$stdout, "Verdict: good")
+  succeed(smpi_zoo("validate", export$folder))
+  expect_match(smpizoo::read_validation(export$folder)$reasons, "lacks a second curve inside")
   expect_lt(max(abs(read_result(export$folder, "validation-patterns.csv")$error)), 0.05)
 
   narrowed <- shared_network(cluster("all", "1-4", 'sharing_policy="SHARED"'))
   duplex <- calibrated(shared_network(cluster("all", "1-4")))$folder
   judged <- smpi_zoo("validate", duplex, "--platform", file.path(narrowed, "platform.xml"))
   expect_identical(judged$status, 1L)
-  expect_match(judged$stdout, "several patterns: exchange")
+  expect_match(judged$stdout, "the link used in both directions from \\S+ to \\S+ is off")
 })
 
 test_that("a trunk is found whatever the order of the hosts", {

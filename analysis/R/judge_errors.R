@@ -30,12 +30,27 @@ held_out_noise <- function(rows) {
 # misses, plus 3.5 standard deviations. Both include the fit's own uncertainty.
 chance_factor <- function(cells) 0.9 + 2.35 / sqrt(cells)
 
+# A narrow range can be far off while its decade's mean is not, as beside a wrong threshold. Gives
+# the size and the error of the worst cell that surely misses by a factor of two; else NA.
+wild_cell <- function(rows, cell, noise) {
+  medians <- function(values) as.vector(tapply(values, cell, median))
+  miss <- medians(log(rows$explained_s / rows$time_s))
+  counts <- tabulate(cell)
+  sure <- (abs(miss) - 3 * noise / sqrt(counts)) * (counts >= FEWEST_PER_CELL)
+  worst <- if (max(sure) > log(2)) which.max(sure) else NA_integer_
+  data.frame(
+    wild_bytes = medians(rows$size_bytes)[worst],
+    wild_error = expm1(medians(log(rows$simulated_s / rows$time_s))[worst])
+  )
+}
+
 # `rows` are of one operation and one decade, sorted by size.
 range_errors <- function(rows, noise = held_out_noise(rows)) {
   cell <- cells_of(rows$size_bytes)
   share <- tabulate(cell) / length(cell)
   cell_means <- function(values) pmax(as.vector(tapply(values, cell, mean)), 1e-6)
   misses <- function(predicted_s) -log(cell_means(rows$time_s / predicted_s))
+  distance <- function(one_s, other_s) expm1(mean(abs(log(one_s / other_s))))
   scatter <- sum(share * noise / sqrt(tabulate(cell)))
   data.frame(
     observations = nrow(rows),
@@ -43,8 +58,11 @@ range_errors <- function(rows, noise = held_out_noise(rows)) {
     bias = expm1(sum(share * misses(rows$simulated_s))),
     scatter,
     allowance = scatter * chance_factor(max(cell)),
-    beyond_smpi = expm1(mean(abs(log(rows$expressible_s / rows$model_s)))),
-    default_error = expm1(sum(share * abs(misses(rows$default_s))))
+    beyond_smpi = distance(rows$expressible_s, rows$model_s),
+    unexplained = expm1(sum(share * abs(misses(rows$explained_s)))),
+    off_model = distance(rows$explained_s, rows$target_s),
+    cause = rows$cause[which.max(abs(log(rows$simulated_s / rows$explained_s)))],
+    wild_cell(rows, cell, noise)
   )
 }
 

@@ -1,51 +1,84 @@
-# Measured patterns against the same code's times in SimGrid.
+# The trial of the patterns, which are never fitted.
 
 PATTERN_KEYS <- c("pattern", "ranks", "size_bytes")
 
-# Among fewer samples a stall cannot be told from a second mode, and the median stands in.
-FEWEST_FOR_MEAN <- 12
+# The mean error of each kind, in a good platform.
+GOOD_PATTERN_MEANS <- c("point-to-point" = 0.15, collective = 0.30)
+
+# From here on the links decide a pattern's time, even where the ranks lacked cores.
+LARGE_PATTERN_BYTES <- 2e5
+
+times_the_scheduler <- function(rows) rows$is_crowded & rows$size_bytes < LARGE_PATTERN_BYTES
 
 pattern_key <- function(rows) do.call(paste, rows[PATTERN_KEYS])
 
-# The time of one step, for each pattern and size. `scatter` is the mean's standard error.
+# The time of one step, for each pattern and size.
 pattern_times <- function(campaign) {
   samples <- campaign$patterns
   samples <- samples[order(samples$pattern, samples$ranks, samples$size_bytes), ]
   step_s <- (samples$duration_s - timer_cost(campaign, "patterns")) / samples$steps
   key <- pattern_key(samples)
-  typical <- lapply(split(step_s, factor(key, unique(key))), function(times) {
-    times[inside_fences(times / max(median(times), SHORTEST_TIME_S))]
-  })
   rows <- samples[!duplicated(key), PATTERN_KEYS]
   data.frame(
-    pattern = as.character(rows$pattern), rows[-1], samples = lengths(typical),
-    measured_s = vapply(typical, function(times) {
-      if (length(times) < FEWEST_FOR_MEAN) median(times) else mean(times)
-    }, 1),
-    scatter = vapply(typical, \(times) stats::sd(times) / mean(times) / sqrt(length(times)), 1),
+    pattern = as.character(rows$pattern), rows[-1],
+    typical_times(split(step_s, factor(key, unique(key)))),
     row.names = NULL
   )
 }
 
 # NA for the patterns of four ranks, if the platform has no hosts for them.
-replay_patterns <- function(platform, hosts, rows) {
+replay_patterns <- function(rows, platform, hosts) {
   ranks <- if (anyNA(hosts[seq_len(max(rows$ranks))])) 2 else max(rows$ranks)
   simulated <- pattern_times(simulate_campaign(platform, hosts[seq_len(ranks)], NULL, "patterns"))
   simulated$measured_s[match(pattern_key(rows), pattern_key(simulated))]
 }
 
-# NULL if the campaign has no patterns. An error is signed: above 0, SimGrid is too slow.
-pattern_errors <- function(campaign, platform, hosts) {
+# The messages that some rank must send in one step, whatever the algorithm.
+messages_sent <- function(rows) {
+  data.table::fcase(
+    rows$pattern == "stream", 8,
+    rows$pattern == "halo", 2,
+    rows$pattern == "alltoall", rows$ranks - 1,
+    default = 1
+  )
+}
+
+# Where a lone message was measured to beat a stream, a file that is true to it lets streams beat
+# the link too. The real ones take their bytes' time.
+account_for_bursts <- function(rows, model) {
+  one_way_s <- function(size_bytes) curve_time(model$curves$pingpong, size_bytes)
+  largest <- model$range_bytes[2]
+  rate <- max(model$sharing$flow_bytes_per_s, largest / one_way_s(largest))
+  lone_s <- one_way_s(rows$size_bytes)
+  streamed_s <- messages_sent(rows) * rows$size_bytes / rate
+  account_for(rows, "bursts", lone_s, ifelse(lone_s < rows$size_bytes / rate, streamed_s, lone_s))
+}
+
+patterns_trial <- function(campaign, model) {
   if (!NROW(campaign$patterns)) {
     return(NULL)
   }
-  rows <- pattern_times(campaign)
-  rows$simulated_s <- replay_patterns(platform, hosts, rows)
-  rows$default_s <- replay_patterns(without_configuration(platform), hosts, rows)
-  rows$error <- rows$simulated_s / rows$measured_s - 1
-  rows$default_error <- rows$default_s / rows$measured_s - 1
+  rows <- data.frame(pattern_times(campaign), limits = "pattern")
   rows$is_crowded <- rows$ranks == max(rows$ranks) & is_crowded(campaign$metadata$patterns)
-  rows$verdict <- grade_patterns(rows)
-  if (anyNA(rows$error)) caution("the platform lacks hosts for the patterns of four ranks")
-  rows[!is.na(rows$error), ]
+  rows$is_bounded <- rows$is_crowded
+  rows$target_s <- rows$measured_s
+  list(
+    rows = rows,
+    replay = function(platform, hosts) replay_patterns(rows, platform, hosts),
+    account = function(rows, plain_s) account_for_bursts(rows, model),
+    grade = function(rows) {
+      rows <- grade_times(rows)
+      rows$verdict[times_the_scheduler(rows) & rows$verdict != "bad"] <- UNJUDGED
+      rows
+    }
+  )
+}
+
+pattern_means <- function(rows) {
+  judged <- rows[!times_the_scheduler(rows), ]
+  kind <- factor(PATTERN_KINDS[judged$pattern], unique(PATTERN_KINDS))
+  columns <- intersect(c("error", "plain_error", "default_error"), names(rows))
+  bind_rows(lapply(split(judged, kind, drop = TRUE), function(part) {
+    data.frame(kind = PATTERN_KINDS[[part$pattern[1]]], lapply(abs(part[columns]), mean))
+  }))
 }

@@ -1,45 +1,51 @@
-MOST_REPLAYED_SIZES <- 2500
+# A validation: every trial, replayed on one platform.
 
-# The held-out observations of one operation, beside what the model says of them.
-held_out_rows <- function(campaign, model, operation) {
-  rows <- observations(campaign, operation, held_out = TRUE)
-  if (!nrow(rows)) refuse("too few samples of %s to validate", operation)
-  # All the samples of a size cost one replay, so the cap is on sizes.
-  size <- data.table::rleid(rows$size_bytes)
-  rows <- rows[size %in% round(seq(1, max(size), length.out = MOST_REPLAYED_SIZES)), ]
-  rows$time_s <- pmax(rows$time_s, SHORTEST_TIME_S)
-  times <- curve_times(model$curves, rows$size_bytes)
-  rows$model_s <- times[[operation]]
-  serial <- serial_times(times, mode_at(model$thresholds, rows$size_bytes))
-  rows$expressible_s <- pmax(serial[[operation]], SHORTEST_TIME_S)
-  rows$is_typical <- is_typical(rows$time_s / rows$model_s)
-  data.frame(operation, rows)
+# The field of a validation that holds each trial's table.
+TRIAL_FIELDS <- c(
+  zoo = "errors", flows = "flows", inside = "inside", speed = "speed", calls = "calls",
+  patterns = "patterns"
+)
+
+judge_trials <- function(trials, platform, hosts, model) {
+  delayedAssign("own_plain", model_platform(model))
+  tryCatch(
+    lapply(trials, function(trial) {
+      judge_trial(trial, platform, hosts, own_plain, simgrid_host_names(model$hosts))
+    }),
+    smpizoo_error = function(failure) {
+      refuse("%s\n`smpi-zoo check` finds such faults in a platform.", conditionMessage(failure))
+    }
+  )
+}
+
+# SMPI's default model stands beside the curves and the patterns.
+with_defaults <- function(judged, trials, platform, hosts) {
+  for (name in intersect(c("zoo", "patterns"), names(trials))) {
+    default_s <- trials[[name]]$replay(without_configuration(platform), hosts)
+    judged[[name]]$rows$default_s <- default_s
+    if (name == "patterns") {
+      judged$patterns$table$default_s <- default_s[!is.na(judged$patterns$rows$simulated_s)]
+    }
+    judged[[name]]$table$default_error <- errors_beside(trials[[name]], judged[[name]], default_s)
+  }
+  judged
 }
 
 validate_platform <- function(campaign, model, platform, hostfile = NULL) {
   force(model)
-  document <- file_platform(platform)
-  hosts <- replay_hosts(model, document, platform, hostfile)
-  replayed <- bind_rows(lapply(
-    measured_operations(campaign), held_out_rows,
-    campaign = campaign, model = model
-  ))
-  sample <- data.table::rleid(replayed$operation, replayed$size_bytes)
-  plan <- replayed[!duplicated(sample), ]
-  replayed$simulated_s <- tryCatch(replay_zoo(document, hosts, plan), smpizoo_error = \(failure) {
-    refuse("%s\n`smpi-zoo check` finds such faults in a platform.", conditionMessage(failure))
-  })[sample]
-  replayed$default_s <- replay_zoo(without_configuration(document), hosts, plan)[sample]
-  errors <- zoo_errors(replayed)
-  errors$verdict <- grade_zoo(errors, is_summary(campaign))
-  patterns <- pattern_errors(campaign, document, hosts)
-  objections <- c(zoo_objections(errors), pattern_objections(patterns))
+  file <- file_platform(platform)
+  hosts <- replay_hosts(model, file, platform, hostfile)
+  trials <- campaign_trials(campaign, model)
+  judged <- with_defaults(judge_trials(trials, file, hosts, model), trials, file, hosts)
+  tables <- Filter(NROW, lapply(judged, `[[`, "table"))
+  objections <- c(table_objections(tables), mean_objections(tables), host_objections(hosts))
   structure(class = "smpizoo_validation", c(
     judge_validation(objections, campaign, model),
+    stats::setNames(tables, TRIAL_FIELDS[names(tables)]),
     list(
-      is_summary = is_summary(campaign), errors = errors, patterns = patterns, replayed = replayed,
-      model = model
+      scope = verdict_scope(tables, model), is_summary = is_summary(campaign),
+      replayed = judged$zoo$rows, model = model
     ),
-    validate_noisy(campaign, model, platform, hosts)
+    validate_noisy(campaign, model, platform, hosts, trials, tables)
   ))
 }

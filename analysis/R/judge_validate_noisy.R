@@ -1,9 +1,8 @@
-# What `validate` adds on the platform library, and on messages inside a node. These figures inform:
-# the verdict does not rest on them.
+# What `validate` adds on the platform library. These figures inform: the verdict does not rest on
+# them.
 
 PERCENTILES <- c(p10 = 0.1, p50 = 0.5, p90 = 0.9)
 NOISY_REPLAYS_PER_DECADE <- 6000
-LARGEST_PERCENTILE_ERROR <- 0.1
 
 # The library that was exported with this platform, or NULL.
 library_beside <- function(platform) {
@@ -47,40 +46,26 @@ noise_errors <- function(campaign, library, hosts) {
   errors
 }
 
-# The errors of the held-out ping-pongs, in a column for each of the named `platforms`.
-pingpong_errors <- function(campaign, model, platforms, hosts) {
-  rows <- held_out_rows(campaign, model, "pingpong")
-  sample <- data.table::rleid(rows$size_bytes)
-  errors <- lapply(platforms, function(platform) {
-    rows$simulated_s <- replay_zoo(platform, hosts, rows[!duplicated(sample), ])[sample]
-    rows$default_s <- rows$simulated_s
-    zoo_errors(rows)
-  })
-  data.frame(
-    errors[[1]][c("from_bytes", "to_bytes", "observations", "scatter")],
-    lapply(errors, `[[`, "error")
-  )
-}
-
-place_errors <- function(campaign, model, platform, library, hosts) {
-  local <- local_campaign(campaign)
-  if (is.null(local) || is.null(model$local)) {
+# The ping-pong's errors inside a node and, with a library, between nodes: those of the XML, which
+# `tables` has unless the library itself is being judged, and the library's.
+place_errors <- function(trials, tables, is_xml, library, hosts) {
+  if (is.null(tables$inside)) {
     return(NULL)
   }
-  paths <- c(xml_error = if (!is_library(platform)) platform, library_error = library)
-  platforms <- lapply(paths, file_platform)
-  inside <- model
-  inside$curves$pingpong <- model$local$pingpong
-  bind_rows(list(
-    data.frame(place = "inside a node", pingpong_errors(local, inside, platforms, hosts[c(1, 1)])),
+  places <- c(inside = "inside a node", zoo = if (!is.null(library)) "between nodes")
+  bind_rows(Map(function(trial, table, place) {
+    rows <- data.frame(place, table[c("from_bytes", "to_bytes", "observations", "scatter")])
+    if (is_xml) rows$xml_error <- table$error
     if (!is.null(library)) {
-      data.frame(place = "between nodes", pingpong_errors(campaign, model, platforms, hosts))
+      simulated_s <- trial$replay(file_platform(library), hosts)
+      rows$library_error <- trial$grade(unaccounted(trial$rows, simulated_s))$error
     }
-  ))
+    rows[table$operation == "pingpong", ]
+  }, trials[names(places)], tables[names(places)], places))
 }
 
 # The fields `places` and `noise` of a validation; each may be missing.
-validate_noisy <- function(campaign, model, platform, hosts) {
+validate_noisy <- function(campaign, model, platform, hosts, trials, tables) {
   library <- library_beside(platform)
   noise <- if (!is.null(library) && !is.null(model$noise)) {
     tryCatch(noise_errors(campaign, library, hosts), smpizoo_error = function(condition) {
@@ -89,51 +74,6 @@ validate_noisy <- function(campaign, model, platform, hosts) {
       library <<- NULL
     })
   }
-  places <- place_errors(campaign, model, platform, library, hosts)
+  places <- place_errors(trials, tables, !is_library(platform), library, hosts)
   Filter(length, list(noise = noise, places = places))
-}
-
-format_places <- function(places) {
-  if (is.null(places)) {
-    return(NULL)
-  }
-  titles <- c(scatter = "scatter", xml_error = "plain XML", library_error = "library")
-  measures <- intersect(names(titles), names(places))
-  rows <- bind_rows(lapply(split(places, factor(places$place, unique(places$place))), \(part) {
-    data.frame(
-      "ping-pong" = c(part$place[1], rep("", nrow(part))), sizes = c(format_range(part), "all"),
-      "held out" = c(part$observations, sum(part$observations)),
-      stats::setNames(lapply(part[measures], function(error) {
-        format_percent(c(error, expm1(stats::weighted.mean(log1p(error), part$observations))))
-      }), titles[measures]),
-      check.names = FALSE
-    )
-  }))
-  c(
-    "", "Errors inside a node, where the plain XML can only rescale the network's curve",
-    format_table(rows, left = c("ping-pong", "sizes")),
-    if (is.null(places$library_error)) {
-      "  `smpi-zoo fit --noisy` exports a library that keeps the two curves apart."
-    }
-  )
-}
-
-format_noise_errors <- function(noise) {
-  if (is.null(noise)) {
-    return(NULL)
-  }
-  is_vague <- abs(noise$error) > LARGEST_PERCENTILE_ERROR &
-    noise$simulated_s >= noise$low_s & noise$simulated_s <= noise$high_s
-  cells <- sprintf(
-    "%s %+5.1f%%%s", format_seconds(noise$measured_s), 100 * noise$error, ifelse(is_vague, "*", " ")
-  )
-  decades <- noise[noise$percentile == noise$percentile[1], ]
-  c(
-    "", "Percentiles of all the one-way times as measured, and the noisy library's error",
-    format_table(c(
-      list(sizes = format_range(decades), samples = decades$samples),
-      split(cells, paste0(noise$percentile, "th "))
-    )),
-    if (any(is_vague)) "  *: within the 95% interval of the measured percentile."
-  )
 }

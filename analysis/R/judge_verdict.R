@@ -1,51 +1,66 @@
-# docs/validation.md explains these limits. They apply to each row's error, less what SMPI cannot
-# express and the allowance for chance.
-VERDICT_LIMITS <- list(
-  pingpong = c(good = 0.05, usable = 0.15),
-  other = c(good = 0.15, usable = 0.50)
-)
+# From the graded tables to findings, and from those to the verdict.
 
-# Beyond this scatter the samples are too few or too noisy to show that a platform is good.
+# Beyond this mean scatter of the ping-pong, the samples cannot show that a platform is good.
 LARGEST_GOOD_SCATTER <- 0.10
 
-VERDICTS <- c("good", "usable", "bad")
+gravity_of <- function(verdicts) names(GRAVITIES)[match(verdicts, GRAVITIES)]
 
-worst_verdict <- function(verdicts) VERDICTS[max(match(verdicts, VERDICTS))]
+RANGE_DETAILS <- c("operation", "from_bytes", "to_bytes", "bias", "wild_bytes", "wild_error")
 
-grade <- function(excess, limits) VERDICTS[1 + findInterval(excess, limits, left.open = TRUE)]
+# For each trial, the code of a row that missed, and the columns that say which row it is.
+MISS_DETAILS <- list(
+  zoo = list(code = "range_missed", columns = RANGE_DETAILS),
+  inside = list(code = "inside_missed", columns = RANGE_DETAILS),
+  flows = list(code = "flow_missed", columns = c(
+    "test", "traffic", "flows", "from", "to", "rival_from", "rival_to", "crosses_trunk"
+  )),
+  speed = list(code = "speed_missed", columns = "name"),
+  calls = list(code = "call_missed", columns = "name"),
+  patterns = list(code = "pattern_missed", columns = PATTERN_KEYS)
+)
 
-grade_zoo <- function(errors, are_means = FALSE) {
-  # Chance and a real miss add up in quadrature, on the log scale.
-  miss <- log1p(errors$error) - log1p(errors$beyond_smpi)
-  excess <- expm1(sqrt(pmax(pmax(miss, 0)^2 - errors$allowance^2, 0)))
-  is_pingpong <- errors$operation == "pingpong"
-  verdicts <- ifelse(
-    is_pingpong, grade(excess, VERDICT_LIMITS$pingpong), grade(excess, VERDICT_LIMITS$other)
+# An unproven row counts if it could be bad; else its error is too small to matter.
+row_objections <- function(table, details) {
+  usable <- vapply(VERDICT_LIMITS[table$limits], `[[`, 1, "usable")
+  could_be_bad <- log_miss(table$error) > log1p(usable) | table$scatter > WIDE_SCATTER
+  counts <- table$verdict %in% c("usable", "bad") | (table$verdict == UNPROVEN & could_be_bad)
+  missed <- table[counts, ]
+  missed <- missed[order(-match(missed$verdict, ROW_VERDICTS), -log_miss(missed$error)), ]
+  findings <- finding_per_row(
+    details$code, ifelse(missed$verdict == "bad", "fault", "doubt"),
+    missed[c(details$columns, "error", "cause", "verdict")]
   )
-  # A stall or two can make up all of a thinned decade, but not of a table's means.
-  is_thin <- errors$observations < FEWEST_PER_CELL & !are_means
-  replace(verdicts, verdicts == "bad" & is_thin, "usable")
+  lapply(findings, Filter, f = Negate(is.na))
 }
 
-zoo_objections <- function(errors) {
-  missed <- errors[errors$verdict != "good", ]
-  missed <- missed[order(-missed$error), ]
-  pingpong <- errors[errors$operation == "pingpong", ]
+# Each trial's worst row comes before any trial's second, so that the first reasons name every part.
+# Faults keep the order of the trials; doubts go by their size.
+table_objections <- function(tables) {
+  by_trial <- Map(row_objections, tables, MISS_DETAILS[names(tables)])
+  findings <- do.call(c, unname(by_trial))
+  doubt <- vapply(findings, \(found) log_miss(found$error) * (found$gravity == "doubt"), 1)
+  findings[order(sequence(lengths(by_trial)), -doubt)]
+}
+
+mean_objections <- function(tables) {
+  pingpong <- tables$zoo[tables$zoo$operation == "pingpong", ]
+  means <- if (NROW(tables$patterns)) pattern_means(tables$patterns)
+  is_poor <- means$error > GOOD_PATTERN_MEANS[means$kind]
   c(
-    finding_per_row(
-      "range_missed", gravity_of(missed$verdict),
-      missed[c("operation", "from_bytes", "to_bytes", "error", "bias")]
-    ),
+    finding_per_row("patterns_missed", "doubt", means[is_poor, c("kind", "error")]),
     if (mean(pingpong$scatter) > LARGEST_GOOD_SCATTER) finding("scattered", "doubt")
   )
 }
 
-gravity_of <- function(verdicts) names(GRAVITIES)[match(verdicts, GRAVITIES)]
+host_objections <- function(hosts) {
+  if (anyNA(hosts)) finding("too_few_hosts", "doubt", hosts = length(setdiff(hosts, NA)))
+}
 
-# The gravest finding decides. The model repeats those of its own campaign.
+# The gravest finding decides. The model repeats those of its own campaign, and they come first: a
+# fault in the measurement explains the misses.
 judge_validation <- function(objections, campaign, model) {
   measured <- campaign_findings(campaign)
   fitted <- model$findings[!finding_codes(model$findings) %in% finding_codes(measured)]
-  findings <- as.list(c(objections, measured, fitted))
+  findings <- as.list(c(measured, fitted, objections))
   list(verdict = worst_verdict(c("good", allowed_verdicts(findings))), findings = findings)
 }

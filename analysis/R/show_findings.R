@@ -47,27 +47,3 @@ sharing_wordings <- function() {
     switches_unexplained = "some pairs of nodes interfere in a way that the platform leaves out"
   )
 }
-
-verdict_wordings <- function() {
-  list(
-    range_missed = \(found) {
-      sprintf(
-        "%s from %s is off by %s (%s)", found$operation, format_range(found),
-        format_percent(found$error), if (found$bias > 0) "too slow" else "too fast"
-      )
-    },
-    scattered = "the samples are too few or too noisy to prove more: raise --budget",
-    patterns_failed = \(found) {
-      sprintf("large messages miss widely in several patterns: %s", toString(found$patterns))
-    },
-    patterns_missed = \(found) {
-      sprintf("the %s patterns are off by %s on average", found$kind, format_percent(found$error))
-    },
-    pattern_missed = \(found) {
-      sprintf(
-        "the %s of %d ranks at %s is off by %s", found$pattern, found$ranks,
-        format_bytes(found$size_bytes), format_signed_percent(found$error)
-      )
-    }
-  )
-}

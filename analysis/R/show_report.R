@@ -23,12 +23,13 @@ NULL
 #' @export
 report_verdict <- function(campaign, validation) {
   caveats <- campaign_caveats(campaign)
-  box <- function(class, title, meaning, reasons) {
+  box <- function(class, title, meaning, reasons, scope = character()) {
     page_join(
       page_text(name_origin(campaign$metadata[[1]])),
       html_block(htmltools::tags$section(
         class = paste("verdict", class),
-        htmltools::p(htmltools::strong(title), plain_text(meaning)), list_tag(reasons)
+        htmltools::p(htmltools::strong(title), plain_text(meaning)), list_tag(reasons),
+        text_tags("p", scope)
       ))
     )
   }
@@ -44,7 +45,8 @@ report_verdict <- function(campaign, validation) {
   } else {
     box(
       validation$verdict, sprintf("Verdict: %s.", validation$verdict),
-      verdict_meaning(validation), c(shortened(union(validation$reasons, caveats), 6), faults)
+      verdict_meaning(validation), c(shortened(union(validation$reasons, caveats), 6), faults),
+      scope_sentences(validation)
     )
   }
 }
@@ -108,6 +110,7 @@ report_errors <- function(validation) {
   parts <- split(errors, titled(errors$operation), drop = TRUE)
   means <- function(column) format_percent(vapply(parts, mean_error, 1, column))
   patterns <- if (NROW(validation$patterns)) pattern_means(validation$patterns)
+  parameters <- parameter_columns(validation)
   page_join(
     page_table(
       list(
@@ -126,6 +129,12 @@ report_errors <- function(validation) {
         "The %s patterns are off by %s on average (SMPI default: %s).", patterns$kind,
         format_percent(patterns$error), format_percent(patterns$default_error)
       )))
+    },
+    if (length(parameters)) {
+      page_table(
+        parameters, c("test", "verdict"),
+        "The other experiments that set the platform. A flow's time is that of one large message."
+      )
     }
   )
 }

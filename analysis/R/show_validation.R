@@ -1,66 +1,85 @@
-# A large error that chance could explain proves nothing, either way.
-shown_verdicts <- function(verdicts, is_large) {
-  replace(verdicts, verdicts == "good" & is_large, "unclear")
-}
+# A validation in words and tables. The page shows the same columns.
 
-format_zoo_errors <- function(errors, is_summary) {
-  measures <- c("error", "scatter", "beyond_smpi", "default_error")
+MOST_REASON_LINES <- 5
+
+range_columns <- function(errors, is_summary) {
+  titles <- c(
+    error = "error", scatter = "scatter", beyond_smpi = "beyond SMPI", plain_error = "plain XML",
+    default_error = "SMPI default"
+  )
+  titles <- titles[names(titles) %in% names(errors)]
   operation <- factor(errors$operation, OPERATIONS)
-  rows <- bind_rows(lapply(split(errors, operation, drop = TRUE), function(part) {
-    means <- lapply(part[measures], function(error) {
-      c(error, expm1(stats::weighted.mean(log1p(error), part$observations)))
+  bind_rows(lapply(split(errors, operation, drop = TRUE), function(part) {
+    measures <- lapply(names(titles), function(name) {
+      format_percent(c(part[[name]], mean_error(part, name)))
     })
-    limits <- VERDICT_LIMITS[[if (part$operation[1] == "pingpong") "pingpong" else "other"]]
-    is_large <- part$error - part$beyond_smpi > limits[["usable"]]
-    data.frame(
-      operation = c(part$operation[1], rep("", nrow(part))), sizes = c(format_range(part), "all"),
-      observations = c(part$observations, sum(part$observations)), means,
-      verdict = c(shown_verdicts(part$verdict, is_large), worst_verdict(part$verdict))
+    stats::setNames(
+      data.frame(
+        c(part$operation[1], rep("", nrow(part))), c(format_range(part), "all"),
+        c(part$observations, sum(part$observations)), measures,
+        c(part$verdict, worst_verdict(part$verdict))
+      ),
+      c("operation", "sizes", if (is_summary) "rows" else "held out", titles, "verdict")
     )
   }))
-  rows[measures] <- lapply(rows[measures], format_percent)
-  names(rows) <- c(
-    "operation", "sizes", if (is_summary) "rows" else "held out", "error", "scatter", "beyond SMPI",
-    "SMPI default", "verdict"
-  )
-  format_table(rows, left = c("operation", "sizes", "verdict"))
 }
 
-format_patterns <- function(rows, model) {
-  causes <- tolower(setdiff(names(beyond_smpi(model)), c("Progress", "Waste")))
+time_columns <- function(rows) {
+  signed <- function(name) if (name %in% names(rows)) format_signed_percent(rows[[name]])
+  causes <- ifelse(rows$verdict == "usable", rows$cause %||% "", "")
+  Filter(length, list(
+    measured = format_seconds(rows$measured_s), predicted = format_seconds(rows$simulated_s),
+    error = signed("error"), scatter = format_percent(rows$scatter),
+    "plain XML" = signed("plain_error"), "SMPI default" = signed("default_error"),
+    verdict = paste0(rows$verdict, ifelse(nzchar(causes), paste0(": ", causes), ""))
+  ))
+}
+
+# NULL if the campaign has none of these experiments.
+parameter_columns <- function(validation) {
+  tests <- c(
+    if (NROW(validation$flows)) name_flows(validation$flows),
+    sprintf("computing on %s", validation$speed$name), name_calls(validation$calls$name)
+  )
+  tables <- Filter(NROW, validation[c("flows", "speed", "calls")])
+  shared <- Reduce(intersect, lapply(tables, names))
+  if (length(tests)) c(list(test = tests), time_columns(bind_rows(lapply(tables, `[`, shared))))
+}
+
+format_patterns <- function(rows) {
   means <- pattern_means(rows)
-  is_large <- abs(log1p(rows$error)) > log1p(PATTERN_LIMITS[["usable"]])
   c(
-    "SimGrid against patterns, which are never fitted (the time of one step)",
-    format_table(left = c("pattern", "verdict"), list(
-      pattern = rows$pattern, ranks = rows$ranks,
-      size = format_bytes(rows$size_bytes), measured = format_seconds(rows$measured_s),
-      predicted = format_seconds(rows$simulated_s), error = format_signed_percent(rows$error),
-      scatter = format_percent(rows$scatter),
-      "SMPI default" = format_signed_percent(rows$default_error),
-      verdict = shown_verdicts(rows$verdict, is_large)
+    "", "SimGrid against patterns, which are never fitted (the time of one step)",
+    format_table(left = c("pattern", "verdict"), c(
+      list(pattern = rows$pattern, ranks = rows$ranks, size = format_bytes(rows$size_bytes)),
+      time_columns(rows)
     )),
     sprintf(
       "  Mean error of %s patterns: %s (SMPI default: %s)", means$kind,
       format_percent(means$error), format_percent(means$default_error)
     ),
-    if (length(causes) && any(rows$verdict != "good")) {
-      sprintf("  Measured causes that SMPI cannot express: %s (see `fit`).", toString(causes))
-    },
     if (any(rows$verdict == UNJUDGED)) {
       "  unjudged: the ranks outnumbered the cores, so small messages timed the scheduler."
     }
   )
 }
 
-format_verdict <- function(validation) {
-  shown <- utils::head(validation$reasons, 3)
-  more <- length(validation$reasons) - length(shown)
+format_parameters <- function(columns) {
+  if (length(columns)) {
+    lines <- format_table(columns, c("test", "verdict"))
+    c("", "SimGrid against the flows, the kernel and the calls", lines)
+  }
+}
+
+# The first reason, and as many more as fit in `most_lines`.
+format_verdict <- function(validation, most_lines) {
+  reasons <- lapply(sprintf("- %s", validation$reasons), format_paragraph)
+  is_shown <- cumsum(lengths(reasons)) <= most_lines | seq_along(reasons) == 1
+  rest <- sprintf(" (%d of %d reasons; --verbose has all)", sum(is_shown), length(reasons))
   c(
-    if (length(shown)) "What holds the verdict down:",
-    format_paragraph(sprintf("- %s", shown)),
-    if (more) sprintf("  - and %d more, which --verbose and the report show", more),
-    sprintf("Verdict: %s", validation$verdict)
+    format_paragraph(scope_sentences(validation), indent = 0),
+    if (length(reasons)) paste0("What holds the verdict down", if (!all(is_shown)) rest, ":"),
+    unlist(reasons[is_shown]), sprintf("Verdict: %s", validation$verdict)
   )
 }
 
@@ -74,7 +93,7 @@ format_judgement <- function(validation) {
       "mean error of" = c("ping-pong", sprintf("%s patterns", patterns$kind)),
       "this platform" = means("error"), "SMPI default" = means("default_error")
     )),
-    format_verdict(validation)
+    format_verdict(validation, MOST_REASON_LINES)
   )
 }
 
@@ -90,7 +109,7 @@ validation_title <- function(validation) {
 format.smpizoo_validation <- function(x, ...) {
   c(
     validation_title(x),
-    format_zoo_errors(x$errors, x$is_summary),
+    format_table(range_columns(x$errors, x$is_summary), c("operation", "sizes", "verdict")),
     format_paragraph(paste(
       "scatter: the measurement's own uncertainty. beyond SMPI: the error that no configuration",
       "avoids, since SMPI cannot overlap a send with its receive. SMPI default: the error of the",
@@ -98,9 +117,10 @@ format.smpizoo_validation <- function(x, ...) {
     )),
     format_places(x$places),
     format_noise_errors(x$noise),
+    format_parameters(parameter_columns(x)),
+    if (NROW(x$patterns)) format_patterns(x$patterns),
     "",
-    if (NROW(x$patterns)) c(format_patterns(x$patterns, x$model), ""),
-    format_verdict(x)
+    format_verdict(x, Inf)
   )
 }
 

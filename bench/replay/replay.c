@@ -3,13 +3,13 @@
 #include "core/fail.h"
 #include "core/messages.h"
 #include "jumbo/flows.h"
-#include "speed/kernel.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
-enum { ELEPHANTS_PER_PHASE = 6, KERNEL_TIMINGS = 200 };
+enum { ELEPHANTS_PER_PHASE = 6, BURSTS = 5, BURST_TICKS = CLOCKS_PER_SEC / 500 };
 
 struct listed_flow {
   int phase; /* 0 past the end of the file */
@@ -96,15 +96,18 @@ void sz_replay_flows(struct sz_run *run, const char *path) {
   fclose(file);
 }
 
-void sz_replay_kernel(const struct sz_run *run) {
+/* smpicc leaves clock() as it is, so that one reads this machine's processor time. */
+void sz_replay_computing(const struct sz_run *run) {
   if (run->world.rank == 0)
-    puts(SZ_SPEED_HEADER);
+    puts("rank,real_s,simulated_s");
   /* In turns, since the ranks may share a host of one core. */
   for (int rank = 0; rank < run->world.size; rank++) {
     MPI_Barrier(sz_comm);
-    for (int i = 0; i < KERNEL_TIMINGS && rank == run->world.rank; i++) {
-      struct sz_kernel_timing timing = sz_kernel_time();
-      printf("%d,%d,%.6f,%.6e\n", rank, SZ_KERNEL_FLOPS, timing.start_s, timing.duration_s);
+    for (int i = 0; i < BURSTS && rank == run->world.rank; i++) {
+      double start = sz_now();
+      for (clock_t end = clock() + BURST_TICKS; clock() < end;)
+        continue;
+      printf("%d,%.6e,%.6e\n", rank, (double)BURST_TICKS / CLOCKS_PER_SEC, sz_now() - start);
     }
   }
 }

@@ -8,7 +8,7 @@
  * destination, pacing and the size of an elephant, parted by spaces. */
 void sz_replay_flows(struct sz_run *run, const char *path);
 
-/* Collective. Every rank times the kernel, so SimGrid must simulate computation. */
-void sz_replay_kernel(const struct sz_run *run);
+/* Collective. Every rank computes for a known real time, and says how long SimGrid made that. */
+void sz_replay_computing(const struct sz_run *run);
 
 #endif

@@ -1,0 +1,78 @@
+# The trials of curves: the zoo's held-out samples, and the ping-pongs inside a node.
+
+MOST_REPLAYED_SIZES <- 2500
+
+# The held-out observations of one operation, beside what the model says of them.
+held_out_rows <- function(campaign, model, operation) {
+  rows <- observations(campaign, operation, held_out = TRUE)
+  if (!nrow(rows)) refuse("too few samples of %s to validate", operation)
+  # All the samples of a size cost one replay, so the cap is on sizes.
+  size <- data.table::rleid(rows$size_bytes)
+  rows <- rows[size %in% round(seq(1, max(size), length.out = MOST_REPLAYED_SIZES)), ]
+  rows$time_s <- pmax(rows$time_s, SHORTEST_TIME_S)
+  times <- curve_times(model$curves, rows$size_bytes)
+  rows$model_s <- times[[operation]]
+  serial <- serial_times(times, mode_at(model$thresholds, rows$size_bytes))
+  rows$expressible_s <- pmax(serial[[operation]], SHORTEST_TIME_S)
+  rows$is_typical <- is_typical(rows$time_s / rows$model_s)
+  data.frame(operation, rows, target_s = pmax(rows$model_s, SHORTEST_TIME_S))
+}
+
+replay_observations <- function(rows, platform, hosts) {
+  sample <- data.table::rleid(rows$operation, rows$size_bytes)
+  replay_zoo(platform, hosts, rows[!duplicated(sample), ])[sample]
+}
+
+# Chance and a real miss add up in quadrature, on the log scale.
+grade_ranges <- function(errors, kind, are_means = FALSE) {
+  despite_chance <- function(error) sqrt(pmax(log1p(error)^2 - errors$allowance^2, 0))
+  proven <- despite_chance(errors$unexplained)
+  # A stall or two can make up all of a thinned decade, but the model rests on more.
+  is_thin <- errors$observations < FEWEST_PER_CELL & !are_means
+  proven[is_thin] <- pmin(proven, log1p(errors$off_model))[is_thin]
+  proven[!is.na(errors$wild_bytes)] <- Inf
+  grade_misses(
+    log1p(errors$error), despite_chance(errors$error), log1p(errors$unexplained), proven,
+    errors$scatter, rep_len(kind, nrow(errors))
+  )
+}
+
+zoo_trial <- function(campaign, model) {
+  rows <- bind_rows(lapply(
+    measured_operations(campaign), held_out_rows,
+    campaign = campaign, model = model
+  ))
+  list(
+    rows = rows,
+    replay = function(platform, hosts) replay_observations(rows, platform, hosts),
+    account = function(rows, plain_s) {
+      account_for(rows, "overlap", rows$expressible_s, rows$model_s)
+    },
+    grade = function(rows) {
+      errors <- zoo_errors(rows)
+      errors$limits <- ifelse(errors$operation == "pingpong", "pingpong", "overhead")
+      errors$verdict <- grade_ranges(errors, errors$limits, is_summary(campaign))
+      errors
+    }
+  )
+}
+
+inside_trial <- function(campaign, model) {
+  local <- local_campaign(campaign)
+  if (is.null(local) || is.null(model$local)) {
+    return(NULL)
+  }
+  model$curves$pingpong <- model$local$pingpong
+  rows <- held_out_rows(local, model, "pingpong")
+  list(
+    rows = rows,
+    replay = function(platform, hosts) replay_observations(rows, platform, hosts[c(1, 1)]),
+    # A file has one set of tables, so the best loopback still leaves the curve that was measured.
+    account = function(rows, plain_s) account_for(rows, "inside", plain_s, rows$model_s),
+    grade = function(rows) {
+      errors <- data.frame(zoo_errors(rows), limits = "flow")
+      errors$verdict <- grade_ranges(errors, errors$limits)
+      errors
+    }
+  )
+}

@@ -1,0 +1,71 @@
+# The verdict's scope: what is proven, what is off and by how much, and what was not measured.
+
+SUBJECTS <- c(
+  pingpong = "ping-pongs", overheads = "sends and receives", inside = "messages inside a node",
+  routes = "streams", sharing = "competing streams", latency = "farther nodes' latency",
+  queues = "queueing", "point-to-point" = "exchanges", collective = "collectives",
+  speed = "computing", calls = "polling"
+)
+
+# Each subject with its sizes, unless it has no others.
+name_runs <- function(runs, scope) {
+  is_whole <- table(scope$subject)[runs$subject] == 1
+  sizes <- ifelse(is_whole | is.na(runs$from_bytes), "", paste(" of", format_range(runs)))
+  paste0(SUBJECTS[runs$subject], sizes)
+}
+
+by_subject <- function(runs, summarise) {
+  bind_rows(lapply(split(runs, factor(runs$subject, names(SUBJECTS)), drop = TRUE), summarise))
+}
+
+# Only the widest run of each subject, which is safe to rely on.
+say_proven <- function(scope) {
+  runs <- by_subject(scope[scope$status == "proven", ], function(runs) {
+    runs[order(-runs$to_bytes / pmax(runs$from_bytes, 1))[1], ]
+  })
+  if (NROW(runs)) toString(name_runs(runs, scope)) else "nothing"
+}
+
+# From the first to the last size with this status.
+spanned_runs <- function(scope, status) {
+  by_subject(scope[scope$status == status, ], function(runs) {
+    data.frame(
+      runs[which.max(log_miss(runs$error)), c("subject", "error")],
+      from_bytes = min(runs$from_bytes), to_bytes = max(runs$to_bytes)
+    )
+  })
+}
+
+say_off <- function(scope) {
+  runs <- spanned_runs(scope, "off")
+  if (NROW(runs)) {
+    factors <- two_digits(exp(log_miss(runs$error)))
+    toString(sprintf("%s (%sx %s)", name_runs(runs, scope), factors, format_direction(runs$error)))
+  }
+}
+
+say_unmeasured <- function(scope, model) {
+  nodes <- length(unique(model$hosts))
+  needs_more_nodes <- c("latency", if (nodes == 1) c("inside", "queues"))
+  missing <- setdiff(names(SUBJECTS), c(scope$subject, needs_more_nodes))
+  toString(c(
+    if (nodes == 1) "a network between nodes" else sprintf("more than %d nodes", nodes),
+    paste("messages above", format_bytes(model$range_bytes[2])), SUBJECTS[missing]
+  ))
+}
+
+# NULL for a validation of format version 1.
+scope_sentences <- function(validation) {
+  scope <- validation$scope
+  if (is.null(scope)) {
+    return(NULL)
+  }
+  unproven <- spanned_runs(scope, UNPROVEN)
+  clauses <- c(
+    stats::setNames(say_proven(scope), sprintf("Proven within %.0f%%", 100 * PROVEN_ERROR)),
+    "Off, at worst" = say_off(scope),
+    Unproven = if (NROW(unproven)) toString(name_runs(unproven, scope)),
+    "Not measured" = say_unmeasured(scope, validation$model)
+  )
+  sprintf("%s: %s.", names(clauses), clauses)
+}
