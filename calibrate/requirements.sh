@@ -19,7 +19,7 @@ run|header|pcap/pcap.h|libpcap-dev
 run|header|hwloc.h|libhwloc-dev
 run|r|rmarkdown|r-cran-rmarkdown
 run|command|pandoc|pandoc
-test|command|g++|g++
+run|command|g++|g++
 test|command|gfortran|gfortran
 test|command|tcpdump|tcpdump
 test|command|ethtool|ethtool

@@ -4,10 +4,20 @@
 
 #include <dlfcn.h>
 
+void sz_calls_open(void);
+
+/* The calling rank has left MPI_Init; has left MPI_Finalize. */
+void sz_calls_start(void);
+void sz_calls_stop(void);
+
 /* Every PMPI_ function that the runtime defines runs between these two. `name` is a literal such
  * as "MPI_Bcast". They nest, and only the outermost pair counts. */
 void sz_enter(const char *name);
 void sz_leave(void);
+
+/* Around a part of a call that SimGrid serves. */
+void sz_hand_to_simgrid(void);
+void sz_take_from_simgrid(void);
 
 /* SimGrid's own version of a function that the runtime replaces: SZ_SIMGRID(PMPI_Bcast)(...). */
 #define SZ_SIMGRID(function)                                                                       \

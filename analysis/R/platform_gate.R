@@ -9,13 +9,11 @@ export_faults <- function(config, link, model) {
     return(sprintf("%s is not made of numbers", names(pieces)[!is_sound]))
   }
   factors <- pieces[["smpi/bw-factor"]]$value
-  is_wild <- factors <= 0 | factors > 1.001 * LARGEST_BANDWIDTH_FACTOR
+  is_wild <- factors <= 0 | factors > if (is.null(burst_bytes(model))) 1 + 1e-6 else 1e6
   if (any(is_wild)) {
     return(sprintf("smpi/bw-factor has the factor %g", factors[is_wild][1]))
   }
-  breaks <- curve_breaks(model$curves$pingpong)
-  sizes <- c(log_grid(model$range_bytes[1], model$range_bytes[2], 20), breaks, breaks - 1)
-  sizes <- sizes[sizes >= max(model$range_bytes[1], 1)]
+  sizes <- curve_corners(model$curves$pingpong, pmax(model$range_bytes, 1))
   misfit <- abs(
     smpi_times(config, link, sizes)$pingpong / curve_time(model$curves$pingpong, sizes) - 1
   )

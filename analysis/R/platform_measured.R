@@ -6,8 +6,6 @@
 # Beyond this gain from both directions at once, they do not hinder each other.
 FULL_DUPLEX_GAIN <- 1.9
 
-is_one_node <- function(model) model$hosts[1] == model$hosts[2]
-
 snap_to <- function(value, to) ifelse(abs(value / to - 1) < JUMBO_TOLERANCE, to, value)
 
 # Jumbo's rates include each elephant's latency, and the MPI_Isend call of an exchange. SimGrid adds

@@ -15,7 +15,7 @@ noise_table <- function(noise) {
   cbind(noise$bands$from_bytes, noise_quantiles(noise, NOISE_PROBABILITIES))
 }
 
-path_tables <- function(name, solved, noise) {
+library_tables <- function(name, solved, noise) {
   noisy <- c("pingpong", "send", "recv", "isend")
   tables <- c(
     solved[c("send", "recv", "isend", "transfer")],
@@ -33,7 +33,7 @@ local_tables <- function(model) {
   solved <- solve_smpi(local, nominal_link(local))
   solved$isend <- solved$send
   noise <- model$local$noise
-  path_tables("local", solved, list(pingpong = noise, send = noise, recv = noise, isend = noise))
+  library_tables("local", solved, list(pingpong = noise, send = noise, recv = noise, isend = noise))
 }
 
 noisy_tables <- function(model) {
@@ -42,7 +42,7 @@ noisy_tables <- function(model) {
     list(
       format_version = NOISY_FORMAT, nominal_link = link, probabilities = rbind(NOISE_PROBABILITIES)
     ),
-    path_tables("network", solve_smpi(model, link), model$noise),
+    library_tables("network", solve_smpi(model, link), model$noise),
     if (!is.null(model$local)) local_tables(model)
   )
 }

@@ -5,36 +5,26 @@
 
 # At 0, SimGrid starves a flow that has a rival.
 SMALLEST_LATENCY_FACTOR <- 1e-5
-LARGEST_BANDWIDTH_FACTOR <- 100
 
-# How closely the overheads follow the best that SMPI can express, before a span is split.
-OVERHEAD_TOLERANCE <- 0.005
+# How closely a span follows the best that SMPI can express, before it is split.
+SPAN_TOLERANCE <- 0.005
 
-# The link that the factors are relative to: the smallest time, and the largest sizes' rate.
-nominal_link <- function(model) {
-  one_way <- model$curves$pingpong
-  largest <- model$range_bytes[2]
-  time_s <- curve_time(one_way, c(model$range_bytes[1], largest))
-  slope <- one_way$slope_s_per_byte[piece_at(one_way, largest)]
-  list(
-    latency_s = signif(max(time_s[1], SHORTEST_TIME_S), 4),
-    bandwidth_bytes_per_s = signif(1 / max(slope, 0.5 * time_s[2] / max(largest, 1)), 5)
-  )
-}
+# A span is split no further than this ratio of sizes: for its overheads, and for its one-way time.
+NARROWEST_SPANS <- c(overheads = 1.25, one_way = 1.02)
 
 line_through <- function(ends, time_s) {
   slope <- if (ends[2] > ends[1]) diff(time_s) / diff(ends) else 0
   c(time_s[1] - slope * ends[1], slope)
 }
 
-# The lowest times at both ends, not below `wanted_s`, that sound factors can produce. A flat
-# piece gets the link's own bandwidth where that changes next to nothing.
+# The wire is paid first: the transfer's times at both ends, and its slope, are the lowest that
+# reach `wanted_s` and do not beat the link. Only a measured burst makes the one-way time itself
+# beat it, and the transfer may then follow.
 feasible_transfer <- function(ends, wanted_s, one_way_s, link) {
   padded <- ends + ENVELOPE_BYTES
   latency_s <- SMALLEST_LATENCY_FACTOR * link$latency_s
-  harmless <- SMALLEST_TRANSFER_PART * one_way_s[1] / padded[2]
-  slope <- clamp(harmless * link$bandwidth_bytes_per_s, 1 / LARGEST_BANDWIDTH_FACTOR, 1) /
-    link$bandwidth_bytes_per_s
+  wire <- 1 / link$bandwidth_bytes_per_s
+  slope <- if (link$has_burst) min(wire, exp(mean(log(one_way_s / padded)))) else wire
   low <- latency_s + padded[1] * max(slope, (wanted_s - latency_s) / padded)
   high <- max(wanted_s[2], low + slope * diff(ends))
   c(low, high, if (diff(ends) > 0) (high - low) / diff(ends) else slope)
@@ -62,19 +52,29 @@ solve_span <- function(ends, model, link) {
   )
 }
 
-span_misfit <- function(span, ends, model) {
+# The worst relative errors of the span's overheads, and of its one-way time.
+span_misfits <- function(span, ends, model, link) {
   sizes <- round(seq(ends[1], ends[2], length.out = 7))
-  mode <- mode_at(model$thresholds, ends[1])
-  wanted <- serial_overheads(exported_times(model, sizes), mode)
-  off <- function(line, time_s) abs(line[1] + line[2] * sizes - time_s) / (time_s + SHORTEST_TIME_S)
-  max(off(span$send, wanted$send_s), off(span$recv, wanted$recv_s))
+  times <- exported_times(model, sizes)
+  wire_s <- pmin((sizes + ENVELOPE_BYTES) / link$bandwidth_bytes_per_s, times$pingpong)
+  wanted <- serial_overheads(times, mode_at(model$thresholds, ends[1]))
+  wanted <- share_room(wanted$send_s, wanted$recv_s, times$pingpong - wire_s)
+  off <- function(line, time_s, scale_s = time_s) {
+    max(abs(line[1] + line[2] * sizes - time_s) / (scale_s + SHORTEST_TIME_S))
+  }
+  c(
+    overheads = max(
+      off(span$send, wanted$send_s, times$send), off(span$recv, wanted$recv_s, times$recv)
+    ),
+    one_way = off(span$send + span$transfer + span$recv, times$pingpong)
+  )
 }
 
-# Overheads that bend, or a transfer time that would shrink with the size, take several spans.
+# Overheads that bend, or a time that grows more slowly than the wire's, take several spans.
 solve_spans <- function(ends, model, link) {
   span <- solve_span(ends, model, link)
-  is_narrow <- ends[2] + ENVELOPE_BYTES < 1.25 * (ends[1] + ENVELOPE_BYTES)
-  if (is_narrow || span_misfit(span, ends, model) <= OVERHEAD_TOLERANCE) {
+  is_wide <- ends[2] + ENVELOPE_BYTES >= NARROWEST_SPANS * (ends[1] + ENVELOPE_BYTES)
+  if (!any(is_wide & span_misfits(span, ends, model, link) > SPAN_TOLERANCE)) {
     return(list(span))
   }
   middle <- floor(sqrt(prod(ends + ENVELOPE_BYTES))) - ENVELOPE_BYTES
@@ -93,7 +93,7 @@ span_starts <- function(model) {
 
 # Curves for `send`, `recv` and `isend` (the overheads) and for `transfer` (X).
 solve_smpi <- function(model, link) {
-  model$curves$pingpong <- without_free_bytes(model$curves$pingpong)
+  link$has_burst <- !is.null(burst_bytes(model))
   starts <- span_starts(model)
   last <- max(model$range_bytes[2], 2 * max(starts))
   spans <- unlist(recursive = FALSE, Map(function(from, to) {

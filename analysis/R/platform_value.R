@@ -22,7 +22,7 @@ model_platform <- function(model, topology = measured_topology(model), simulator
   if (length(faults)) {
     refuse("the platform fails its checks, so nothing was written: %s", toString(faults))
   }
-  new_platform(topology, config)
+  new_platform(topology, config, burst_bytes = burst_bytes(model))
 }
 
 is_library <- function(path) grepl("[.]so$", path)
@@ -42,3 +42,9 @@ without_mechanisms <- function(platform) replace(platform, "mechanisms", list(li
 
 # The same hosts and links, as SMPI treats them out of the box.
 without_configuration <- function(platform) new_platform(platform$topology)
+
+# A fitted campaign's platform as `simulate` runs it, with at least `nodes` hosts of `cores` each.
+campaign_platform <- function(model, nodes = NULL, cores = NULL, simulator = NULL) {
+  platform <- model_platform(model, measured_topology(model, nodes, cores), simulator)
+  replace(platform, "mechanisms", list(model_mechanisms(model)))
+}

@@ -15,19 +15,25 @@ with_work_folder <- function(use) {
 }
 
 # Writes the simulation's files into `folder`. Returns smpirun's `options` for them, and the
-# `environment` of the simulator.
-stage_simulation <- function(platform, placement, folder) {
-  write_simgrid(platform, folder, placement)
+# `environment` of the simulator. `flags` are options of SimGrid that win over the platform's.
+stage_simulation <- function(platform, placement, folder, flags = character()) {
   inside <- function(name) file.path(folder, name)
+  has_runtime <- length(platform$mechanisms) > 0
+  write_simgrid(if (has_runtime) runtime_view(platform, flags) else platform, folder, placement)
   library <- platform$library
-  if (!is.null(library)) file.symlink(library$path, inside("platform.so"))
+  linked <- c(platform.so = library$path, runtime.so = if (has_runtime) runtime_library())
+  unlink(inside(names(linked)))
+  if (length(linked)) file.symlink(linked, inside(names(linked)))
   list(
     options = c(
       "-np", format_whole(length(placement)), "-hostfile", inside("hostfile"),
       "-platform", inside(if (is.null(library)) "platform.xml" else "platform.so"),
-      if (!is.null(platform$topology$zones)) "--cfg=path:/" # see read_simgrid()
+      if (!is.null(platform$topology$zones)) "--cfg=path:/", # see read_simgrid()
+      config_flags(flags)
     ),
-    environment = c(SMPI_ZOO_SEED = library$seed)
+    environment = c(SMPI_ZOO_SEED = library$seed, if (has_runtime) {
+      c(LD_PRELOAD = inside("runtime.so"), SMPI_ZOO_PARAMETERS = inside("platform.txt"))
+    })
   )
 }
 
@@ -42,18 +48,17 @@ wrapper_lines <- function(command, environment) {
 }
 
 # Runs `command` with a rank on each host of `placement`, and keeps its files in the folder `work`.
-# `flags` are options of SimGrid that win over the platform's. The program runs in `work`; or, if it
-# `is_users`, here and with our standard streams.
+# The program runs in `work`; or, if it `is_users`, here and with our standard streams.
 # Returns its exit `status`, its `output`, and the `log` of all else that was printed.
 run_simgrid <- function(platform, placement, command, work, flags = character(), timeout_s = 0,
                         is_users = FALSE) {
   require_simgrid("simulating")
-  staged <- stage_simulation(platform, placement, work)
+  staged <- stage_simulation(platform, placement, work, flags)
   inside <- function(name) file.path(work, name)
-  write_text(wrapper_lines(command, c(staged$environment, SMPI_ZOO_WORK = work)), inside("wrapper"))
+  write_text(wrapper_lines(command, c(staged$environment, SMPI_ZOO_ACCOUNT = work)), inside("wrapper"))
   words <- c(
     "smpirun", staged$options, "-wrapper", paste("sh", inside("wrapper")),
-    paste0("--cfg=smpi/tmpdir:", work), config_flags(flags),
+    paste0("--cfg=smpi/tmpdir:", work),
     if (is_users) c("--log=root.thres:warning", paste0("--log=root.app:file:", inside("said"))),
     "program"
   )

@@ -22,7 +22,7 @@ static bool is_ours(enum sz_operation operation, int root, MPI_Comm comm) {
     is_simgrids[i] = sz_parameters("simgrid.%s", sz_operation_name(i)) ||
                      sz_parameters("simgrid.%sv", sz_operation_name(i));
   are_read = true;
-  return !is_simgrids[operation] && comm != MPI_COMM_NULL && root >= 0 &&
+  return sz_messages_are_ours() && !is_simgrids[operation] && comm != MPI_COMM_NULL && root >= 0 &&
          root < sz_communicator(comm)->size;
 }
 

@@ -1,0 +1,135 @@
+# The model as the runtime takes it. Each mechanism gives its tables by name, or nothing where its
+# experiment did not run or found no such effect. runtime/ has a file for each.
+
+mechanisms <- function() {
+  list(
+    curves = curves_mechanism, inside = inside_mechanism, computing = computing_mechanism,
+    latency = latency_mechanism, handshake = handshake_mechanism, processor = processor_mechanism,
+    queues = queues_mechanism, bursts = bursts_mechanism, collectives = collectives_mechanism
+  )
+}
+
+model_mechanisms <- function(model) {
+  Filter(length, lapply(mechanisms(), function(tables_of) Filter(length, tables_of(model))))
+}
+
+prefixed <- function(prefix, tables) {
+  tables <- Filter(length, tables)
+  if (length(tables)) stats::setNames(tables, paste0(prefix, ".", names(tables)))
+}
+
+# Where only the ping-pong was measured inside a node, the sender and the receiver each take this
+# part of a small message's time.
+ASSUMED_OVERHEAD_PART <- 1 / 3
+
+scaled_curve <- function(curve, fixed, per_byte = fixed) {
+  new_curve(curve$from_bytes, fixed * curve$intercept_s, per_byte * curve$slope_s_per_byte)
+}
+
+# `below` up to a size, and `above` from there.
+joined_curve <- function(below, above, from_bytes) {
+  if (!is.finite(from_bytes)) {
+    return(below)
+  }
+  above <- above[piece_at(above, from_bytes):nrow(above), ]
+  above$from_bytes[1] <- from_bytes
+  bind_rows(list(below[below$from_bytes < from_bytes, ], above))
+}
+
+assumed_inside <- function(model) {
+  pingpong <- model$local$pingpong
+  from_bytes <- model$thresholds$synchronous_from_bytes
+  part <- scaled_curve(pingpong, ASSUMED_OVERHEAD_PART)
+  waits <- joined_curve(part, pingpong, from_bytes)
+  isend <- joined_curve(part, new_curve(0, curve_time(part, 0), 0), from_bytes)
+  list(
+    curves = list(pingpong = pingpong, send = waits, isend = isend, recv = waits),
+    thresholds = list(detached_from_bytes = from_bytes, synchronous_from_bytes = from_bytes)
+  )
+}
+
+# What is known of messages `between` nodes and `inside` one: their `curves` and `thresholds`, and
+# what the costs experiment and jumbo found of them.
+model_paths <- function(model) {
+  pair <- c(model[c("curves", "thresholds")], list(costs = model$costs$pair, jumbo = model$sharing))
+  inside <- model$costs$inside
+  Filter(length, list(between = pair, inside = if (is_one_node(model)) {
+    pair
+  } else if (!is.null(inside$curves)) {
+    c(inside[c("curves", "thresholds")], list(costs = inside))
+  } else if (!is.null(model$local)) {
+    assumed_inside(model)
+  }))
+}
+
+# `tables_of(path)` for both paths.
+path_tables <- function(model, tables_of, names = c("between", "inside")) {
+  paths <- model_paths(model)
+  paths <- paths[intersect(names, names(paths))]
+  do.call(c, unname(Map(function(name, path) prefixed(name, tables_of(path)), names(paths), paths)))
+}
+
+curve_tables <- function(path) {
+  c(path$curves, path$thresholds[c("detached_from_bytes", "synchronous_from_bytes")])
+}
+
+curves_mechanism <- function(model) {
+  c(
+    path_tables(model, curve_tables, "between"),
+    list(between.bytes_per_s = nominal_link(model)$bandwidth_bytes_per_s)
+  )
+}
+
+inside_mechanism <- function(model) path_tables(model, curve_tables, "inside")
+
+computing_mechanism <- function(model) list(computing = 1)
+
+latency_mechanism <- function(model) list(latency.measured_s = nominal_link(model)$latency_s)
+
+# Jumbo's test has both ranks compute, so it cannot tell that the sender is needed too.
+handshake_mechanism <- function(model) {
+  path_tables(model, function(path) {
+    needs <- path$costs$progress %||% if (length(path$jumbo$progress)) {
+      list(needs_receiver = path$jumbo$progress < 0.5, needs_sender = FALSE)
+    }
+    if (any(unlist(needs))) prefixed("handshake", lapply(needs, as.numeric))
+  })
+}
+
+processor_mechanism <- function(model) {
+  path_tables(model, function(path) {
+    sizes <- log_grid(1, min(path$thresholds$detached_from_bytes - 1, model$range_bytes[2]), 5)
+    times <- curve_times(path$curves, sizes)
+    overlaps <- any(pmax(times$send, times$isend) + times$recv > times$pingpong)
+    prefixed("processor", c(list(overlaps = if (overlaps) 1), path$costs$processor))
+  })
+}
+
+queues_mechanism <- function(model) {
+  sharing <- if (!is_one_node(model)) model$sharing
+  is_staggered <- isTRUE(sharing$staggered_gain < SHARING_RATIO * sharing$duplex_gain)
+  is_queued <- isTRUE(sharing$mouse_slowdown > QUEUED_SLOWDOWN)
+  list(
+    between.queues.hold_handshakes = if (is_staggered) 1,
+    queues.depth_bytes = if (is_queued) sharing$mouse_queue_s * sharing$flow_bytes_per_s
+  )
+}
+
+# A mouse that an elephant slows less has only lost its share of the link.
+QUEUED_SLOWDOWN <- 1.5
+
+bursts_mechanism <- function(model) list(bursts.bytes = burst_bytes(model))
+
+collectives_mechanism <- function(model) {
+  list(library = unname(collective_selector(model$mpi_library) %||% "unknown"))
+}
+
+# Not among mechanisms(), since it is on only if asked for.
+noise_mechanism <- function(model, seed) {
+  bands <- function(noise) lapply(noise, noise_table)
+  inside <- if (is_one_node(model)) model$noise else list(pingpong = model$local$noise)
+  c(
+    list(noise.seed = seed, noise.probabilities = NOISE_PROBABILITIES),
+    prefixed("between.noise", bands(model$noise)), prefixed("inside.noise", bands(inside))
+  )
+}

@@ -1,0 +1,28 @@
+# make -C runtime OUT=folder: builds the runtime for the SimGrid of the smpicc on the PATH.
+# It is installed with its sources, so that `simulate` can build it for another SimGrid.
+
+SMPICC ?= smpicc
+SIMGRID := $(abspath $(dir $(realpath $(shell command -v $(SMPICC))))/..)
+SOURCES := $(wildcard *.c */*.c *.cpp)
+OBJECTS := $(SOURCES:%=$(OUT)/%.o)
+
+# Not smpicc itself, whose macros would replace the clock and malloc.
+FLAGS := -I. -isystem $(SIMGRID)/include/smpi \
+  $(addprefix -isystem ,$(filter-out /usr/include,$(SIMGRID)/include)) \
+  -Wall -Wextra -Wconversion $(CPPFLAGS) -O2 -g -fPIC -fno-semantic-interposition -MMD -MP
+LIBRARIES := $(foreach folder,$(filter-out /usr/lib%,$(wildcard $(SIMGRID)/lib*)),\
+  -L$(folder) -Xlinker -rpath=$(folder)) -lsimgrid -ldl -lm
+
+$(OUT)/runtime.so: $(OBJECTS)
+	$(CXX) -shared $^ $(LIBRARIES) -o $@
+	@smpirun -version >$(OUT)/simgrid-version
+
+$(OUT)/%.c.o: %.c
+	@mkdir -p $(@D)
+	cc -std=c11 -D_GNU_SOURCE $(FLAGS) -c $< -o $@
+
+$(OUT)/%.cpp.o: %.cpp
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 $(FLAGS) -c $< -o $@
+
+-include $(OBJECTS:.o=.d)

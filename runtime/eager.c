@@ -1,0 +1,87 @@
+#include "eager.h"
+
+#include "fail.h"
+
+#include <math.h>
+
+static struct {
+  bool overlaps;
+  const struct sz_table *next_send, *next_recv, *exchange;
+} paths[SZ_PATH_COUNT];
+
+/* Each rank's last small message. */
+static struct sent {
+  double from_s, until_s, bytes;
+  bool is_answered; /* the rank has received something since */
+} * last_sent;
+
+void sz_eager_open(void) {
+  last_sent = sz_zeroed((size_t)sz_rank_count, sizeof *last_sent);
+  for (enum sz_path path = 0; path < SZ_PATH_COUNT; path++) {
+    paths[path].overlaps = sz_path_parameter(path, "processor.overlaps", 0) != 0;
+    paths[path].next_send = sz_path_table(path, "processor.next_send");
+    paths[path].next_recv = sz_path_table(path, "processor.next_recv");
+    paths[path].exchange = sz_path_table(path, "processor.exchange");
+  }
+}
+
+/* What an exchange of this size takes beyond a lone send and a lone receive. */
+static double crossing_s(enum sz_path path, double bytes) {
+  struct sz_costs lone = sz_path_costs(path, bytes, 1);
+  double expected_s = fmax(lone.isend_s + lone.recv_s, lone.one_way_s);
+  return sz_curve_s(paths[path].exchange, bytes) - expected_s;
+}
+
+static void finish_receive(struct sz_job *job) {
+  struct sz_message *message = SZ_MESSAGE_OF(job, job);
+  last_sent[message->to->number].is_answered = true;
+  sz_end_finish(message->receive);
+}
+
+static void take_in(struct sz_message *message) {
+  const struct sent *own = &last_sent[message->to->number];
+  double work_s = message->packet.work_s;
+  bool has_crossed = fabs(own->from_s - message->sent_s) < message->costs.one_way_s - work_s;
+  if (has_crossed && paths[message->path].exchange && own->until_s > 0)
+    work_s += message->cost_factor * crossing_s(message->path, fmin(own->bytes, message->bytes));
+  message->job =
+      (struct sz_job){message->packet.work_from_s, fmax(work_s, 0), finish_receive, NULL};
+  sz_processor_give(message->to, &message->job);
+}
+
+static void arrive(struct sz_packet *packet) { sz_matching_offer(SZ_MESSAGE_OF(packet, packet)); }
+
+/* As in SMPI, sender and receiver then take turns within the one-way time. */
+static void squeeze(struct sz_costs *costs) {
+  double room_s = costs->one_way_s - costs->per_byte_s;
+  costs->send_s = fmin(costs->send_s, fmax(room_s / 2, room_s - costs->recv_s));
+  costs->recv_s = fmin(costs->recv_s, room_s - costs->send_s);
+}
+
+void sz_eager_send(struct sz_message *message, bool is_blocking) {
+  struct sz_costs costs = message->costs;
+  if (!paths[message->path].overlaps)
+    squeeze(&costs);
+  double send_s = is_blocking ? costs.send_s : costs.isend_s;
+  struct sent *last = &last_sent[message->from->number];
+  bool follows =
+      !last->is_answered && last->until_s > 0 && message->sent_s - last->until_s < send_s;
+  double recv_s = costs.recv_s;
+  if (follows && paths[message->path].next_send) {
+    send_s = message->cost_factor * sz_curve_s(paths[message->path].next_send, message->bytes);
+    recv_s = message->cost_factor * sz_curve_s(paths[message->path].next_recv, message->bytes);
+  }
+  *last = (struct sent){message->sent_s, message->sent_s + send_s, message->bytes, false};
+  message->when_matched = take_in;
+  message->packet = (struct sz_packet){.from = message->from,
+                                       .to = message->to,
+                                       .bytes = message->bytes * message->cost_factor,
+                                       .total_s = costs.one_way_s - costs.recv_s + recv_s,
+                                       .per_byte_s = costs.per_byte_s,
+                                       .work_s = recv_s,
+                                       .arrive = arrive};
+  sz_wire_send(&message->packet);
+  sz_processor_spend(message->from, send_s);
+  message->send->is_done = true;
+  message->send = NULL;
+}

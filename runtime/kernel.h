@@ -1,0 +1,43 @@
+/* What the runtime needs of SimGrid, and its C interface lacks. */
+#ifndef SZ_KERNEL_H
+#define SZ_KERNEL_H
+
+#include <mpi.h>
+#include <simgrid/forward.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* These run between the ranks' turns, so they must not wait. */
+typedef void sz_callback(void *subject);
+
+void sz_kernel_at(double date_s, sz_callback *callback, void *subject);
+
+/* Moves bytes over the route's links, sharing them with all other flows. The flow has no latency
+ * and no factor: the caller has worked out both. */
+void sz_kernel_flow(sg_host_t from, sg_host_t to, double bytes, sz_callback *when_done,
+                    void *subject);
+
+/* The factors of the messages that SMPI sends by itself, by their size. */
+void sz_kernel_set_factors(double (*bandwidth)(double bytes), double (*latency)(double bytes));
+
+enum { SZ_MOST_ROUTE_LINKS = 64 };
+
+/* Returns the number of links. */
+int sz_kernel_route(const_sg_host_t from, const_sg_host_t to, sg_link_t *links, double *latency_s);
+
+/* Equal for all the members of a communicator, and differs from that of their other ones. */
+int sz_kernel_communicator_id(MPI_Comm comm);
+
+/* Whether all of the memory's block came from SMPI_SHARED_MALLOC. */
+bool sz_kernel_is_folded(const void *data);
+
+void sz_kernel_on_end(void (*deadlock)(void), void (*end)(void));
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

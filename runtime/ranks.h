@@ -1,0 +1,39 @@
+/* The ranks, and the clock of each. One rank runs at a time, until it waits. */
+#ifndef SZ_RANKS_H
+#define SZ_RANKS_H
+
+#include <simgrid/forward.h>
+#include <stdbool.h>
+
+struct sz_rank {
+  int number; /* in MPI_COMM_WORLD */
+  int node;
+  sg_host_t host;
+  double owed_s; /* spent, but not slept yet: two delays in a row cost the simulator one */
+  double cost_factor;
+  sg_sem_t bell;
+  bool is_waiting;
+};
+
+extern struct sz_rank *sz_ranks;
+extern int sz_rank_count;
+extern int sz_node_count;
+
+/* The first rank to call it finds all the others. */
+void sz_ranks_open(void);
+void sz_rank_open(struct sz_rank *rank);
+
+/* NULL for an actor that is no rank, and between the ranks' turns. */
+struct sz_rank *sz_self(void);
+
+double sz_rank_now(const struct sz_rank *rank);
+
+/* Sleeps what the calling rank owes. It must do so before it looks at others, or acts on them.
+ * Returns whether time has passed. */
+bool sz_rank_settle(struct sz_rank *rank);
+
+/* Sleeps until the rank is woken. */
+void sz_rank_wait(struct sz_rank *rank);
+void sz_rank_wake(struct sz_rank *rank);
+
+#endif

@@ -1,0 +1,142 @@
+#include "wire.h"
+
+#include "bursts.h"
+#include "fail.h"
+#include "kernel.h"
+#include "latency.h"
+#include "queues.h"
+
+#include <math.h>
+#include <simgrid/engine.h>
+
+/* Up to an Ethernet frame, a packet takes its turn on each link instead of sharing it. */
+static const double LARGEST_FRAME_BYTES = 1500;
+
+struct queue {
+  struct sz_packet *first, *last;
+};
+
+struct lane {
+  const struct sz_route *route;
+  struct queue waiting; /* the first one is leaving */
+  struct queue flying;
+  double landing_s; /* of the last one that has left */
+};
+
+struct connection {
+  struct lane lanes[2]; /* the second is for bodies */
+};
+
+static struct connection ***connections;
+
+/* The rate of the route on which the curves between nodes hold. */
+static double measured_bytes_per_s;
+
+void sz_wire_open(void) {
+  connections = sz_zeroed((size_t)sz_rank_count, sizeof *connections);
+  measured_bytes_per_s = sz_parameter("between.bytes_per_s", INFINITY);
+  sz_latency_open();
+  sz_bursts_open();
+  sz_queues_open();
+}
+
+static void push(struct queue *queue, struct sz_packet *packet) {
+  packet->next = NULL;
+  *(queue->first ? &queue->last->next : &queue->first) = packet;
+  queue->last = packet;
+}
+
+static struct sz_packet *pop(struct queue *queue) {
+  struct sz_packet *packet = queue->first;
+  queue->first = packet->next;
+  return packet;
+}
+
+static struct lane *lane_of(const struct sz_packet *packet) {
+  struct connection ***own = &connections[packet->from->number];
+  if (!*own)
+    *own = sz_zeroed((size_t)sz_rank_count, sizeof(struct connection *));
+  struct connection **connection = &(*own)[packet->to->number];
+  if (!*connection) {
+    *connection = sz_zeroed(1, sizeof **connection);
+    for (int i = 0; i < 2; i++)
+      (*connection)->lanes[i].route = sz_route(packet->from, packet->to);
+  }
+  bool is_apart = !sz_queues_hold_handshakes(sz_path_of(packet->from, packet->to));
+  return &(*connection)->lanes[packet->is_body && is_apart];
+}
+
+/* Timers of one date fire in any order, so each takes the lane's oldest packet. */
+static void land(void *subject) {
+  struct lane *lane = subject;
+  struct sz_packet *packet = pop(&lane->flying);
+  packet->work_from_s = simgrid_get_clock() - packet->overlap_s;
+  packet->arrive(packet);
+}
+
+static void take_off(struct lane *lane, double left_s) {
+  struct sz_packet *packet = pop(&lane->waiting);
+  push(&lane->flying, packet);
+  double queued_s = packet->is_instant ? 0 : sz_queues_delay_s(lane->route);
+  lane->landing_s = fmax(lane->landing_s, left_s + packet->flight_s + queued_s);
+  sz_kernel_at(lane->landing_s, land, lane);
+}
+
+static void drain(struct lane *lane);
+
+static void end_flow(void *subject) {
+  struct lane *lane = subject;
+  sz_queues_end_flow(lane->route);
+  sz_bursts_end_flow(lane->route);
+  take_off(lane, simgrid_get_clock());
+  drain(lane);
+}
+
+/* Sends what waits, until a packet needs a flow. */
+static void drain(struct lane *lane) {
+  const struct sz_route *route = lane->route;
+  while (lane->waiting.first) {
+    const struct sz_packet *packet = lane->waiting.first;
+    if (packet->bytes <= LARGEST_FRAME_BYTES) {
+      take_off(lane, sz_bursts_pass_s(route, packet->link_bytes));
+      continue;
+    }
+    double bytes = sz_bursts_take(route, packet->link_bytes);
+    if (bytes >= 1) {
+      sz_queues_start_flow(route, bytes);
+      sz_kernel_flow(route->from, route->to, bytes, end_flow, lane);
+      return;
+    }
+    take_off(lane, simgrid_get_clock());
+  }
+}
+
+/* Between nodes the wire is paid first, and a size that travels below the link's rate loads it as
+ * more bytes would. Inside a node the curves hold on any loopback. */
+static double time_on_links_s(struct sz_packet *packet, const struct sz_route *route) {
+  if (route->from == route->to) {
+    packet->link_bytes = packet->per_byte_s > 0 ? packet->per_byte_s * route->bytes_per_s : 0;
+    return packet->per_byte_s;
+  }
+  double burst_bytes = sz_burst_bytes(route);
+  double paced_bytes = packet->per_byte_s * measured_bytes_per_s;
+  packet->link_bytes = burst_bytes > 0 ? packet->bytes : fmax(packet->bytes, paced_bytes);
+  return fmax(packet->link_bytes - burst_bytes, 0) / measured_bytes_per_s;
+}
+
+double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, double bytes,
+                       double total_s) {
+  struct sz_packet bare = {.bytes = bytes};
+  return fmax(total_s - time_on_links_s(&bare, sz_route(from, to)), 0);
+}
+
+void sz_wire_send(struct sz_packet *packet) {
+  struct lane *lane = lane_of(packet);
+  double spare_s = packet->total_s + sz_latency_added_s(lane->route) -
+                   time_on_links_s(packet, lane->route) - packet->work_s;
+  packet->flight_s = packet->is_instant ? 0 : fmax(spare_s, 0);
+  packet->overlap_s = fmax(-spare_s, 0);
+  push(&lane->waiting, packet);
+  if (lane->waiting.first == packet)
+    drain(lane);
+}
