@@ -19,9 +19,10 @@
 #define SZ_PROGRAM_VARIABLE "SMPI_ZOO_SPY_PROGRAM"
 
 enum {
-  SZ_RECORD_VERSION = 1,
+  SZ_RECORD_VERSION = 2, /* 1 ended in a struct sz_peer for every rank of the world */
   SZ_SIZE_CLASSES = 168, /* four to an octave, up to 8 TB */
   SZ_LOAD_POINTS = 512,
+  SZ_PEERS_AT_ONCE = 64,
   SZ_NO_PEER = -1,
 };
 
@@ -43,6 +44,13 @@ struct sz_size_class {
 struct sz_peer {
   struct sz_counter sent;
   struct sz_counter received;
+};
+
+/* A record lists only the ranks that it has met, or a log would grow with the square of its ranks.
+ */
+struct sz_met_peer {
+  int64_t rank;
+  struct sz_peer counters; /* zero in the unused entries of the file's last step */
 };
 
 /* Totals since MPI_Init returned. */
@@ -68,11 +76,11 @@ struct sz_record {
   struct sz_counter calls[SZ_CALL_COUNT];
   struct sz_size_class sizes[SZ_TRAFFIC_KINDS][SZ_SIZE_CLASSES];
   struct sz_usage usage;
-  struct sz_peer peers[];
+  struct sz_met_peer peers[];
 };
 
-static inline size_t sz_record_bytes(int ranks) {
-  return sizeof(struct sz_record) + (size_t)ranks * sizeof(struct sz_peer);
+static inline size_t sz_record_bytes(int peers) {
+  return sizeof(struct sz_record) + (size_t)peers * sizeof(struct sz_met_peer);
 }
 
 enum sz_action {

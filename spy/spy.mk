@@ -5,7 +5,7 @@ SPY := $(LIB)/spy
 SPY_OBJECTS := $(BUILD)/objects/spy
 SPY_LIBRARY := $(BUILD)/lib/libsmpi-zoo-spy.so
 SPY_HEADERS := bench/core/usage.h bench/core/fail.h $(wildcard spy/*.h spy/*/*.h)
-SPY_COMMON := bench/core/usage.c spy/calls.c
+SPY_COMMON := bench/core/usage.c spy/calls.c spy/remark.c
 spy_sources = $(filter-out %_test.c,$(wildcard spy/$(1)/*.c))
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
 SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt

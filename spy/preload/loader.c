@@ -1,5 +1,6 @@
 #include "spy/preload/preload.h"
 #include "spy/record.h"
+#include "spy/remark.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -27,6 +28,27 @@ static const char *find_mpi_library(void) {
       return place_of(function).dli_fname;
   }
   return NULL;
+}
+
+static int is_named_mpi(struct dl_phdr_info *object, size_t size, void *unused) {
+  (void)size;
+  (void)unused;
+  return strstr(object->dlpi_name, "libmpi") != NULL;
+}
+
+/* A program that takes MPI's functions from the library's own handle, by dlsym, passes us by. */
+__attribute__((destructor)) static void check_bypass(void) {
+  if (sz_hooks.real[SZ_CALL_Init] || !getenv(SZ_RECORDS_VARIABLE) ||
+      !dl_iterate_phdr(is_named_mpi, NULL))
+    return;
+  const char *name = find_mpi_library();
+  void *library = name ? dlopen(name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+  void *is_initialized = library ? dlsym(library, "PMPI_Initialized") : NULL;
+  int has_started = 0;
+  if (is_initialized)
+    ((int (*)(int *))is_initialized)(&has_started);
+  if (has_started)
+    sz_remark_leave(SZ_BYPASSED, name);
 }
 
 static void find_real_calls(void *library) {

@@ -92,9 +92,14 @@ static SZ_INLINE void add_size(enum sz_traffic traffic, int count, int64_t bytes
   add(&sizes->counter, count, bytes, time_ns);
 }
 
+static SZ_INLINE struct sz_peer *peer_of(const struct sz_event *event) {
+  struct sz_peer *peer = sz_recorder.peers[event->peer];
+  return peer ? peer : sz_record_meet(event->peer);
+}
+
 static SZ_INLINE void add_sent(const struct sz_event *event, int count, int64_t time_ns) {
   struct sz_record *record = sz_recorder.record;
-  add(&record->peers[event->peer].sent, count, event->bytes, time_ns);
+  add(&peer_of(event)->sent, count, event->bytes, time_ns);
   add_size(SZ_POINT_TO_POINT, count, event->bytes, time_ns);
   record->total.messages += count;
   record->total.bytes += count * event->bytes;
@@ -115,8 +120,7 @@ static SZ_INLINE int64_t count_event(const struct sz_event *event, int64_t time_
     return 0;
   case SZ_RECEIVE:
   case SZ_PROBE:
-    add(&sz_recorder.record->peers[event->peer].received, event->action == SZ_RECEIVE, event->bytes,
-        time_ns);
+    add(&peer_of(event)->received, event->action == SZ_RECEIVE, event->bytes, time_ns);
     add_size(SZ_POINT_TO_POINT, 0, event->bytes, time_ns);
     return event->action == SZ_RECEIVE ? event->bytes : 0;
   case SZ_COLLECTIVE:

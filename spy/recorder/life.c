@@ -1,8 +1,10 @@
 /* The recorder's start and end, with those of MPI. */
 #include "spy/recorder/wrappers.h"
+#include "spy/remark.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* This is a symbol of the MPI library, named differently in each family. A recorder that was built
@@ -39,6 +41,33 @@ static void mark_runtime_threads(struct sz_usage *usage) {
   }
 }
 
+/* For a world of one rank. The innermost launcher comes first, and says how many it started. */
+static void check_launcher(void) {
+  static const struct {
+    const char *size;
+    const char *name;
+  } launchers[] = {{"OMPI_COMM_WORLD_SIZE", "Open MPI's launcher"},
+                   {"PMI_SIZE", "a launcher for MPICH or Intel MPI"},
+                   {"SLURM_STEP_NUM_TASKS", "srun"}};
+  for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
+    const char *size = getenv(launchers[i].size);
+    if (!size)
+      continue;
+    if (strtol(size, NULL, 10) < 2)
+      return;
+    char library[MPI_MAX_LIBRARY_VERSION_STRING];
+    char subject[SZ_SUBJECT_BYTES];
+    int length = 0;
+    PMPI_Get_library_version(library, &length);
+    library[strcspn(library, ",:\n")] = '\0';
+    char *version = strstr(library, " Version");
+    snprintf(subject, sizeof subject, "%s started %.9s processes of %.*s", launchers[i].name, size,
+             version ? (int)(version - library) : 80, library);
+    sz_remark_leave(SZ_WRONG_LAUNCHER, subject);
+    return;
+  }
+}
+
 static int start_logging(int result) {
   int rank = 0;
   int ranks = 0;
@@ -48,6 +77,8 @@ static int start_logging(int result) {
   PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
   PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
   PMPI_Query_thread(&level);
+  if (ranks == 1)
+    check_launcher();
   struct sz_record *record = sz_record_create(rank, ranks);
   if (!record)
     return result;

@@ -33,6 +33,7 @@ struct sz_caller {
 struct sz_recorder {
   const sz_function *real;
   struct sz_record *record;
+  struct sz_peer **peers;   /* by world rank, into the record; NULL until it is met */
   volatile bool is_logging; /* from MPI_Init to MPI_Finalize */
   bool is_threaded;
   pthread_mutex_t lock; /* over the record, the trace and the tables of handles */
@@ -75,6 +76,7 @@ void sz_end_call(enum sz_call call);
 
 /* files.c. Without a log, these warn once and the program goes on. */
 struct sz_record *sz_record_create(int rank, int ranks);
+struct sz_peer *sz_record_meet(int rank);
 void sz_record_publish(void); /* to readers on other hosts */
 void sz_trace_append(const struct sz_event *event);
 void sz_trace_close(void);

@@ -23,6 +23,7 @@ static const struct {
 } LAUNCHERS[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE",
      "OMPI_MCA_orte_precondition_transports"},
+    {"PMI_RANK", "PMI_SIZE", "I_MPI_HYDRA_UUID", NULL},
     {"PMI_RANK", "PMI_SIZE", NULL, NULL},
     {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_JOB_ID", "SLURM_STEP_ID"},
     {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", "FLUX_JOB_ID", NULL},

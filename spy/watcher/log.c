@@ -29,6 +29,31 @@ static bool is_sound(struct sz_usage *usage) {
   return is_sound;
 }
 
+int sz_peer_count(const struct sz_logged_rank *rank) {
+  if (rank->record->version == 1)
+    return rank->record->ranks;
+  return (int)((rank->bytes - sizeof *rank->record) / sizeof *rank->record->peers);
+}
+
+struct sz_met_peer sz_peer_at(const struct sz_logged_rank *rank, int index) {
+  if (rank->record->version != 1)
+    return rank->record->peers[index];
+  const struct sz_peer *by_rank = (const void *)rank->record->peers;
+  return (struct sz_met_peer){.rank = index, .counters = by_rank[index]};
+}
+
+static bool has_whole_peers(const struct sz_logged_rank *rank) {
+  const struct sz_record *record = rank->record;
+  if (record->version == 1)
+    return rank->bytes == sizeof *record + (size_t)record->ranks * sizeof(struct sz_peer);
+  int count = sz_peer_count(rank);
+  bool is_whole = record->version == SZ_RECORD_VERSION && rank->bytes == sz_record_bytes(count) &&
+                  count % SZ_PEERS_AT_ONCE == 0;
+  for (int i = 0; is_whole && i < count; i++)
+    is_whole = record->peers[i].rank >= 0 && record->peers[i].rank < record->ranks;
+  return is_whole;
+}
+
 static void read_record(const char *path, void *data) {
   struct sz_log *log = data;
   int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -38,13 +63,13 @@ static void read_record(const char *path, void *data) {
     record = mmap(NULL, (size_t)about.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 0);
   if (file >= 0)
     close(file);
-  if (record != MAP_FAILED && record->version == SZ_RECORD_VERSION &&
-      (size_t)about.st_size == sz_record_bytes(record->ranks) && is_sound(&record->usage) &&
+  struct sz_logged_rank rank = {.record = record, .bytes = (size_t)about.st_size};
+  if (record != MAP_FAILED && has_whole_peers(&rank) && is_sound(&record->usage) &&
       is_within(record->usage.process.rank, record->ranks) &&
       is_within(record->load_count, SZ_LOAD_POINTS + 1) &&
       is_within(record->trace_state, SZ_TRACE_CUT + 1)) {
-    APPEND(log->logged, log->logged_count,
-           ((struct sz_logged_rank){record, sz_format("%s", path), 0}));
+    rank.path = sz_format("%s", path);
+    APPEND(log->logged, log->logged_count, rank);
     return;
   }
   log->damaged_files++;
@@ -192,7 +217,7 @@ static void read_watch(const char *path, void *data) {
   struct sz_log *log = data;
   FILE *file = fopen(path, "re");
   struct sz_watch watch;
-  if (file && fread(&watch, sizeof watch, 1, file) == 1 && watch.version == SZ_RECORD_VERSION) {
+  if (file && fread(&watch, sizeof watch, 1, file) == 1 && watch.version == SZ_WATCH_VERSION) {
     int first_other = log->other_count;
     watch.kernel[sizeof watch.kernel - 1] = watch.command[sizeof watch.command - 1] = '\0';
     read_processes(log, file);
@@ -216,6 +241,8 @@ struct sz_log sz_log_read(const char *records) {
   struct sz_log log = {.watch.status = SZ_NO_STATUS};
   sz_visit_files(records, "*.record", read_record, &log);
   sort_into_worlds(&log);
+  for (enum sz_remark remark = 0; remark < SZ_REMARK_COUNT; remark++)
+    sz_remark_read(records, remark, log.remarks[remark]);
   sz_visit_files(records, "*.watch", read_watch, &log);
   if (log.logged_count == 0 && log.rank_count > 0)
     qsort(log.ranks, (size_t)log.rank_count, sizeof(struct sz_usage *), compare_rows);
@@ -228,7 +255,7 @@ struct sz_log sz_log_read(const char *records) {
 
 void sz_log_free(struct sz_log *log) {
   for (int i = 0; i < log->logged_count; i++) {
-    munmap(log->logged[i].record, sz_record_bytes(log->logged[i].record->ranks));
+    munmap(log->logged[i].record, log->logged[i].bytes);
     free(log->logged[i].path);
   }
   for (int i = 0; i < log->rank_count && log->logged_count == 0; i++)

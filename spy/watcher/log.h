@@ -3,8 +3,9 @@
 #define SZ_SPY_LOG_H
 
 #include "spy/record.h"
+#include "spy/remark.h"
 
-enum { SZ_NO_STATUS = -1 };
+enum { SZ_NO_STATUS = -1, SZ_WATCH_VERSION = 1 };
 
 /* The head of a watcher's file. The processes follow, each cut after its last thread. */
 struct sz_watch {
@@ -21,6 +22,7 @@ struct sz_watch {
 
 struct sz_logged_rank {
   struct sz_record *record;
+  size_t bytes;
   char *path;
   int world; /* from 0: a script may launch several, and a program may spawn some */
 };
@@ -36,12 +38,17 @@ struct sz_log {
   int worlds;
   int world_size; /* the largest */
   int damaged_files;
-  int64_t origin_epoch_ns; /* the first return from MPI_Init */
-  struct sz_watch watch;   /* all watchers': longest time, first failure, lowest rank's command */
+  char remarks[SZ_REMARK_COUNT][SZ_SUBJECT_BYTES]; /* empty where none was left */
+  int64_t origin_epoch_ns;                         /* the first return from MPI_Init */
+  struct sz_watch watch; /* all watchers': longest time, first failure, lowest rank's command */
 };
 
 struct sz_log sz_log_read(const char *records);
 void sz_log_free(struct sz_log *log);
+
+/* The entries of a record's list of peers, whatever its version. */
+int sz_peer_count(const struct sz_logged_rank *rank);
+struct sz_met_peer sz_peer_at(const struct sz_logged_rank *rank, int index);
 
 /* The bytes of a process that a watcher's file holds. */
 static inline size_t sz_stored_bytes(const struct sz_usage *usage) {

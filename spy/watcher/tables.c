@@ -32,10 +32,11 @@ static int compare_pairs(const void *left, const void *right) {
 static size_t list_pairs(const struct sz_log *log, struct pair *pairs, size_t room) {
   size_t count = 0;
   for (int i = 0; i < log->logged_count; i++) {
-    const struct sz_record *record = log->logged[i].record;
-    int rank = record->usage.process.rank;
-    for (int peer = 0; peer < record->ranks; peer++) {
-      struct sz_peer both = record->peers[peer];
+    int rank = log->ranks[i]->process.rank;
+    for (int index = 0; index < sz_peer_count(&log->logged[i]); index++) {
+      struct sz_met_peer met = sz_peer_at(&log->logged[i], index);
+      int peer = (int)met.rank;
+      struct sz_peer both = met.counters;
       if (both.sent.count && count++ < room)
         pairs[count - 1] = (struct pair){rank, peer, {.sent = both.sent}};
       if (both.received.count && count++ < room)

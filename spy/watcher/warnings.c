@@ -84,6 +84,20 @@ static void warn_of_larger_process(struct sz_notes *notes, const struct sz_log *
                            largest->program, sz_bytes_in_words((double)peak_bytes).text));
 }
 
+static void warn_of_remarks(struct sz_notes *notes, const struct sz_log *log) {
+  if (*log->remarks[SZ_WRONG_LAUNCHER])
+    sz_notes_add(notes, SZ_REMARK_CODES[SZ_WRONG_LAUNCHER],
+                 sz_format("the launcher does not match the program's MPI: %s, and each ran alone "
+                           "as rank 0. Use that library's mpiexec, or srun with --mpi=pmi2 or pmix",
+                           log->remarks[SZ_WRONG_LAUNCHER]));
+  if (*log->remarks[SZ_BYPASSED])
+    sz_notes_add(notes, SZ_REMARK_CODES[SZ_BYPASSED],
+                 sz_format("messages are not logged: the program took MPI's functions straight "
+                           "from %s, by dlsym. Look them up in the whole process instead: "
+                           "RTLD_DEFAULT, or ctypes.CDLL(None) in Python",
+                           log->remarks[SZ_BYPASSED]));
+}
+
 struct sz_notes sz_log_warnings(const struct sz_log *log) {
   struct sz_notes notes = {0};
   if (log->logged_count < log->world_size)
@@ -93,7 +107,8 @@ struct sz_notes sz_log_warnings(const struct sz_log *log) {
                   "the library (put smpi-zoo spy behind the launcher), or do not share this "
                   "folder",
                   log->logged_count, log->world_size));
-  if (log->worlds > 1)
+  warn_of_remarks(&notes, log);
+  if (log->worlds > 1 && !*log->remarks[SZ_WRONG_LAUNCHER])
     sz_notes_add(&notes, "several-worlds",
                  sz_format("the command ran %d MPI worlds: their messages are added up by rank",
                            log->worlds));

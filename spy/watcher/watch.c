@@ -18,7 +18,7 @@ static const double FAMILY_PERIOD_S = 0.04;
 static const double COST_RATIO = 100; /* a large family is sampled less often */
 static const double LONGEST_SAVE_PERIOD_S = 300;
 
-static struct sz_watch watch = {.version = SZ_RECORD_VERSION, .status = SZ_NO_STATUS};
+static struct sz_watch watch = {.version = SZ_WATCH_VERSION, .status = SZ_NO_STATUS};
 static struct sz_family family;
 
 static double clock_s(clockid_t clock) { return (double)sz_clock_ns(clock) * 1e-9; }
