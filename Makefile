@@ -8,7 +8,7 @@
 # make install    installs the build; so does install-measuring: [PREFIX=dir] [DESTDIR=dir]
 # make uninstall  removes what install put there: [PREFIX=dir] [DESTDIR=dir]
 # make dist       packs the sources: [DIST=file]
-# CC, MPICC, MPIEXEC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are honoured: see docs/install.md.
+# CC, MPICC, MPIEXEC, MPIS, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are honoured: see docs/install.md.
 
 VERSION := $(shell sed -n 's/^Version: //p' analysis/DESCRIPTION)
 BUILD ?= build
@@ -39,10 +39,12 @@ endif
 MPICC ?= $(if $(and $(filter /usr/bin/% /bin/%,$(call found,mpicc)),$(call found,mpicc.mpich)),mpicc.mpich,mpicc)
 # The launcher beside the wrapper, by its full path: a later PATH may lead to another MPI.
 WRAPPER := $(call found,$(firstword $(MPICC)))
-LAUNCHER := $(patsubst mpicc%,mpiexec%,$(or $(filter mpicc%,$(notdir $(WRAPPER))),mpicc))
-MPIEXEC ?= $(or $(if $(filter mpi%,$(notdir $(WRAPPER))),$(wildcard $(dir $(WRAPPER))$(LAUNCHER))),$(LAUNCHER))
+launcher_name = $(patsubst mpicc%,mpiexec%,$(or $(filter mpicc%,$(notdir $(1))),mpicc))
+launcher_beside = $(or $(if $(filter mpi%,$(notdir $(1))),$(wildcard $(dir $(1))$(launcher_name))),$(launcher_name))
+MPIEXEC ?= $(call launcher_beside,$(WRAPPER))
 # Not every wrapper records where its library is, and a remote rank may start without the module.
-MPI_RPATH = $(patsubst -L%,-Xlinker -rpath=%,$(filter-out -L/usr/lib%,$(filter -L%,$(shell $(MPICC) -show 2>/dev/null))))
+rpath_of = $(patsubst -L%,-Xlinker -rpath=%,$(filter-out -L/usr/lib%,$(filter -L%,$(shell $(1) -show 2>/dev/null))))
+MPI_RPATH = $(call rpath_of,$(MPICC))
 SMPICC ?= smpicc
 CFLAGS ?= -O2 -g
 GSL_LIBS ?= -lgsl -lgslcblas -lm
@@ -58,7 +60,7 @@ BENCH_SOURCES := $(filter-out %_test.c,$(wildcard bench/*.c bench/*/*.c))
 UNIT_TESTS := $(patsubst bench/%.c,$(BUILD)/tests/%,$(wildcard bench/*/*_test.c)) \
   $(patsubst spy/%.c,$(BUILD)/tests/%,$(wildcard spy/*/*_test.c))
 R_SOURCES := $(shell find analysis -type f -not -path 'analysis/tests/*')
-SCRIPTS := $(wildcard calibrate/*.sh calibrate/*.R calibrate/srun-agent calibrate/commands/* calibrate/sbatch/* calibrate/testbed/*)
+SCRIPTS := $(wildcard calibrate/*.sh calibrate/*.R calibrate/srun-agent calibrate/hold-folder calibrate/commands/* calibrate/sbatch/* calibrate/testbed/*)
 
 MEASURING := $(BIN)/smpi-zoo $(BIN)/smpi-zoo-bench $(LIB)/build.sh $(SCRIPTS:calibrate/%=$(LIB)/%)
 TARGET := $(firstword $(subst -, ,$(shell $(MPICC) -dumpmachine 2>/dev/null)))
@@ -66,7 +68,7 @@ IS_CROSS := $(filter-out $(firstword $(subst -, ,$(shell cc -dumpmachine 2>/dev/
 SIMULATING := $(if $(IS_CROSS),,$(if $(call found,$(SMPICC)),$(BIN)/smpi-zoo-bench-smpi))
 R_PACKAGE := $(LIB)/R/smpizoo/DESCRIPTION
 # Asked only until the package is built, since R is slow to start.
-R_LACKS := $(if $(call found,R),$(if $(wildcard $(R_PACKAGE)),,$(shell Rscript calibrate/install/lacking.R)),R)
+R_LACKS := $(if $(call found,R),$(if $(wildcard $(R_PACKAGE)),,$(shell Rscript calibrate/lacking.R analysis/DESCRIPTION)),R)
 ANALYSING := $(if $(IS_CROSS)$(R_LACKS),,$(R_PACKAGE))
 
 MAKEFLAGS += --no-print-directory
@@ -90,7 +92,7 @@ define newline
 
 
 endef
-SAVED := $(if $(filter default,$(origin CC)),,CC) CPPFLAGS CFLAGS LDFLAGS LDLIBS GSL_LIBS PCAP HWLOC
+SAVED := $(if $(filter default,$(origin CC)),,CC) CPPFLAGS CFLAGS LDFLAGS LDLIBS GSL_LIBS PCAP HWLOC MPIS
 $(LIB)/build.sh: export SETTINGS = $(foreach name,$(SAVED),$(name) = $(value $(name))$(newline))
 
 # Rewritten only when it changes, so that another MPI or other flags rebuild the benchmark.
@@ -142,7 +144,7 @@ $(R_PACKAGE): $(R_SOURCES)
 	  { cat $(BUILD)/R.log; echo "The R package did not build; \`make measuring\` needs no R."; exit 1; } >&2
 
 # Parts with rules of their own. They add to `all`, `measuring` or BENCH_LIBS.
-include $(wildcard bench/*/*.mk runtime/*.mk calibrate/*.mk) spy/spy.mk
+include $(wildcard bench/*.mk bench/*/*.mk runtime/*.mk calibrate/*.mk) spy/spy.mk
 
 -include $(wildcard $(BUILD)/objects/*/bench/*.d $(BUILD)/objects/*/bench/*/*.d)
 

@@ -12,6 +12,7 @@
   ROW(SZ_PING)                                                                                     \
   ROW(SZ_JUMBO)                                                                                    \
   ROW(SZ_PATTERNS)                                                                                 \
+  ROW(SZ_SOCKETS)                                                                                  \
   ROW(SZ_SPEED)                                                                                    \
   ROW(SZ_CAPTURED_PASS)
 

@@ -13,10 +13,30 @@ PROBE_LIMIT_S=30
 # for a line that says so itself.
 LAUNCHER=() LAUNCHER_KIND=
 
-# The build's own, unless the campaign is measured where that path does not exist.
-MPIEXEC=$BUILT_MPIEXEC
-has "$MPIEXEC" || MPIEXEC=${MPIEXEC##*/}
+# use_mpiexec PATH: as the build found it, unless the campaign is measured where it does not exist.
+use_mpiexec() {
+  MPIEXEC=$1
+  has "$MPIEXEC" || MPIEXEC=${MPIEXEC##*/}
+}
+
+use_mpiexec "$BUILT_MPIEXEC"
 MPIEXEC=${SMPI_ZOO_MPIEXEC:-$MPIEXEC}
+
+built_mpis() { cut -d ' ' -f 1 "$SMPI_ZOO_LIB/mpis" | xargs; }
+
+# use_mpi NAME: the benchmark and the launcher of one of the build's MPI libraries.
+use_mpi() {
+  local name bench launcher
+  while read -r name bench launcher; do
+    [[ -n $name && ${name,,} == "${1,,}" ]] || continue
+    BENCH=${SMPI_ZOO_BIN%/*}/$bench
+    use_mpiexec "$launcher"
+    return
+  done <"$SMPI_ZOO_LIB/mpis"
+  name=$(built_mpis)
+  wrong_usage "--mpi: this build has no '$1'${name:+; it has: $name}." \
+    "Add it with: make MPIS=NAME=/path/to/mpicc"
+}
 
 places_ranks_itself() {
   local word counts='n|np|ppn|ntasks|ntasks-per-node|N|nodes' places='H|w|f|hosts?|nodelist|hostfile|machinefile'

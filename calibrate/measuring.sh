@@ -22,6 +22,7 @@ $1
   --hostfile FILE     take the first two or four different hosts of FILE
   --launcher LINE     srun, mpiexec, or a command line that may hold {ranks} and {hosts}
                       (default: \$SMPI_ZOO_LAUNCHER, else whichever works with this MPI)
+  --mpi NAME          measure with this MPI library, of: $(built_mpis) (default: the build's own)
   --patience SECONDS  end a launch that stays silent this long (default: from the budget)
   -o, --output DIR    the new campaign's folder (default: results/DATE-TIME)
   --retry             if DIR holds an unfinished campaign, move it to DIR/partial-N first
@@ -62,8 +63,9 @@ take_measuring_option() {
   --hosts) hosts=$2 ;;
   --hostfile) hostfile=$2 ;;
   --launcher) LAUNCHER_LINE=$2 ;;
+  --mpi) use_mpi "$2" ;;
   --patience) PATIENCE_S=$2 ;;
-  --retry) retries=true ;;
+  --retry) RETRIES=true ;;
   --output) OUTPUT=$2 ;;
   --budget) BUDGET=${2-} BENCH_OPTIONS+=("$@") ;;
   --plan) BENCH_OPTIONS+=(--plan "$(absolute_path "${2-}")") ;;
@@ -73,20 +75,20 @@ take_measuring_option() {
 
 # parse_measuring_options DESCRIPTION HANDLER WORD...: HANDLER is, or falls back on, the one above.
 parse_measuring_options() {
-  local hosts='' hostfile='' retries=false
+  local hosts='' hostfile=''
   # BUDGET sizes the watch: without --budget, it is above the benchmark's defaults.
-  OUTPUT=results/$(date +%Y%m%d-%H%M%S) BUDGET=60 BENCH_OPTIONS=() PATIENCE_S=''
+  OUTPUT=results/$(date +%Y%m%d-%H%M%S) BUDGET=60 BENCH_OPTIONS=() PATIENCE_S='' RETRIES=false
   LAUNCHER_LINE=${SMPI_ZOO_LAUNCHER:-auto}
   parse_options --open "$(measuring_usage "$1")" "${@:2}"
   refuse_arguments
   [[ $PATIENCE_S =~ ^([1-9][0-9]{0,7})?$ ]] ||
     wrong_usage "--patience takes a whole number of seconds, not '$PATIENCE_S'"
   [[ -z $hosts || -z $hostfile ]] || wrong_usage "give --hosts or --hostfile, not both"
-  if $retries && ! is_finished "$OUTPUT"; then
+  if $RETRIES && ! is_finished "$OUTPUT"; then
     check_bench_options "$OUTPUT/partial-0" "${BENCH_OPTIONS[@]}"
-    set_aside "$OUTPUT"
+  else
+    check_bench_options "$OUTPUT" "${BENCH_OPTIONS[@]}"
   fi
-  check_bench_options "$OUTPUT" "${BENCH_OPTIONS[@]}"
   if [[ -n $hosts ]]; then
     parse_hosts "$hosts"
   elif [[ -n $hostfile ]]; then
@@ -108,6 +110,14 @@ prepare_launcher() {
   PLACE="the launcher's hosts"
 }
 
+# Only its one writer may judge what the folder holds.
+claim_output() {
+  mkdir -p -- "$OUTPUT" 2>/dev/null || fail "cannot create the folder $OUTPUT"
+  hold_folder "$OUTPUT"
+  ! $RETRIES || is_finished "$OUTPUT" || set_aside "$OUTPUT"
+  check_bench_options "$OUTPUT" "${BENCH_OPTIONS[@]}"
+}
+
 explain_failure() {
   local cause
   case $ENDED_BY in
@@ -119,7 +129,6 @@ explain_failure() {
   if has_samples "$OUTPUT"; then
     fail "$cause. The campaign is partial; to fit what was measured: smpi-zoo fit $(quoted "$OUTPUT")"
   fi
-  rmdir -- "$OUTPUT" 2>/dev/null || true
   [[ $LAUNCH_STATUS != 0 || -n $ENDED_BY ]] ||
     cause="the launch ended, but no samples are in $OUTPUT. If rank 0's node has a folder of its own by that name, they are there"
   fail "$cause"
@@ -131,14 +140,10 @@ measure() {
   # Progress comes every 30 s at least, unless one sample or the threshold search takes longer.
   allowance_s=$((budget_s > 3000 ? budget_s / 10 : budget_s > 300 ? 300 : budget_s))
   : "${PATIENCE_S:=$((45 + allowance_s))}"
+  claim_output
   prepare_launcher
-  mkdir -p -- "$OUTPUT" 2>/dev/null || fail "cannot create the folder $OUTPUT"
-  [[ -w $OUTPUT ]] || fail "cannot write in $OUTPUT: permission denied"
   say "measuring on $PLACE with ${LAUNCHER[*]}, into $OUTPUT"
-  if ! find_remote_folder; then
-    rmdir -- "$OUTPUT" 2>/dev/null || true
-    fail "the launch on ${RANK_HOSTS[0]} failed, or hung for $PATIENCE_S s"
-  fi
+  find_remote_folder || fail "the launch on ${RANK_HOSTS[0]} failed, or hung for $PATIENCE_S s"
   choose_rounds
   add_ranks
   launch_bench_command -o "${REMOTE_FOLDER:-$(absolute_path "$OUTPUT")}" "${BENCH_OPTIONS[@]}"

@@ -11,11 +11,11 @@ declare_option() {
   if [[ $spelling == --* ]]; then long+=,${spelling#--}$3; else short+=${spelling#-}$3; fi
 }
 
-# A value in brackets may be left out, which only the way it was typed can tell.
+# Whether those in MAY_LACK_VALUE have one, only the way that they were typed can tell.
 declare_from_help() {
   local line spelling pattern='^  ((-[A-Za-z-]+, )*(-[A-Za-z-]+))( [^ ])?'
   while IFS= read -r line; do
-    [[ $line =~ $pattern && ${BASH_REMATCH[4]} != ' [' ]] || continue
+    [[ $line =~ $pattern && " ${MAY_LACK_VALUE-} " != *" ${BASH_REMATCH[3]} "* ]] || continue
     for spelling in ${BASH_REMATCH[1]//,/}; do
       declare_option "$spelling" "${BASH_REMATCH[3]}" "${BASH_REMATCH[4]:+:}"
     done

@@ -30,3 +30,24 @@ set_aside() {
   done
   say "moved an unfinished attempt to $1/partial-$number"
 }
+
+# hold_folder FOLDER: makes this command its one writer. What the command starts inherits HOLD, so
+# the folder stays held while a launcher outlives a killed command.
+hold_folder() {
+  local answer host
+  coproc HOLDER { exec "$SMPI_ZOO_LIB/hold-folder" "$1"; }
+  exec {HOLD}>&"${HOLDER[1]}"
+  read -r answer host <&"${HOLDER[0]}"
+  [[ $answer != busy ]] || fail "$1 is in use: another smpi-zoo, on $host, is still writing there"
+  [[ $answer == held ]] || fail "cannot write in $1: permission denied, or no space"
+  SMPI_ZOO_HELD=$(realpath -- "$1")
+  export SMPI_ZOO_HELD
+  trap release_folder EXIT
+}
+
+# A folder that nothing was written in goes too.
+release_folder() {
+  local holder=${HOLDER_PID-}
+  [[ -z $holder ]] || { echo >&"$HOLD" && wait "$holder"; } || true
+  rmdir -- "$SMPI_ZOO_HELD" 2>/dev/null || true
+}

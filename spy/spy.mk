@@ -10,14 +10,8 @@ spy_sources = $(filter-out %_test.c,$(wildcard spy/$(1)/*.c))
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
 SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt
 
-# Debian's programs use either MPI, whichever this build measures with. A wrapper may be installed
-# without its headers, and a cross build has no use for it.
-compiles_mpi = $(shell [ "$$($(1) -dumpmachine)" = "$$($(CC) -dumpmachine)" ] && \
-  $(1) -E -include mpi.h -x c /dev/null >/dev/null 2>&1 && echo $(2))
-SPY_OTHER_MPIS := $(foreach mpi,mpich openmpi,\
-  $(if $(filter-out $(call found,$(firstword $(MPICC))),$(call found,mpicc.$(mpi))),\
-    $(call compiles_mpi,mpicc.$(mpi),$(mpi))))
-SPY_RECORDERS := $(patsubst %,$(SPY)/recorder-%.so,default $(SPY_OTHER_MPIS))
+# Programs may use any of the MPI libraries, whichever this build measures with.
+SPY_RECORDERS := $(patsubst %,$(SPY)/recorder-%.so,default $(OTHER_MPIS))
 
 measuring: $(SPY_LIBRARY) $(SPY)/watcher $(SPY_RECORDERS) $(BUILD)/include/smpi-zoo-spy.h
 all: $(if $(SIMULATING),$(SPY)/replayer)
@@ -38,7 +32,7 @@ $(SPY)/watcher: $(call spy_sources,watcher) bench/core/usage_rows.c bench/core/f
 $(SPY)/recorder-%.so: $(call spy_sources,recorder) $(SPY_COMMON) $(SPY_HEADERS) $(LIB)/build.sh
 	@mkdir -p $(@D) $(SPY_OBJECTS)
 	@printf '#include "%s"\n' $(filter %.c,$^) >$(SPY_OBJECTS)/$*.c
-	$(if $(filter default,$*),$(MPICC),mpicc.$*) $(SPY_SHARED_FLAGS) -c $(SPY_OBJECTS)/$*.c -o $(SPY_OBJECTS)/$*.o
+	$(if $(filter default,$*),$(MPICC),$(call wrapper_of,$*)) $(SPY_SHARED_FLAGS) -c $(SPY_OBJECTS)/$*.c -o $(SPY_OBJECTS)/$*.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread $(SPY_OBJECTS)/$*.o -o $@
 
 $(SPY)/replayer: $(call spy_sources,replayer) spy/recorder/table.c spy/calls.c \
@@ -46,6 +40,8 @@ $(SPY)/replayer: $(call spy_sources,replayer) spy/recorder/table.c spy/calls.c \
 	@mkdir -p $(@D)
 	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -O1 $(LDFLAGS) $(filter %.c,$^) -o $@
 
+$(BUILD)/tests/recorder/files_test: spy/recorder/files.c spy/recorder/recorder.c spy/remark.c \
+  spy/watcher/log.c spy/watcher/text.c bench/core/fail.c
 $(BUILD)/tests/recorder/table_test: spy/recorder/table.c
 $(BUILD)/tests/replayer/chains_test: spy/replayer/chains.c
 $(BUILD)/tests/%: spy/%.c $(SPY_HEADERS)

@@ -7,7 +7,7 @@ FLAT_NODE <- c(HWLOC_SYNTHETIC = sprintf("core:%d pu:1", max(CORES) + 1))
 
 pinning <- function(campaign) strsplit(recorded(campaign, "Pinning"), "; ")[[1]]
 
-test_that("nodes of one kernel get different cores, unless crowded or bound by the user", {
+test_alone("nodes of one kernel get different cores, unless crowded or bound by the user", {
   folder <- scratch("session")
   run <- paste(ON_TWO_CORES, BRIEF_RUN)
   bind <- sprintf("exec taskset -c $((PMI_RANK ? %d : %d)) \"$@\"", CORES[1], CORES[2])
@@ -27,7 +27,7 @@ test_that("nodes of one kernel get different cores, unless crowded or bound by t
   expect_identical(pinning(campaigns[4]), as.character(rev(CORES)))
 })
 
-test_that("a launcher that misses a host is named, and addresses are no miss", {
+test_alone("a launcher that misses a host is named, and addresses are no miss", {
   folder <- scratch("session")
   result <- succeed(testbed_script(character(), c(
     paste("!", BRIEF_RUN, "--launcher 'env ASKED={hosts} mpiexec.mpich -n 2' -o missed"),
@@ -76,4 +76,27 @@ test_that("Cray MPICH gets a choice of card that suits unbound ranks, unless the
   expect_identical(policy(MPICH_OFI_NIC_POLICY = "NUMA"), "BLOCK")
   expect_identical(policy(MPICH_OFI_NIC_POLICY = "NUMA", SLURM_CPU_BIND = "cores"), "NUMA")
   expect_identical(policy(MPICH_OFI_NIC_POLICY = "USER"), "USER")
+})
+
+test_alone("a node of two sockets is recorded, and measured across them", {
+  campaign <- scratch()
+  sockets <- c(HWLOC_SYNTHETIC = sprintf("package:%d numa:1 core:1 pu:1", max(CORES) + 1))
+  words <- paste(ON_TWO_CORES, sub("0.1", "0.5", BRIEF_RUN), "-o", campaign)
+  succeed(run_program(c("sh", "-c", words), sockets))
+  expect_equal(as.numeric(recorded(campaign, "Sockets")), max(CORES) + 1)
+  expect_identical(recorded(campaign, "NUMA-Domains"), recorded(campaign, "Sockets"))
+  samples <- smpizoo::read_campaign(campaign)$sockets
+  expect_setequal(paste(samples$side, samples$size_bytes), paste("across", 2^c(3, 10, 15, 20)))
+})
+
+test_alone("--mpi chooses the library, whose ranks do not yield, and whose settings are kept", {
+  folder <- scratch("session")
+  settings <- c(MVP_A = "1", PSM3_A = "2", HCOLL_A = "3", UCC_A = "4")
+  run <- paste(BRIEF_RUN, "--mpi OpenMPI --only zoo,jumbo -o c")
+  succeed(testbed_script(character(), run, folder, env = settings))
+  campaign <- file.path(folder, "c")
+  expect_match(recorded(campaign, "MPI-Library"), "^Open MPI")
+  expect_match(recorded(campaign, "Transport-Variables"), "HCOLL_A=3 MVP_A=1 .*PSM3_A=2 UCC_A=4")
+  expect_no_match(recorded(campaign, "Transport-Variables"), "yield_when_idle=1")
+  expect_refusal(smpi_zoo("measure", "--mpi", "x"), "no 'x'; it has: mpich openmpi", 2L)
 })

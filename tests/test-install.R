@@ -80,3 +80,10 @@ test_that("uninstalling removes all that was installed, and nothing else", {
   expect_identical(left, c("bin", "bin/other-tool"))
   expect_refusal(make("uninstall", PLACE), "is not installed under", 2L)
 })
+
+test_that("a package that is too old for the plots is named, with the version that is needed", {
+  description <- scratch("DESCRIPTION")
+  writeLines("Imports: stats, ggplot2 (>= 99.0), xml2 (>= 0.1),\n  nosuchpackage", description)
+  lacking <- run_program(c("Rscript", file.path(ROOT, "calibrate", "lacking.R"), description))
+  expect_identical(trimws(lacking$stdout), "ggplot2 >= 99.0, nosuchpackage")
+})

@@ -108,3 +108,32 @@ test_that("NetPIPE's bytes agree with the interface's counter", {
   expect_gt(bytes[["spy"]], 1e8)
   expect_equal(bytes[["spy"]], bytes[["interface"]], tolerance = 0.1)
 })
+
+test_that("a launcher of another MPI is named, not counted as several worlds", {
+  started <- c(
+    mpich = "Open MPI's launcher started 2 processes of MPICH,",
+    openmpi = "for MPICH or Intel MPI started 2 processes of Open MPI"
+  )
+  for (mpi in MPI_LIBRARIES) {
+    program <- spied_program("spy_dlopen.c", "none")
+    library <- c(mpich = "libmpich.so.12", openmpi = "libmpi.so.40")[[mpi]]
+    result <- succeed(spy(c(launcher(setdiff(MPI_LIBRARIES, mpi), 2), program, library, "whole")))
+    expect_match(result$stderr, started[[mpi]])
+    expect_identical(smpizoo:::spy_codes(smpizoo::read_spy_log(result$log)), "wrong-launcher")
+  }
+})
+
+test_that("MPI that is opened with local symbols is seen, or said to be passed by", {
+  words <- c(launcher("mpich", 2), spied_program("spy_dlopen.c", "none"), "libmpich.so.12")
+  seen <- succeed(spy(c(words, "whole")))
+  expect_identical(spy_table(seen, "ranks")$rank, 0:1)
+  expect_no_match(seen$stderr, "warning")
+  expect_match(succeed(spy(c(words, "own")))$stderr, "not logged: .*libmpich.so.12, by dlsym")
+})
+
+test_that("a released log reads from R, even without the command", {
+  log <- smpizoo::read_spy_log(released("spy-log"))
+  expect_output(print(log), "Ranks: 2.*messages +2")
+  stored <- withr::with_envvar(c(PATH = "/usr/bin"), smpizoo::read_spy_log(released("spy-log")))
+  expect_identical(stored$messages, log$messages)
+})

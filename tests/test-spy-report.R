@@ -61,7 +61,7 @@ test_that("every kind of call is played, and each message is a link of the Paje 
 })
 
 test_that("the Paje trace of a long run holds its start, and says so", {
-  log <- smpizoo:::read_spy_log(halo_trace$log)
+  log <- smpizoo::read_spy_log(halo_trace$log)
   expect_warning(start <- smpizoo:::read_spy_trace(log, 200), "trace.paje holds the first")
   whole <- smpizoo:::read_spy_trace(log)
   expect_setequal(start$rank, 0:1)
@@ -86,7 +86,7 @@ test_that("a command without MPI has a report, in which its words stay text", {
 
 test_that("what cannot be predicted is refused with its cause", {
   refusal <- function(result, ...) {
-    log <- smpizoo:::read_spy_log(result$log)
+    log <- smpizoo::read_spy_log(result$log)
     options <- list(campaign = slow_campaign, ...)
     smpizoo:::run_spy_prediction(log, smpizoo:::spy_prediction_request(options))
   }

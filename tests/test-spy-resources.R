@@ -134,7 +134,7 @@ test_alone("ranks that share a core are named", {
   result <- succeed(spy(c(launcher("mpich", 2), "taskset", "-c", core, planted(), "stack")))
   expect_match(result$stderr, paste0("ranks 0, 1 share core ", core, ":"))
   expect_equal(spy_table(result, "resources")$cores, c(core, core))
-  expect_true("shared-cores" %in% smpizoo:::spy_codes(smpizoo:::read_spy_log(result$log)))
+  expect_true("shared-cores" %in% smpizoo:::spy_codes(smpizoo::read_spy_log(result$log)))
 })
 
 test_alone("the load is shown while the program runs", {

@@ -15,6 +15,7 @@ experiments <- function() {
     captured = captured_experiment(),
     jumbo = jumbo_experiment(),
     speed = speed_experiment(),
+    sockets = sockets_experiment(),
     patterns = patterns_experiment()
   )
 }

@@ -26,14 +26,34 @@ read_spy_table <- function(path, name, ...) {
   )
 }
 
+# A finished log's tables are whole, and serve where the watcher cannot write them again.
+can_use_stored_tables <- function(path) {
+  is_spy_log(path) && is_finished(read_metadata(file.path(path, "spy.meta"))) &&
+    (is.null(spy_program("watcher")) || file.access(path, 2) != 0)
+}
+
+#' Read a log of the spy
+#'
+#' Reads what `smpi-zoo spy` logged of a program. Where the `smpi-zoo` command is on the `PATH`, the
+#' tables are first brought up to date with the raw records, which matters after a killed run.
+#'
+#' @param path The log's folder.
+#' @return An object of class `smpizoo_spy_log`: a list with the data frames `ranks`, `resources`,
+#'   `threads`, `messages`, `calls`, `sizes` and `load`, and `metadata`, a list of strings.
+#' @examples
+#' \dontrun{
+#' log <- read_spy_log("results/spy")
+#' xtabs(bytes ~ source + destination, log$messages)
+#' }
+#' @export
 read_spy_log <- function(path) {
   if (!dir.exists(path)) refuse("%s is missing, or is no folder", path)
-  if (is_spy_log(path)) read_metadata(file.path(path, "spy.meta")) # refuses a later format
-  refresh_spy_tables(path)
+  if (!can_use_stored_tables(path)) refresh_spy_tables(path)
   tables <- lapply(stats::setNames(nm = SPY_TABLES), read_spy_table, path = path)
   # Sums of bytes overflow R's integers.
   tables <- lapply(tables, rapply, as.numeric, c("integer", "logical"), how = "replace")
-  c(list(path = path, metadata = read_metadata(file.path(path, "spy.meta"))), tables)
+  metadata <- read_metadata(file.path(path, "spy.meta"))
+  structure(c(list(path = path, metadata = metadata), tables), class = "smpizoo_spy_log")
 }
 
 spy_findings <- function(log) {

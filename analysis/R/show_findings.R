@@ -17,6 +17,7 @@ finding_wordings <- function() {
     campaign_wordings(),
     import_wordings(),
     sharing_wordings(),
+    sockets_wordings(),
     spy_wordings(),
     verdict_wordings()
   )

@@ -32,10 +32,12 @@ static bool is_setting(const char *entry) {
 
 static bool is_transport_variable(const char *entry) {
   /* Launchers set these for each launch: they would make equal settings look different. */
-  if (fnmatch("*_INTERFACE_HOSTNAME=*", entry, 0) == 0 ||
-      fnmatch("OMPI_MCA_mpi_oversubscribe=*", entry, 0) == 0 ||
-      fnmatch("I_MPI_INFO_*", entry, 0) == 0 || fnmatch("I_MPI_PIN_MAPPING=*", entry, 0) == 0)
-    return false;
+  static const char *const of_launch[] = {"*_INTERFACE_HOSTNAME=*", "OMPI_MCA_mpi_oversubscribe=*",
+                                          "I_MPI_INFO_*",           "I_MPI_PIN_MAPPING=*",
+                                          "I_MPI_HYDRA_*",          "*_UUID=*"};
+  for (size_t i = 0; i < sizeof of_launch / sizeof *of_launch; i++)
+    if (fnmatch(of_launch[i], entry, 0) == 0)
+      return false;
   /* Open MPI's other OMPI_MCA variables describe the job, and hold its keys. */
   static const char *const patterns[] = {
       "UCX_*",         "MPIR_CVAR_*",   "MPICH_*",        "I_MPI_*",       "FI_*",  "PSM2_*",

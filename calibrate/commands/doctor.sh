@@ -29,10 +29,11 @@ lacking_commands() {
 }
 
 examine_benchmark() {
-  local output status=0
+  local output status=0 mpis
+  mpis=$(built_mpis)
   output=$("$BENCH" --help 2>&1) || status=$?
   case $status in
-  0) present benchmark "$BENCH" ;;
+  0) present benchmark "$BENCH${mpis:+; --mpi takes: $mpis}" ;;
   126) gap benchmark "it was built for another processor than this $HOSTTYPE" "no measuring on this machine" \
     "nothing, if the compute nodes have that processor: run the doctor there" ;;
   *) gap benchmark "it does not start: ${output##*"$BENCH: "}" "no measuring" \
@@ -85,16 +86,15 @@ examine_r() {
     gap R "Rscript is not on the PATH" "$cost" "load or install R 4.1 or later (Debian: r-base-core)"
   elif [[ ! -d $SMPI_ZOO_LIB/R/smpizoo ]]; then
     gap R "this build lacks the smpizoo package" "$cost" "run make again: it names the R packages that it lacks"
+  elif outcome=$(Rscript --no-init-file "$SMPI_ZOO_LIB/lacking.R" "$SMPI_ZOO_LIB/R/smpizoo/DESCRIPTION" 2>&1) &&
+    [[ -n $outcome ]]; then
+    gap R "R lacks these packages: $outcome" "$cost" "install.packages() them (Debian: r-cran-NAME)"
   elif outcome=$(R_LIBS="$SMPI_ZOO_LIB/R${R_LIBS:+:$R_LIBS}" Rscript --no-init-file -e '
-    needed <- trimws(sub("[(].*", "", strsplit(packageDescription("smpizoo")[["Imports"]], ",")[[1]]))
-    lacking <- setdiff(needed, .packages(all.available = TRUE))
-    if (length(lacking)) stop("R lacks these packages: ", toString(lacking), call. = FALSE)
     library(smpizoo)
     cat(R.version.string, "with smpizoo and what it imports")' 2>&1); then
     present R "$outcome"
   else
-    gap R "$(head -n 1 <<<"${outcome#Error: }")" "$cost" \
-      "load the R that the build used, or install.packages() what it lacks (Debian: r-cran-NAME)"
+    gap R "$(head -n 1 <<<"${outcome#Error: }")" "$cost" "load the R that the build used"
   fi
 }
 

@@ -11,8 +11,8 @@ Writes a job script that measures a campaign, as DIR/job.sh, and submits it to S
   --campaign DIR     the new campaign's folder (default: results/DATE-TIME)
   --module NAME      load this module in the job; may be repeated
   --dry-run, --print  only print the script
-  --status [DIR]     show the state of each run of a campaign
-  --resume [DIR]     submit again the runs that are neither done nor in the queue
+  --status DIR       show the state of each run of a campaign
+  --resume DIR       submit again the runs that are neither done nor in the queue
   -h, --help         show this text
 
 Several runs, as a job array:
@@ -42,13 +42,14 @@ Options of sbatch keep their meaning, and those not listed here pass through:
   -b, --begin TIME   start no earlier than this
   -d, --dependency LIST  start after these jobs
   --mail-type TYPE   when Slurm sends mail
-  --get-user-env [HOW]  start from the login environment
+  --get-user-env     start from the login environment
   --no-exclusive     do not ask for whole nodes; other jobs will then disturb the samples
   -W, --wait         wait for all runs, show their state, and fail unless all are done
 
 Options of `smpi-zoo measure`; give any others after --:
   --budget SECONDS   time for each run's measuring (default: sized to --time, if that is given)
   --launcher LINE    srun, mpiexec, or a command line
+  --mpi NAME         measure with this MPI library of the build
   --patience SECONDS  end a launch that stays silent this long
   --plan FILE        add the follow-ups of a plan.csv
   --only LIST        run only these experiments
@@ -57,6 +58,8 @@ Options of `smpi-zoo measure`; give any others after --:
   --max-size SIZE    largest message of the zoo
 TEXT
 }
+
+MAY_LACK_VALUE='--status --resume --get-user-env'
 
 # Slurm's options that have a value here, by long name; and all its options, for the script.
 declare -A GIVEN=()
@@ -91,6 +94,7 @@ take_shaping_option() {
     REPEATS=$2
     ;;
   --budget) BUDGET=$2 ;;
+  --mpi) use_mpi "$2" && MEASURE_OPTIONS+=("$@") ;;
   --launcher | --patience) MEASURE_OPTIONS+=("$@") ;;
   --plan) BENCH_OPTIONS+=(--plan "$(absolute_path "$2")") ;;
   *) BENCH_OPTIONS+=("$@") ;;
@@ -123,7 +127,7 @@ take_sbatch_option() {
     ;;
   --at-once) AT_ONCE=true ;;
   --no-exclusive) EXCLUSIVE=false ;;
-  --module | --setting | --pairs | --every | --repeat) take_shaping_option "$@" ;;
+  --mpi | --module | --setting | --pairs | --every | --repeat) take_shaping_option "$@" ;;
   --budget | --launcher | --patience | --only | --seed | --min-size | --max-size | --plan) take_shaping_option "$@" ;;
   *) "$take_other_option" "$@" ;;
   esac

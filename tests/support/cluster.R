@@ -103,3 +103,10 @@ expect_main_job_done <- function(run, budget_s, campaign) {
   testthat::expect_identical(recorded(campaign, "Finished"), "yes")
   invisible(result)
 }
+
+# A PATH on which flock behaves as on some shared file system: it runs this shell line.
+path_with_flock <- function(line) {
+  writeLines(c("#!/bin/sh", line), flock <- scratch("flock"))
+  Sys.chmod(flock)
+  paste(dirname(flock), Sys.getenv("PATH"), sep = ":")
+}

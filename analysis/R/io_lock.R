@@ -1,0 +1,52 @@
+# One folder has one writer. The lock is the program hold-folder, which measuring uses too.
+
+# Evaluates `code` as the only writer of `folder`, which must exist. Calls may nest.
+with_folder_lock <- function(folder, code) {
+  path <- normalizePath(folder, mustWork = FALSE)
+  outer <- Sys.getenv("SMPI_ZOO_HELD")
+  if (path %in% strsplit(outer, "\n", fixed = TRUE)[[1]]) {
+    return(code)
+  }
+  holder <- hold_folder(folder)
+  on.exit({
+    Sys.setenv(SMPI_ZOO_HELD = outer)
+    release_folder(holder)
+  })
+  Sys.setenv(SMPI_ZOO_HELD = paste(outer, path, sep = "\n"))
+  code
+}
+
+# Returns the holder's input; NULL for the package without the command, which can only look.
+hold_folder <- function(folder) {
+  program <- find_program(file.path("..", "lib", "smpi-zoo", "hold-folder"))
+  if (is.null(program)) {
+    lock <- file.path(folder, ".lock")
+    if (file.exists(lock)) refuse("%s is in use. If nothing writes there, delete %s", folder, lock)
+    return(NULL)
+  }
+  answer_file <- tempfile()
+  on.exit(unlink(answer_file))
+  file.create(answer_file)
+  words <- shQuote(c(program, normalizePath(folder, mustWork = FALSE), answer_file))
+  holder <- pipe(sprintf("exec %s %s >%s", words[1], words[2], words[3]), "w")
+  deadline <- Sys.time() + 60
+  while (file.size(answer_file) == 0 && Sys.time() < deadline) Sys.sleep(0.005)
+  answer <- c(readLines(answer_file), "unwritable")[1]
+  if (answer == "held") {
+    return(holder)
+  }
+  close(holder)
+  if (answer == "unwritable") refuse("cannot write in %s", folder)
+  refuse(
+    "%s is in use: another smpi-zoo, on %s, is still writing there", folder,
+    sub("^busy ", "", answer)
+  )
+}
+
+release_folder <- function(holder) {
+  if (is.null(holder)) {
+    return()
+  }
+  writeLines("", holder)
+  close(holder)
+}
