@@ -134,6 +134,14 @@ explain_failure() {
   fail "$cause"
 }
 
+# What Slurm knows of the switches, for `fit`.
+record_topology() {
+  local switches
+  in_allocation && has scontrol && has_samples "$OUTPUT" || return 0
+  switches=$(timeout 20 scontrol show topology 2>/dev/null | grep '^SwitchName=') || return 0
+  printf '%s\n' "$switches" >"$OUTPUT/slurm-topology.txt"
+}
+
 measure() {
   local budget_s allowance_s
   budget_s=$(whole_seconds "$BUDGET")
@@ -150,5 +158,6 @@ measure() {
   watch_launch "$PATIENCE_S" $((3 * budget_s / 2 + PATIENCE_S))
   rm -f -- "$OUTPUT"/.round-*
   [[ -z $REMOTE_FOLDER ]] || fetch_remote_folder
+  record_topology
   is_finished "$OUTPUT" || explain_failure
 }

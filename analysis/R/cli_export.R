@@ -18,13 +18,16 @@
 export_platform <- function(model, path, nodes = NULL, ranks_per_node = NULL, noisy = FALSE) {
   require_count(nodes, "nodes", MOST_NODES)
   require_count(ranks_per_node, "ranks_per_node", MOST_RANKS_PER_NODE)
-  simulator <- time_simulator(model$node)
-  platform <- model_platform(model, measured_topology(model, nodes, ranks_per_node), simulator)
+  topology <- model_topology(model, nodes, ranks_per_node)
+  write_export(model, topology, path, nodes, ranks_per_node, noisy)
+}
+
+write_export <- function(model, topology, path, nodes, ranks_per_node, noisy) {
+  platform <- model_platform(model, topology, time_simulator(model$node))
   placement <- exported_placement(model, platform$topology, nodes, ranks_per_node)
   ranks <- usual_rank_count(model, placement)
-  for (claim in say_extrapolations(extrapolations(model, placement[seq_len(ranks)]))) {
-    caution("extrapolated: %s", claim)
-  }
+  claims <- extrapolations(model, placement[seq_len(ranks)])
+  for (claim in say_extrapolations(claims)) caution("extrapolated: %s", claim)
   create_folder(path)
   export_noisy(model, platform, path, noisy) # first: a failed build leaves no half of a campaign
   write_model(model, file.path(path, "model.json"))

@@ -13,7 +13,7 @@ fit_command <- function() {
       "a new campaign to write (default: the campaign itself, or results/NAME for other files)"
     ), option(
       "--pcap", "FILE", "a pcap or pcapng capture that someone took while ping ran"
-    )), platform_flags(), steering_flags(), import_flags(), list(verbose_flag())),
+    )), platform_flags(), machine_flags(), steering_flags(), import_flags(), list(verbose_flag())),
     inputs = c(1, Inf),
     run = fit_inputs
   )

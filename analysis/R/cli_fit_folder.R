@@ -18,6 +18,7 @@ fit_folder <- function(input, options) {
   steering <- parse_steering_flags(options)
   nodes <- whole_option(options[["nodes"]], "--nodes", 1, MOST_NODES)
   per_node <- whole_option(options[["ranks-per-node"]], "--ranks-per-node", 1, MOST_RANKS_PER_NODE)
+  machine <- parse_machine_flags(options)
   campaign <- read_campaign(input, parse_import_flags(options))
   campaign <- with_given_capture(campaign, options[["pcap"]])
   summaries <- experiment_summaries(campaign)
@@ -28,11 +29,13 @@ fit_folder <- function(input, options) {
     write_folder_guide(output)
     return(NULL)
   }
-  model <- with_sentences(
-    fit_campaign(campaign, steering$pin, steering$forbid, steering$precision, summaries)
-  )
+  model <- fit_campaign(campaign, steering$pin, steering$forbid, steering$precision, summaries)
+  model <- with_machine_flags(model, machine, campaign, options)
+  topology <- model_topology(model, nodes, per_node)
+  model$findings <- c(model$findings, topology$findings)
+  model <- with_sentences(model)
   for (caveat in model$caveats) caution("%s", caveat)
-  line <- export_platform(model, output, nodes, per_node, isTRUE(options[["noisy"]]))
+  line <- write_export(model, topology, output, nodes, per_node, isTRUE(options[["noisy"]]))
   if (!in_place) save_campaign(campaign, output)
   # These spoke of the platform that was just replaced.
   unlink(file.path(output, c("validation.csv", "validation-patterns.csv", "validation.png")))
@@ -44,7 +47,7 @@ fit_folder <- function(input, options) {
   } else {
     has_goal <- !is.null(model$precision$goal)
     c(format_network(campaign, model), format_steering(model, has_goal), if (has_goal) plan)
-  }))
+  }, format_machine(model, topology)))
   list(output = output, line = line)
 }
 

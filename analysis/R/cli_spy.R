@@ -36,7 +36,7 @@ spy_prediction_request <- function(options) {
     changes = Map(parse_network_change, options[quantities], quantities),
     ranks_per_node = whole_option(options[["ranks-per-node"]], "--ranks-per-node", 1, 1e6),
     hostfile = options[["hostfile"]], is_required = length(given) > 0,
-    model = model, platform = model_platform(model, measured_topology(model, nodes))
+    model = model, platform = model_platform(model, model_topology(model, nodes))
   )
 }
 

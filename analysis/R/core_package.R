@@ -8,6 +8,8 @@ OPERATIONS <- c("pingpong", "send", "isend", "recv")
 # SMPI adds these to every message.
 ENVELOPE_BYTES <- 16
 
+MOST_NODES <- 16384
+
 # SimGrid keeps its thresholds in a C int.
 LARGEST_THRESHOLD <- 2^31 - 1
 

@@ -54,7 +54,8 @@ save_campaign <- function(campaign, path) {
 
 raw_files <- function(files) {
   derived <- c(DERIVED_TABLES, unlist(lapply(experiments(), `[[`, "derived")))
-  setdiff(grep("[.](csv|meta|p?cap(ng)?)$|^captured$", files, value = TRUE), derived)
+  is_raw <- grepl("[.](csv|meta|p?cap(ng)?)$|^captured$", files) | files == RECORDED_TOPOLOGY
+  setdiff(files[is_raw], derived)
 }
 
 # What the person who uses this campaign's model must know about how it was measured.

@@ -30,6 +30,29 @@ trunk_latency <- function(summary, neighbour) {
   if (is_clear) (mean(across_s) - inside_s) / 2 else 0
 }
 
+# The one-way time of a mouse from the first host to each other. Ranks that wait for a core tell
+# nothing of it.
+mice_by_host <- function(summary, metadata) {
+  mice <- jumbo_rows(summary, "quiet", "mice")
+  mice <- mice[mice$source == 0, ]
+  if (nrow(mice) == 3 && !is_crowded(metadata)) {
+    hosts <- metadata_list(metadata, "Hosts")
+    data.frame(host = hosts[1 + mice$destination], one_way_s = mice$loaded / 2)
+  }
+}
+
+# Switches that cost no bandwidth still show: two hosts are farther than the third, and alike.
+find_hop <- function(mice, first_host) {
+  if (is.null(mice)) {
+    return(NULL)
+  }
+  mice <- mice[order(mice$one_way_s), ]
+  steps_s <- diff(mice$one_way_s)
+  if (steps_s[1] > max(JUMBO_TOLERANCE * mice$one_way_s[1], 2 * steps_s[2])) {
+    list(first_switch = c(first_host, mice$host[1]), latency_s = steps_s[1] + steps_s[2] / 2)
+  }
+}
+
 find_trunk <- function(pairings, summary, metadata) {
   free <- pairings[which.max(pairings$best), ]
   crossing <- pairings[pairings$destination != free$destination, ]
@@ -62,6 +85,7 @@ fit_switches <- function(summary, metadata) {
   pairings <- switch_pairings(summary)
   free <- pairings[which.max(pairings$best), ]
   trunk <- find_trunk(pairings, summary, metadata)
+  mice <- mice_by_host(summary, metadata)
   all_lose <- free$best < SHARING_RATIO
   # Ranks that lack cores slow each other in every pairing, as a backbone would.
   has_backbone <- all_lose && !is_crowded(metadata)
@@ -72,7 +96,8 @@ fit_switches <- function(summary, metadata) {
   )
   list(
     finding = names(which.max(findings)),
-    nodes = node_rates(summary, metadata_list(metadata, "Hosts")), trunk = trunk,
+    nodes = node_rates(summary, metadata_list(metadata, "Hosts")), trunk = trunk, mice = mice,
+    hop = if (is.null(trunk)) find_hop(mice, metadata_list(metadata, "Hosts")[1]),
     backbone_bytes_per_s = if (has_backbone) free$loaded
   )
 }

@@ -19,6 +19,13 @@ write_model <- function(model, path) {
   write_text(json, path)
 }
 
+with_endless_thresholds <- function(model) {
+  for (name in c("detached_from_bytes", "synchronous_from_bytes")) {
+    model$thresholds[[name]] <- model$thresholds[[name]] %||% Inf
+  }
+  model
+}
+
 is_sound_curve <- function(curve) {
   columns <- names(new_curve(0, 0, 0))
   is.data.frame(curve) && all(columns %in% names(curve)) &&
@@ -45,8 +52,9 @@ load_model <- function(path) {
   if (!all(vapply(OPERATIONS, function(name) is_sound_curve(model$curves[[name]]), TRUE))) {
     refuse("%s is garbled: each operation needs pieces, in order, from 0 bytes", path)
   }
-  for (name in c("detached_from_bytes", "synchronous_from_bytes")) {
-    model$thresholds[[name]] <- model$thresholds[[name]] %||% Inf
+  model <- with_endless_thresholds(model)
+  if (length(model$machine$kinds)) {
+    model$machine$kinds <- lapply(model$machine$kinds, with_endless_thresholds)
   }
   model$findings <- if (model$format_version < 2) {
     as.list(finding_per_row("stored_caveat", "doubt", data.frame(text = unlist(model$caveats))))

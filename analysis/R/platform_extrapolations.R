@@ -7,7 +7,8 @@ extrapolations <- function(model, placement) {
   at_once <- max(sharing[["pairs"]], 1) * (1 + (measured == 1))
   Filter(length, list(
     if (nodes > measured && measured == 1) list(code = "no_network"),
-    if (nodes > measured && measured > 1) {
+    # A machine's topology says of each link whether it was measured.
+    if (nodes > measured && measured > 1 && is.null(model$machine)) {
       narrows <- c(trunk = !is.null(sharing$trunk), backbone = !is.null(sharing$backbone_bytes_per_s))
       list(code = "more_nodes", nodes = nodes, measured = measured, narrow = names(which(narrows)))
     },

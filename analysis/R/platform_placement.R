@@ -1,6 +1,5 @@
 # A placement names the host of each rank.
 
-MOST_NODES <- 16384
 MOST_RANKS_PER_NODE <- 1024
 
 require_count <- function(value, name, highest) {
@@ -18,11 +17,14 @@ filled_placement <- function(topology, nodes = NULL, ranks_per_node = NULL) {
   rep(utils::head(hosts, nodes %||% Inf), each = ranks_per_node %||% 1)
 }
 
-# The lines of an export's hostfile: the measured ranks' hosts, unless a size was asked for.
+# The lines of an export's hostfile: the measured ranks' hosts, unless a size or a machine was asked
+# for.
 exported_placement <- function(model, topology, nodes = NULL, ranks_per_node = NULL) {
-  if (is.null(nodes) && is.null(ranks_per_node)) {
+  is_recorded <- isTRUE(model$machine$is_recorded)
+  if (is.null(nodes) && is.null(ranks_per_node) && (is.null(model$machine) || is_recorded)) {
     return(simgrid_host_names(model$hosts))
   }
+  if (is_recorded) nodes <- nodes %||% length(unique(model$hosts))
   filled_placement(topology, nodes, ranks_per_node)
 }
 

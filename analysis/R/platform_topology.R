@@ -4,6 +4,8 @@
 #   links   a row for each link of each edge: see new_links()
 # Any end of an edge that is no host is a switch. An edge from a host to itself is its inside.
 # A topology that came from a SimGrid file has only the hosts' names, and `zones`, its XML.
+# A machine's (platform_machine.R) adds `findings`, and perhaps a `shape`, the `overheads` of its
+# kinds of node, or `config` that it needs.
 
 LINK_POLICIES <- c("SPLITDUPLEX", "SHARED", "FATPIPE")
 

@@ -14,7 +14,7 @@ new_platform <- function(topology, config = character(), mechanisms = list(), bu
 }
 
 # `simulator` is what time_simulator() found.
-model_platform <- function(model, topology = measured_topology(model), simulator = NULL) {
+model_platform <- function(model, topology = model_topology(model), simulator = NULL) {
   link <- nominal_link(model)
   speed <- paste0(format_number(simulator_speed(model$node, simulator)), "f")
   config <- c(smpi_config(model, link), "smpi/host-speed" = speed)
@@ -22,7 +22,7 @@ model_platform <- function(model, topology = measured_topology(model), simulator
   if (length(faults)) {
     refuse("the platform fails its checks, so nothing was written: %s", toString(faults))
   }
-  new_platform(topology, config, burst_bytes = burst_bytes(model))
+  new_platform(topology, c(config, topology$config), burst_bytes = burst_bytes(model))
 }
 
 is_library <- function(path) grepl("[.]so$", path)
@@ -45,6 +45,6 @@ without_configuration <- function(platform) new_platform(platform$topology)
 
 # A fitted campaign's platform as `simulate` runs it, with at least `nodes` hosts of `cores` each.
 campaign_platform <- function(model, nodes = NULL, cores = NULL, simulator = NULL) {
-  platform <- model_platform(model, measured_topology(model, nodes, cores), simulator)
+  platform <- model_platform(model, model_topology(model, nodes, cores), simulator)
   replace(platform, "mechanisms", list(model_mechanisms(model)))
 }

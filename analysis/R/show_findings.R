@@ -19,6 +19,7 @@ finding_wordings <- function() {
     sharing_wordings(),
     sockets_wordings(),
     spy_wordings(),
+    topology_wordings(),
     verdict_wordings()
   )
 }

@@ -60,14 +60,23 @@ scale_overheads <- function(table, factors) {
 }
 
 # The links inside a node stay as they are, unless the platform is all one node.
-change_network <- function(platform, factors, is_inside_too = FALSE) {
-  links <- platform$topology$links
+change_links <- function(topology, factors, is_inside_too) {
+  if (!is.null(topology$zones)) {
+    topology$zones <- edit_zones(topology$zones, \(document) scale_links(document, factors))
+    return(topology)
+  }
+  links <- topology$links
   is_changed <- is_inside_too | links$from != links$to
   rates <- c("bytes_per_s", "back_bytes_per_s")
   links[is_changed, rates] <- links[is_changed, rates] * factors[["bandwidth"]]
   links$latency_s[is_changed] <- links$latency_s[is_changed] * factors[["latency"]]
-  platform$topology$links <- links
-  overheads <- platform$config[OVERHEAD_OPTIONS]
-  platform$config[OVERHEAD_OPTIONS] <- vapply(overheads, scale_overheads, "", factors)
+  replace(topology, "links", list(links))
+}
+
+change_network <- function(platform, factors, is_inside_too = FALSE) {
+  scaled <- function(tables) vapply(tables[OVERHEAD_OPTIONS], scale_overheads, "", factors)
+  platform$topology <- change_links(platform$topology, factors, is_inside_too)
+  platform$topology$overheads <- lapply(platform$topology$overheads, scaled)
+  platform$config[OVERHEAD_OPTIONS] <- scaled(platform$config)
   platform
 }

@@ -5,6 +5,8 @@ source "$SMPI_ZOO_LIB/measuring.sh"
 source "$SMPI_ZOO_LIB/sbatch/options.sh"
 # shellcheck source=calibrate/sbatch/limit.sh
 source "$SMPI_ZOO_LIB/sbatch/limit.sh"
+# shellcheck source=calibrate/sbatch/leaves.sh
+source "$SMPI_ZOO_LIB/sbatch/leaves.sh"
 # shellcheck source=calibrate/sbatch/script.sh
 source "$SMPI_ZOO_LIB/sbatch/script.sh"
 # shellcheck source=calibrate/sbatch/state.sh
@@ -24,6 +26,7 @@ start_campaign() {
     fail "$CAMPAIGN already holds a campaign: choose another folder, or use --status or --resume"
   fit_budget_to_limit
   check_bench_options "$CAMPAIGN" ${BUDGET:+--budget "$BUDGET"} "${BENCH_OPTIONS[@]}"
+  ! $ACROSS_LEAVES || choose_across_leaves
   choose_pairs
   script=$(job_script)
   if $PRINTS; then

@@ -10,7 +10,7 @@ The first half of the nodes is on one switch and the rest on another. Needs no r
   --rate R       each node's rate, in both directions: 200mbit, 1gbit... (default: unshaped)
   --rate NODE=R  one node's own rate; may be repeated
   --trunk R      the rate between the two switches (default: unshaped)
-  --slurm        start Slurm too, with the nodes in one partition
+  --slurm        start Slurm too, with the nodes in one partition; with --trunk, it knows the switches
   -h, --help     show this text
 
 Inside, mpiexec reaches the nodes by name, and `on-node NODE COMMAND` stands in for ssh.
@@ -57,7 +57,7 @@ if $slurm; then
   for tool in slurmctld slurmd sbatch munged; do
     has $tool || fail "$tool is missing (Debian: apt-get install slurmctld slurmd slurm-client munge)"
   done
-  set -- bash "$SMPI_ZOO_LIB/testbed/slurm.sh" "$nodes" "$@"
+  set -- bash "$SMPI_ZOO_LIB/testbed/slurm.sh" "$nodes" "${trunk:-none}" "$@"
 fi
 # Inside a job of a real cluster, these would send launchers to that cluster's nodes.
 unset "${!SLURM_@}" "${!SBATCH_@}"

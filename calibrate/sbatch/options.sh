@@ -10,6 +10,7 @@ Writes a job script that measures a campaign, as DIR/job.sh, and submits it to S
 
   --campaign DIR     the new campaign's folder (default: results/DATE-TIME)
   --module NAME      load this module in the job; may be repeated
+  --across-leaves    take two nodes under one leaf switch and two under another
   --dry-run, --print  only print the script
   --status DIR       show the state of each run of a campaign
   --resume DIR       submit again the runs that are neither done nor in the queue
@@ -66,7 +67,7 @@ declare -A GIVEN=()
 DIRECTIVES=()
 # Slurm's options that concern one submission, and would be wrong in a script that is used again.
 ONCE=()
-ACTION=start CAMPAIGN='' PRINTS=false WAITS=false PARSABLE=false EXCLUSIVE=true AT_ONCE=false
+ACTION=start CAMPAIGN='' PRINTS=false WAITS=false PARSABLE=false EXCLUSIVE=true AT_ONCE=false ACROSS_LEAVES=false
 MODULES=() SETTINGS=() REPEATS=1 EVERY_S=0 PAIRS_WANTED='' BUDGET=''
 BENCH_OPTIONS=() MEASURE_OPTIONS=() SHAPES_CAMPAIGN=''
 
@@ -125,6 +126,7 @@ take_sbatch_option() {
     [[ -n $2 ]] || wrong_usage "--campaign needs a value"
     CAMPAIGN=$2
     ;;
+  --across-leaves) ACROSS_LEAVES=true SHAPES_CAMPAIGN=$1 ;;
   --at-once) AT_ONCE=true ;;
   --no-exclusive) EXCLUSIVE=false ;;
   --mpi | --module | --setting | --pairs | --every | --repeat) take_shaping_option "$@" ;;

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# slurm.sh NODES COMMAND...: starts munge and Slurm on the testbed's nodes, then becomes COMMAND.
+# slurm.sh NODES TRUNK COMMAND...: starts munge and Slurm on the nodes, then becomes COMMAND.
 set -euo pipefail
-count=$1
-shift
+count=$1 trunk=$2
+shift 2
 
 STATE=/run/testbed/slurm
 mkdir -p "$STATE/state" /run/munge
@@ -28,9 +28,16 @@ TmpFS=$STATE/%n/tmp
 SelectType=select/cons_tres
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 KillWait=10
+PropagatePrioProcess=1
 NodeName=node[1-$count] CPUs=$(($(nproc) > 2 ? $(nproc) : 2))
 PartitionName=testbed Nodes=ALL Default=YES
 CONFIGURATION
+if [[ $trunk != none ]]; then
+  half=$(((count + 1) / 2))
+  echo TopologyPlugin=topology/tree >>"$SLURM_CONF"
+  printf 'SwitchName=%s\n' "switch1 Nodes=node[1-$half]" "switch2 Nodes=node[$((half + 1))-$count]" \
+    "trunk Switches=switch[1-2]" >"$STATE/topology.conf"
+fi
 # The nodes have no /sys/fs/cgroup, and slurmd would exit while looking for its version.
 echo CgroupPlugin=cgroup/v1 >"$STATE/cgroup.conf"
 

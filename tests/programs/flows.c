@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_FLOWS = 8 };
+enum { MOST_FLOWS = 32 };
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);

@@ -1,0 +1,77 @@
+# Every way to describe a machine, judged by what SimGrid makes of the platform.
+
+test_that("a fat tree, a dragonfly and a torus are SimGrid's own zones", {
+  node <- function(numbers) paste0("node-", numbers)
+  tree <- fit_machine("--fat-tree", "4x8", "--oversubscription", 4)
+  expect_match(readLines(file.path(tree, "platform.xml")), 'topology="FAT_TREE"', all = FALSE)
+  rates <- simulated_rates(tree, node(c(flow_ends(1:8, 9:16), 17, 18))) / 1e6
+  expect_equal(rates, c(rep(25, 8), 100), tolerance = 0.01)
+  torus <- fit_machine("--torus", "4x4")
+  expect_equal(relative_latencies(torus, node(c(1, 2, 5, 15))), c(1, 4), tolerance = 0.01)
+  dragonfly <- fit_machine("--dragonfly", "2x1x2x2")
+  expect_equal(simulated_rates(dragonfly, node(c(1, 5, 3, 7))), c(5e7, 5e7), tolerance = 0.01)
+})
+
+test_that("someone's platform keeps its hosts and proportions, and gets the measured route", {
+  theirs <- written_file(
+    "theirs.xml", "<?xml version='1.0'?>", '<platform version="4.1">',
+    '<cluster id="c" prefix="oak" suffix=".lab" radical="7,1-5" speed="3Gf" bw="10Gbps" lat="0s"',
+    '  bb_bw="20Gbps"/></platform>'
+  )
+  folder <- fit_machine("--topology", theirs)
+  hosts <- readLines(file.path(folder, "hostfile"))
+  expect_identical(hosts, sprintf("oak%d.lab", c(7, 1:5)))
+  expect_equal(simulated_rates(folder, hosts), rep(2e8 / 3, 3), tolerance = 0.01)
+  expect_equal(1e6 / simulated_rates(folder, hosts[1:2], 1), 2, tolerance = 0.06)
+})
+
+test_that("the measured trunk becomes the uplinks of the topology that the job recorded", {
+  campaign <- released("campaign")
+  recorded <- c(
+    "SwitchName=a Nodes=node[1-2,5-6]", "SwitchName=b Nodes=node[3-4,7-8]",
+    "SwitchName=c Nodes=node9", "SwitchName=top Switches=a,b,c"
+  )
+  writeLines(recorded, file.path(campaign, "slurm-topology.txt"))
+  folder <- fit_machine(input = campaign)
+  expect_match(attr(folder, "said")$stdout, "uplink, level 1 +2 .*MB/s \\(.*\\), measured")
+  rates <- simulated_rates(folder, paste0("node", c(5, 7, 6, 8, 1, 2)))
+  expect_equal(rates / goodput(c(100, 100, 400)), c(1, 1, 1), tolerance = 0.1)
+  model <- smpizoo::read_model(folder)
+  expect_no_error(ggplot2::ggplot_build(
+    smpizoo:::plot_tree(smpizoo:::model_topology(model))
+  ))
+  with_lines <- function(...) {
+    switches <- smpizoo:::read_slurm_topology(written_file("topology.conf", ...))
+    smpizoo:::with_machine(model, list(source = "topology.conf", switches = switches))
+  }
+  expect_error(with_lines("SwitchName=a Nodes=node[1-3]"), "node4 is under no switch")
+  denied <- smpizoo:::model_topology(with_lines("SwitchName=a Nodes=node[1-9]"))$findings
+  expect_identical(smpizoo:::finding_codes(denied), "trunk_denied")
+})
+
+test_that("a measured hop keeps its latency, with or without a topology", {
+  model <- smpizoo::read_model(fit_machine())
+  model$hosts <- c("a", "b", "c", "d")
+  mice <- data.frame(host = c("b", "c", "d"), one_way_s = c(2, 2.6, 2.6) * 1e-6)
+  model$sharing <- list(
+    flow_bytes_per_s = 1e8, elephant_bytes = 1e6, mice = mice, hop = smpizoo:::find_hop(mice, "a"),
+    nodes = data.frame(host = model$hosts, bytes_per_s = 1e8)
+  )
+  folder <- scratch()
+  smpizoo::export_platform(model, folder)
+  expect_equal(relative_latencies(folder, c("a", "b", "d", "c")), c(1, 1))
+  expect_equal(1e6 / simulated_rates(folder, c("b", "d"), 1), 2.6, tolerance = 0.05)
+})
+
+test_that("a machine that cannot be is refused before anything is written", {
+  mistakes <- list(
+    "two machines" = c("--torus", "4x4", "--fat-tree", "4x4"),
+    "must be a whole number" = c("--fat-tree", "4x6", "--oversubscription", 4),
+    "more than the limit" = c("--torus", "100x100x100")
+  )
+  for (cause in names(mistakes)) {
+    folder <- scratch()
+    expect_refusal(smpi_zoo("fit", network_table(), "-o", folder, mistakes[[cause]]), cause, 2L)
+    expect_false(dir.exists(folder))
+  }
+})
