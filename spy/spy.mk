@@ -43,7 +43,7 @@ $(SPY)/replayer: $(call spy_sources,replayer) spy/recorder/table.c spy/calls.c \
 $(BUILD)/tests/recorder/files_test: spy/recorder/files.c spy/recorder/recorder.c spy/remark.c \
   spy/watcher/log.c spy/watcher/text.c bench/core/fail.c
 $(BUILD)/tests/recorder/table_test: spy/recorder/table.c
-$(BUILD)/tests/replayer/chains_test: spy/replayer/chains.c
+$(BUILD)/tests/replayer/trace_test: spy/replayer/trace.c spy/recorder/table.c bench/core/fail.c
 $(BUILD)/tests/%: spy/%.c $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(MPICC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -lcmocka $(LDLIBS) -o $@

@@ -61,6 +61,7 @@ test_that("every kind of call is played, and each message is a link of the Paje 
 })
 
 test_that("the Paje trace of a long run holds its start, and says so", {
+  succeed(smpi_zoo("spy", "--tables", halo_trace$log))
   log <- smpizoo::read_spy_log(halo_trace$log)
   expect_warning(start <- smpizoo:::read_spy_trace(log, 200), "trace.paje holds the first")
   whole <- smpizoo:::read_spy_trace(log)

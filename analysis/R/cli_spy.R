@@ -52,6 +52,7 @@ run_spy_prediction <- function(log, request) {
 
 write_spy_report <- function(summary, prediction) {
   log <- summary$log
+  if (has_spy_trace(log)) refresh_spy_tables(log$path, with_trace = TRUE)
   has_paje <- has_spy_trace(log) && all(log$ranks$world == 0)
   if (has_paje) write_spy_paje(read_spy_trace(log), file.path(log$path, "trace.paje"))
   unlink(file.path(log$path, "prediction.csv"))

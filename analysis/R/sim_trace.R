@@ -4,7 +4,7 @@ SPY_REPLAY_TIMEOUT_S <- 6 * 3600
 SPY_NOTABLE_SHARE <- 0.05
 SPY_EVENT_BYTES <- 48 # struct sz_event
 
-# By the keys that spy/replayer/main.c prints. COUNT and TIME are sums over the ranks.
+# By the keys that spy/replayer/work.c prints. COUNT and TIME are sums over the ranks.
 SPY_TRANSLATIONS <- c(
   "any-source" = "COUNT receives from any source take the message that they took in the trace",
   "polls-waiting" = "COUNT tests and probes (TIME) that ended in a message became a wait for it",
@@ -13,7 +13,6 @@ SPY_TRANSLATIONS <- c(
   cancel = "COUNT requests that were cancelled or never ended are left out",
   buffered = "COUNT buffered sends became sends that nothing waits for",
   creation = "COUNT creations of a communicator cost a broadcast and a barrier among its members",
-  chained = "COUNT large messages of chained exchanges are slowed, as the campaign found them",
   kept = "COUNT calls that cannot be played keep their traced time (TIME), whatever the network"
 )
 
@@ -74,30 +73,24 @@ replay_failure <- function(log) {
   sub("^smpi-zoo-bench: ", "", simgrid_complaint(log))
 }
 
-# How much longer large exchanges take if they follow one another at once. The two directions
-# either take turns or do not; the measured gain lies between, since each chain starts in step.
-chain_slowdown <- function(sharing) {
-  gain <- sharing$chained_gain
-  takes_turns <- gain < SHARING_RATIO * sharing$duplex_gain & gain < (1 + sharing$duplex_gain) / 2
-  if (isTRUE(takes_turns)) clamp(sharing$duplex_gain, 1, 2) else 1
-}
-
-# A row for each rank and key, with `count` and `time_s`. `chains` are the replayer's arguments.
-play_spy_trace <- function(log, platform, hosts, chains) {
+# Puts what the replayer reads into `work`, where it must run. Returns its command.
+stage_trace <- function(log, work) {
   replayer <- spy_program("replayer")
   if (is.null(replayer) || !nzchar(Sys.which("smpirun"))) {
     refuse("a prediction needs SimGrid: install it (Debian: libsimgrid-dev) and run make again")
   }
-  work <- tempfile("replay")
-  create_folder(work)
-  on.exit(unlink(work, recursive = TRUE))
-  ranks <- log$ranks
-  file.symlink(
-    normalizePath(spy_trace_files(log)), file.path(work, sprintf("%d.trace", ranks$rank))
-  )
-  write_text(paste(match(hosts, hosts), format_whole(ranks$span_s * 1e9)), file.path(work, "ranks"))
-  command <- c(replayer, format_number(chains))
-  run <- run_simgrid(platform, hosts, command, work, NO_COMPUTATION, SPY_REPLAY_TIMEOUT_S)
+  links <- file.path(work, sprintf("%d.trace", log$ranks$rank))
+  file.symlink(normalizePath(spy_trace_files(log)), links)
+  write_text(format_whole(log$ranks$span_s * 1e9), file.path(work, "spans"))
+  replayer
+}
+
+# A row for each rank and key, with `count` and `time_s`.
+play_spy_trace <- function(log, platform, hosts) {
+  run <- with_work_folder(function(work) {
+    command <- stage_trace(log, work)
+    run_simgrid(platform, hosts, command, work, NO_COMPUTATION, SPY_REPLAY_TIMEOUT_S)
+  })
   lines <- grep("^replayed,", run$output, value = TRUE, useBytes = TRUE)
   # A deadlock ends with status 0.
   if (run$status != 0 || sum(grepl(",span,", lines)) != length(hosts)) {
@@ -169,8 +162,7 @@ predict_spy_log <- function(log, model, platform, hosts, changes = list()) {
   if (!length(changes)) networks$changed <- NULL
   played <- Map(function(name, factors) {
     changed <- change_network(platform, factors, name == "ideal" || is_one_node(model))
-    bytes_per_s <- network_figures(model)[["bandwidth"]] * factors[["bandwidth"]]
-    play_spy_trace(log, changed, hosts, c(chain_slowdown(model$sharing), bytes_per_s))
+    play_spy_trace(log, changed, hosts)
   }, names(networks), networks)
   times_s <- function(rows, key) rows$time_s[rows$key == key]
   span_s <- c(traced = max(log$ranks$span_s), vapply(played, \(rows) max(times_s(rows, "span")), 1))

@@ -1,36 +1,20 @@
-#include "spy/replayer/replayer.h"
+#include "spy/replayer/collectives.h"
 
 #include "core/fail.h"
+#include "spy/replayer/communicators.h"
+#include "spy/replayer/work.h"
 
-#include <limits.h>
+#include <stdlib.h>
 
 struct blocks {
   int *counts;
   int *places;
 };
 
-int sz_count_of(int64_t bytes) {
-  if (bytes < 0 || bytes > INT_MAX)
-    sz_fail("a transfer of %lld bytes is more than SimGrid can play", (long long)bytes);
-  return (int)bytes;
-}
-
-static bool is_block(const struct sz_event *event, const struct sz_event *end) {
-  return event < end && (event->action == SZ_BLOCK_OUT || event->action == SZ_BLOCK_IN);
-}
-
-int64_t sz_collective_room(const struct sz_event *event, const struct sz_event *end, int ranks) {
-  int64_t bytes =
-      event->tag >= SZ_GATHER && event->tag <= SZ_ALLTOALL ? ranks * event->bytes : event->bytes;
-  while (is_block(++event, end))
-    bytes += event->bytes;
-  return bytes;
-}
-
-static struct blocks read_blocks(const struct sz_event *event, const struct sz_event *end,
+static struct blocks read_blocks(const struct sz_trace *trace, const struct sz_event *event,
                                  enum sz_action action, int *memory, int size) {
   struct blocks blocks = {memory, memory + size};
-  while (is_block(++event, end))
+  while (sz_is_block(trace, ++event))
     if (event->action == action && event->peer >= 0 && event->peer < size)
       blocks.counts[event->peer] = sz_count_of(event->bytes);
   for (int i = 1; i < size; i++)
@@ -97,20 +81,35 @@ static int play_uneven(const struct sz_event *event, MPI_Comm comm, char *out, c
   }
 }
 
-void *sz_play_collective(const struct sz_event *event, const struct sz_event *end, MPI_Comm comm,
-                         struct sz_buffers buffers, MPI_Request *request) {
+void sz_play_collective(const struct sz_trace *trace, const struct sz_event *event,
+                        struct sz_buffers buffers) {
   static MPI_Op op = MPI_OP_NULL;
   if (op == MPI_OP_NULL)
     MPI_Op_create(reduce_nothing, 1, &op);
-  if (event->tag < SZ_GATHERV) {
+  MPI_Comm comm = sz_played_communicator(event);
+  bool is_even = event->tag < SZ_GATHERV;
+  if (comm == MPI_COMM_NULL) {
+    sz_keep_duration(event);
+    return;
+  }
+  /* Real libraries return at once; SimGrid's copies of Open MPI's algorithms divide by zero. */
+  if (is_even && event->bytes == 0 && event->tag != SZ_BARRIER)
+    return;
+  struct sz_pending *pending = event->request ? sz_new_pending(event) : NULL;
+  MPI_Request *request = pending ? &pending->request : NULL;
+  sz_do_work();
+  if (is_even) {
     play_even(event, comm, buffers.out, buffers.in, op, request);
-    return NULL;
+    return;
   }
   int size = 0;
   MPI_Comm_size(comm, &size);
   int *memory = sz_allocate(4 * (size_t)size, sizeof *memory);
   play_uneven(event, comm, buffers.out, buffers.in, op,
-              read_blocks(event, end, SZ_BLOCK_OUT, memory, size),
-              read_blocks(event, end, SZ_BLOCK_IN, memory + 2 * (size_t)size, size), request);
-  return memory;
+              read_blocks(trace, event, SZ_BLOCK_OUT, memory, size),
+              read_blocks(trace, event, SZ_BLOCK_IN, memory + 2 * (size_t)size, size), request);
+  if (pending)
+    pending->memory = memory;
+  else
+    free(memory);
 }

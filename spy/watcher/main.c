@@ -41,9 +41,8 @@ static long long trace_bytes(const char *megabytes) {
   return (long long)(value * 1e6);
 }
 
-static int write_tables(const char *output, bool is_quiet) {
+static int write_tables(const char *output, int parts) {
   struct sz_launch launch;
-  int parts = SZ_WITH_TRACE_TABLE | (is_quiet ? 0 : SZ_WITH_CLOSING_LINES);
   return sz_launch_reopen(&launch, output) && sz_summarise(&launch, parts) ? DONE : FAILED;
 }
 
@@ -70,6 +69,7 @@ int main(int argc, char **argv) {
                                         {"live", no_argument, NULL, 'l'},
                                         {"tables", required_argument, NULL, 'T'},
                                         {"quiet-tables", required_argument, NULL, 'q'},
+                                        {"quiet-trace", required_argument, NULL, 'Q'},
                                         {"help", no_argument, NULL, 'h'},
                                         {0}};
   sz_failure.program = "smpi-zoo spy";
@@ -92,8 +92,11 @@ int main(int argc, char **argv) {
       options.is_live = true;
       break;
     case 'T':
-    case 'q':
-      return write_tables(optarg, option == 'q');
+      return write_tables(optarg, SZ_WITH_TRACE_TABLE | SZ_WITH_CLOSING_LINES);
+    case 'q': /* this and the next are for the R package */
+      return write_tables(optarg, SZ_WITH_FAILURE);
+    case 'Q':
+      return write_tables(optarg, SZ_WITH_TRACE_TABLE);
     case 'h':
       fputs(USAGE, stdout);
       return DONE;

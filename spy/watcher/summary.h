@@ -4,7 +4,11 @@
 
 #include "spy/watcher/launch.h"
 
-enum sz_summary_part { SZ_WITH_CLOSING_LINES = 1, SZ_WITH_TRACE_TABLE = 2 };
+enum sz_summary_part {
+  SZ_WITH_CLOSING_LINES = 1,
+  SZ_WITH_TRACE_TABLE = 2,
+  SZ_WITH_FAILURE = 4, /* says why the tables cannot be written, as it does with any other part */
+};
 
 /* Writes the tables and spy.meta from the records as they stand. Returns whether it could. */
 bool sz_summarise(const struct sz_launch *launch, int parts);
