@@ -1,8 +1,6 @@
 # Tables shaped after files that people have published. Each holds a network of 2 us and 10 GB/s,
 # unless a test says otherwise.
 
-untidy <- function(name) file.path(ROOT, "tests", "untidy", name)
-
 untidy_model <- function(name, ...) {
   smpizoo::fit_model(smpizoo::read_campaign(untidy(name), smpizoo::import_options(...)))
 }

@@ -8,13 +8,10 @@ default_output <- function(input) {
   file.path("results", tools::file_path_sans_ext(name))
 }
 
-# Fits, exports and describes. Gives the `output` and its smpirun `line`; NULL without a zoo.
-fit_folder <- function(input, options) {
-  output <- options[["output"]] %||% default_output(input)
+# Gives what say_fit() needs. Without a zoo, it has no `model`.
+write_fit <- function(input, output, options) {
   in_place <- is_campaign(input) && same_folder(input, output)
-  if (!in_place && holds_campaign(output)) {
-    refuse("%s already holds a campaign: choose another folder with -o", output)
-  }
+  if (!in_place) require_no_campaign(output)
   steering <- parse_steering_flags(options)
   nodes <- whole_option(options[["nodes"]], "--nodes", 1, MOST_NODES)
   per_node <- whole_option(options[["ranks-per-node"]], "--ranks-per-node", 1, MOST_RANKS_PER_NODE)
@@ -22,12 +19,20 @@ fit_folder <- function(input, options) {
   campaign <- read_campaign(input, parse_import_flags(options))
   campaign <- with_given_capture(campaign, options[["pcap"]])
   summaries <- experiment_summaries(campaign)
+  write_campaign <- function(draft, model = NULL) {
+    if (!in_place) {
+      require_no_campaign(output) # a run may have come and gone during the fit
+      save_campaign(campaign, draft)
+    }
+    if (can_follow_up(campaign, model)) {
+      write_plan(plan_follow_ups(model), file.path(draft, "plan.csv"))
+    }
+    write_summaries(summaries, campaign, draft)
+    write_folder_guide(draft, coming_files(draft, output))
+  }
   if (is.null(campaign$zoo)) {
-    if (!in_place) save_campaign(campaign, output)
-    write_summaries(summaries, campaign, output)
-    writeLines(c(format_summaries(summaries, campaign), "No zoo ran, so there is no platform."))
-    write_folder_guide(output)
-    return(NULL)
+    write_folder(output, write_campaign)
+    return(list(campaign = campaign, summaries = summaries))
   }
   model <- fit_campaign(campaign, steering$pin, steering$forbid, steering$precision, summaries)
   model <- with_machine_flags(model, machine, campaign, options)
@@ -35,24 +40,41 @@ fit_folder <- function(input, options) {
   model$findings <- c(model$findings, topology$findings)
   model <- with_sentences(model)
   for (caveat in model$caveats) caution("%s", caveat)
-  line <- write_export(model, topology, output, nodes, per_node, isTRUE(options[["noisy"]]))
-  if (!in_place) save_campaign(campaign, output)
-  # These spoke of the platform that was just replaced.
-  unlink(file.path(output, c("validation.csv", "validation-patterns.csv", "validation.png")))
+  noisy <- isTRUE(options[["noisy"]])
+  ranks <- write_export(model, topology, output, nodes, per_node, noisy, function(draft) {
+    write_campaign(draft, model)
+  })
+  list(
+    campaign = campaign, summaries = summaries, model = model, topology = topology, ranks = ranks
+  )
+}
+
+# Gives the `output` and its smpirun `line`; NULL without a zoo.
+say_fit <- function(fit, output, options) {
+  campaign <- fit$campaign
+  summaries <- fit$summaries
+  model <- fit$model
+  if (is.null(model)) {
+    writeLines(c(format_summaries(summaries, campaign), "No zoo ran, so there is no platform."))
+    return(NULL)
+  }
   plan <- offer_plan(campaign, model, output)
-  write_summaries(summaries, campaign, output)
-  write_folder_guide(output)
   writeLines(c(format_import(campaign, model), if (is_verbose(options)) {
     c(format(model), plan, "", format_summaries(summaries, campaign), format_sharing(model))
   } else {
     has_goal <- !is.null(model$precision$goal)
     c(format_network(campaign, model), format_steering(model, has_goal), if (has_goal) plan)
-  }, format_machine(model, topology)))
-  list(output = output, line = line)
+  }, format_machine(model, fit$topology)))
+  list(output = output, line = smpirun_line(output, fit$ranks))
 }
 
-run_fit <- function(input, options) {
-  fitted <- fit_folder(input, options)
+fit_folder <- function(input, options) {
+  output <- options[["output"]] %||% default_output(input)
+  fit <- write_fit(input, output, options)
+  say_fit(fit, output, options)
+}
+
+say_next_steps <- function(fitted) {
   if (!is.null(fitted)) {
     writeLines(c(
       "",
@@ -61,5 +83,4 @@ run_fit <- function(input, options) {
       offer_simulation(fitted$output, fitted$line)
     ))
   }
-  0L
 }

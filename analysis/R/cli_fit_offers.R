@@ -1,14 +1,13 @@
 # What `fit` suggests as the next step.
 
-# Writes plan.csv, and returns the lines that say what to do with it. Another tool's samples cannot
-# be followed up: it times other things.
+# Another tool's samples cannot be followed up: it times other things.
+can_follow_up <- function(campaign, model) {
+  !is.null(campaign$metadata$zoo[["Seed"]]) && !is.null(model$uncertainty)
+}
+
 offer_plan <- function(campaign, model, output) {
-  if (is.null(campaign$metadata$zoo[["Seed"]]) || is.null(model$uncertainty)) {
-    return(NULL)
-  }
   path <- file.path(output, "plan.csv")
-  write_plan(plan_follow_ups(model), path)
-  if (!isTRUE(model$precision$is_reached)) {
+  if (can_follow_up(campaign, model) && !isTRUE(model$precision$is_reached)) {
     c(
       "To measure where the model is least sure, and fit both campaigns together:",
       sprintf(

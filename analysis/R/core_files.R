@@ -1,16 +1,37 @@
+refuse_writing <- function(path, reason) {
+  refuse("cannot write %s: %s", path, reason, class = "smpizoo_write_error")
+}
+
+# R's writers lose the end of a file in silence when the disk fills up. Then one more byte fails.
+require_room <- function(path) {
+  size <- file.size(path)
+  connection <- file(path, "r+b")
+  on.exit(close(connection))
+  seek(connection, size, rw = "write")
+  writeBin(as.raw(0), connection)
+  flush(connection)
+  if (file.size(path) == size) stop("the disk is full, or the quota is used up")
+  seek(connection, size, rw = "write")
+  truncate(connection)
+}
+
 # `write` fills a draft, which then replaces `path` in one step: a reader never sees half a file.
 write_atomically <- function(path, write) {
   draft <- file.path(dirname(path), sprintf(".%d-%s", Sys.getpid(), basename(path)))
-  on.exit(unlink(draft))
-  fail <- function(condition) refuse("cannot write %s: %s", path, conditionMessage(condition))
-  tryCatch(
+  on.exit(unlink(draft, expand = FALSE))
+  fail <- function(condition) {
+    refuse_writing(path, gsub(draft, path, conditionMessage(condition), fixed = TRUE))
+  }
+  outcome <- tryCatch(
     {
       write(draft)
+      require_room(draft)
       file.rename(draft, path)
     },
-    error = fail,
-    warning = fail
+    error = identity,
+    warning = identity
   )
+  if (inherits(outcome, "condition")) fail(outcome)
   invisible(path)
 }
 
@@ -18,13 +39,37 @@ write_text <- function(lines, path) {
   write_atomically(path, function(draft) writeLines(lines, draft, useBytes = TRUE))
 }
 
-write_table <- function(table, path) {
-  write_atomically(path, function(draft) data.table::fwrite(table, draft))
+copy_file <- function(from, to) {
+  write_atomically(to, function(draft) {
+    if (!file.copy(from, draft, copy.mode = FALSE)) stop("copying ", from, " failed")
+  })
 }
 
-create_folder <- function(path) {
+# A spreadsheet runs a cell that starts like this as a formula, unless an apostrophe comes first.
+FORMULA_START <- "'*\\s*[-=+@]"
+
+as_cell_text <- function(text) {
+  is_formula <- grepl(paste0("^", FORMULA_START), text, perl = TRUE, useBytes = TRUE)
+  replace(text, is_formula, paste0("'", text[is_formula]))
+}
+
+from_cell_text <- function(text) {
+  is_marked <- grepl(paste0("^'", FORMULA_START), text, perl = TRUE, useBytes = TRUE)
+  replace(text, is_marked, sub("'", "", text[is_marked], fixed = TRUE, useBytes = TRUE))
+}
+
+write_table <- function(table, path) {
+  columns <- lapply(table, function(column) {
+    if (is.factor(column)) levels(column) <- as_cell_text(levels(column))
+    if (is.character(column)) as_cell_text(column) else column
+  })
+  names(columns) <- as_cell_text(names(columns))
+  write_atomically(path, function(draft) data.table::fwrite(columns, draft))
+}
+
+create_folder <- function(path, shown = path) {
   if (!dir.exists(path) && !dir.create(path, recursive = TRUE, showWarnings = FALSE)) {
-    refuse("cannot create the folder %s", path)
+    refuse("cannot create the folder %s", shown, class = "smpizoo_write_error")
   }
 }
 

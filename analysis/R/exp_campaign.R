@@ -21,6 +21,7 @@ is_campaign <- function(path) {
 #' read_campaign(table)
 #' @export
 read_campaign <- function(path, options = import_options()) {
+  finish_writing(path)
   if (!is_campaign(path)) {
     return(import_campaign(path, options))
   }
@@ -46,8 +47,13 @@ save_campaign <- function(campaign, path) {
     write_metadata(campaign$metadata$zoo, file.path(path, "zoo.meta"))
   } else {
     raw <- raw_files(list.files(campaign$path))
-    if (!all(file.copy(file.path(campaign$path, raw), path, recursive = TRUE))) {
-      refuse("cannot copy the samples of %s to %s", campaign$path, path)
+    is_folder <- dir.exists(file.path(campaign$path, raw))
+    inner <- lapply(raw[is_folder], function(name) {
+      file.path(name, list.files(file.path(campaign$path, name), recursive = TRUE))
+    })
+    for (file in c(raw[!is_folder], unlist(inner))) {
+      create_folder(dirname(file.path(path, file)))
+      copy_file(file.path(campaign$path, file), file.path(path, file))
     }
   }
 }

@@ -127,18 +127,20 @@ with_given_capture <- function(campaign, capture) {
 }
 
 # In the campaign, where `report` and the next `fit` find it.
-keep_capture <- function(capture, folder) {
-  if (same_folder(dirname(capture), folder) && identical(find_capture(dirname(capture)), capture)) {
+keep_capture <- function(capture, origin, folder) {
+  is_own <- !is.null(origin) && same_folder(dirname(capture), origin)
+  if (is_own && identical(find_capture(dirname(capture)), capture)) {
     return(invisible())
   }
   is_pcapng <- identical(readBin(capture, "raw", 4), as.raw(c(10, 13, 13, 10)))
   copy <- file.path(folder, if (is_pcapng) "given.pcapng" else "given.pcap")
-  write_atomically(copy, function(draft) stopifnot(file.copy(capture, draft)))
+  copy_file(capture, copy)
 }
 
 write_ping <- function(ping, campaign, folder) {
   path <- function(name) file.path(folder, name)
-  if (!is.null(campaign[["given_capture"]])) keep_capture(campaign[["given_capture"]], folder)
+  capture <- campaign[["given_capture"]]
+  if (!is.null(capture)) keep_capture(capture, campaign$path, folder)
   write_table(ping$summary, path("ping-summary.csv"))
   findings <- Filter(Negate(is.null), ping$findings)
   write_text(

@@ -79,9 +79,7 @@ runs_of <- function(path) {
 
 # Copies campaigns, and the runs of other pools, into the pool `output`, unless it has them already.
 gather_runs <- function(inputs, output, read) {
-  if (holds_campaign(output) && !is_pool(output)) {
-    refuse("%s already holds a campaign: choose another folder with -o", output)
-  }
+  if (!is_pool(output)) require_no_campaign(output)
   campaigns <- do.call(c, mapply(function(input, name) {
     if (is_pool(input)) {
       return(runs_of(input))
@@ -98,15 +96,14 @@ gather_runs <- function(inputs, output, read) {
   new <- campaigns[!prints %in% present & !duplicated(prints)]
   taken <- list.files(file.path(output, "runs"))
   names <- utils::tail(make.unique(c(taken, sub("^[.]+", "", names(new))), "-"), length(new))
-  Map(save_campaign, new, file.path(output, "runs", names))
+  for (i in seq_along(new)) {
+    write_folder(file.path(output, "runs", names[i]), \(draft) save_campaign(new[[i]], draft))
+  }
   invisible(output)
 }
 
-# Everything is drafted beside the pool first. zoo.meta lists the files, so that the next fit can
-# remove those that it does not make again.
-write_pool <- function(pool, path) {
-  draft <- file.path(path, sprintf(".%d-pool", Sys.getpid()))
-  on.exit(unlink(draft, recursive = TRUE))
+# zoo.meta lists the files, so that the next fit can remove those that it does not make again.
+draft_pool <- function(pool, draft, path) {
   save_campaign(pool$donor, draft)
   tables <- Filter(length, c(pool$tables, list(pool = pool$runs, spread = pool$spread)))
   Map(write_table, tables, file.path(draft, paste0(names(tables), ".csv")))
@@ -120,13 +117,7 @@ write_pool <- function(pool, path) {
   pool$metadata[["Pooled-Files"]] <- paste(files, collapse = ", ")
   write_metadata(pool$metadata, file.path(draft, "zoo.meta"))
   earlier <- metadata_list(stored_zoo_metadata(path), "Pooled-Files")
-  earlier <- intersect(earlier, setdiff(list.files(path), c("runs", "settings")))
-  # A rename replaces a file, but not a folder.
-  is_stale <- !earlier %in% files | dir.exists(file.path(path, earlier))
-  unlink(file.path(path, earlier[is_stale]), recursive = TRUE, expand = FALSE)
-  if (!all(file.rename(file.path(draft, files), file.path(path, files)))) {
-    refuse("cannot write the pooled samples to %s", path)
-  }
+  mark_outdated(draft, setdiff(earlier, c("runs", "settings")))
 }
 
 setting_folders <- function(path, settings) {
@@ -150,7 +141,7 @@ build_pools <- function(path) {
     pool <- pool_launches(runs$launches[setting == settings[i]])
     if (i == 1) pool$runs <- data.table::rbindlist(list(pool$runs, runs$unusable), fill = TRUE)
     if (length(settings) > 1) pool$metadata[["Setting"]] <- settings[i]
-    write_pool(pool, folders[i])
+    write_folder(folders[i], function(draft) draft_pool(pool, draft, folders[i]))
   }
   folders
 }

@@ -3,7 +3,8 @@
 read_pool_table <- function(path, text_columns) {
   if (file.exists(path)) {
     classes <- stats::setNames(rep("character", length(text_columns)), text_columns)
-    utils::read.csv(path, colClasses = classes, na.strings = character())
+    table <- utils::read.csv(path, colClasses = classes, na.strings = character())
+    replace(table, text_columns, lapply(table[text_columns], from_cell_text))
   }
 }
 

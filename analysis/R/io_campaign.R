@@ -14,6 +14,12 @@ holds_campaign <- function(path) {
   length(list.files(path, "[.]meta$|^(zoo[.]csv|model[.]json|platform[.]xml|hostfile)$")) > 0
 }
 
+require_no_campaign <- function(path) {
+  if (holds_campaign(path)) {
+    refuse("%s already holds a campaign: choose another folder with -o", path)
+  }
+}
+
 read_campaign_table <- function(path, name, columns, metadata) {
   file <- file.path(path, paste0(name, ".csv"))
   # A run can be ended between an experiment's metadata and its first rows.

@@ -51,6 +51,7 @@ read_spy_log <- function(path) {
   if (!dir.exists(path)) refuse("%s is missing, or is no folder", path)
   if (!can_use_stored_tables(path)) refresh_spy_tables(path)
   tables <- lapply(stats::setNames(nm = SPY_TABLES), read_spy_table, path = path)
+  tables <- lapply(tables, rapply, from_cell_text, "character", how = "replace")
   # Sums of bytes overflow R's integers.
   tables <- lapply(tables, rapply, as.numeric, c("integer", "logical"), how = "replace")
   metadata <- read_metadata(file.path(path, "spy.meta"))

@@ -34,6 +34,7 @@ is_sound_curve <- function(curve) {
 }
 
 load_model <- function(path) {
+  finish_writing(path)
   if (dir.exists(path)) path <- file.path(path, "model.json")
   if (!file.exists(path)) refuse("%s is missing: run `smpi-zoo fit` first", path)
   require_file(path)

@@ -82,9 +82,9 @@ compile_library <- function(source, library) {
   })
 }
 
-# Unless `is_asked`, this only keeps an earlier export up to date.
-export_noisy <- function(model, platform, path, is_asked) {
-  if (!is_asked && !file.exists(noisy_file(path, "txt"))) {
+# Unless `is_asked`, this only keeps an earlier export in `folder` up to date.
+export_noisy <- function(model, platform, path, is_asked, folder) {
+  if (!is_asked && !file.exists(noisy_file(folder, "txt"))) {
     return(invisible())
   }
   if (is.null(model$noise)) {

@@ -29,6 +29,21 @@ format_folder_guide <- function(files) {
   )
 }
 
-write_folder_guide <- function(path) {
-  write_text(format_folder_guide(list.files(path)), file.path(path, FOLDER_GUIDE))
+write_folder_guide <- function(path, files = list.files(path)) {
+  write_text(format_folder_guide(files), file.path(path, FOLDER_GUIDE))
+}
+
+say_kept_edit <- function(found) {
+  sprintf(
+    "%s %s, so it is kept as %s", found$file,
+    if (found$is_certain) "was edited" else "may have been edited", found$copy
+  )
+}
+
+say_outdated <- function(files) {
+  has_page <- "report.html" %in% files
+  sprintf(
+    "Removed the earlier platform's validation%s: `smpi-zoo %s` judges the new one",
+    if (has_page) " and report" else "", if (has_page) "report" else "validate"
+  )
 }

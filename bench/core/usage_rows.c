@@ -1,6 +1,7 @@
 #include "core/usage.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 const char SZ_RESOURCES_HEADER[] = "rank,host,pid,program,ended,wall_s,cpu_s,virtual_max_bytes,"
                                    "rss_max_bytes,stack_max_bytes,threads,cores";
@@ -21,6 +22,9 @@ void sz_print_cores(FILE *file, const cpu_set_t *cores) {
 /* The kernel cuts names at 15 bytes, even inside a character, so only ASCII is kept. */
 static void print_name(FILE *file, const char *name) {
   fputc('"', file);
+  /* An apostrophe keeps a spreadsheet from running the name as a formula. */
+  if (strspn(name + strspn(name, "' "), "=+-@") > 0)
+    fputc('\'', file);
   for (; *name; name++) {
     if (*name == '"')
       fputc('"', file);
