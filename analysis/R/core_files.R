@@ -95,3 +95,11 @@ find_program <- function(name) {
 same_folder <- function(one, other) {
   identical(normalizePath(one, mustWork = FALSE), normalizePath(other, mustWork = FALSE))
 }
+
+# Evaluates `use(folder)` with a new folder, which is then deleted.
+with_work_folder <- function(use) {
+  work <- tempfile("simgrid")
+  create_folder(work)
+  on.exit(unlink(work, recursive = TRUE))
+  use(work)
+}

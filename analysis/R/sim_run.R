@@ -6,14 +6,6 @@ require_simgrid <- function(purpose) {
   }
 }
 
-# Evaluates `use(folder)` with a new folder, which is then deleted.
-with_work_folder <- function(use) {
-  work <- tempfile("simgrid")
-  create_folder(work)
-  on.exit(unlink(work, recursive = TRUE))
-  use(work)
-}
-
 # Writes the simulation's files into `folder`. Returns smpirun's `options` for them, and the
 # `environment` of the simulator. `flags` are options of SimGrid that win over the platform's.
 stage_simulation <- function(platform, placement, folder, flags = character()) {
