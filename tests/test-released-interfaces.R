@@ -9,7 +9,7 @@ test_that("every released flag is still offered, with or without a value as befo
     entries <- sub("  .*", "", trimws(grep("^\\s+-", lines, value = TRUE)))
     takes_value <- vapply(wanted$flag, USE.NAMES = FALSE, FUN.VALUE = NA, function(flag) {
       entry <- grep(sprintf("(^| )%s($|[ ,=])", flag), entries, value = TRUE)
-      if (length(entry)) grepl("[ =]'?[A-Z]", entry[1]) else NA
+      if (length(entry)) grepl("[ =]['[]?[A-Z]", entry[1]) else NA
     })
     changed <- wanted$flag[is.na(takes_value) | takes_value != wanted$takes_value]
     expect_identical(changed, character(), label = paste("changed flags of", wanted$command[1]))

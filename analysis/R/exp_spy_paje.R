@@ -27,21 +27,24 @@ read_spy_trace <- function(log, most_events = MOST_PAJE_EVENTS) {
 
 # Messages of one pair, communicator and tag match their receives in the order of posting.
 spy_links <- function(events) {
-  own_request <- paste(events$rank, events$request)
+  # Numbers as keys, since strings are slow to make. Requests have 32 bits.
+  own_request <- events$rank * 2^32 + events$request
   is_cancelled <- own_request %in% own_request[events$action == "cancelled"]
   posts <- which(events$action == "post-receive")
-  events$posted <- posts[match(own_request, own_request[posts])]
-  events$posted <- ifelse(is.na(events$posted), seq_len(nrow(events)), events$posted)
-  sends <- events[events$action == "send" & !is_cancelled, ]
-  receives <- events[events$action == "receive", ]
-  receives <- receives[order(receives$posted), ]
-  numbered <- function(...) paste(..., data.table::rowid(...))
+  sent <- which(events$action == "send" & !is_cancelled)
+  received <- which(events$action == "receive")
+  posted <- posts[match(own_request[received], own_request[posts])]
+  received <- received[order(ifelse(is.na(posted), received, posted))]
+  channel <- data.table::frankv(ties.method = "dense", list(
+    c(events$rank[sent], events$peer[received]), c(events$peer[sent], events$rank[received]),
+    events$communicator[c(sent, received)], events$tag[c(sent, received)]
+  ))
+  numbered <- function(channel) channel * 2^32 + data.table::rowid(channel)
   partner <- match(
-    numbered(sends$rank, sends$peer, sends$communicator, sends$tag),
-    numbered(receives$peer, receives$rank, receives$communicator, receives$tag)
+    numbered(utils::head(channel, length(sent))), numbered(utils::tail(channel, length(received)))
   )
-  sends <- sends[!is.na(partner), ]
-  receives <- receives[partner[!is.na(partner)], ]
+  sends <- take_rows(events, sent[!is.na(partner)])
+  receives <- take_rows(events, received[partner[!is.na(partner)]])
   data.frame(
     type = rep("Message", nrow(sends)), value = sends$call, from = sends$container,
     to = receives$container, start_s = sends$start_ns / 1e9, end_s = receives$end_ns / 1e9,
@@ -52,17 +55,19 @@ spy_links <- function(events) {
 spy_states <- function(events) {
   call <- data.table::rleid(events$container, events$start_ns, events$call)
   moved_bytes <- as.numeric(events$bytes) * events$action %in% c("send", "receive", "collective")
-  first <- events[!duplicated(call), ]
+  first <- take_rows(events, !duplicated(call))
   data.frame(
     container = first$container, value = ifelse(first$action == "polls", "polling", first$call),
     start_s = first$start_ns / 1e9, end_s = pmax(first$end_ns, first$start_ns) / 1e9,
-    size_bytes = rowsum(moved_bytes, call)[, 1]
+    size_bytes = diff(c(0, cumsum(moved_bytes)[!duplicated(call, fromLast = TRUE)]))
   )
 }
 
 write_spy_paje <- function(events, path) {
-  threads <- ifelse(events$thread > 0, paste0("-thread-", events$thread), "")
-  events$container <- paste0("rank-", events$rank, threads)
-  containers <- unique(events$container[order(events$rank, events$thread)])
+  caller <- data.table::frankv(events[c("rank", "thread")], ties.method = "dense")
+  callers <- take_rows(events, match(seq_len(max(caller)), caller))
+  threads <- ifelse(callers$thread > 0, paste0("-thread-", callers$thread), "")
+  containers <- paste0("rank-", callers$rank, threads)
+  events$container <- containers[caller]
   write_paje(path, containers, spy_states(events), spy_links(events))
 }

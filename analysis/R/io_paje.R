@@ -29,14 +29,10 @@ paje_lines <- function(event, ...) paste(match(event, names(PAJE_EVENTS)), ..., 
 # The format has no escapes.
 paje_text <- function(text) sprintf("\"%s\"", gsub("[\"[:cntrl:]]", "'", text))
 
-paje_time <- function(time_s) sprintf("%.9f", time_s)
-
-paje_size <- function(table) format_whole(table$size_bytes %||% 0)
-
 # Events name things by alias, so that no name can be mistaken for another thing's.
 paje_alias <- function(prefix, names, known = unique(names)) {
   stopifnot(all(names %in% known))
-  paste0(prefix, match(names, known), recycle0 = TRUE)
+  paste0(prefix, seq_along(known))[match(names, known)]
 }
 
 paje_colours <- function(count) {
@@ -44,41 +40,51 @@ paje_colours <- function(count) {
   sprintf("\"%.2f %.2f %.2f\"", parts[1, ], parts[2, ], parts[3, ])
 }
 
-paje_events <- function(time_s, line) data.frame(time_s = time_s, line = line)
+# Events stay columns until they are written: a string for each of a million lines is slow to make.
+# The columns are in the order of the header's fields, and those that an event lacks are left blank.
+paje_events <- function(event, time_s, type, container, value = NA_character_, end = NA_character_,
+                        link = NA_integer_, size_bytes = NA_real_) {
+  code <- match(event, names(PAJE_EVENTS))
+  data.table::data.table(code, time_s, type, container, value, end, link, size_bytes)
+}
 
 paje_states <- function(states, containers) {
-  states <- states[order(states$container, states$start_s, states$end_s, method = "radix"), ]
+  turn <- order(states$container, states$start_s, states$end_s, method = "radix")
+  states <- take_rows(states, turn)
   values <- unique(states$value)
   container <- paje_alias("c", states$container, containers)
   is_followed <- duplicated(container, fromLast = TRUE)
   end_s <- pmin(states$end_s, ifelse(is_followed, c(states$start_s[-1], Inf), Inf))
-  push <- paje_lines(
-    "PushState", paje_time(states$start_s), "S", container, paje_alias("s", states$value),
-    paje_size(states)
-  )
-  pop <- paje_lines("PopState", paje_time(end_s), "S", container)
+  # In turns, so that the stable sort by time keeps each pop between its push and the next.
+  in_turns <- function(push, pop) c(rbind(push, pop))
   list(
     types = c(paje_lines("DefineStateType", "S C State"), paje_lines(
       "DefineEntityValue", paje_alias("s", values), "S", paje_text(values),
       paje_colours(length(values))
     )),
-    # In turns, so that the stable sort by time keeps each pop between its push and the next.
-    events = paje_events(c(rbind(states$start_s, end_s)), c(rbind(push, pop)))
+    events = paje_events(
+      rep(c("PushState", "PopState"), nrow(states)), in_turns(states$start_s, end_s), "S",
+      rep(container, each = 2), in_turns(paje_alias("s", states$value), NA),
+      size_bytes = in_turns(states$size_bytes %||% numeric(nrow(states)), NA)
+    )
   )
 }
 
 paje_links <- function(links, containers) {
   types <- unique(links$type)
-  middle <- paste(paje_alias("L", links$type), 0, paje_text(links$value))
-  end <- function(event, time_s, container, ...) {
-    alias <- paje_alias("c", container, containers)
-    paje_events(time_s, paje_lines(event, paje_time(time_s), middle, alias, seq_along(alias), ...))
+  values <- unique(links$value)
+  value <- paje_text(values)[match(links$value, values)]
+  ends <- function(event, time_s, container, ...) {
+    paje_events(
+      event, time_s, paje_alias("L", links$type), "0", value,
+      paje_alias("c", container, containers), seq_len(nrow(links)), ...
+    )
   }
   list(
     types = paje_lines("DefineLinkType", paje_alias("L", types), "0 C C", paje_text(types)),
     events = rbind(
-      end("StartLink", links$start_s, links$from, paje_size(links)),
-      end("EndLink", links$end_s, links$to)
+      ends("StartLink", links$start_s, links$from, links$size_bytes %||% 0),
+      ends("EndLink", links$end_s, links$to)
     )
   )
 }
@@ -90,10 +96,10 @@ paje_variables <- function(variables, containers) {
       "DefineVariableType", paje_alias("V", types), "C", paje_text(types),
       paje_colours(length(types))
     ),
-    events = paje_events(variables$time_s, paje_lines(
-      "SetVariable", paje_time(variables$time_s), paje_alias("V", variables$type),
+    events = paje_events(
+      "SetVariable", variables$time_s, paje_alias("V", variables$type),
       paje_alias("c", variables$container, containers), sprintf("%.15g", variables$value)
-    ))
+    )
   )
 }
 
@@ -109,15 +115,19 @@ write_paje <- function(path, containers, states = NULL, links = NULL, variables 
     if (NROW(links)) paje_links(links, containers),
     if (NROW(variables)) paje_variables(variables, containers)
   )
-  events <- bind_rows(lapply(parts, `[[`, "events"))
-  time_s <- as.numeric(events$time_s)
-  stopifnot(is.finite(time_s), time_s >= 0)
-  aliases <- paje_alias("c", containers)
-  write_text(c(
+  definitions <- c(
     paje_header(), paje_lines("DefineContainerType", "C 0 Rank"),
     unlist(lapply(parts, `[[`, "types")),
-    paje_lines("CreateContainer", 0, aliases, "C 0", paje_text(containers)),
-    events$line[order(time_s, method = "radix")],
-    paje_lines("DestroyContainer", paje_time(max(time_s, 0)), "C", aliases)
-  ), path)
+    paje_lines("CreateContainer", 0, paje_alias("c", containers), "C 0", paje_text(containers))
+  )
+  timed <- lapply(parts, `[[`, "events")
+  last_s <- max(0, unlist(lapply(timed, `[[`, "time_s")))
+  ending <- paje_events("DestroyContainer", last_s, "C", paje_alias("c", containers))
+  events <- data.table::setorderv(bind_rows(c(timed, list(ending))), "time_s")
+  stopifnot(is.finite(events$time_s), events$time_s >= 0)
+  events$time_s <- round(events$time_s, 9)
+  write_atomically(path, function(draft) {
+    writeLines(definitions, draft, useBytes = TRUE)
+    data.table::fwrite(events, draft, append = TRUE, quote = FALSE, sep = " ", scipen = 20)
+  })
 }
