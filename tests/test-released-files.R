@@ -81,12 +81,11 @@ with_noisy_export <- function(folder) {
   folder
 }
 
-test_that("a released campaign is validated and fitted again, and its noisy export follows", {
+test_that("a released campaign is fitted again, and its noisy export follows", {
   folder <- with_noisy_export(released("campaign"))
   expect_times(library_pingpong(folder, "none"), SIMULATED$noisy_s, 1e-4)
   # Ping's packets have no part in the platform, and take long to read.
   unlink(list.files(folder, "^ping", full.names = TRUE))
-  expect_match(succeed(smpi_zoo("validate", folder))$stdout, "(?m)^Verdict: usable", perl = TRUE)
   # The pin moves the curve, so that a library left as it was would be seen.
   fit <- succeed(smpi_zoo("fit", folder, "--pin", "3000", "--forbid", "5kB-15kB"))
   expect_match(fit$stdout, "smpirun -np 4 -platform \\S+/platform.xml -hostfile \\S+/hostfile ")

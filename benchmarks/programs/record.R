@@ -114,10 +114,10 @@ store_rounds <- function(case, rounds, folder) {
 }
 
 calibrate <- function(case, campaign) {
-  command <- if (case$mpi == "openmpi") open_mpi_command() else "smpi-zoo"
   unlink(campaign, recursive = TRUE)
   options <- c("--only", "zoo,jumbo", "--rounds", "auto", "--budget", case$budget_s)
-  succeed(run_program(c(network_words(case), command, "measure", options, "-o", campaign)))
+  measure <- c("smpi-zoo", "measure", "--mpi", case$mpi, options, "-o", campaign)
+  succeed(run_program(c(network_words(case), measure)))
 }
 
 record_setting <- function(cases, folder, rounds, calibrates) {
