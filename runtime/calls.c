@@ -26,9 +26,10 @@ static struct state *running_state(const struct sz_rank *rank) {
 }
 
 static void start_computing(void) {
-  SZ_SIMGRID(smpi_bench_begin)();
   if (sz_computing_is_on())
     sz_computing_start();
+  else
+    SZ_SIMGRID(smpi_bench_begin)();
 }
 
 static void stop_computing(void) {
@@ -133,9 +134,9 @@ void smpi_bench_end(void) {
   sz_rank_settle(rank);
 }
 
+/* The SMPI_SAMPLE macros read SimGrid's own timer, so that starts too. */
 void smpi_bench_begin(void) {
-  if (running_state(sz_self()))
-    sz_leave();
-  else
+  if (!running_state(sz_self()) || sz_computing_is_simulated())
     SZ_SIMGRID(smpi_bench_begin)();
+  sz_leave();
 }

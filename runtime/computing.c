@@ -56,6 +56,8 @@ void sz_computing_open(void) {
 
 bool sz_computing_is_on(void) { return is_on; }
 
+bool sz_computing_is_simulated(void) { return is_simulated; }
+
 void sz_computing_start(void) {
   if (!is_simulated)
     return;

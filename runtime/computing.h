@@ -11,6 +11,9 @@ void sz_computing_open(void);
 /* Off, SMPI times the computing itself. */
 bool sz_computing_is_on(void);
 
+/* False with smpi/simulate-computation:no. */
+bool sz_computing_is_simulated(void);
+
 void sz_computing_start(void);
 
 /* The real seconds of the program's own work since the start. */

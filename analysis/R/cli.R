@@ -1,7 +1,8 @@
 # The R side of the smpi-zoo command. Only the functions of cli*.R print.
 
 # NAME_command(), in cli_NAME.R, gives a command's `usage`, `description`, `options`, how many
-# `inputs` it takes, and `run`, which returns the exit status.
+# `inputs` it takes, and `run`, which returns the exit status. One option may be `repeated`; and if
+# it `takes_command`, the words after -- are its option `command`.
 find_command <- function(name) get(paste0(name, "_command"), topenv(), inherits = FALSE)()
 
 option <- function(flags, metavar, help) {
@@ -26,8 +27,26 @@ whole_option <- function(text, flag, lowest, highest) {
   value
 }
 
+# optparse would read a command's words as options, and keeps only the last of a repeated option.
+set_aside_words <- function(arguments, command) {
+  aside <- list()
+  if (isTRUE(command$takes_command) && "--" %in% arguments) {
+    aside$command <- arguments[-seq_len(match("--", arguments))]
+    arguments <- arguments[seq_len(match("--", arguments) - 1)]
+  }
+  flag <- command$repeated
+  if (!is.null(flag)) {
+    is_apart <- c(FALSE, utils::head(arguments, -1) == flag)
+    is_joined <- startsWith(arguments, paste0(flag, "="))
+    aside[[sub("^--", "", flag)]] <- sub(paste0("^", flag, "="), "", arguments[is_apart | is_joined])
+    arguments <- arguments[!(is_apart | is_joined | c(is_apart[-1], FALSE))]
+  }
+  list(arguments = arguments, options = Filter(length, aside))
+}
+
 run_command <- function(name, arguments) {
   command <- find_command(name)
+  aside <- set_aside_words(arguments, command)
   parser <- optparse::OptionParser(
     usage = paste("smpi-zoo", name, command$usage), option_list = command$options,
     description = command$description
@@ -37,7 +56,7 @@ run_command <- function(name, arguments) {
   }
   parsed <- tryCatch(
     optparse::parse_args(
-      parser, arguments,
+      parser, aside$arguments,
       print_help_and_exit = FALSE, positional_arguments = TRUE
     ),
     error = wrong, warning = wrong
@@ -49,7 +68,7 @@ run_command <- function(name, arguments) {
   if (length(parsed$args) < command$inputs[1] || length(parsed$args) > command$inputs[2]) {
     refuse_usage("expected: smpi-zoo %s %s", name, command$usage)
   }
-  command$run(parsed$args, parsed$options)
+  command$run(parsed$args, c(parsed$options, aside$options))
 }
 
 #' Run a command of smpi-zoo

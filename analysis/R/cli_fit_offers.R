@@ -21,7 +21,9 @@ offer_plan <- function(campaign, model, output) {
 # `line` is the smpirun line, which scripts read.
 offer_simulation <- function(output, line) {
   c(
-    "Simulate your program, built with smpicc, with:", paste0("  ", line),
+    "Simulate your program, built with smpicc, with:",
+    sprintf("  smpi-zoo simulate %s -- ./your-program", shell_word(output)),
+    "or on the plain platform, which knows less, with:", paste0("  ", line),
     if (file.exists(noisy_file(output, "so"))) {
       noisy <- campaign_smpirun_line(output, load_model(output), "platform-noisy.so")
       c("or with noise, drawn from $SMPI_ZOO_SEED:", paste0("  ", noisy))

@@ -29,25 +29,31 @@ spy_prediction_request <- function(options) {
   if (all(c("ranks-per-node", "hostfile") %in% given)) {
     refuse_usage("give --ranks-per-node or --hostfile, not both")
   }
-  model <- read_model(options[["campaign"]])
-  nodes <- length(read_simgrid(file.path(options[["campaign"]], "platform.xml"))$hosts)
   quantities <- intersect(c("latency", "bandwidth"), given)
   list(
     changes = Map(parse_network_change, options[quantities], quantities),
     ranks_per_node = whole_option(options[["ranks-per-node"]], "--ranks-per-node", 1, 1e6),
     hostfile = options[["hostfile"]], is_required = length(given) > 0,
-    model = model, platform = model_platform(model, model_topology(model, nodes))
+    model = load_model(options[["campaign"]])
   )
 }
 
 run_spy_prediction <- function(log, request) {
   require_playable(log)
-  hosts <- spy_hosts(
-    as.character(log$resources$host), request$platform$topology$hosts$name, request$ranks_per_node,
-    request$hostfile
-  )
   message("Playing ", format_count(sum(log$ranks$events)), " events in SimGrid")
-  predict_spy_log(log, request$model, request$platform, hosts, request$changes)
+  predicted <- predict_spy_log(log, request$model, request)
+  if (!is.null(predicted$failure)) {
+    refuse("SimGrid could not play the trace: %s", say_findings(predicted$failure))
+  }
+  own <- predicted$campaign
+  is_across <- vapply(own$extrapolations, \(claim) claim$code != "larger_sizes", TRUE)
+  list(
+    times = predicted$times, hosts = own$placement, translations = say_translations(own$played),
+    caveats = c(
+      say_findings(c(request$model$findings, own$findings)),
+      say_extrapolations(own$extrapolations[is_across])
+    )
+  )
 }
 
 write_spy_report <- function(summary, prediction) {

@@ -51,6 +51,6 @@ nominal_link <- function(model) {
   time_s <- pmax(curve_time(curve, sizes), SHORTEST_TIME_S)
   best <- max((sizes + ENVELOPE_BYTES) / time_s)
   sustained <- sustained_rate(curve, model$range_bytes[2])
-  rate <- if (is.null(burst_bytes(model))) max(best, min(sustained, 1.1 * best)) else sustained
+  rate <- if (is.null(burst_bytes(model))) max(best, sustained) else sustained
   list(latency_s = signif(time_s[1], 4), bandwidth_bytes_per_s = signif(rate, 5))
 }

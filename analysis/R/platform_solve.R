@@ -17,14 +17,23 @@ line_through <- function(ends, time_s) {
   c(time_s[1] - slope * ends[1], slope)
 }
 
-# The wire is paid first: the transfer's times at both ends, and its slope, are the lowest that
-# reach `wanted_s` and do not beat the link. Only a measured burst makes the one-way time itself
-# beat it, and the transfer may then follow.
+# The least that a byte of the transfer takes. The wire is paid first; but a measured burst passes
+# for free, so that much may give way to the overheads, and the one-way time itself may beat it.
+wire_slope <- function(padded, wanted_s, one_way_s, link) {
+  wire <- 1 / link$bandwidth_bytes_per_s
+  if (is.null(link$burst_bytes)) {
+    return(wire)
+  }
+  middle <- function(values) exp(mean(log(pmax(values, SMALLEST_TRANSFER_PART * one_way_s) / padded)))
+  paid <- max(middle(wanted_s), middle(wire * (padded - link$burst_bytes)))
+  min(wire, paid, middle(one_way_s))
+}
+
+# The lowest times at both ends, not below `wanted_s`, that sound factors can produce; and the slope.
 feasible_transfer <- function(ends, wanted_s, one_way_s, link) {
   padded <- ends + ENVELOPE_BYTES
   latency_s <- SMALLEST_LATENCY_FACTOR * link$latency_s
-  wire <- 1 / link$bandwidth_bytes_per_s
-  slope <- if (link$has_burst) min(wire, exp(mean(log(one_way_s / padded)))) else wire
+  slope <- wire_slope(padded, wanted_s, one_way_s, link)
   low <- latency_s + padded[1] * max(slope, (wanted_s - latency_s) / padded)
   high <- max(wanted_s[2], low + slope * diff(ends))
   c(low, high, if (diff(ends) > 0) (high - low) / diff(ends) else slope)
@@ -56,7 +65,8 @@ solve_span <- function(ends, model, link) {
 span_misfits <- function(span, ends, model, link) {
   sizes <- round(seq(ends[1], ends[2], length.out = 7))
   times <- exported_times(model, sizes)
-  wire_s <- pmin((sizes + ENVELOPE_BYTES) / link$bandwidth_bytes_per_s, times$pingpong)
+  paid_bytes <- pmax(sizes + ENVELOPE_BYTES - (link$burst_bytes %||% 0), 0)
+  wire_s <- pmin(paid_bytes / link$bandwidth_bytes_per_s, times$pingpong)
   wanted <- serial_overheads(times, mode_at(model$thresholds, ends[1]))
   wanted <- share_room(wanted$send_s, wanted$recv_s, times$pingpong - wire_s)
   off <- function(line, time_s, scale_s = time_s) {
@@ -93,7 +103,7 @@ span_starts <- function(model) {
 
 # Curves for `send`, `recv` and `isend` (the overheads) and for `transfer` (X).
 solve_smpi <- function(model, link) {
-  link$has_burst <- !is.null(burst_bytes(model))
+  link$burst_bytes <- burst_bytes(model)
   starts <- span_starts(model)
   last <- max(model$range_bytes[2], 2 * max(starts))
   spans <- unlist(recursive = FALSE, Map(function(from, to) {

@@ -10,6 +10,10 @@ say_extrapolation <- function(claim) {
     more_ranks = sprintf(
       "%d ranks on a node, where %d ran at once: more may share worse", claim$ranks, claim$measured
     ),
+    larger_sizes = sprintf(
+      "messages of up to %s, where the largest measured one had %s",
+      format_bytes(claim$largest_bytes), format_bytes(claim$measured_bytes)
+    ),
     no_inside = "messages inside a node were not measured: they take as long as between nodes",
     more_cores = sprintf(
       "each host has %d cores, where the measured one has %d", claim$cores, claim$measured

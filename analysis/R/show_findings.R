@@ -20,6 +20,7 @@ finding_wordings <- function() {
     sockets_wordings(),
     spy_wordings(),
     topology_wordings(),
+    prediction_wordings(),
     verdict_wordings()
   )
 }

@@ -52,6 +52,8 @@ runtime_library <- function() {
 runtime_view <- function(platform, flags) {
   mechanisms <- platform$mechanisms
   if (any(grepl(MESSAGE_OPTIONS, names(flags)))) mechanisms$curves <- NULL
+  # SimGrid swaps the ranks' globals as it starts its own timer.
+  if (identical(unname(flags["smpi/privatization"]), "mmap")) mechanisms$computing <- NULL
   is_chosen <- paste0("smpi/", COLLECTIVE_OPTIONS) %in% names(flags) |
     "smpi/coll-selector" %in% names(flags) | is.null(mechanisms$collectives)
   simgrid <- as.list(stats::setNames(rep(1, sum(is_chosen)), COLLECTIVE_OPTIONS[is_chosen]))

@@ -1,8 +1,5 @@
 # A campaign's platform with another latency or bandwidth.
 
-# So much better that no cost remains, yet within SimGrid's precision.
-IDEAL_FACTORS <- c(latency = 1e-4, bandwidth = 1e4)
-
 # Bytes per second, or NA. Letter case matters only between b, for bits, and B, for bytes.
 rate_scale <- function(unit) {
   prefix <- match(tolower(substr(unit, 1, 1)), c("k", "m", "g", "t"), nomatch = 0)
@@ -31,12 +28,13 @@ parse_network_change <- function(text, quantity) {
 # What a ping-pong finds: the time of its smallest messages, and the rate at which its largest grow.
 network_figures <- function(model) {
   curve <- model$curves$pingpong
-  largest_bytes <- model$range_bytes[2]
-  s_per_byte <- curve$slope_s_per_byte[piece_at(curve, largest_bytes)]
-  if (s_per_byte <= 0) s_per_byte <- curve_time(curve, largest_bytes) / largest_bytes
-  c(latency = curve_time(curve, model$range_bytes[1]), bandwidth = 1 / s_per_byte)
+  c(
+    latency = curve_time(curve, model$range_bytes[1]),
+    bandwidth = sustained_rate(curve, model$range_bytes[2])
+  )
 }
 
+# `changes` has what parse_network_change() gives, under "latency" and "bandwidth".
 network_factors <- function(changes, model) {
   figures <- network_figures(model)
   factors <- vapply(names(figures), function(name) {
@@ -48,15 +46,23 @@ network_factors <- function(changes, model) {
   factors
 }
 
-# On a fast network the overheads are most of the latency, so they change with the links: their
-# fixed part with the latency, and their part for each byte with the bandwidth.
+# A line that starts below 0 s does so by a number of free bytes.
+faster_curve <- function(curve, factors) {
+  per_byte <- 1 / factors[["bandwidth"]]
+  scaled_curve(curve, ifelse(curve$intercept_s < 0, per_byte, factors[["latency"]]), per_byte)
+}
+
+# The mechanisms, with the curves of one path scaled.
+scale_path <- function(mechanisms, path, factors) {
+  lapply(mechanisms, function(tables) {
+    is_curve <- startsWith(names(tables), path) & vapply(tables, is.data.frame, TRUE)
+    replace(tables, is_curve, lapply(tables[is_curve], faster_curve, factors))
+  })
+}
+
 scale_overheads <- function(table, factors) {
   pieces <- parse_pieces(table)
-  paste(
-    format_whole(pieces$above_bytes), format_number(pieces$value * factors[["latency"]]),
-    format_number(pieces$slope / factors[["bandwidth"]]),
-    sep = ":", collapse = ";"
-  )
+  format_overheads(faster_curve(new_curve(pieces$above_bytes + 1, pieces$value, pieces$slope), factors))
 }
 
 # The links inside a node stay as they are, unless the platform is all one node.
@@ -73,10 +79,22 @@ change_links <- function(topology, factors, is_inside_too) {
   replace(topology, "links", list(links))
 }
 
+# A worse network has only worse links. A better one needs lower costs too, since on a fast network
+# they are most of the time: their fixed part follows the latency, and the rest the bandwidth.
 change_network <- function(platform, factors, is_inside_too = FALSE) {
-  scaled <- function(tables) vapply(tables[OVERHEAD_OPTIONS], scale_overheads, "", factors)
   platform$topology <- change_links(platform$topology, factors, is_inside_too)
+  gains <- c(latency = min(factors[["latency"]], 1), bandwidth = max(factors[["bandwidth"]], 1))
+  scaled <- function(tables) vapply(tables[OVERHEAD_OPTIONS], scale_overheads, "", gains)
   platform$topology$overheads <- lapply(platform$topology$overheads, scaled)
   platform$config[OVERHEAD_OPTIONS] <- scaled(platform$config)
+  mechanisms <- scale_path(platform$mechanisms, "between", gains)
+  if (is_inside_too) mechanisms <- scale_path(mechanisms, "inside", factors)
+  measured <- list(between.bytes_per_s = gains[["bandwidth"]], latency.measured_s = gains[["latency"]])
+  platform$mechanisms <- lapply(mechanisms, function(tables) {
+    for (name in intersect(names(measured), names(tables))) {
+      tables[[name]] <- tables[[name]] * measured[[name]]
+    }
+    tables
+  })
   platform
 }

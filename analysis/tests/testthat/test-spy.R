@@ -11,22 +11,28 @@ test_that("a change of the network is read as people type it", {
   }
 })
 
-test_that("a changed network scales links and overheads, and leaves the inside of a node", {
-  links <- new_links(c("link", "loopback"), "", "a", c("switch", "a"), c(1e8, 1e9), c(4e-6, 1e-6))
-  config <- stats::setNames(rep("0:1e-6:2e-9;99:3e-6:0", 3), OVERHEAD_OPTIONS)
-  platform <- new_platform(new_topology(new_hosts("a", 1e9, 1), links), config)
-  changed <- change_network(platform, c(latency = 0.5, bandwidth = 2))
-  expect_identical(changed$topology$links$bytes_per_s, c(2e8, 1e9))
-  expect_identical(changed$topology$links$latency_s, c(2e-6, 1e-6))
-  expect_identical(changed$config[["smpi/os"]], "0:5e-07:1e-09;99:1.5e-06:0")
+test_that("a worse network changes the links alone, and a better one the costs too", {
+  platform <- campaign_platform(fit_model(example_campaign()))
+  is_between <- platform$topology$links$from != platform$topology$links$to
+  ratio <- function(changed, field) changed$topology$links[[field]] / platform$topology$links[[field]]
+  worse <- change_network(platform, c(latency = 3, bandwidth = 0.5))
+  expect_equal(ratio(worse, "latency_s"), ifelse(is_between, 3, 1))
+  expect_equal(ratio(worse, "bytes_per_s"), ifelse(is_between, 0.5, 1))
+  expect_equal(worse$mechanisms, platform$mechanisms)
+  better <- change_network(platform, c(latency = 0.5, bandwidth = 2))
+  sends <- function(platform) curve_time(platform$mechanisms$curves$between.send, c(0, 1e4, 1e6))
+  expect_equal(sends(better) / sends(platform), rep(0.5, 3))
+  expect_equal(ratio(better, "bytes_per_s"), ifelse(is_between, 2, 1))
 })
 
-test_that("ranks keep their nodes, or are placed as asked", {
-  known <- c("a", "b", "c")
-  expect_identical(spy_hosts(c("b", "a"), known), c("b", "a"))
-  expect_identical(spy_hosts(c("x", "y", "x"), known), c("a", "b", "a"))
-  expect_identical(spy_hosts(rep("a", 4), known, ranks_per_node = 2), c("a", "a", "b", "b"))
-  expect_error(spy_hosts(rep("a", 4), known, ranks_per_node = 1), "--nodes 4")
+test_that("traced ranks keep their nodes, or are placed as asked, on as many as they need", {
+  model <- fit_model(example_campaign())
+  placed <- function(traced, ...) scenario(model, list(traced = traced, ...))$placement
+  expect_identical(placed(c("right", "left")), c("right", "left"))
+  expect_identical(placed(c("x", "y", "x")), c("left", "right", "left"))
+  expect_identical(placed(rep("a", 4), ranks_per_node = 2), rep(c("left", "right"), each = 2))
+  expect_identical(placed(rep("a", 4), nodes = 4), c("left", "right", "node-3", "node-4"))
+  expect_error(placed(rep("a", 4), nodes = 1, ranks_per_node = 3), "too few for 4 ranks")
 })
 
 test_that("the load keeps its totals, however the ranks' points fall", {

@@ -1,0 +1,175 @@
+# The answer of `simulate`.
+
+MOST_SHOWN_PARTS <- 6
+MOST_NAMED_RANKS <- 6
+
+# By the keys that the replayer prints. COUNT and TIME are sums over the ranks.
+SPY_TRANSLATIONS <- c(
+  "any-source" = "COUNT receives from any source take the message that they took in the trace",
+  "polls-waiting" = "COUNT tests and probes (TIME) that ended in a message became a wait for it",
+  "polls-working" = "COUNT tests and probes (TIME) that found nothing count as the program's work",
+  probe = "COUNT probes that found a message are left out: its receive waits instead",
+  cancel = "COUNT requests that were cancelled or never ended are left out",
+  buffered = "COUNT buffered sends became sends that nothing waits for",
+  creation = "COUNT creations of a communicator cost a broadcast and a barrier among its members",
+  kept = "COUNT calls that cannot be played keep their traced time (TIME), whatever the network"
+)
+
+say_translations <- function(played) {
+  sums <- totals_by(played, c("count", "time_s"), played$key)
+  sums <- sums[sums$name %in% names(SPY_TRANSLATIONS) & sums$count > 0, ]
+  as.character(Map(function(key, count, time_s) {
+    sub("TIME", format_seconds(time_s), sub("COUNT", format_count(count), SPY_TRANSLATIONS[[key]]))
+  }, sums$name, sums$count, sums$time_s))
+}
+
+say_whereabouts <- function(ranks) {
+  peer <- ifelse(ranks$peer < 0, "any rank", paste("rank", ranks$peer))
+  tag <- ifelse(ranks$tag < 0, "", sprintf(" (tag %d)", ranks$tag))
+  awaited <- ifelse(ranks$awaits %in% "send", ", sending to ", ", receiving from ")
+  ifelse(
+    is.na(ranks$call),
+    ifelse(is.na(ranks$last_call), "before its first MPI call", paste("after", ranks$last_call)),
+    paste0("in ", ranks$call, ifelse(is.na(ranks$awaits), "", paste0(awaited, peer, tag)))
+  )
+}
+
+# Ranks that left without MPI_Finalize come first: they are the likely cause.
+say_deadlock <- function(ranks) {
+  ranks <- ranks[order(!is.na(ranks$call)), ]
+  doing <- ifelse(is.na(ranks$call), "ended without MPI_Finalize,", "waits")
+  lines <- sprintf("  rank %d %s %s", ranks$rank, doing, say_whereabouts(ranks))
+  rest <- table(utils::tail(ranks$call, -MOST_NAMED_RANKS))
+  paste(collapse = "\n", c(
+    "the program deadlocks:", utils::head(lines, MOST_NAMED_RANKS),
+    sprintf("  and %d more in %s", rest, names(rest))
+  ))
+}
+
+say_crash <- function(found) {
+  culprit <- found$culprit
+  signal <- c(`4` = "SIGILL", `6` = "SIGABRT", `7` = "SIGBUS", `8` = "SIGFPE", `11` = "SIGSEGV")
+  sprintf(
+    "%s crashed with %s%s", if (nrow(culprit)) paste("rank", culprit$rank) else "SimGrid",
+    signal[[as.character(found$signal)]], paste(c("", say_whereabouts(culprit)), collapse = " ")
+  )
+}
+
+prediction_wordings <- function() {
+  with_said <- function(text, found) paste(c(text, found$said), collapse = ": ")
+  list(
+    run_deadlock = \(found) say_deadlock(found$ranks),
+    run_crash = \(found) with_said(say_crash(found), found),
+    run_abort = \(found) {
+      with_said(sprintf(
+        "rank %d called MPI_Abort with code %d, %s", found$culprit$rank, found$signal,
+        say_whereabouts(found$culprit)
+      ), found)
+    },
+    run_not_started = \(found) {
+      with_said(sprintf(
+        "the program ended with status %d before MPI_Init. Was it built by smpicc?", found$status
+      ), found)
+    },
+    run_failed = \(found) {
+      paste0(
+        sprintf("the program ended with status %d", found$status),
+        if (length(found$ranks)) sprintf("; rank %s did not call MPI_Finalize", list_some(found$ranks))
+      )
+    },
+    other_library = \(found) {
+      sprintf("the real run used %s, and the campaign %s", excerpt(found$used), excerpt(found$measured))
+    },
+    real_cores_shared = "ranks shared cores in the real run, which made it slower than the prediction assumes",
+    other_placement = "the real run placed its ranks on the nodes in another way",
+    trace_cores_shared =
+      "ranks shared cores in the trace, so their work looks longer than on cores of their own",
+    trace_on_one_node =
+      "all ranks are on one node, so no message crosses the network: --ranks-per-node spreads them",
+    polls_as_waiting = \(found) {
+      sprintf(
+        "polls were taken for waiting: if the program polls as a part of its work, add up to %s",
+        format_seconds(found$time_s)
+      )
+    },
+    calls_kept = \(found) {
+      sprintf("%s of the traced time is in calls that cannot be played", format_percent(found$share))
+    }
+  )
+}
+
+format_placement <- function(placement) {
+  plural <- function(count, word) sprintf("%d %s%s", count, word, if (count == 1) "" else "s")
+  paste(plural(length(placement), "rank"), "on", plural(length(unique(placement)), "node"))
+}
+
+# The smallest parts become one.
+fewer_parts <- function(parts, most) {
+  if (nrow(parts) <= most) {
+    return(parts)
+  }
+  kept <- seq_len(most - 1)
+  rbind(parts[kept, ], data.frame(part = "other calls", lapply(parts[-kept, -1, drop = FALSE], sum)))
+}
+
+format_parts <- function(parts) {
+  format_table(list(
+    "a mean rank" = parts$part, time = format_seconds(parts$time_s),
+    share = format_percent(parts$time_s / sum(parts$time_s))
+  ))
+}
+
+format_against <- function(against, most) {
+  parts <- fewer_parts(against$parts, most)
+  c(
+    format_table(list(
+      "a mean rank" = parts$part, predicted = format_seconds(parts$predicted_s),
+      real = format_seconds(parts$real_s),
+      "error, as a part of the run" =
+        format_signed_percent((parts$predicted_s - parts$real_s) / against$real_s)
+    )),
+    sprintf("Real time: %s. Error: %s", format_seconds(against$real_s), format_signed_percent(against$error))
+  )
+}
+
+format_doubts <- function(prediction) {
+  c(
+    format_paragraph(sprintf("Extrapolated: %s.", say_extrapolations(prediction$extrapolations)), 0),
+    if (length(prediction$uncalibrated)) {
+      format_paragraph(indent = 0, sprintf(
+        "Not calibrated, so timed by SMPI's own messages: %s.", toString(prediction$uncalibrated)
+      ))
+    }
+  )
+}
+
+MARGIN_TITLES <- c(
+  fit = "the fit's intervals", noise = "the noise of messages", patterns = "the error on patterns"
+)
+
+format_details <- function(prediction, mechanisms) {
+  margins <- prediction$margins
+  titles <- ifelse(names(margins) %in% names(MARGIN_TITLES), MARGIN_TITLES[names(margins)], names(margins))
+  format_paragraph(indent = 0, c(
+    sprintf("Mechanisms: %s.", toString(c(mechanisms, if (!length(mechanisms)) "none"))),
+    sprintf("Margins of the time in MPI: %s.", toString(paste(format_percent(expm1(margins)), "for", titles))),
+    if (!is.null(prediction$played)) sprintf("%s.", say_translations(prediction$played))
+  ))
+}
+
+format_prediction <- function(prediction, against = NULL, mechanisms = NULL, in_full = FALSE) {
+  most <- if (in_full) Inf else MOST_SHOWN_PARTS
+  c(
+    "", if (in_full) format_details(prediction, mechanisms), format_doubts(prediction),
+    if (is.null(against)) {
+      format_parts(if (in_full) prediction$calls else fewer_parts(prediction$parts, most))
+    } else {
+      format_against(against, most)
+    },
+    sprintf(
+      "Predicted time: %s (%s to %s), for %s", format_seconds(prediction$span_s),
+      format_seconds(prediction$range_s[1]), format_seconds(prediction$range_s[2]),
+      format_placement(prediction$placement)
+    )
+  )
+}

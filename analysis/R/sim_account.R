@@ -1,0 +1,45 @@
+# What the runtime writes of a simulation: where the time went, and how it ended.
+
+POINT_TO_POINT_CALLS <- paste0(
+  "^MPI_(I?[bsr]?send|I?recv|I?sendrecv|Wait|Test|I?m?probe|Start|Cancel|Request_)"
+)
+
+# Collectives keep their names.
+call_kind <- function(call) {
+  ifelse(grepl(POINT_TO_POINT_CALLS, call, ignore.case = TRUE), "point to point", call)
+}
+
+# NULL if the simulation ended before MPI_Init.
+read_account <- function(work) {
+  files <- file.path(work, c("ranks.csv", "calls.csv", "traffic.csv"))
+  if (all(file.exists(files))) {
+    stats::setNames(lapply(files, utils::read.csv, na.strings = ""), c("ranks", "calls", "traffic"))
+  }
+}
+
+# A mean rank's seconds in each `part`: computing first, then the groups of calls, longest first.
+time_parts <- function(span_s, group, time_s) {
+  in_calls <- sort(vapply(split(time_s, group), sum, 1), decreasing = TRUE) / length(span_s)
+  data.frame(
+    part = c("computing", names(in_calls)),
+    time_s = c(max(mean(span_s) - sum(in_calls), 0), unname(in_calls))
+  )
+}
+
+# Why a run has no prediction: a finding, or NULL.
+run_failure <- function(run, account) {
+  ranks <- account$ranks
+  ending <- ranks$ending[1] %||% "none"
+  culprit <- ranks[ranks$state == "culprit", ]
+  unfinished <- ranks[ranks$state != "finalized", ]
+  said <- if (any(grepl("CRITICAL|ERROR|smpi-zoo-bench:", run$log))) simgrid_complaint(run$log)
+  if (ending %in% c("abort", "crash")) {
+    finding(paste0("run_", ending), "fault", culprit = culprit, signal = ranks$code[1], said = said)
+  } else if (ending == "deadlock") {
+    finding("run_deadlock", "fault", ranks = unfinished)
+  } else if (ending == "none") {
+    finding("run_not_started", "fault", status = run$status, said = said)
+  } else if (run$status != 0 || nrow(unfinished)) {
+    finding("run_failed", "fault", status = run$status, ranks = unfinished$rank)
+  }
+}

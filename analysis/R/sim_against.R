@@ -1,0 +1,39 @@
+# A prediction beside a real run that the spy logged.
+
+require_comparable <- function(log) {
+  if (!nrow(log$ranks) || any(log$ranks$world > 0)) {
+    refuse("%s must log one MPI launch, and holds %s", log$path, if (nrow(log$ranks)) "several" else "none")
+  }
+  if (any(log$resources$ended != "finalized")) refuse("the run in %s did not finish", log$path)
+}
+
+# Libraries are told apart by their name and version, which their descriptions start with.
+library_name <- function(description) {
+  name <- regmatches(description, regexpr("^[^0-9]*[0-9]+([.][0-9]+)*", description))
+  gsub("version|[^a-z0-9.]", "", tolower(name))
+}
+
+against_findings <- function(log, model, placement) {
+  used <- log$metadata[["MPI-Library"]]
+  nodes <- function(hosts) match(hosts, unique(hosts))
+  c(
+    if (isTRUE(library_name(used) != library_name(model$mpi_library))) {
+      finding("other_library", "doubt", used = used, measured = model$mpi_library)
+    },
+    if ("shared-cores" %in% spy_codes(log)) finding("real_cores_shared", "doubt"),
+    if (!identical(nodes(log$resources$host), nodes(placement))) finding("other_placement", "doubt")
+  )
+}
+
+# `parts` has a mean rank's `real_s` and `predicted_s` for computing and each kind of call.
+compare_with_run <- function(prediction, log, model) {
+  calls <- log$calls
+  real <- time_parts(log$ranks$span_s, call_kind(calls$call), calls$duration_s)
+  part <- union(real$part, prediction$parts$part)
+  seconds <- function(parts) replace(parts$time_s[match(part, parts$part)], !part %in% parts$part, 0)
+  list(
+    real_s = max(log$ranks$span_s), error = prediction$span_s / max(log$ranks$span_s) - 1,
+    parts = data.frame(part, real_s = seconds(real), predicted_s = seconds(prediction$parts)),
+    findings = against_findings(log, model, prediction$placement)
+  )
+}
