@@ -26,11 +26,12 @@ benchmark_named <- function(title) {
 
 # OSU's tables do not give their ranks, but a job's log often has the command above them.
 launched_ranks <- function(lines) {
-  command <- utils::tail(grep("\\b(mpirun|mpiexec|srun|aprun)\\s", lines, value = TRUE), 1)
+  launcher <- "(?i)\\b(mpirun|mpiexec|srun|aprun)\\b(?!:)"
+  command <- utils::tail(grep(launcher, lines, value = TRUE, perl = TRUE), 1)
   in_nodes <- stated_number(command, "\\s(?-i:-N|--nodes)[ =]?#") *
     stated_number(command, "\\s--n?tasks-per-node[ =]#")
   counts <- c(
-    stated_number(command, "\\s(?-i:-np?|--np|--ntasks)[ =]?#"), in_nodes,
+    stated_number(command, "\\s(?:(?-i:-n)|--?np|--ntasks)[ =]?#"), in_nodes,
     stated_number(lines, "\\b(?:process(?:es)?|ranks|n?tasks|np)\\s*[:=]\\s*#")
   )
   counts[!is.na(counts)][1]

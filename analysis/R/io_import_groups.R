@@ -64,11 +64,12 @@ group_rows <- function(table, columns, rows) {
   if (any(is_sound)) labels[!labels %in% labels[is_sound]] <- labels[is_sound][1]
   require_few_runs(data.table::uniqueN(labels))
   lapply(unname(split(seq_along(labels), factor(labels, unique(labels)))), function(members) {
-    cells <- table$cells[members[is_sound[members]], candidates, drop = FALSE]
+    sound <- members[is_sound[members]]
+    cells <- table$cells[sound, candidates, drop = FALSE]
     is_shared <- vapply(seq_along(candidates), \(i) data.table::uniqueN(cells[, i]) == 1, TRUE)
     list(
       rows = rows[members, ], label = trimws(labels[members[1]]),
-      cells = stats::setNames(cells[row(cells) == 1], table$names[candidates])[is_shared]
+      cells = stats::setNames(table$cells[sound[1], candidates], table$names[candidates])[is_shared]
     )
   })
 }

@@ -34,7 +34,7 @@ labelled_table <- function(sheet, lines, at, form, above) {
 find_labelled_tables <- function(sheet, has_header) {
   # A spreadsheet may have put its separator in the place of every space.
   lines <- gsub("^.* .*(*SKIP)(*FAIL)|;|(?<![0-9]),|,(?![0-9])", " ", sheet$lines, perl = TRUE)
-  at <- grep("^(?=.*[A-Za-z]{2}).*[0-9].*[^0-9.].*[0-9]", lines, perl = TRUE)
+  at <- grep("^(?=.*[A-Za-z]{2}).*?[0-9][^0-9]++[0-9]", lines, perl = TRUE)
   forms <- gsub(labelled_number(), "\001", lines[at], perl = TRUE)
   forms <- gsub("\\s*\001\\s*", " \001 ", gsub("\\s+", " ", forms, perl = TRUE), perl = TRUE)
   groups <- split(at, factor(forms, unique(forms[duplicated(forms)])))

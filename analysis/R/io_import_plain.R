@@ -49,7 +49,9 @@ plain_runs <- function(table, columns, rows, reading, trips) {
   groups <- group_rows(table, columns, rows)
   labels <- vapply(groups, `[[`, "", "label")
   has_pingpong <- length(speaks_of(PINGPONG_WORDS, labels)) > 0
-  if (has_pingpong && is.na(trips$count) && length(speaks_of(SINGLE_CALLS, labels))) {
+  is_call <- grepl(SINGLE_CALLS, column_words(labels), perl = TRUE) &
+    !grepl(PINGPONG_WORDS, column_words(labels))
+  if (any(is_call) && !all(is_call) && is.na(trips$count)) {
     refuse(
       "%s times several operations (%s), and does not say what a ping-pong's time is: pass %s",
       table$path, list_some(excerpt(labels)), "--round-trip or --one-way"

@@ -39,7 +39,8 @@ commonest <- function(values) unique(values)[which.max(tabulate(match(values, un
 # A file's lines, and which of them are rows: those with two numbers that are no prose.
 read_sheet <- function(path) {
   text <- read_text(path)
-  lines <- sub(LINE_LABEL, "", plain_ascii(substr(text, 1, LONGEST_LINE)), perl = TRUE)
+  lines <- gsub(" {4,}", "   ", plain_ascii(substr(text, 1, LONGEST_LINE)), perl = TRUE)
+  lines <- sub(LINE_LABEL, "", lines, perl = TRUE)
   # Between columns of spaces, a bar or what is left of a plus-minus sign is a rule, not a cell.
   is_ruled <- grepl("^[^|]*\\S {2,}[^|\\s].* [|] ", lines, perl = TRUE)
   lines[is_ruled] <- gsub(" [|?] ", "   ", lines[is_ruled], perl = TRUE)

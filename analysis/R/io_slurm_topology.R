@@ -22,6 +22,9 @@ read_slurm_topology <- function(path) {
 # The `text` and `place` of each entry. A backslash continues a line.
 slurm_entries <- function(path, depth = 0) {
   lines <- trimws(sub("#.*", "", plain_ascii(read_text(path))))
+  # A title may stand above the entries, and a spreadsheet puts its separator between their fields.
+  lines[cumsum(grepl("(?i)=|^include\\s", lines, perl = TRUE)) == 0] <- ""
+  lines <- trimws(gsub("[,;|\\s]+(?=\"?\\w+\\s*=)|^[,;|]+$|[;|]+$|,+$", " ", lines, perl = TRUE))
   is_first <- c(TRUE, !endsWith(lines, "\\")[-length(lines)])
   text <- vapply(split(sub("\\\\$", "", lines), cumsum(is_first)), paste, "", collapse = "")
   place <- sprintf("%s:%d", path, which(is_first))
@@ -41,7 +44,7 @@ slurm_entries <- function(path, depth = 0) {
 slurm_fields <- function(text, place) {
   text <- gsub("\\s*,\\s*(?![^\\s,]*=)", ",", gsub("\\s*=\\s*", "=", text), perl = TRUE)
   words <- regmatches(text, gregexpr('([^[:space:]"]|"[^"]*")+', text))[[1]]
-  keys <- tolower(sub("=.*", "", words))
+  keys <- tolower(gsub('=.*|"', "", words))
   odd <- !keys %in% SWITCH_KEYS | !grepl("=", words) | duplicated(keys)
   if (any(odd)) {
     refuse(

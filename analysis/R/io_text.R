@@ -6,11 +6,17 @@ MOST_LINES <- 1e6
 LONGEST_LINE <- 2000
 MOST_COLUMNS <- 40
 
+as_utf8 <- function(text) {
+  text[!validUTF8(text)] <- iconv(text[!validUTF8(text)], "latin1", "ASCII", sub = "?")
+  Encoding(text) <- "UTF-8"
+  text
+}
+
 text_lines <- function(bytes, most = -1) {
   connection <- rawConnection(bytes)
   on.exit(close(connection))
   lines <- readLines(connection, most, warn = FALSE, skipNul = TRUE)
-  lines <- sub("^\ufeff", "", iconv(lines, "UTF-8", "UTF-8", sub = "?"), perl = TRUE)
+  lines <- sub("^\ufeff", "", as_utf8(lines), perl = TRUE)
   structure(lines, ends_in_newline = any(utils::tail(bytes, 1) %in% charToRaw("\r\n")))
 }
 
@@ -34,11 +40,20 @@ read_text <- function(path) {
   lines
 }
 
-# Micro signs, full-width brackets and no-break spaces become what a keyboard has.
+# What a keyboard has for micro signs, full-width brackets and no-break spaces.
+ODD_SPELLINGS <- c(
+  u = "[\u00b5\u03bc\u039c]", "(" = "\uff08", ")" = "\uff09", " " = "[\u00a0\u2009\u202f]",
+  "?" = "[^\\t -~]"
+)
+
+# Without a terminal's colours, too.
 plain_ascii <- function(text) {
-  text <- iconv(text, "UTF-8", "UTF-8", sub = "?")
-  text <- chartr("\u00b5\u03bc\u039c\uff08\uff09\u00a0\u2009\u202f", "uuu()   ", text)
-  gsub("[^\\t -~]", "?", gsub("\\e\\[[0-9;]*[A-Za-z]", "", text, perl = TRUE), perl = TRUE)
+  text <- gsub("\\e\\[[0-9;]*[A-Za-z]", "", as_utf8(text), perl = TRUE)
+  is_odd <- grepl("[^\\t -~]", text, perl = TRUE)
+  for (plain in names(ODD_SPELLINGS)) {
+    text[is_odd] <- gsub(ODD_SPELLINGS[[plain]], plain, text[is_odd], perl = TRUE)
+  }
+  text
 }
 
 # The last that matches a line separates its cells; else white space does. A tab may only pad, and

@@ -34,6 +34,47 @@ test_that("every form gives the known model, however it was saved", {
   }
 })
 
+test_that("the readers of folders and of topologies give the same, however a file was saved", {
+  calls <- function(call) sprintf("%s %.0f 0.5 %e", call, rep(TABLE_SIZES, each = 2), 1e-6)
+  readers <- list(
+    calibration = list(read = \(folder) read_campaign(folder)$zoo, files = list(
+      a_PingPong.csv = calls(c("MPI_Send", "MPI_Recv")), a_Isend.csv = calls("MPI_Isend"),
+      a_Recv.csv = calls("MPI_Recv")
+    )),
+    samples = list(
+      read = \(folder) read_table(file.path(folder, "zoo.csv"), ZOO_COLUMNS),
+      files = list(zoo.csv = c("operation size_bytes start_s duration_s", calls("send")))
+    ),
+    benchmarks = list(
+      read = \(folder) subset(read_benchmark_tables(folder), select = -line),
+      files = list(
+        imb = imb_lines("Alltoall"),
+        osu = c("mpirun -np 8 osu_bcast", osu_lines("OSU MPI Broadcast Latency Test v7.4"))
+      )
+    ),
+    topology = list(
+      # The letter case of a name is its own.
+      read = \(folder) lapply(read_slurm_topology(file.path(folder, "topology.conf")), tolower),
+      files = list(topology.conf = c(
+        "SwitchName=a Nodes=n[01-04,07],m1 LinkSpeed=100", "SwitchName=b Nodes=n[08-09]",
+        "SwitchName=top Switches=a,b"
+      ))
+    )
+  )
+  for (name in names(readers)) {
+    results <- lapply(c(clean = identity, SAVED_AS), function(save) {
+      folder <- withr::local_tempdir()
+      files <- readers[[name]]$files
+      Map(writeLines, lapply(files, save), file.path(folder, names(files)))
+      tryCatch(readers[[name]]$read(folder), error = conditionMessage)
+    })
+    expect_type(results$clean, "list")
+    for (way in names(SAVED_AS)) {
+      expect_equal(results[[way]], results$clean, label = paste(name, way))
+    }
+  }
+})
+
 test_that("a second network asks for a choice, after the first or between its rows", {
   forms <- table_forms()
   for (seed in SEEDS) {
