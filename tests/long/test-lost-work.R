@@ -42,7 +42,7 @@ test_that("a kill at any step of a second fit leaves the first or the second, an
     expect_true(folder_contents(used)[["platform.xml"]] %in% folder_contents(folder))
     smpizoo::read_model(folder)
     outcomes[step] <- if (file.exists(file.path(folder, "report.html"))) used else second
-    expect_identical(folder_contents(folder), folder_contents(outcomes[step]), label = paste("step", step))
+    expect_identical(folder_contents(folder), folder_contents(outcomes[step]), label = paste(step))
   }
   expect_identical(rle(outcomes)$values, c(used, second))
 })
