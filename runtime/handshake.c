@@ -1,6 +1,7 @@
 #include "handshake.h"
 
 #include "kernel.h"
+#include "kinds.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
@@ -50,14 +51,14 @@ static struct sz_costs step_costs(const struct sz_message *message) {
   if (!shakes_hands(message))
     return (struct sz_costs){0};
   const struct sz_costs *whole = &message->costs;
-  struct sz_costs step = sz_path_costs(message->path, 0, message->cost_factor);
+  struct sz_costs step = sz_kind_costs(message->from, message->to, 0, message->cost_factor);
   double needed_s = 2 * step.one_way_s + (wants_receipt(message) ? step.send_s : 0);
   double room_s = (1 - SMALLEST_BODY_PART) * whole->one_way_s;
   if (is_measured_whole(message))
     room_s = fmin(room_s, sz_wire_spare_s(message->from, message->to,
                                           message->bytes * message->cost_factor, whole->one_way_s));
   double fitting = is_measured_whole(message) ? fmin(room_s / needed_s, 1) : 1;
-  return sz_path_costs(message->path, 0, message->cost_factor * fitting);
+  return sz_kind_costs(message->from, message->to, 0, message->cost_factor * fitting);
 }
 
 /* From the grant's arrival to the end of the receive. */

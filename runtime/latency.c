@@ -1,5 +1,6 @@
 #include "latency.h"
 
+#include "kinds.h"
 #include "parameters.h"
 
 static const struct sz_table *measured_s;
@@ -7,5 +8,8 @@ static const struct sz_table *measured_s;
 void sz_latency_open(void) { measured_s = sz_parameters("latency.measured_s"); }
 
 double sz_latency_added_s(const struct sz_route *route) {
-  return measured_s && route->from != route->to ? route->latency_s - measured_s->numbers[0] : 0;
+  if (!measured_s || route->from == route->to)
+    return 0;
+  const struct sz_node_kind *kind = sz_kind_between(route->from, route->to);
+  return route->latency_s - (kind ? kind->latency_s : measured_s->numbers[0]);
 }

@@ -4,6 +4,7 @@
 #include "communicators.h"
 #include "computing.h"
 #include "kernel.h"
+#include "kinds.h"
 #include "requests.h"
 
 #include <stdio.h>
@@ -28,6 +29,7 @@ static void open_runtime(void) {
   sz_computing_open();
   sz_communicators_open();
   sz_paths_open();
+  sz_kinds_open();
   sz_processor_open();
   sz_requests_open();
   if (!sz_paths_are_on())

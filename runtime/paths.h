@@ -17,6 +17,10 @@ struct sz_costs {
   double recv_s; /* posted late */
 };
 
+struct sz_curves {
+  const struct sz_table *pingpong, *send, *isend, *recv;
+};
+
 void sz_paths_open(void);
 
 /* False if the runtime has no curves, and leaves all messages to SMPI. */
@@ -28,6 +32,10 @@ enum sz_path sz_path_of(const struct sz_rank *from, const struct sz_rank *to);
 /* The table "between.NAME" or "inside.NAME". */
 const struct sz_table *sz_path_table(enum sz_path path, const char *name);
 double sz_path_parameter(enum sz_path path, const char *name, double if_absent);
+
+/* The curves whose tables' names start with `prefix`. */
+struct sz_curves sz_path_curves(const char *prefix, enum sz_path path);
+struct sz_costs sz_curves_costs(const struct sz_curves *curves, double bytes, double factor);
 
 enum sz_mode sz_path_mode(enum sz_path path, double bytes);
 struct sz_costs sz_path_costs(enum sz_path path, double bytes, double factor);

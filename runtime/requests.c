@@ -5,6 +5,7 @@
 #include "eager.h"
 #include "fail.h"
 #include "handshake.h"
+#include "kinds.h"
 #include "noise.h"
 #include "payload.h"
 
@@ -54,7 +55,7 @@ static struct sz_message *new_message(struct sz_request *request) {
   struct sz_rank *to = request->peer;
   double bytes = sz_payload_bytes(transfer->count, transfer->type);
   enum sz_path path = sz_path_of(from, to);
-  struct sz_costs costs = sz_path_costs(path, bytes, from->cost_factor);
+  struct sz_costs costs = sz_kind_costs(from, to, bytes, from->cost_factor);
   struct sz_message *message = sz_zeroed(1, sizeof *message);
   *message = (struct sz_message){.from = from,
                                  .to = to,

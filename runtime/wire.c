@@ -3,6 +3,7 @@
 #include "bursts.h"
 #include "fail.h"
 #include "kernel.h"
+#include "kinds.h"
 #include "latency.h"
 #include "queues.h"
 
@@ -119,9 +120,11 @@ static double time_on_links_s(struct sz_packet *packet, const struct sz_route *r
     return packet->per_byte_s;
   }
   double burst_bytes = sz_burst_bytes(route);
-  double paced_bytes = packet->per_byte_s * measured_bytes_per_s;
+  const struct sz_node_kind *kind = sz_kind_between(route->from, route->to);
+  double bytes_per_s = kind ? kind->bytes_per_s : measured_bytes_per_s;
+  double paced_bytes = packet->per_byte_s * bytes_per_s;
   packet->link_bytes = burst_bytes > 0 ? packet->bytes : fmax(packet->bytes, paced_bytes);
-  return fmax(packet->link_bytes - burst_bytes, 0) / measured_bytes_per_s;
+  return fmax(packet->link_bytes - burst_bytes, 0) / bytes_per_s;
 }
 
 double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, double bytes,

@@ -28,29 +28,23 @@ kind_overheads <- function(kind, config, link) {
   )
 }
 
-# What a route between two nodes of the kind must be under the platform's `config`: its `link`, the
-# `overheads`, and the mean `error` of its ping-pong that remains.
+# The kind's `overheads` under the platform's `config`, and the mean `error` of its ping-pong that
+# remains.
 express_kind <- function(kind, config) {
   link <- nominal_link(kind)
-  largest <- kind$range_bytes[2]
-  factor <- function(config) smpi_factor(config[["smpi/bw-factor"]], largest)
-  gain <- factor(smpi_config(kind, link)) / factor(config)
-  link$bandwidth_bytes_per_s <- gain * link$bandwidth_bytes_per_s
   overheads <- kind_overheads(kind, config, link)
   config[names(overheads)] <- overheads
-  sizes <- log_grid(kind$range_bytes[1], largest, 10)
+  sizes <- log_grid(kind$range_bytes[1], kind$range_bytes[2], 10)
   wanted_s <- pmax(curve_time(kind$curves$pingpong, sizes), SHORTEST_TIME_S)
   error <- expm1(mean(abs(log(smpi_times(config, link, sizes)$pingpong / wanted_s))))
-  list(link = link, gain = gain, overheads = overheads, config = config, error = error)
+  list(overheads = overheads, config = config, error = error)
 }
 
 kind_nodes <- function(kind, expressed, places, cores) {
   templates <- host_templates(kind, cores)
   nodes <- clone_hosts(templates, places, spare_link(templates, "link")$latency_s)
   links <- nodes$links[nodes$links$role != "backbone", ]
-  is_outer <- links$from != links$to
   rates <- c("bytes_per_s", "back_bytes_per_s")
-  links[is_outer, rates] <- links[is_outer, rates] * expressed$gain
   if (!is.null(kind$local)) {
     loopback <- fit_loopback(kind$local, expressed$config)
     links[links$role == "loopback", rates] <- loopback$bandwidth_bytes_per_s

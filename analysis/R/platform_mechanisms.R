@@ -5,7 +5,8 @@ mechanisms <- function() {
   list(
     curves = curves_mechanism, inside = inside_mechanism, computing = computing_mechanism,
     latency = latency_mechanism, handshake = handshake_mechanism, processor = processor_mechanism,
-    queues = queues_mechanism, bursts = bursts_mechanism, collectives = collectives_mechanism
+    queues = queues_mechanism, bursts = bursts_mechanism, collectives = collectives_mechanism,
+    kinds = kinds_mechanism
   )
 }
 
@@ -81,6 +82,19 @@ curves_mechanism <- function(model) {
 }
 
 inside_mechanism <- function(model) path_tables(model, curve_tables, "inside")
+
+# Each kind's curves, and the route on which they hold; the main kind's route comes first.
+kinds_mechanism <- function(model) {
+  kinds <- unname(model$machine$kinds)
+  if (!length(kinds)) {
+    return(NULL)
+  }
+  routes <- lapply(c(list(model), kinds), nominal_link)
+  curves <- Map(function(kind, number) {
+    prefixed(paste0("kind", number), path_tables(kind, function(path) path$curves))
+  }, kinds, seq_along(kinds))
+  c(list(kinds.routes = bind_rows(routes)), do.call(c, curves))
+}
 
 computing_mechanism <- function(model) list(computing = 1)
 

@@ -25,10 +25,12 @@ time_attribute <- function(seconds) with_unit(seconds, "s")
 
 prop_elements <- function(values) xml_elements("prop", id = names(values), value = values)
 
-# The overheads of each host's kind, as the content of its element.
+# The number and the overheads of each host's kind, as the content of its element.
 kind_props <- function(hosts, overheads) {
-  props <- vapply(overheads, \(tables) paste(prop_elements(tables), collapse = ""), "")
-  c(props, "")[match(hosts$kind %||% hosts$name, names(props), nomatch = length(props) + 1)]
+  props <- vapply(seq_along(overheads), function(number) {
+    paste(prop_elements(c("smpi-zoo/kind" = number, overheads[[number]])), collapse = "")
+  }, "")
+  c(props, "")[match(hosts$kind %||% hosts$name, names(overheads), nomatch = length(props) + 1)]
 }
 
 host_elements <- function(hosts, overheads) {

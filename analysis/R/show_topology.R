@@ -45,14 +45,14 @@ topology_wordings <- function() {
     },
     kind = \(found) {
       sprintf(
-        "%s: as in %s, whose ping-pong the platform follows to %s", found$hosts, found$campaign,
+        "%s: as in %s, whose ping-pong platform.xml follows to %s", found$hosts, found$campaign,
         format_percent(found$error)
       )
     },
     kind_doubted = \(found) sprintf("the campaign %s has warnings of its own", found$campaign),
     between_kinds = paste(
-      "assumed between two kinds: the slower link's rate, both links' latencies, the sender's cost",
-      "to send and the receiver's to receive; all hosts have the main campaign's thresholds"
+      "assumed between two kinds: the slower link's rate and both links' latencies; all hosts have",
+      "the main campaign's thresholds"
     )
   )
 }

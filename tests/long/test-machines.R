@@ -75,3 +75,18 @@ test_that("a machine that cannot be is refused before anything is written", {
     expect_false(dir.exists(folder))
   }
 })
+
+test_that("the runtime gives a kind its own curve, and adds a hop's latency", {
+  sizes <- 2^(0:22)
+  # A step above the threshold, which no overhead of the plain file can express.
+  slow_s <- 9e-6 + sizes / 2.5e7 + 3e-3 * (sizes >= 2^17)
+  slow <- written_file("slow.csv", "size (B),time (s)", sprintf("%.0f,%.9g", sizes, slow_s))
+  conf <- written_file("topology.conf", FOUR_RACKS)
+  folder <- fit_machine("--topology", conf, "--kinds", paste0("'n[05-08]=", slow, "'"))
+  one_way_s <- function(...) runtime_one_way_s(folder, c(...), sizes)
+  expect_lt(max(abs(one_way_s("n05", "n06") / slow_s - 1)), 0.02)
+  expect_lt(max(abs(one_way_s("n01", "n05") / (slow_s - 3.5e-6) - 1)), 0.02)
+  near_s <- one_way_s("n01", "n02")
+  expect_lt(max(abs(near_s / (2e-6 + sizes / 1e8) - 1)), 0.02)
+  expect_equal(1e6 * (one_way_s("n01", "n17") - near_s)[1:10], rep(2, 10), tolerance = 0.01)
+})

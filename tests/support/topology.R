@@ -31,3 +31,9 @@ FOUR_RACKS <- c(
   sprintf("SwitchName=leaf%d Nodes=n[%02d-%02d] LinkSpeed=100", 1:4, 0:3 * 16 + 1, 1:4 * 16),
   "SwitchName=spine Switches=leaf[1-4] LinkSpeed=400"
 )
+
+# The one-way time of each size between two hosts, as `simulate` gives it.
+runtime_one_way_s <- function(folder, hosts, size_bytes) {
+  platform <- smpizoo:::campaign_platform(smpizoo::read_model(folder))
+  smpizoo:::replay_zoo(platform, hosts, data.frame(operation = "pingpong", size_bytes))
+}
