@@ -1,0 +1,40 @@
+# Each measured parameter of a four-node platform, times 4 and over 4.
+
+folder <- released("campaign")
+succeed(smpi_zoo("fit", folder))
+campaign <- smpizoo::read_campaign(folder)
+true <- smpizoo::validate(campaign, platform = file.path(folder, "platform.xml"))
+
+# Samples of one size may fall on either side of a breakpoint, so the zoo counts by a few in a row.
+largest_change <- function(validation) {
+  change <- function(table) abs(log(validation[[table]]$simulated_s / true[[table]]$simulated_s))
+  inside <- log1p(validation$inside$bias) - log1p(true$inside$bias)
+  others <- lapply(c("flows", "speed", "calls"), change)
+  is_judged <- true$patterns$verdict != "unjudged"
+  zoo <- stats::runmed(change("replayed"), 7)
+  exp(max(zoo, abs(inside), unlist(others), change("patterns")[is_judged]))
+}
+
+# A far node's link is hidden behind the slower trunk, and the latencies lie in the overheads.
+may_change_little <- function(name, factor) {
+  grepl("latency|lat-factor", name) || (grepl("bandwidth", name) && grepl("node", name) && factor > 1)
+}
+
+test_that("the true platform is not bad", expect_identical(true$verdict, "usable"))
+
+parameters <- measured_parameters()
+for (name in names(parameters)) {
+  for (factor in c(4, 1 / 4)) {
+    test_that(sprintf("%s times %g is bad and named, if it doubles or halves a time", name, factor), {
+      mutant <- mutate_platform(folder, parameters[[name]], factor)
+      validation <- smpizoo::validate(campaign, platform = mutant)
+      if (Sys.getenv("SHOW") != "") cat("\n", name, factor, round(largest_change(validation), 2), validation$verdict, if (validation$verdict == "bad") validation$reasons[1], "\n")
+      if (largest_change(validation) < 2) {
+        expect_true(may_change_little(name, factor))
+      } else {
+        expect_identical(validation$verdict, "bad")
+        expect_match(utils::head(validation$reasons, 2), parameters[[name]]$part, all = FALSE)
+      }
+    })
+  }
+}
