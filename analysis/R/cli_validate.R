@@ -2,11 +2,11 @@ validate_command <- function() {
   list(
     usage = "DIR [options]",
     description = paste(
-      "Replays in SimGrid the samples that the fit did not use, and gives a verdict: good, usable",
-      "or bad.\nExits with 1 on bad."
+      "Replays a campaign in SimGrid, and gives a verdict on what `simulate` runs: good, usable or",
+      "bad.\nExits with 1 on bad."
     ),
     options = list(
-      option("--platform", "FILE", "judge this platform instead of the campaign's own"),
+      option("--platform", "FILE", "judge this file alone instead, with no runtime"),
       option("--hostfile", "FILE", "the platform's hosts that stand for the measured ones"),
       verbose_flag()
     ),
@@ -26,10 +26,12 @@ run_validate <- function(path, options) {
   is_own <- is.null(options[["platform"]])
   # Someone else's platform can be judged on a campaign that was never fitted.
   needs_fit <- !is_own && !file.exists(file.path(path, "model.json"))
-  validation <- validate(
-    campaign, if (needs_fit) fit_model(campaign) else read_model(path),
-    options[["platform"]] %||% file.path(path, "platform.xml"), options[["hostfile"]]
-  )
+  model <- if (needs_fit) fit_model(campaign) else read_model(path)
+  validation <- if (is_own) {
+    validate(campaign, model, hostfile = options[["hostfile"]])
+  } else {
+    validate(campaign, model, options[["platform"]], options[["hostfile"]])
+  }
   if (is_own && file.access(path, 2) == 0) {
     write_table(validation$errors, file.path(path, "validation.csv"))
     if (NROW(validation$patterns)) {

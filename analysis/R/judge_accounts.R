@@ -21,3 +21,18 @@ account_for <- function(rows, cause, without_s, with_s) {
   rows$cause[is_better] <- rep_len(cause, nrow(rows))[is_better]
   rows
 }
+
+# What the runtime changes on our own platform. A row's cause is the mechanism that it misses most
+# when that one is switched off, which is only tried if the runtime excuses something.
+account_for_runtime <- function(rows, replayers, name) {
+  full_s <- replayers$full(name)
+  accounted <- account_for(rows, "runtime", replayers$plain(name), full_s)
+  is_excused <- accounted$cause == "runtime"
+  if (any(is_excused) && length(replayers$without)) {
+    towards_miss <- sign(rows$simulated_s - full_s)
+    changes <- lapply(replayers$without, \(replayer) log(replayer(name) / full_s) * towards_miss)
+    blamed <- names(changes)[max.col(do.call(cbind, changes), "first")]
+    accounted$cause[is_excused] <- blamed[is_excused]
+  }
+  accounted
+}

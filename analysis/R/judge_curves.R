@@ -18,9 +18,12 @@ held_out_rows <- function(campaign, model, operation) {
   data.frame(operation, rows, target_s = pmax(rows$model_s, SHORTEST_TIME_S))
 }
 
+# In the order of measuring, since behind a bucket a message's time depends on those before it.
 replay_observations <- function(rows, platform, hosts) {
   sample <- data.table::rleid(rows$operation, rows$size_bytes)
-  replay_zoo(platform, hosts, rows[!duplicated(sample), ])[sample]
+  plan <- rows[!duplicated(sample), ]
+  turns <- order(plan$start_s %||% seq_len(nrow(plan)))
+  replay_zoo(platform, hosts, plan[turns, ])[match(sample, turns)]
 }
 
 # Chance and a real miss add up in quadrature, on the log scale.

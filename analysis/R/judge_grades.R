@@ -1,12 +1,11 @@
 # The grade of one row of a validation. docs/validation.md explains the limits.
 
-# The largest errors of a good and of a usable row.
+# The largest errors of a good and of a usable row. None allows more than a factor of two.
 VERDICT_LIMITS <- list(
   pingpong = c(good = 0.05, usable = 0.15),
   overhead = c(good = 0.15, usable = 0.50),
   flow = c(good = 0.15, usable = 0.60),
-  other = c(good = 0.25, usable = 1),
-  pattern = c(good = 0.25, usable = 9)
+  other = c(good = 0.25, usable = 1)
 )
 
 # Beyond this scatter, a row that comes out right does so by luck.

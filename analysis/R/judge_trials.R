@@ -6,23 +6,63 @@
 # The parameters come first, since their misses say which part of a platform is wrong.
 campaign_trials <- function(campaign, model) {
   trials <- list(
-    zoo = zoo_trial, flows = flows_trial, inside = inside_trial, speed = speed_trial,
+    flows = flows_trial, zoo = zoo_trial, inside = inside_trial, speed = speed_trial,
     calls = calls_trial, patterns = patterns_trial
   )
   Filter(length, lapply(trials, function(trial) trial(campaign, model)))
 }
 
-# `own_plain` is our own plain platform for the model, on `own_hosts`. It is built, and replayed,
-# only if an account asks for its times.
-judge_trial <- function(trial, platform, hosts, own_plain, own_hosts) {
-  rows <- unaccounted(trial$rows, trial$replay(platform, hosts))
-  if (!is.null(trial$account)) rows <- trial$account(rows, trial$replay(own_plain, own_hosts))
-  is_replayed <- !is.na(rows$simulated_s)
-  list(rows = rows, table = if (any(is_replayed)) trial$grade(rows[is_replayed, ]))
+# A function from a trial's name to its simulated times. It runs SimGrid once for each.
+new_replayer <- function(trials, platform, hosts) {
+  replayed <- list()
+  function(name) {
+    replayed[[name]] <<- replayed[[name]] %||% trials[[name]]$replay(platform, hosts)
+    replayed[[name]]
+  }
 }
 
-# The errors that another platform makes in the rows of a judged trial.
-errors_beside <- function(trial, judged, simulated_s) {
-  is_replayed <- !is.na(judged$rows$simulated_s)
-  trial$grade(unaccounted(trial$rows, simulated_s)[is_replayed, ])$error
+# The `rows` that the platform could replay, and their `table`.
+graded <- function(trial, rows) {
+  is_replayed <- !is.na(rows$simulated_s)
+  rows <- rows[is_replayed, ]
+  list(rows = rows, is_replayed = is_replayed, table = if (nrow(rows)) trial$grade(rows))
 }
+
+# A plain file. The runtime is replayed only for a trial that would be bad without its account.
+judge_file <- function(trials, replayers) {
+  Map(function(trial, name) {
+    simulated_s <- tryCatch(replayers$file(name), smpizoo_error = function(failure) {
+      refuse("%s\n`smpi-zoo check` finds such faults in a platform.", conditionMessage(failure))
+    })
+    rows <- unaccounted(trial$rows, simulated_s)
+    if (!is.null(trial$account)) rows <- trial$account(rows, replayers$plain(name))
+    judged <- graded(trial, rows)
+    if (name == "speed" || !"bad" %in% judged$table$verdict) {
+      return(judged)
+    }
+    graded(trial, account_for_runtime(rows, replayers, name))
+  }, trials, names(trials))
+}
+
+# What `simulate` runs has every mechanism, and so no excuse.
+judge_runtime <- function(trials, replayers) {
+  judged <- Map(function(trial, name) {
+    graded(trial, unaccounted(trial$rows, replayers$full(name)))
+  }, trials, names(trials))
+  with_errors_of(judged, trials, replayers$file, "plain")
+}
+
+# Puts another platform's errors beside the judged one's, in the column LABEL_error; for rows of one
+# time, also LABEL_s.
+with_errors_of <- function(judged, trials, replayer, label) {
+  for (name in intersect(names(trials), names(tables_of(judged)))) {
+    rows <- unaccounted(trials[[name]]$rows, replayer(name))[judged[[name]]$is_replayed, ]
+    other <- trials[[name]]$grade(rows)
+    judged[[name]]$rows[[paste0(label, "_s")]] <- rows$simulated_s
+    judged[[name]]$table[[paste0(label, "_s")]] <- other[["simulated_s"]]
+    judged[[name]]$table[[paste0(label, "_error")]] <- other$error
+  }
+  judged
+}
+
+tables_of <- function(judged) Filter(NROW, lapply(judged, `[[`, "table"))

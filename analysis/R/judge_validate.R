@@ -1,51 +1,69 @@
-# A validation: every trial, replayed on one platform.
+# A validation: every trial, replayed on a file alone or on the platform that `simulate` runs.
 
 # The field of a validation that holds each trial's table.
 TRIAL_FIELDS <- c(
-  zoo = "errors", flows = "flows", inside = "inside", speed = "speed", calls = "calls",
+  flows = "flows", zoo = "errors", inside = "inside", speed = "speed", calls = "calls",
   patterns = "patterns"
 )
 
-judge_trials <- function(trials, platform, hosts, model) {
-  delayedAssign("own_plain", model_platform(model))
-  tryCatch(
-    lapply(trials, function(trial) {
-      judge_trial(trial, platform, hosts, own_plain, simgrid_host_names(model$hosts))
-    }),
-    smpizoo_error = function(failure) {
-      refuse("%s\n`smpi-zoo check` finds such faults in a platform.", conditionMessage(failure))
-    }
+# Whether a file says what `fit` would write today, but for the simulating machine's speed.
+is_export_of <- function(file, plain) {
+  fresh <- with_work_folder(function(work) {
+    write_simgrid(plain, work)
+    file_platform(file.path(work, "platform.xml"))
+  })
+  fresh$config["smpi/host-speed"] <- file$config["smpi/host-speed"]
+  identical(file, fresh)
+}
+
+# The replayers of the `file`, of SMPI's `default` model on its links, and of our own platform:
+# `full`, `plain`, and `without` one mechanism.
+platform_replayers <- function(trials, file, hosts, own, own_hosts, is_export) {
+  on_own <- function(platform) new_replayer(trials, platform, own_hosts)
+  of_file <- new_replayer(trials, file, hosts)
+  list(
+    file = of_file, default = new_replayer(trials, without_configuration(file), hosts),
+    full = on_own(own), plain = if (is_export) of_file else on_own(without_mechanisms(own)),
+    without = lapply(stats::setNames(nm = names(own$mechanisms)), function(mechanism) {
+      own$mechanisms[[mechanism]] <- NULL
+      on_own(own)
+    })
   )
 }
 
-# SMPI's default model stands beside the curves and the patterns.
-with_defaults <- function(judged, trials, platform, hosts) {
-  for (name in intersect(c("zoo", "patterns"), names(trials))) {
-    default_s <- trials[[name]]$replay(without_configuration(platform), hosts)
-    judged[[name]]$rows$default_s <- default_s
-    if (name == "patterns") {
-      judged$patterns$table$default_s <- default_s[!is.na(judged$patterns$rows$simulated_s)]
-    }
-    judged[[name]]$table$default_error <- errors_beside(trials[[name]], judged[[name]], default_s)
-  }
-  judged
+# A campaign's platform.xml is used too, so one that was spoiled is a fault. What `fit` writes is
+# judged by its errors beside the runtime's; only its smpi/host-speed can have gone stale.
+file_faults <- function(trials, replayers, is_export) {
+  names <- if (is_export) intersect("speed", names(trials)) else names(trials)
+  replayers$without <- NULL
+  findings <- table_objections(tables_of(judge_file(trials[names], replayers)))
+  lapply(findings[allowed_verdicts(findings) == "bad"], c, is_in_file = TRUE)
 }
 
-validate_platform <- function(campaign, model, platform, hostfile = NULL) {
+# `path` is a platform's file. It is judged alone, unless it `is_campaigns` own.
+validate_platform <- function(campaign, model, path, hostfile = NULL, is_campaigns = FALSE) {
   force(model)
-  file <- file_platform(platform)
-  hosts <- replay_hosts(model, file, platform, hostfile)
+  file <- file_platform(path)
+  hosts <- replay_hosts(model, file, path, hostfile)
+  own <- campaign_platform(model, simulator = if (is_campaigns) time_simulator(model$node))
+  own_hosts <- replay_hosts(model, own, path, NULL)
+  is_export <- identical(hosts, own_hosts) && is_export_of(file, without_mechanisms(own))
   trials <- campaign_trials(campaign, model)
-  judged <- with_defaults(judge_trials(trials, file, hosts, model), trials, file, hosts)
-  tables <- Filter(NROW, lapply(judged, `[[`, "table"))
-  objections <- c(table_objections(tables), mean_objections(tables), host_objections(hosts))
+  replayers <- platform_replayers(trials, file, hosts, own, own_hosts, is_export)
+  judged <- if (is_campaigns) judge_runtime(trials, replayers) else judge_file(trials, replayers)
+  compared <- intersect(c("zoo", "patterns"), names(trials))
+  tables <- tables_of(with_errors_of(judged, trials[compared], replayers$default, "default"))
+  objections <- c(
+    table_objections(tables), mean_objections(tables),
+    if (is_campaigns) file_faults(trials, replayers, is_export) else host_objections(hosts)
+  )
   structure(class = "smpizoo_validation", c(
     judge_validation(objections, campaign, model),
     stats::setNames(tables, TRIAL_FIELDS[names(tables)]),
     list(
       scope = verdict_scope(tables, model), is_summary = is_summary(campaign),
-      replayed = judged$zoo$rows, model = model
+      has_runtime = is_campaigns, replayed = judged$zoo$rows, model = model
     ),
-    validate_noisy(campaign, model, platform, hosts, trials, tables)
+    validate_noisy(campaign, model, path, hosts, trials, tables)
   ))
 }

@@ -55,7 +55,7 @@ place_errors <- function(trials, tables, is_xml, library, hosts) {
   places <- c(inside = "inside a node", zoo = if (!is.null(library)) "between nodes")
   bind_rows(Map(function(trial, table, place) {
     rows <- data.frame(place, table[c("from_bytes", "to_bytes", "observations", "scatter")])
-    if (is_xml) rows$xml_error <- table$error
+    if (is_xml) rows$xml_error <- table$plain_error %||% table$error
     if (!is.null(library)) {
       simulated_s <- trial$replay(file_platform(library), hosts)
       rows$library_error <- trial$grade(unaccounted(trial$rows, simulated_s))$error

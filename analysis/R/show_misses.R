@@ -11,12 +11,14 @@ two_digits <- function(value) three_digits(signif(value, 2))
 
 format_direction <- function(error) ifelse(error > 0, "too slow", "too fast")
 
-# The runtime's mechanisms go by their own names.
 CAUSES <- c(
-  overlap = "a send's overlap with its receive", inside = "a second curve inside a node"
+  overlap = "a send's overlap with its receive", inside = "a second curve inside a node",
+  queues = "queues", bursts = "bursts"
 )
 
-format_cause <- function(cause) ifelse(cause %in% names(CAUSES), CAUSES[cause], cause)
+format_cause <- function(cause) {
+  if (cause %in% names(CAUSES)) CAUSES[[cause]] else sprintf("the runtime's `%s`", cause)
+}
 
 say_miss <- function(subject, found, miss = format_miss(found$error)) {
   remark <- if (identical(found$verdict, UNPROVEN)) {
@@ -24,7 +26,7 @@ say_miss <- function(subject, found, miss = format_miss(found$error)) {
   } else if (identical(found$verdict, "usable") && nzchar(found$cause)) {
     sprintf(": a plain file lacks %s", format_cause(found$cause))
   }
-  paste0(subject, " is ", miss, remark)
+  paste0(if (isTRUE(found$is_in_file)) "in platform.xml, ", subject, " is ", miss, remark)
 }
 
 say_range_miss <- function(subject, found) {

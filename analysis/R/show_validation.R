@@ -46,6 +46,13 @@ parameter_columns <- function(validation) {
   if (length(tests)) c(list(test = tests), time_columns(bind_rows(lapply(tables, `[`, shared))))
 }
 
+format_inside <- function(errors) {
+  if (NROW(errors)) {
+    columns <- range_columns(errors[names(errors) != "beyond_smpi"], FALSE)
+    c("", "Inside a node", format_table(columns, c("operation", "sizes", "verdict")))
+  }
+}
+
 format_patterns <- function(rows) {
   means <- pattern_means(rows)
   c(
@@ -83,16 +90,27 @@ format_verdict <- function(validation, most_lines) {
   )
 }
 
-format_judgement <- function(validation) {
+# The mean errors, in a column for each way to simulate.
+mean_error_columns <- function(validation) {
   pingpong <- validation$errors[validation$errors$operation == "pingpong", ]
   patterns <- if (NROW(validation$patterns)) pattern_means(validation$patterns)
-  means <- function(column) format_percent(c(mean_error(pingpong, column), patterns[[column]]))
+  columns <- c(
+    if (isTRUE(validation$has_runtime)) {
+      c(simulate = "error", platform.xml = "plain_error")
+    } else {
+      c("this platform" = "error")
+    },
+    "SMPI default" = "default_error"
+  )
   c(
-    validation_title(validation),
-    format_table(list(
-      "mean error of" = c("ping-pong", sprintf("%s patterns", patterns$kind)),
-      "this platform" = means("error"), "SMPI default" = means("default_error")
-    )),
+    list("mean error of" = c("ping-pong", sprintf("%s patterns", patterns$kind))),
+    lapply(columns, \(column) format_percent(c(mean_error(pingpong, column), patterns[[column]])))
+  )
+}
+
+format_judgement <- function(validation) {
+  c(
+    validation_title(validation), format_table(mean_error_columns(validation)),
     format_verdict(validation, MOST_REASON_LINES)
   )
 }
@@ -115,7 +133,8 @@ format.smpizoo_validation <- function(x, ...) {
       "avoids, since SMPI cannot overlap a send with its receive. SMPI default: the error of the",
       "same links without the configuration."
     )),
-    format_places(x$places),
+    format_inside(x$inside),
+    if (!is.null(x$places$library_error) || is.null(x$inside)) format_places(x$places),
     format_noise_errors(x$noise),
     format_parameters(parameter_columns(x)),
     if (NROW(x$patterns)) format_patterns(x$patterns),

@@ -10,18 +10,20 @@ with_reasons <- function(validation) {
 
 #' Validate a platform in SimGrid
 #'
-#' Replays, in SimGrid, the samples that [fit_model()] left out and the patterns, and compares the
-#' times.
+#' Replays in SimGrid every experiment that set a parameter, and the patterns, and compares the
+#' times. The zoo's samples are those that [fit_model()] left out.
 #'
 #' @param campaign A campaign from [read_campaign()].
 #' @param model Its model, which tells outliers from typical samples.
-#' @param platform The path of the platform to judge: XML, or a library from [export_platform()].
+#' @param platform The path of a platform to judge alone: XML, or a library from
+#'   [export_platform()]. Without it, the verdict is about what `smpi-zoo simulate` runs, and the
+#'   errors of the campaign's file stand beside it as `plain_error`.
 #' @param hostfile The path of a hostfile that names the platform's hosts to use, or `NULL`.
 #' @return An object of class `smpizoo_validation`: a list with the `verdict` ("good", "usable" or
-#'   "bad"), its `reasons`, all `findings` as values,
-#'   the `errors` by operation and range, those of the `patterns`, and the
-#'   `replayed` observations. `places` has the errors inside a node, and `noise` the percentiles of
-#'   the library, where these exist.
+#'   "bad"), its `reasons`, all `findings` as values, and its `scope`. The `errors` of the zoo's
+#'   `replayed` observations are by operation and range, as are those `inside` a node; `flows`,
+#'   `speed`, `calls` and `patterns` have a row for each test. `places` and `noise` have the errors
+#'   and the percentiles of the library. What was not measured is missing.
 #' @examples
 #' \dontrun{
 #' validation <- validate(read_campaign("results/monday"))
@@ -30,7 +32,7 @@ with_reasons <- function(validation) {
 #' @export
 validate <- function(campaign, model = read_model(campaign$path),
                      platform = file.path(campaign$path, "platform.xml"), hostfile = NULL) {
-  with_reasons(validate_platform(campaign, model, platform, hostfile))
+  with_reasons(validate_platform(campaign, model, platform, hostfile, missing(platform)))
 }
 
 #' Read a stored validation
