@@ -58,6 +58,7 @@ say_fit <- function(fit, output, options) {
     writeLines(c(format_summaries(summaries, campaign), "No zoo ran, so there is no platform."))
     return(NULL)
   }
+  for (sentence in say_fast_streams(model)) caution("%s; `simulate` has them right", sentence)
   plan <- offer_plan(campaign, model, output)
   writeLines(c(format_import(campaign, model), if (is_verbose(options)) {
     c(format(model), plan, "", format_summaries(summaries, campaign), format_sharing(model))

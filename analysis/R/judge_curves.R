@@ -18,12 +18,15 @@ held_out_rows <- function(campaign, model, operation) {
   data.frame(operation, rows, target_s = pmax(rows$model_s, SHORTEST_TIME_S))
 }
 
-# In the order of measuring, since behind a bucket a message's time depends on those before it.
+# A curve's mean already holds what its samples waited behind those before them. So the replay rests
+# between samples, for a bucket to fill.
+REST_S <- 0.2
+
 replay_observations <- function(rows, platform, hosts) {
   sample <- data.table::rleid(rows$operation, rows$size_bytes)
-  plan <- rows[!duplicated(sample), ]
-  turns <- order(plan$start_s %||% seq_len(nrow(plan)))
-  replay_zoo(platform, hosts, plan[turns, ])[match(sample, turns)]
+  has_bucket <- length(platform$mechanisms$bursts) > 0
+  options <- c("--budget", REPLAY_BUDGET_S, if (has_bucket) c("--rest", REST_S))
+  replay_zoo(platform, hosts, rows[!duplicated(sample), ], options = options)[sample]
 }
 
 # Chance and a real miss add up in quadrature, on the log scale.

@@ -28,19 +28,28 @@ graded <- function(trial, rows) {
   list(rows = rows, is_replayed = is_replayed, table = if (nrow(rows)) trial$grade(rows))
 }
 
-# A plain file. The runtime is replayed only for a trial that would be bad without its account.
+# `account(rows, name)` is costly, so it is asked only of a trial that would be bad without it.
+graded_with <- function(account, trial, rows, name) {
+  judged <- graded(trial, rows)
+  if ("bad" %in% judged$table$verdict) graded(trial, account(rows, name)) else judged
+}
+
+# A plain file, alone.
 judge_file <- function(trials, replayers) {
   Map(function(trial, name) {
-    simulated_s <- tryCatch(replayers$file(name), smpizoo_error = function(failure) {
-      refuse("%s\n`smpi-zoo check` finds such faults in a platform.", conditionMessage(failure))
-    })
-    rows <- unaccounted(trial$rows, simulated_s)
+    rows <- unaccounted(trial$rows, replayers$file(name))
     if (!is.null(trial$account)) rows <- trial$account(rows, replayers$plain(name))
-    judged <- graded(trial, rows)
-    if (name == "speed" || !"bad" %in% judged$table$verdict) {
-      return(judged)
-    }
-    graded(trial, account_for_runtime(rows, replayers, name))
+    graded_with(\(rows, name) account_for_runtime(rows, replayers, name), trial, rows, name)
+  }, trials, names(trials))
+}
+
+# A plain file, less the misses that a fresh export has too.
+judge_against_export <- function(trials, replayers) {
+  Map(function(trial, name) {
+    graded_with(function(rows, name) {
+      if (!is.null(trial$account)) rows <- trial$account(rows, replayers$plain(name))
+      account_for(rows, "export", replayers$plain(name), rows$target_s)
+    }, trial, unaccounted(trial$rows, replayers$file(name)), name)
   }, trials, names(trials))
 }
 

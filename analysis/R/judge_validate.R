@@ -6,24 +6,19 @@ TRIAL_FIELDS <- c(
   patterns = "patterns"
 )
 
-# Whether a file says what `fit` would write today, but for the simulating machine's speed.
-is_export_of <- function(file, plain) {
-  fresh <- with_work_folder(function(work) {
-    write_simgrid(plain, work)
-    file_platform(file.path(work, "platform.xml"))
-  })
-  fresh$config["smpi/host-speed"] <- file$config["smpi/host-speed"]
-  identical(file, fresh)
-}
-
 # The replayers of the `file`, of SMPI's `default` model on its links, and of our own platform:
 # `full`, `plain`, and `without` one mechanism.
-platform_replayers <- function(trials, file, hosts, own, own_hosts, is_export) {
+platform_replayers <- function(trials, file, hosts, own, own_hosts) {
   on_own <- function(platform) new_replayer(trials, platform, own_hosts)
   of_file <- new_replayer(trials, file, hosts)
   list(
-    file = of_file, default = new_replayer(trials, without_configuration(file), hosts),
-    full = on_own(own), plain = if (is_export) of_file else on_own(without_mechanisms(own)),
+    file = function(name) {
+      tryCatch(of_file(name), smpizoo_error = function(failure) {
+        refuse("%s\n`smpi-zoo check` finds such faults in a platform.", conditionMessage(failure))
+      })
+    },
+    default = new_replayer(trials, without_configuration(file), hosts),
+    full = on_own(own), plain = on_own(without_mechanisms(own)),
     without = lapply(stats::setNames(nm = names(own$mechanisms)), function(mechanism) {
       own$mechanisms[[mechanism]] <- NULL
       on_own(own)
@@ -31,12 +26,9 @@ platform_replayers <- function(trials, file, hosts, own, own_hosts, is_export) {
   )
 }
 
-# A campaign's platform.xml is used too, so one that was spoiled is a fault. What `fit` writes is
-# judged by its errors beside the runtime's; only its smpi/host-speed can have gone stale.
-file_faults <- function(trials, replayers, is_export) {
-  names <- if (is_export) intersect("speed", names(trials)) else names(trials)
-  replayers$without <- NULL
-  findings <- table_objections(tables_of(judge_file(trials[names], replayers)))
+# A campaign's platform.xml is used too, so one that was spoiled is a fault.
+file_faults <- function(trials, replayers) {
+  findings <- table_objections(tables_of(judge_against_export(trials, replayers)))
   lapply(findings[allowed_verdicts(findings) == "bad"], c, is_in_file = TRUE)
 }
 
@@ -45,17 +37,16 @@ validate_platform <- function(campaign, model, path, hostfile = NULL, is_campaig
   force(model)
   file <- file_platform(path)
   hosts <- replay_hosts(model, file, path, hostfile)
-  own <- campaign_platform(model, simulator = if (is_campaigns) time_simulator(model$node))
+  own <- campaign_platform(model, simulator = time_simulator(model$node))
   own_hosts <- replay_hosts(model, own, path, NULL)
-  is_export <- identical(hosts, own_hosts) && is_export_of(file, without_mechanisms(own))
   trials <- campaign_trials(campaign, model)
-  replayers <- platform_replayers(trials, file, hosts, own, own_hosts, is_export)
+  replayers <- platform_replayers(trials, file, hosts, own, own_hosts)
   judged <- if (is_campaigns) judge_runtime(trials, replayers) else judge_file(trials, replayers)
   compared <- intersect(c("zoo", "patterns"), names(trials))
   tables <- tables_of(with_errors_of(judged, trials[compared], replayers$default, "default"))
   objections <- c(
     table_objections(tables), mean_objections(tables),
-    if (is_campaigns) file_faults(trials, replayers, is_export) else host_objections(hosts)
+    if (is_campaigns) file_faults(trials, replayers) else host_objections(hosts)
   )
   structure(class = "smpizoo_validation", c(
     judge_validation(objections, campaign, model),

@@ -1,5 +1,7 @@
 # What a command says in one screen. --verbose and the report hold the rest.
 
+FAST_STREAM_GAIN <- 1.05
+
 format_measured <- function(campaign, model) {
   if (is.null(campaign$metadata$zoo[["Imported-From"]])) {
     library <- sub(" Version:|,.*", "", model$mpi_library)
@@ -36,4 +38,19 @@ format_steering <- function(model, has_goal) {
   format_paragraph(indent = 0, c(
     format_constraints(model$constraints), if (has_goal) model$precision$sentences
   ))
+}
+
+# Behind a burst, the tables are true to a lone message. NULL if no stream then beats the link.
+say_fast_streams <- function(model) {
+  sizes <- curve_corners(model$curves$pingpong, model$range_bytes)
+  rates <- sizes / pmax(curve_time(model$curves$pingpong, sizes), SHORTEST_TIME_S)
+  gains <- rates / nominal_link(model)$bandwidth_bytes_per_s
+  if (!is.null(burst_bytes(model)) && max(gains) > FAST_STREAM_GAIN) {
+    fast <- range(sizes[gains > FAST_STREAM_GAIN])
+    sprintf(
+      "the link has a burst of %s, so in platform.xml streams of %s are up to %s times too fast",
+      format_bytes(burst_bytes(model)), paste(format_size_range(fast[1], fast[2]), "messages"),
+      two_digits(max(gains))
+    )
+  }
 }

@@ -112,6 +112,8 @@ static const struct row {
     {"plan", "FILE", read_text, FIELD(plan),
      "add the follow-ups of a plan.csv from `fit`, or time only FILE's operation,size_bytes rows",
      0},
+    {"rest", "SECONDS", read_budget, FIELD(rest_s),
+     "sleep before each sample of the zoo, so that none feels the one before", 0},
     {"rounds", "N", read_rounds, FIELD(rounds),
      "rounds of follow-ups, planned by R meanwhile (default: auto for `run`, else 0)", 0},
     {"precision", "P", read_percent, FIELD(precision_percent),

@@ -13,6 +13,7 @@ struct sz_options {
   const char *rank_hosts;   /* where the launcher was told to put the ranks, or NULL */
   const char *plan;         /* NULL to draw at random */
   double budget_s;          /* 0 until sz_run_open sets the default */
+  double rest_s;            /* 0 for none */
   double precision_percent; /* 0 for no goal */
   int rounds;               /* of follow-ups, or SZ_AUTOMATIC_ROUNDS */
   unsigned long seed;

@@ -147,10 +147,12 @@ struct batch {
   struct sz_sample samples[SZ_BATCH_SIZE];
 };
 
-static void take_batch(struct zoo *zoo, struct batch *batch) {
+static void take_batch(struct zoo *zoo, struct batch *batch, double rest_s) {
   double start = sz_now();
   sz_pair_share(&zoo->pair, batch->samples, batch->count * (int)sizeof *batch->samples);
   for (int i = 0; i < batch->count; i++) {
+    if (rest_s > 0)
+      sz_sleep(rest_s);
     sz_rehearse(&zoo->pair, &zoo->source.pilot, batch->samples[i].size_bytes);
     sz_sample_take(&zoo->pair, &batch->samples[i]);
   }
@@ -187,7 +189,7 @@ static bool take_zoo_turn(struct sz_task *task, double turn_s, double left_s) {
     sz_pair_share(&zoo->pair, &batch, offsetof(struct batch, samples));
     if (batch.count == 0)
       return used_s >= turn_s && sz_rounds_advance(&zoo->rounds, left_s - used_s);
-    take_batch(zoo, &batch);
+    take_batch(zoo, &batch, task->run->options.rest_s);
   }
 }
 
