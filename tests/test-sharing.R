@@ -47,8 +47,7 @@ test_that("a limiter and a loopback come back, and wrong sharing is called bad",
   expect_match(export$said, "no interference")
   expect_match(export$said, "Two elephants split 50/50")
   expect_same_rates(export$folder, truth, list(c(1, 2, 2, 1), c(1, 2, 1, 3, 4, 4)))
-  succeed(smpi_zoo("validate", export$folder))
-  expect_match(smpizoo::read_validation(export$folder)$reasons, "lacks a second curve inside")
+  expect_match(succeed(smpi_zoo("validate", export$folder))$stdout, "Verdict: good")
   expect_lt(max(abs(read_result(export$folder, "validation-patterns.csv")$error)), 0.05)
 
   narrowed <- shared_network(cluster("all", "1-4", 'sharing_policy="SHARED"'))

@@ -16,20 +16,22 @@ validate(
 
 \item{model}{Its model, which tells outliers from typical samples.}
 
-\item{platform}{The path of the platform to judge: XML, or a library from \code{\link[=export_platform]{export_platform()}}.}
+\item{platform}{The path of a platform to judge alone: XML, or a library from
+\code{\link[=export_platform]{export_platform()}}. Without it, the verdict is about what \verb{smpi-zoo simulate} runs, and the
+errors of the campaign's file stand beside it as \code{plain_error}.}
 
 \item{hostfile}{The path of a hostfile that names the platform's hosts to use, or \code{NULL}.}
 }
 \value{
 An object of class \code{smpizoo_validation}: a list with the \code{verdict} ("good", "usable" or
-"bad"), its \code{reasons}, all \code{findings} as values,
-the \code{errors} by operation and range, those of the \code{patterns}, and the
-\code{replayed} observations. \code{places} has the errors inside a node, and \code{noise} the percentiles of
-the library, where these exist.
+"bad"), its \code{reasons}, all \code{findings} as values, and its \code{scope}. The \code{errors} of the zoo's
+\code{replayed} observations are by operation and range, as are those \code{inside} a node; \code{flows},
+\code{speed}, \code{calls} and \code{patterns} have a row for each test. \code{places} and \code{noise} have the errors
+and the percentiles of the library. What was not measured is missing.
 }
 \description{
-Replays, in SimGrid, the samples that \code{\link[=fit_model]{fit_model()}} left out and the patterns, and compares the
-times.
+Replays in SimGrid every experiment that set a parameter, and the patterns, and compares the
+times. The zoo's samples are those that \code{\link[=fit_model]{fit_model()}} left out.
 }
 \examples{
 \dontrun{

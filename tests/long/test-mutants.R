@@ -15,9 +15,9 @@ largest_change <- function(validation) {
   exp(max(zoo, abs(inside), unlist(others), change("patterns")[is_judged]))
 }
 
-# A far node's link is hidden behind the slower trunk, and the latencies lie in the overheads.
+# One faster link is hidden behind its peer's, and small messages spend their time in overheads.
 may_change_little <- function(name, factor) {
-  grepl("latency|lat-factor", name) || (grepl("bandwidth", name) && grepl("node", name) && factor > 1)
+  grepl("latency|lat-factor", name) || (grepl("^node. bandwidth", name) && factor > 1)
 }
 
 test_that("the true platform is not bad", expect_identical(true$verdict, "usable"))
@@ -25,10 +25,9 @@ test_that("the true platform is not bad", expect_identical(true$verdict, "usable
 parameters <- measured_parameters()
 for (name in names(parameters)) {
   for (factor in c(4, 1 / 4)) {
-    test_that(sprintf("%s times %g is bad and named, if it doubles or halves a time", name, factor), {
+    test_that(sprintf("%s times %g is bad and named, if it doubles a time", name, factor), {
       mutant <- mutate_platform(folder, parameters[[name]], factor)
       validation <- smpizoo::validate(campaign, platform = mutant)
-      if (Sys.getenv("SHOW") != "") cat("\n", name, factor, round(largest_change(validation), 2), validation$verdict, if (validation$verdict == "bad") validation$reasons[1], "\n")
       if (largest_change(validation) < 2) {
         expect_true(may_change_little(name, factor))
       } else {

@@ -1,5 +1,5 @@
-# Platforms with one parameter scaled. A parameter is a list: the `part` that a reason must name, and
-# `scale`, which edits the XML document by a factor.
+# Platforms with one parameter scaled. A parameter is a list: the `part` that a reason must name,
+# and `scale`, which edits the XML document by a factor.
 
 scale_attribute <- function(node, attribute, factor) {
   text <- xml2::xml_attr(node, attribute)
@@ -29,14 +29,17 @@ parameter <- function(part, ids, attribute = "value", scale_one = scale_attribut
 # Every parameter that the four-node campaign measured.
 measured_parameters <- function() {
   nodes <- paste0("node", 1:4)
-  on_nodes <- function(nodes, what, make) stats::setNames(lapply(nodes, make), paste(nodes, what))
   messages <- "pingpong|send|recv"
-  link_part <- function(node) if (node %in% nodes[1:2]) paste0(messages, "|", node) else node
+  link <- function(node, attribute) {
+    part <- if (node %in% nodes[1:2]) paste0(messages, "|", node) else node
+    parameter(part, paste0(node, "/link"), attribute)
+  }
+  speed <- function(node) parameter(paste("speed of", node), paste0("^", node, "$"), "speed")
   table <- function(part, name) parameter(part, paste0("^smpi/", name, "$"), "value", scale_pieces)
   c(
-    on_nodes(nodes, "bandwidth", \(node) parameter(link_part(node), paste0(node, "/link"), "bandwidth")),
-    on_nodes(nodes, "latency", \(node) parameter(link_part(node), paste0(node, "/link"), "latency")),
-    on_nodes(nodes[1:2], "speed", \(node) parameter(paste("speed of", node), paste0("^", node, "$"), "speed")),
+    stats::setNames(lapply(nodes, link, "bandwidth"), paste(nodes, "bandwidth")),
+    stats::setNames(lapply(nodes, link, "latency"), paste(nodes, "latency")),
+    stats::setNames(lapply(nodes[1:2], speed), paste(nodes[1:2], "speed")),
     list(
       "trunk bandwidth" = parameter("trunk", "^trunk", "bandwidth"),
       "trunk latency" = parameter("trunk", "^trunk", "latency"),

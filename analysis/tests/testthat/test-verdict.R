@@ -56,7 +56,9 @@ test_that("a narrow range that is far off is bad, though its decade's mean is no
 })
 
 test_that("the scope says what is proven, what is off and by how much, and what is not measured", {
-  errors <- graded_zoo(\(rows) ifelse(rows$operation == "pingpong" & rows$size_bytes >= 1e5, 0.5, 1))
+  errors <- graded_zoo(function(rows) {
+    ifelse(rows$operation == "pingpong" & rows$size_bytes >= 1e5, 0.5, 1)
+  })
   model <- list(hosts = c("a", "b"), range_bytes = c(1, 1e7))
   said <- scope_sentences(list(scope = verdict_scope(list(zoo = errors), model), model = model))
   expect_identical(said[1:2], c(
