@@ -63,18 +63,31 @@ zoo_trial <- function(campaign, model) {
   )
 }
 
+# The part of the network's one-way time that is spent in the two calls.
+network_overheads <- function(model, size_bytes) {
+  times <- curve_times(model$curves, size_bytes)
+  has_overheads <- size_bytes < model$thresholds$synchronous_from_bytes
+  pmin(times$send + times$recv, times$pingpong) * has_overheads
+}
+
 inside_trial <- function(campaign, model) {
   local <- local_campaign(campaign)
   if (is.null(local) || is.null(model$local)) {
     return(NULL)
   }
-  model$curves$pingpong <- model$local$pingpong
-  rows <- held_out_rows(local, model, "pingpong")
+  inside <- model
+  inside$curves$pingpong <- model$local$pingpong
+  rows <- held_out_rows(local, inside, "pingpong")
   list(
     rows = rows,
     replay = function(platform, hosts) replay_observations(rows, platform, hosts[c(1, 1)]),
-    # A file has one set of tables, so the best loopback still leaves the curve that was measured.
-    account = function(rows, plain_s) account_for(rows, "inside", plain_s, rows$model_s),
+    # A file has one set of tables. So the network's overheads count inside a node too, and the best
+    # loopback still leaves the curve that was measured.
+    account = function(rows, plain_s) {
+      overheads_s <- pmax(network_overheads(model, rows$size_bytes), rows$model_s)
+      rows <- account_for(rows, "inside", overheads_s, rows$model_s)
+      account_for(rows, "inside", plain_s, rows$model_s)
+    },
     grade = function(rows) {
       errors <- data.frame(zoo_errors(rows), limits = "flow")
       errors$verdict <- grade_ranges(errors, errors$limits)
