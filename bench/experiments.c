@@ -11,6 +11,7 @@
   ROW(SZ_ZOO)                                                                                      \
   ROW(SZ_PING)                                                                                     \
   ROW(SZ_JUMBO)                                                                                    \
+  ROW(SZ_COSTS)                                                                                    \
   ROW(SZ_PATTERNS)                                                                                 \
   ROW(SZ_SOCKETS)                                                                                  \
   ROW(SZ_SPEED)                                                                                    \

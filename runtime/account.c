@@ -20,7 +20,7 @@ struct total {
 
 struct account {
   const char *state; /* NULL before MPI_Init */
-  double started_s, ended_s, entered_s;
+  double started_s, ended_s, entered_s, in_calls_s;
   struct total *current, *last;
   int peer, tag;
   const char *awaits;
@@ -131,9 +131,15 @@ void sz_account_leave(const struct sz_rank *rank) {
     return;
   own->current->count++;
   own->current->time_s += sz_rank_now(rank) - own->entered_s;
+  own->in_calls_s += sz_rank_now(rank) - own->entered_s;
   own->last = own->current;
   own->current = NULL;
   own->awaits = NULL;
+}
+
+double sz_account_computed_s(const struct sz_rank *rank) {
+  const struct account *own = &accounts[rank->number];
+  return own->entered_s - own->started_s - own->in_calls_s;
 }
 
 void sz_account_uncalibrated(const struct sz_rank *rank) {

@@ -14,6 +14,9 @@ void sz_account_finalize(const struct sz_rank *rank);
 void sz_account_enter(const struct sz_rank *rank, const char *name);
 void sz_account_leave(const struct sz_rank *rank);
 
+/* The rank's time outside MPI so far. */
+double sz_account_computed_s(const struct sz_rank *rank);
+
 /* Some of the current call was timed by SimGrid's own tables. */
 void sz_account_uncalibrated(const struct sz_rank *rank);
 

@@ -6,6 +6,7 @@
 
 static struct {
   bool overlaps;
+  double exchange_to_bytes; /* beyond, a bucket made the measured exchanges wait */
   const struct sz_table *next_send, *next_recv, *exchange;
 } paths[SZ_PATH_COUNT];
 
@@ -21,12 +22,15 @@ void sz_eager_open(void) {
     paths[path].overlaps = sz_path_parameter(path, "processor.overlaps", 0) != 0;
     paths[path].next_send = sz_path_table(path, "processor.next_send");
     paths[path].next_recv = sz_path_table(path, "processor.next_recv");
+    paths[path].exchange_to_bytes =
+        sz_path_parameter(path, "processor.exchange_to_bytes", INFINITY);
     paths[path].exchange = sz_path_table(path, "processor.exchange");
   }
 }
 
 /* What an exchange of this size takes beyond a lone send and a lone receive. */
 static double crossing_s(enum sz_path path, double bytes) {
+  bytes = fmin(bytes, paths[path].exchange_to_bytes);
   struct sz_costs lone = sz_path_costs(path, bytes, 1);
   double expected_s = fmax(lone.isend_s + lone.recv_s, lone.one_way_s);
   return sz_curve_s(paths[path].exchange, bytes) - expected_s;
@@ -69,7 +73,8 @@ void sz_eager_send(struct sz_message *message, bool is_blocking) {
   double recv_s = costs.recv_s;
   if (follows && paths[message->path].next_send) {
     send_s = message->cost_factor * sz_curve_s(paths[message->path].next_send, message->bytes);
-    recv_s = message->cost_factor * sz_curve_s(paths[message->path].next_recv, message->bytes);
+    recv_s = message->cost_factor * sz_curve_s(paths[message->path].next_recv, message->bytes) +
+             message->fresh_s;
   }
   *last = (struct sent){message->sent_s, message->sent_s + send_s, message->bytes, false};
   message->when_matched = take_in;

@@ -80,7 +80,7 @@ static double body_work_s(const struct sz_message *message) {
   double steps_s = (2 + wants_receipt(message)) * fmax(step.one_way_s, step.send_s + step.recv_s);
   double exchange_s =
       message->cost_factor * sz_curve_s(paths[message->path].exchange, message->bytes);
-  return paths[message->path].busy_share * fmax(exchange_s - steps_s, 0);
+  return paths[message->path].busy_share * fmax(exchange_s - steps_s, 0) + message->fresh_s;
 }
 
 static double sender_work_s(const struct sz_message *message) {

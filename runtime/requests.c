@@ -4,6 +4,7 @@
 #include "communicators.h"
 #include "eager.h"
 #include "fail.h"
+#include "freshness.h"
 #include "handshake.h"
 #include "kinds.h"
 #include "noise.h"
@@ -19,6 +20,7 @@ void sz_requests_open(void) {
   abandoned = sz_zeroed((size_t)sz_rank_count, sizeof(struct sz_request *));
   sz_matching_open();
   sz_noise_open();
+  sz_freshness_open();
   sz_eager_open();
   sz_handshake_open();
   sz_wire_open();
@@ -49,6 +51,18 @@ struct sz_request *sz_request_new(const struct sz_transfer *transfer) {
   return request;
 }
 
+/* The receiver fetches the bytes, so the delay is its own. A sender that waits, waits for that. */
+static void add_freshness(struct sz_message *message, const void *address) {
+  double fresh_s =
+      sz_freshness_s(message->from, message->path, address, message->data, message->bytes);
+  struct sz_costs *costs = &message->costs;
+  if (message->mode == SZ_SYNCHRONOUS)
+    costs->send_s *= 1 + fresh_s / costs->one_way_s;
+  costs->one_way_s += fresh_s;
+  costs->recv_s += fresh_s;
+  message->fresh_s = fresh_s;
+}
+
 static struct sz_message *new_message(struct sz_request *request) {
   const struct sz_transfer *transfer = &request->transfer;
   struct sz_rank *from = request->end.rank;
@@ -69,7 +83,9 @@ static struct sz_message *new_message(struct sz_request *request) {
                                  .sent_s = sz_rank_now(from),
                                  .send = &request->end,
                                  .holders = 1};
-  sz_account_message(from->node == to->node, bytes, costs.one_way_s);
+  if (!transfer->is_collective)
+    add_freshness(message, transfer->data);
+  sz_account_message(from->node == to->node, bytes, message->costs.one_way_s);
   return message;
 }
 

@@ -14,6 +14,7 @@ experiments <- function() {
     ping = ping_experiment(),
     captured = captured_experiment(),
     jumbo = jumbo_experiment(),
+    costs = costs_experiment(),
     speed = speed_experiment(),
     sockets = sockets_experiment(),
     patterns = patterns_experiment()

@@ -5,8 +5,8 @@ mechanisms <- function() {
   list(
     curves = curves_mechanism, inside = inside_mechanism, computing = computing_mechanism,
     latency = latency_mechanism, handshake = handshake_mechanism, processor = processor_mechanism,
-    queues = queues_mechanism, bursts = bursts_mechanism, collectives = collectives_mechanism,
-    kinds = kinds_mechanism
+    queues = queues_mechanism, bursts = bursts_mechanism, freshness = freshness_mechanism,
+    collectives = collectives_mechanism, kinds = kinds_mechanism
   )
 }
 
@@ -57,7 +57,9 @@ model_paths <- function(model) {
   Filter(length, list(between = pair, inside = if (is_one_node(model)) {
     pair
   } else if (!is.null(inside$curves)) {
-    c(inside[c("curves", "thresholds")], list(costs = inside))
+    from_bytes <- inside$synchronous_from_bytes
+    thresholds <- list(detached_from_bytes = from_bytes, synchronous_from_bytes = from_bytes)
+    list(curves = inside$curves, thresholds = thresholds, costs = inside)
   } else if (!is.null(model$local)) {
     assumed_inside(model)
   }))
@@ -115,7 +117,19 @@ processor_mechanism <- function(model) {
     sizes <- log_grid(1, min(path$thresholds$detached_from_bytes - 1, model$range_bytes[2]), 5)
     times <- curve_times(path$curves, sizes)
     overlaps <- any(pmax(times$send, times$isend) + times$recv > times$pingpong)
-    prefixed("processor", c(list(overlaps = if (overlaps) 1), path$costs$processor))
+    measured <- c("exchange", "next_send", "next_recv", "busy_share", "sender_share")
+    burst <- path$costs$burst_bytes
+    prefixed("processor", c(path$costs[intersect(measured, names(path$costs))], list(
+      overlaps = if (overlaps) 1, exchange_to_bytes = if (isTRUE(burst > 0)) burst / 10
+    )))
+  })
+}
+
+# Where the wire sets the pace, it hides the caches.
+freshness_mechanism <- function(model) {
+  path_tables(model, function(path) {
+    is_seen <- !is.null(path$costs$fresh) && isTRUE(path$costs$busy_share == 1)
+    if (is_seen) prefixed("freshness", path$costs[c("clean", "fresh")])
   })
 }
 

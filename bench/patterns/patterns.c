@@ -19,7 +19,8 @@ static const struct {
   int steps;
 } SIZES[] = {{8, 16}, {512, 16}, {4 << 10, 8}, {32 << 10, 4}, {256 << 10, 1}, {1 << 20, 1}};
 
-enum { SIZE_COUNT = sizeof SIZES / sizeof *SIZES, MOST_ROUNDS = SZ_SIMULATED ? 1 : 2000 };
+/* A simulation needs a few rounds too: what came before a sample decides what a bucket holds. */
+enum { SIZE_COUNT = sizeof SIZES / sizeof *SIZES, MOST_ROUNDS = SZ_SIMULATED ? 5 : 2000 };
 
 /* Like the zoo's, a sample is rehearsed where caches matter, which is where that is cheap. */
 static const double LONGEST_REHEARSED_S = 2e-3;

@@ -23,7 +23,7 @@ typedef bool question(const struct search *search, int size_bytes);
 static bool agree(const struct search *search, const char *name, int size_bytes, double delay_s,
                   bool answer) {
   sz_pair_share(search->pair, &answer, sizeof answer);
-  if (search->pair->leads)
+  if (search->pair->leads && search->trials)
     fprintf(search->trials->file, "%s,%d,%.3g,%s\n", name, size_bytes, delay_s,
             answer ? "yes" : "no");
   return answer;

@@ -17,7 +17,7 @@ struct sz_thresholds {
 
 #define SZ_THRESHOLDS_HEADER "question,size_bytes,delay_s,answer"
 
-/* Both ranks call it and get the same result. The leader logs each trial in its table. */
+/* Both ranks call it and get the same result. The leader logs each trial in its table, if any. */
 struct sz_thresholds sz_thresholds_find(const struct sz_pair *pair, const struct sz_pilot *pilot,
                                         int limit_bytes, struct sz_table *trials);
 

@@ -1,0 +1,130 @@
+# The costs experiment: what messages cost the processors, and who must be inside MPI for them to
+# move. It runs between the zoo's `pair` of ranks, and `inside` a node.
+
+COSTS_TESTS <- c(
+  "clean", "fresh", "exchange", "next_send", "next_recv", "send", "isend", "recv", "rested",
+  "drained", "elephant", "sender_away", "receiver_away", "polled_send", "polled_recv"
+)
+
+# Where the two sides' work is this part of a large message's time, the processors set the pace.
+BUSY_SHARE <- 0.5
+
+# Smaller differences between two tests are not told from none.
+FRESH_SLOWDOWN <- 1.15
+DRAINED_SLOWDOWN <- 1.5
+
+costs_experiment <- function() {
+  list(
+    tables = list(costs = list(
+      place = c("pair", "inside"), test = COSTS_TESTS, size_bytes = "size", away_s = "seconds",
+      start_s = "number", duration_s = "seconds"
+    )),
+    fit = function(campaign, summary, model) list(costs = fit_costs(campaign, model))
+  )
+}
+
+# NULL for too few samples. A curve may break at `threshold`, and does not go beyond `below`.
+cost_curve <- function(samples, test, threshold, below = Inf) {
+  rows <- samples[samples$test == test & samples$size_bytes < below, ]
+  if (nrow(rows) >= FEWEST_OBSERVATIONS && length(unique(rows$size_bytes)) >= FEWEST_SIZES) {
+    rows <- rows[order(rows$size_bytes), c("size_bytes", "time_s", "start_s")]
+    sides <- table(factor(rows$size_bytes >= threshold, c(FALSE, TRUE)))
+    segment_curve(rows, list(pinned = threshold[min(sides) >= 2 * FEWEST_PER_PIECE]))$curve
+  }
+}
+
+# A call that needs its absent peer lasts until that is back; else about as long as ever.
+fit_progress <- function(elephants, typical_s) {
+  waited <- function(test) typical_s[[test]] > (typical_s[["elephant"]] + median(elephants$away_s)) / 2
+  list(needs_receiver = waited("receiver_away"), needs_sender = waited("sender_away"))
+}
+
+# NULL unless the large message needed a handshake, and each of its tests ran.
+fit_elephants_costs <- function(samples, threshold) {
+  elephants <- samples[samples$away_s > 0 & samples$size_bytes >= threshold, ]
+  typical_s <- vapply(split(elephants$time_s, elephants$test, drop = TRUE), median, 1)
+  if (all(c("elephant", "sender_away", "receiver_away", "polled_send", "polled_recv") %in% names(typical_s))) {
+    work_s <- typical_s[["polled_send"]] + typical_s[["polled_recv"]]
+    share <- work_s / typical_s[["elephant"]]
+    list(
+      progress = fit_progress(elephants, typical_s),
+      busy_share = if (share > BUSY_SHARE) 1 else share,
+      sender_share = typical_s[["polled_send"]] / work_s
+    )
+  }
+}
+
+# Pairs of samples of one size, from two tests of the same rounds.
+paired_costs <- function(samples, first, second) {
+  rows <- lapply(c(first, second), function(test) samples[samples$test == test, ])
+  both <- seq_len(min(vapply(rows, nrow, 1L)))
+  data.frame(
+    size_bytes = rows[[1]]$size_bytes[both], first_s = rows[[1]]$time_s[both],
+    second_s = rows[[2]]$time_s[both]
+  )
+}
+
+# The median ratio of the second test to the first, in the octave of sizes where it is largest.
+largest_slowdown <- function(pairs) {
+  ratios <- split(pairs$second_s / pairs$first_s, floor(log2(pairs$size_bytes)))
+  max(vapply(Filter(\(octave) length(octave) >= 3, ratios), median, 1), 0)
+}
+
+# A message above the bucket's size gains all of it by a rest. NULL without enough samples.
+fit_burst <- function(samples, model) {
+  pairs <- paired_costs(samples, "rested", "drained")
+  if (nrow(pairs) < FEWEST_OBSERVATIONS) {
+    return(NULL)
+  }
+  if (largest_slowdown(pairs) < DRAINED_SLOWDOWN) {
+    return(0)
+  }
+  rate <- sustained_rate(model$curves$pingpong, model$range_bytes[2])
+  # The rested time of the smallest messages is all latency.
+  free_bytes <- pairs$size_bytes - rate * (pairs$first_s - stats::quantile(pairs$first_s, 0.1))
+  is_beyond <- free_bytes < 0.8 * pairs$size_bytes
+  if (any(is_beyond)) round(median(free_bytes[is_beyond])) else max(pairs$size_bytes)
+}
+
+fit_place_costs <- function(samples, threshold) {
+  curve <- function(test, ...) cost_curve(samples, test, threshold, ...)
+  trains <- list(
+    next_send = curve("next_send", threshold), next_recv = curve("next_recv", threshold)
+  )
+  is_fresh_slower <- largest_slowdown(paired_costs(samples, "clean", "fresh")) > FRESH_SLOWDOWN
+  Filter(length, c(
+    fit_elephants_costs(samples, threshold), if (all(lengths(trains))) trains,
+    list(exchange = curve("exchange"), clean = curve("clean"), fresh = if (is_fresh_slower) curve("fresh"))
+  ))
+}
+
+fit_inside_costs <- function(samples, metadata) {
+  threshold <- metadata_number(metadata, "Inside-Synchronous-From-Bytes", Inf)
+  costs <- fit_place_costs(samples, threshold)
+  curves <- c(
+    list(pingpong = costs$clean),
+    lapply(c(send = "send", isend = "isend", recv = "recv"), cost_curve, samples = samples, threshold = threshold)
+  )
+  if (all(lengths(curves))) {
+    c(costs, list(curves = curves, synchronous_from_bytes = min(threshold, LARGEST_THRESHOLD)))
+  }
+}
+
+fit_costs <- function(campaign, model) {
+  samples <- campaign$costs
+  if (!NROW(samples)) {
+    return(NULL)
+  }
+  # The timer's cost is spread over a train, and over both ways of a round trip.
+  timed <- c(exchange = 8, next_send = 7, next_recv = 8, clean = 2, fresh = 2)[as.character(samples$test)]
+  cost_s <- timer_cost(campaign, "costs") / ifelse(is.na(timed), 1, timed)
+  samples$time_s <- pmax(samples$duration_s - cost_s, SHORTEST_TIME_S)
+  pair <- samples[samples$place == "pair", ]
+  Filter(length, list(
+    pair = c(
+      fit_place_costs(pair, model$thresholds$synchronous_from_bytes),
+      burst_bytes = fit_burst(pair, model)
+    ),
+    inside = fit_inside_costs(samples[samples$place == "inside", ], campaign$metadata$costs)
+  ))
+}
