@@ -212,7 +212,15 @@ static void grant(struct sz_job *job) {
   send_step(message, message->to, message->from, grant_arrives);
 }
 
-static void take_request(struct sz_message *message) { hand_over(message, message->to, grant); }
+/* A receive grants a request that the library has seen already, even before the rank's next send.
+ * That is how two directions fall out of step. */
+static void take_request(struct sz_message *message) {
+  double arrived_s = message->packet.work_from_s + message->packet.overlap_s;
+  if (is_working(message, message->to) && arrived_s <= sz_processor_looked_s(message->to))
+    grant(&message->job);
+  else
+    hand_over(message, message->to, grant);
+}
 
 static void request_arrives(struct sz_packet *packet) {
   sz_matching_offer(SZ_MESSAGE_OF(packet, packet));

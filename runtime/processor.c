@@ -7,6 +7,7 @@
 static struct processor {
   struct sz_job *first, *last;
   double free_from_s; /* in the past while the rank idles in a wait */
+  double looked_s;
   bool is_delegated;
 } * processors;
 
@@ -38,6 +39,7 @@ static void stay_until(struct sz_rank *rank, double date_s) {
 bool sz_processor_work(struct sz_rank *rank) {
   struct processor *processor = &processors[rank->number];
   struct sz_job *job = take_job(processor);
+  processor->looked_s = sz_rank_now(rank);
   if (!job)
     return false;
   if (job->from_s < INFINITY) {
@@ -48,6 +50,10 @@ bool sz_processor_work(struct sz_rank *rank) {
   }
   job->finish(job);
   return true;
+}
+
+double sz_processor_looked_s(const struct sz_rank *rank) {
+  return processors[rank->number].looked_s;
 }
 
 /* Background work gives way, and ends later. */

@@ -20,6 +20,9 @@ void sz_processor_give(struct sz_rank *rank, struct sz_job *job);
 /* The calling rank does its oldest job. False if it has none. */
 bool sz_processor_work(struct sz_rank *rank);
 
+/* When the rank last looked for work, and so saw all that had arrived. */
+double sz_processor_looked_s(const struct sz_rank *rank);
+
 /* Takes the rank's time at once. */
 void sz_processor_spend(struct sz_rank *rank, double work_s);
 
