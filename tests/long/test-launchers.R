@@ -37,3 +37,33 @@ test_alone("a launcher that hangs after the measuring does not spoil the run", {
   ))
   expect_identical(recorded(campaign, "Finished"), "yes")
 })
+
+test_that("Hydra starts its ranks with the variables that Slurm 23.11 gives a job", {
+  folder <- scratch("session")
+  intel <- intel_mpi()
+  job <- paste(
+    "salloc -N 2 --exclusive env HYDRA_BOOTSTRAP=slurm",
+    "HYDRA_LAUNCHER_EXTRA_ARGS=--external-launcher",
+    "I_MPI_HYDRA_BOOTSTRAP=slurm I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS=--external-launcher",
+    "SLURM_GPUS_PER_TASK=1"
+  )
+  run <- paste(BRIEF_RUN, "--hosts node2,node1 --launcher")
+  with_intel <- paste0(names(intel$env), "=", intel$env, collapse = " ")
+  succeed(testbed_script("--slurm", c(
+    paste(job, run, "mpiexec -o mpich"), paste(job, run, "srun -o srun"),
+    paste(job, with_intel, run, intel$mpiexec, "-o intel")
+  ), folder))
+  for (campaign in file.path(folder, c("mpich", "srun", "intel"))) {
+    expect_identical(recorded_hosts(campaign), c("node2", "node1"))
+    expect_identical(recorded(campaign, "Binding"), "own-core")
+  }
+  expect_match(recorded(file.path(folder, "intel"), "MPI-Library"), "^Intel")
+})
+
+test_that("Open MPI 4 counts no host as oversubscribed, which would make its ranks yield", {
+  folder <- scratch("session")
+  result <- succeed(testbed_script(character(), paste(
+    "OMPI_MCA_mpi_show_mca_params=all", BRIEF_RUN, "--mpi openmpi --only zoo,jumbo -o c"
+  ), folder))
+  expect_match(result$stderr, "mpi_yield_when_idle=false")
+})

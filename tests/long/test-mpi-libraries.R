@@ -1,14 +1,18 @@
-# The main job, between two testbed nodes, with each MPI library.
+# `make run` between two testbed nodes, and the spy, with each MPI library.
 
-expect_main_job_with <- function(library, ...) {
+NODES <- c("--rate", "1gbit")
+
+# `settings` are for make. Returns the smpi-zoo command that it built.
+expect_main_job_with <- function(library, settings, env = character()) {
   build <- scratch("build")
-  # The parts that do not depend on MPI need no second build.
+  # The R package does not depend on MPI, and needs no second build.
   command <- copy_build(build)
-  succeed(make("measuring", paste0("BUILD=", build), ...))
+  settings <- c(paste0("BUILD=", build), "MPIS=", settings)
+  succeed(make("all", settings))
   campaign <- scratch()
   run <- function(budget_s) {
-    words <- c(command, "run", "--budget", budget_s, "-o", campaign)
-    on_testbed(c("--rate", "1gbit"), words, timeout_s = 600)
+    words <- c("make", "-s", "run", settings, paste0(c("BUDGET=", "OUT="), c(budget_s, campaign)))
+    on_testbed(NODES, words, env = c(env, MAKEFLAGS = ""), timeout_s = 600, wd = ROOT)
   }
   expect_main_job_done(run, 6, campaign)
   expect_match(recorded(campaign, "MPI-Library"), library)
@@ -17,22 +21,40 @@ expect_main_job_with <- function(library, ...) {
   samples <- smpizoo::read_campaign(campaign)$zoo
   samples <- samples[samples$operation == "pingpong" & samples$size_bytes > 1e5, ]
   expect_lt(stats::median(2 * 8 * samples$size_bytes / samples$duration_s), 1.3e9)
+  command
 }
 
-test_alone("the main job runs with Debian's MPICH", {
-  expect_main_job_with("MPICH", "MPICC=mpicc.mpich")
-})
+expect_all_ranks_logged <- function(command, launch, env = character()) {
+  bench <- c(paste0(command, "-bench"), "--probe")
+  for (is_behind in c(FALSE, TRUE)) {
+    spying <- c(command, "spy", "-o", log <- scratch("log"), "--")
+    words <- if (is_behind) c(launch, spying, bench) else c(spying, launch, bench)
+    result <- succeed(on_testbed(NODES, words, env = env))
+    expect_identical(smpizoo::read_spy_log(log)$resources$host, c("node1", "node2"))
+    expect_no_match(result$stderr, "spy: warning")
+  }
+}
 
-test_alone("the main job runs with Debian's Open MPI", {
+HYDRA_RANKS <- c("-hosts", "node1,node2", "-ppn", 1, "-n", 2)
+
+test_alone("Debian's Open MPI runs the main job", {
   expect_main_job_with("Open MPI", "MPICC=mpicc.openmpi")
 })
 
-test_alone("the main job runs with conda-forge's newest MPICH", {
-  skip_if_not(nzchar(Sys.which("micromamba")), "needs micromamba")
-  prefix <- file.path(BUILD, "conda-mpich")
-  create <- c("micromamba", "create", "-yp", prefix, "--override-channels", "-c", "conda-forge")
-  if (!dir.exists(prefix)) succeed(run_program(c(create, "mpich"), timeout_s = 900))
-  package <- list.files(file.path(prefix, "conda-meta"), "^mpich-")
-  version <- strsplit(package, "-")[[1]][2]
-  expect_main_job_with(paste("MPICH.*", version), paste0("MPICC=", prefix, "/bin/mpicc"), "CC=gcc")
+test_alone("MPICH 5 runs the main job, and the spy", {
+  prefix <- conda_prefix("mpich5", "mpich>=5")
+  command <- expect_main_job_with("MPICH.* 5", c(paste0("MPICC=", prefix, "/bin/mpicc"), "CC=gcc"))
+  expect_all_ranks_logged(command, c(file.path(prefix, "bin", "mpiexec"), HYDRA_RANKS))
+})
+
+test_alone("Open MPI 5 runs the main job, and the spy", {
+  prefix <- conda_prefix("ompi5", "openmpi>=5")
+  command <- expect_main_job_with("Open MPI v5", c(paste0("MPICC=", prefix, "/bin/mpicc"), "CC=gcc"))
+  expect_all_ranks_logged(command, c(file.path(prefix, "bin", "mpiexec"), "-H", "node1,node2"))
+})
+
+test_alone("Intel MPI runs the main job, and the spy", {
+  intel <- intel_mpi()
+  command <- expect_main_job_with("^Intel", paste0("MPIEXEC=", intel$mpiexec), intel$env)
+  expect_all_ranks_logged(command, c(intel$mpiexec, HYDRA_RANKS), intel$env)
 })
