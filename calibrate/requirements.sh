@@ -29,6 +29,7 @@ test|command|zip|zip
 test|command|mpicc.mpich|mpich libmpich-dev
 test|command|mpicc.openmpi|openmpi-bin libopenmpi-dev
 test|command|tc|iproute2
+test|command|nft|nftables
 test|command|pgrep|procps
 test|command|slurmctld|slurmctld
 test|command|slurmd|slurmd

@@ -22,9 +22,18 @@ test_that("the command gets its arguments, input and status, on a node with its 
 test_that("wrong options are refused", {
   expect_refusal(on_testbed(c("--rate", "200mbps"), "true"), "takes a rate such as", 2L)
   expect_refusal(on_testbed(c("--rate", "node3=1gbit"), "true"), "no node named node3", 2L)
+  expect_refusal(on_testbed(c("--rate", "node1:up=1gbit"), "true"), "no node named node1:up", 2L)
+  expect_refusal(on_testbed(c("--loss", "100"), "true"), "takes a percentage", 2L)
   expect_refusal(on_testbed(c("--nodes", 17), "true"), "from 2 to 16", 2L)
   expect_refusal(smpi_zoo("testbed", "--slurm"), "no command to run", 2L)
   expect_refusal(on_testbed(character(), "no-such-command"), "cannot find the command")
+})
+
+test_that("a loss and one direction's rate are planted where they were asked for", {
+  options <- c("--rate", "200mbit", "--rate", "node2:out=100mbit", "--loss", "0.1%")
+  script <- "for n in 1 2; do on-node node$n 'tc qdisc show dev eth0; nft list ruleset'; done"
+  shown <- succeed(on_testbed(options, c("sh", "-c", script)))$stdout
+  expect_match(shown, "rate 200Mbit.*mod 1000000 < 1000 drop.*rate 100Mbit.*< 1000 drop")
 })
 
 test_alone("a node's rate holds in both directions, and the trunk's only between the switches", {

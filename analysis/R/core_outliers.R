@@ -4,6 +4,8 @@
 # Below this, a time is rounding: SimGrid's own clock moves by nanoseconds.
 SHORTEST_TIME_S <- 1e-9
 
+FEWEST_PER_WINDOW <- 60
+
 running_level <- function(time_s) {
   count <- length(time_s)
   time_s <- pmax(time_s, SHORTEST_TIME_S)
@@ -16,7 +18,7 @@ running_level <- function(time_s) {
 }
 
 window_lengths <- function(count) {
-  windows <- max(1, count %/% clamp(count %/% 40, 60, 20000))
+  windows <- max(1, count %/% clamp(count %/% 40, FEWEST_PER_WINDOW, 20000))
   diff(round(seq(0, count, length.out = windows + 1)))
 }
 
@@ -40,47 +42,8 @@ typical_mean <- function(values) {
   mean(values[inside_fences(values / max(median(values), SHORTEST_TIME_S))])
 }
 
-# Relative noise falls as the time to the power 0 where all of a message is slowed alike, and 1
-# where a stall costs the same at any size. Any power but 0 pays a penalty (as -2 log likelihood),
-# twice the BIC's since neighbouring differences share a sample.
-NOISE_POWERS <- seq(0, 1, by = 0.25)
-NOISE_POWER_PENALTY <- 10
-NOISE_POWER_SAMPLES <- 180
-
-# The variance of each ratio, from the differences between neighbours, which a misfit of the rough
-# curve does not inflate.
-ratio_variance <- function(ratio, level_s, power) {
-  shape <- if (power > 0) (level_s / level_s[1])^(-2 * power) else rep(1, length(ratio))
-  shape * sum(diff(ratio)^2 / (shape[-1] + shape[-length(shape)])) / max(length(ratio) - 1, 1)
-}
-
-noise_power <- function(ratio, level_s) {
-  costs <- vapply(NOISE_POWERS, function(power) {
-    variance <- ratio_variance(ratio, level_s, power)
-    sum(log(variance[-1] + variance[-length(variance)])) + NOISE_POWER_PENALTY * (power > 0)
-  }, 1)
-  NOISE_POWERS[which.min(costs)]
-}
-
-# Large sizes are thinned, so the last window can span decades. With one noise for all of it, the
-# stalls of its many medium sizes would drown what its few large ones say about the rate.
-local_noise <- function(ratio, level_s = rep(1, length(ratio))) {
-  largest <- utils::tail(seq_along(ratio), NOISE_POWER_SAMPLES)
-  power <- noise_power(ratio[largest], level_s[largest])
-  unlist(by_window(seq_along(ratio), function(rows) {
-    sqrt(ratio_variance(ratio[rows], level_s[rows], power * (max(rows) == length(ratio))))
-  }))
-}
-
-# One time for each size, in order. A few values are the means of as many runs; many are samples.
-by_size <- function(rows) {
-  sizes <- sort(unique(rows$size_bytes))
-  place <- match(rows$size_bytes, sizes)
-  time_s <- rows$time_s[match(seq_along(sizes), place)]
-  is_repeated <- place %in% place[duplicated(place)]
-  time_s[sort(unique(place[is_repeated]))] <- vapply(
-    split(rows$time_s[is_repeated], place[is_repeated]),
-    function(times) if (length(times) < 20) median(times) else typical_mean(times), 1
-  )
-  data.frame(size_bytes = sizes, time_s)
+# From the differences between neighbours, which a misfit of the rough curve does not inflate.
+local_noise <- function(ratio) {
+  noise <- unlist(by_window(ratio, function(window) sqrt(mean(diff(window)^2) / 2)))
+  rep(ifelse(is.na(noise), 0, noise), window_lengths(length(ratio)))
 }

@@ -72,6 +72,7 @@ campaign_findings <- function(campaign) {
     finding_per_row("warning", "doubt", data.frame(text = warnings)),
     metadata_findings(campaign$metadata$zoo, "doubt"),
     zoo_findings(campaign),
+    cut_table_findings(campaign),
     if (length(unfinished)) finding("partial", "doubt", experiments = unfinished)
   )
 }

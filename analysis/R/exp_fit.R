@@ -13,12 +13,13 @@ fit_campaign <- function(campaign, pin = NULL, forbid = NULL, precision = NULL,
     }
     if (!is.null(experiment$findings)) findings <- c(findings, experiment$findings(model))
   }
-  model$findings <- as.list(findings)
+  model$findings <- as.list(c(findings, wire_findings(campaign, model)))
   model
 }
 
 fit_zoo <- function(campaign, constraints, precision) {
   metadata <- campaign$metadata$zoo %||% refuse("%s has no zoo to fit a model to", campaign$path)
+  require_budget(campaign)
   fitted <- if (is_pingpong_only(campaign)) {
     fit_pingpong_only(campaign, constraints)
   } else {

@@ -13,14 +13,23 @@ jumbo_experiment <- function() {
     },
     derived = "jumbo-summary.csv",
     fit = function(campaign, summary, model) {
-      list(sharing = fit_sharing(campaign, summary), local = fit_local(campaign))
+      sharing <- fit_sharing(campaign, summary)
+      c(list(sharing = sharing, local = fit_local(campaign)), streamed_wire(model, sharing))
     },
-    findings = function(model) sharing_findings(model$sharing)
+    findings = function(model) c(sharing_findings(model$sharing), direction_findings(model$sharing))
   )
 }
 
-# The table of `tests`, and what they say of the `switches` between four nodes.
+# The table of `tests`, and what they say of `directions`, and of the `switches` between four nodes.
 summarise_jumbo <- function(campaign) {
-  tests <- jumbo_summary(campaign)
-  if (!is.null(tests)) list(tests = tests, switches = fit_switches(tests, campaign$metadata$jumbo))
+  if (!NROW(campaign$jumbo)) {
+    return(NULL)
+  }
+  metadata <- campaign$metadata$jumbo
+  phases <- jumbo_phases(campaign$jumbo)
+  tests <- summarise_phases(phases)
+  list(
+    tests = tests, switches = fit_switches(tests, metadata),
+    directions = fit_directions(lone_flows(phases), metadata_list(metadata, "Hosts"))
+  )
 }

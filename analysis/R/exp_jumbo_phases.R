@@ -60,7 +60,7 @@ summarise_phase <- function(samples) {
     rival_destination = if (is_loaded) rival$destination[1] else NA,
     rival_pacing = if (is_loaded) rival$pacing[1] else NA,
     is_proven = isTRUE(cover >= LEAST_COVER) && (nrow(inside) > 0 || !is_probe(subject$traffic[1])),
-    size_bytes = subject$size_bytes[1],
+    size_bytes = subject$size_bytes[1], length_s = sum(subject$duration_s),
     subject_bytes_per_s = rates[1], total_bytes_per_s = sum(rates),
     time_s = mean(inside$duration_s, trim = PROBE_TRIM),
     slowdown = mean(inside$duration_s / inside$quiet_s, trim = PROBE_TRIM)

@@ -19,10 +19,12 @@ estimate_ratio <- function(ratios) {
   stats::setNames(as.list(figures), c("ratio", "low", "high", "best"))
 }
 
-# A quiet figure for each of `rounds`: that round's own if it has one, else the typical one.
+# A quiet figure for each of `rounds`: that round's own if it has one, else the typical one. The way
+# back stands in for a direction that was not timed.
 quiet_figure <- function(phases, traffic, ends, column, rounds) {
   quiet <- phases[phases$test == "quiet" & phases$traffic == traffic & phases$is_proven, ]
   quiet <- quiet[quiet$source %in% ends & quiet$destination %in% ends, ]
+  if (ends[1] %in% quiet$source) quiet <- quiet[quiet$source == ends[1], ]
   values <- quiet[[column]][match(rounds, quiet$round)]
   ifelse(is.na(values), median(quiet[[column]]), values)
 }
@@ -32,6 +34,8 @@ compare_rounds <- function(rows, phases) {
   first <- rows[1, ]
   lone <- function(ends) quiet_figure(phases, "elephants", ends, "total_bytes_per_s", rows$round)
   ends <- c(first$source, first$destination)
+  # An exchange waits for its slower direction.
+  if (first$test == "duplex" && is_slower_way(lone_flows(phases), rev(ends))) ends <- rev(ends)
   alone <- lone(ends)
   if (is_probe(first$traffic)) {
     probes <- function(column) quiet_figure(phases, first$traffic, ends, column, rows$round)
@@ -84,10 +88,10 @@ is_impossible <- function(summary) {
 #'   did not run.
 #' @export
 jumbo_summary <- function(campaign) {
-  if (!NROW(campaign$jumbo)) {
-    return(NULL)
-  }
-  phases <- jumbo_phases(campaign$jumbo)
+  if (NROW(campaign$jumbo)) summarise_phases(jumbo_phases(campaign$jumbo))
+}
+
+summarise_phases <- function(phases) {
   tests <- split(phases, do.call(paste, phases[JUMBO_KEYS]))
   summary <- bind_rows(lapply(tests, summarise_test, phases))
   summary$is_impossible <- is_impossible(summary)

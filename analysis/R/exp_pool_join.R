@@ -93,6 +93,7 @@ pool_launches <- function(launches) {
   metadata <- utils::modifyList(metadata[!grepl("^(Warning|Found)-", names(metadata))], c(
     list(
       Samples = format_whole(nrow(joined$tables$zoo)), Finished = "yes",
+      "Samples-calls" = format_whole(NROW(joined$tables$calls)),
       "Pooled-Runs" = sum(is_pooled), "Typical-Run" = runs$run[donor]
     ),
     pooled_thresholds(launches[is_pooled]),

@@ -18,10 +18,12 @@ fit_sharing <- function(campaign, summary) {
   pairs <- jumbo_rows(possible, "pairs")
   mice <- jumbo_rows(possible, "elephant", "mice")
   has_four_nodes <- length(unique(metadata_list(metadata, "Hosts"))) >= 4
-  Filter(length, c(
+  Filter(NROW, c(
     list(
       elephant_bytes = max(campaign$jumbo$size_bytes[campaign$jumbo$traffic == "elephants"]),
       flow_bytes_per_s = flow_bytes_per_s,
+      back_flow_bytes_per_s = lone$loaded[lone$source == 1 & lone$destination == 0],
+      uneven_nodes = summary$directions$nodes, uneven_paths = summary$directions$paths,
       duplex_gain = jumbo_rows(possible, "duplex", "duplex")$ratio,
       staggered_gain = jumbo_rows(possible, "duplex", "staggered")$ratio,
       chained_gain = jumbo_rows(possible, "duplex", "chained")$ratio,

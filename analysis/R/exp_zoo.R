@@ -2,6 +2,7 @@
 
 CALLS <- c("wtime", "iprobe", "test", "pingpong")
 FEWEST_LARGE_PINGPONGS <- 10
+LINK_CHANGE_RATIO <- 1.6
 
 zoo_experiment <- function() {
   list(
@@ -9,7 +10,10 @@ zoo_experiment <- function() {
       zoo = ZOO_COLUMNS,
       calls = list(call = CALLS, count = "count", start_s = "number", duration_s = "seconds")
     ),
-    fit = function(campaign, summary, model) list(calls = fit_calls(campaign))
+    fit = function(campaign, summary, model) {
+      list(calls = fit_calls(campaign), stalls = fit_stalls(campaign, model$curves$pingpong))
+    },
+    findings = function(model) c(stall_findings(model$stalls), rate_change_findings(model))
   )
 }
 
@@ -28,8 +32,7 @@ fit_calls <- function(campaign) {
 zoo_findings <- function(campaign) {
   metadata <- campaign$metadata$zoo
   # A simulated network has no stalls, so a few samples tell its rate.
-  is_thinned <- (metadata[["Thinning"]] %||% "none") != "none" &&
-    !identical(metadata[["Simulated"]], "yes")
+  is_thinned <- was_thinned(metadata) && !identical(metadata[["Simulated"]], "yes")
   large <- if (is_thinned) sum(campaign$zoo$size_bytes[campaign$zoo$operation == "pingpong"] >= 1e5)
   c(
     if (is_thinned && large < FEWEST_LARGE_PINGPONGS) {
@@ -37,4 +40,15 @@ zoo_findings <- function(campaign) {
     },
     if (is_pingpong_only(campaign)) finding("pingpong_only", "doubt")
   )
+}
+
+# A processor that changes its speed slows small messages too, and the model is then a fair mean. A
+# link that changes its rate leaves no one network to describe.
+rate_change_findings <- function(model) {
+  change <- model$steadiness$rate_change
+  if (!is.null(change)) {
+    own <- change$ratio / max(change$small_ratio, 1)
+    is_links <- model$hosts[1] != model$hosts[2] && own >= LINK_CHANGE_RATIO
+    do.call(finding, c(list("rate_changed", if (is_links) "fault" else "doubt"), change))
+  }
 }

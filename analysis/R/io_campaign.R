@@ -27,12 +27,13 @@ read_campaign_table <- function(path, name, columns, metadata) {
     return(NULL)
   }
   table <- read_table(file, columns, may_be_cut = !is_finished(metadata))
-  is_main <- basename(attr(metadata, "path")) == paste0(name, ".meta")
-  recorded <- if (is_main) metadata_number(metadata, "Samples", 0) else 0
+  meta <- basename(attr(metadata, "path"))
+  key <- if (meta == paste0(name, ".meta")) "Samples" else paste0("Samples-", name)
+  recorded <- metadata_number(metadata, key, 0)
   if (nrow(table) < recorded) {
     refuse(
       "%s is cut: it has %d of the %.0f samples measured. If rows were removed on purpose, %s",
-      file, nrow(table), recorded, sprintf("delete the Samples line of %s.meta", name)
+      file, nrow(table), recorded, sprintf("delete the %s line of %s", key, meta)
     )
   }
   table

@@ -17,6 +17,10 @@ fit_curves <- function(campaign, constraints = NULL) {
       fitted$range_bytes <- range(observed$size_bytes)
       fitted$regimes <- summarise_regimes(parts$curves, observed)
       fitted$steadiness <- judge_steadiness(observed, parts$curves)
+      # Pooling has compared its runs already.
+      if (is.null(campaign$metadata$zoo[["Pooled-Runs"]])) {
+        fitted$steadiness$rate_change <- find_rate_change(observed, parts$curves)
+      }
     }
   }
   fitted

@@ -77,7 +77,8 @@ confint.smpizoo_model <- function(object, parm, level = 0.95, operation = names(
     pieces <- known_pieces(object, operation)
     around <- function(parameter, margin) {
       estimate <- pieces[[parameter]]
-      list(pieces$piece, estimate, pmax(estimate - margin, 0), estimate + margin)
+      lowest <- ifelse(estimate < 0, -Inf, 0)
+      list(pieces$piece, estimate, pmax(estimate - margin, lowest), estimate + margin)
     }
     rows <- list(
       from_bytes = c(

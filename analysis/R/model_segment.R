@@ -6,11 +6,6 @@ FIRST_CANDIDATES <- 700
 # Times the log of the sample count: the BIC of a piece, which has a start and two coefficients.
 PIECE_PENALTY <- 3
 
-# However many samples there are, a twentieth of a decade is trusted no better than this. Without
-# a floor, a long run would spend pieces on ripples that no simulation can notice.
-TOLERANCE <- c(noise_free = 2e-4, noisy = 0.007)
-BINS_PER_DECADE <- 20
-
 # A breakpoint that another curve or a threshold has already paid for costs this part.
 SHARED_BREAK_DISCOUNT <- 0.6
 
@@ -24,19 +19,13 @@ NARROWEST_PIECE <- 0.003
 ONE_WAY_RULES <- list(most_free_part = 0.5, narrowest_last = 0.06)
 CALL_RULES <- list(most_free_part = 0, narrowest_last = 0)
 
-# Whether most of the largest sizes crowd into the lowest third of their span.
-is_thinned <- function(sizes) {
-  largest <- log(utils::tail(sizes, NOISE_POWER_SAMPLES) + 1)
-  median(largest) < largest[1] + diff(range(largest)) / 3
-}
+# Two passes do, unless a few samples of several modes have misled the running median.
+MOST_PASSES <- 8
+SETTLED_CHANGE <- 0.05
 
-relative_weights <- function(size_bytes, time_s, level_s, may_shrink) {
-  ratio <- time_s / level_s
-  noise <- if (may_shrink) local_noise(ratio, level_s) else local_noise(ratio)
-  crowd <- rle(floor(log10(size_bytes + 1) * BINS_PER_DECADE))$lengths
-  tolerance <- clamp(noise / 2, TOLERANCE[["noise_free"]], TOLERANCE[["noisy"]])
-  1 / (level_s^2 * (noise^2 + rep(crowd, crowd) * tolerance^2))
-}
+# A shaper lets some messages through at once. Were their time taken for the level, their relative
+# errors would outweigh all others. So no level lies this far below that of a smaller size.
+DEEPEST_DIP <- 2
 
 # The index of the first observation at or above each size.
 first_at <- function(sizes, from_bytes) findInterval(from_bytes, sizes, left.open = TRUE) + 1L
@@ -128,17 +117,21 @@ search_pieces <- function(sizes, time_s, weights, hints) {
 # a pinned piece may start. `hints$is_call` says that these are no one-way times. Returns the curve,
 # which observations it was fitted on, and their least-squares weights.
 segment_curve <- function(observed, hints = list()) {
-  level_s <- running_level(observed$time_s)
-  # The second pass judges outliers and weights by the first one's pieces.
-  for (pass in 1:2) {
+  is_one_way <- !isTRUE(hints$is_call)
+  fitted_s <- running_level(observed$time_s)
+  lowest_s <- if (is_one_way) cummax(fitted_s) / DEEPEST_DIP else 0
+  # Each later pass judges outliers and weights by the pieces of the one before.
+  for (pass in seq_len(MOST_PASSES)) {
+    level_s <- pmax(fitted_s, lowest_s)
     kept <- is_typical(observed$time_s / level_s)
     sizes <- observed$size_bytes[kept]
     time_s <- observed$time_s[kept]
     # A running median goes through sparse samples, which would look free of noise.
-    may_shrink <- pass == 2 && !isTRUE(hints$is_call) && is_thinned(sizes)
-    weights <- relative_weights(sizes, time_s, level_s[kept], may_shrink)
+    weights <- relative_weights(sizes, time_s, level_s[kept], may_calm = is_one_way && pass > 1)
     curve <- search_pieces(sizes, time_s, weights, hints)
-    level_s <- pmax(curve_time(curve, observed$size_bytes), SHORTEST_TIME_S)
+    before_s <- fitted_s
+    fitted_s <- pmax(curve_time(curve, observed$size_bytes), SHORTEST_TIME_S)
+    if (pass > 1 && mean(abs(log(fitted_s / before_s))) < SETTLED_CHANGE) break
   }
   list(curve = curve, kept = kept, weights = weights)
 }

@@ -27,6 +27,10 @@ without_latency <- function(model) {
   sharing$pairs_gain <- gain(sharing$pairs_gain, sharing[["pairs"]])
   sharing$backbone_bytes_per_s <- capacity(sharing$backbone_bytes_per_s, 2)
   if (length(sharing$nodes)) sharing$nodes$bytes_per_s <- capacity(sharing$nodes$bytes_per_s)
+  if (length(sharing$uneven_nodes)) {
+    rates <- c("bytes_per_s", "other_bytes_per_s")
+    sharing$uneven_nodes[rates] <- lapply(sharing$uneven_nodes[rates], capacity)
+  }
   if (length(sharing$trunk)) sharing$trunk$bytes_per_s <- capacity(sharing$trunk$bytes_per_s, 2)
   replace(model, "sharing", list(sharing))
 }
@@ -50,16 +54,27 @@ host_switches <- function(sharing, hosts) {
   paste0("switch/", side)
 }
 
-# The rate of one flow at each host and on the trunk, relative to that of the zoo's pair.
+# The part of its faster direction's rate that each host has in this `direction`.
+direction_parts <- function(sharing, hosts, direction) {
+  uneven <- sharing$uneven_nodes[sharing$uneven_nodes$direction == direction, ]
+  row <- match(hosts, simgrid_host_names(as.character(uneven$host)))
+  ifelse(is.na(row), 1, (uneven$bytes_per_s / uneven$other_bytes_per_s)[row])
+}
+
+# The rate of one flow out of and into each host, and on the trunk, relative to that of the zoo's
+# ping-pong, whose bytes go each way in turn.
 relative_rates <- function(sharing, hosts, is_crossed) {
-  if (is.null(sharing$nodes)) {
-    return(list(hosts = rep(1, length(hosts))))
+  rates <- rep(1, length(hosts))
+  if (!is.null(sharing$nodes)) {
+    rates <- sharing$nodes$bytes_per_s[match(hosts, simgrid_host_names(sharing$nodes$host))]
+    typical <- median(rates, na.rm = TRUE)
+    rates <- snap_to(ifelse(is.na(rates), typical, rates), typical)
   }
-  rates <- sharing$nodes$bytes_per_s[match(hosts, simgrid_host_names(sharing$nodes$host))]
-  typical <- median(rates, na.rm = TRUE)
-  rates <- snap_to(ifelse(is.na(rates), typical, rates), typical)
-  narrowest <- min(rates[1:2], if (is_crossed) sharing$trunk$bytes_per_s)
-  list(hosts = rates / narrowest, trunk = sharing$trunk$bytes_per_s / narrowest)
+  sent <- rates * direction_parts(sharing, hosts, "out")
+  received <- rates * direction_parts(sharing, hosts, "in")
+  ways <- pmin(sent[1:2], received[2:1], if (is_crossed) sharing$trunk$bytes_per_s else Inf)
+  rates <- list(sent = sent, received = received, trunk = sharing$trunk$bytes_per_s)
+  lapply(rates, `*`, mean(1 / ways))
 }
 
 # Where the ranks had too few cores, more pairs say nothing of the card.
@@ -75,19 +90,25 @@ duplex_limit <- function(sharing, is_crossed) {
   if (gain >= FULL_DUPLEX_GAIN || is_trunks_doing || card_gain(sharing) > 1) Inf else max(gain, 1)
 }
 
-# `places` has each `host`, its `switch`, its `rate` and whether it `is_measured`.
+# `places` has each `host`, its `switch`, the rates `sent` and `received`, and whether it
+# `is_measured`. A `duplex_limit` counts from the slower direction of the zoo's pair.
 node_links <- function(places, latency_s, card_gain, duplex_limit) {
-  links <- function(role, gain, ...) {
+  links <- function(role, rate, ...) {
     new_links(
-      paste0(places$host, "/", role), role, places$host, places$switch, places$rate * gain, ...,
+      paste0(places$host, "/", role), role, places$host, places$switch, rate, ...,
       is_measured = places$is_measured
     )
   }
-  is_half_duplex <- duplex_limit < 1.02
+  fastest <- pmax(places$sent, places$received)
+  limit <- max(duplex_limit * min(pmin(places$sent, places$received)[1:2] / fastest[1:2]), 1)
+  is_half_duplex <- limit < 1.02 && all(places$sent == places$received)
   rbind(
-    links("link", card_gain, latency_s, if (is_half_duplex) "SHARED" else "SPLITDUPLEX"),
-    if (is.finite(duplex_limit) && !is_half_duplex) links("limiter", duplex_limit, 0, "SHARED"),
-    if (card_gain > 1) links("flow-cap", 1, 0, "FATPIPE")
+    links(
+      "link", places$sent * card_gain, latency_s, if (is_half_duplex) "SHARED" else "SPLITDUPLEX",
+      back_bytes_per_s = places$received * card_gain
+    ),
+    if (is.finite(limit) && !is_half_duplex) links("limiter", fastest * limit, 0, "SHARED"),
+    if (card_gain > 1) links("flow-cap", fastest, 0, "FATPIPE")
   )
 }
 
@@ -135,7 +156,7 @@ network_links <- function(model, hosts, nominal) {
   trunk_s <- sharing$trunk$latency_s %||% 0
   if (is_crossed) trunk_s <- min(trunk_s, 0.99 * nominal$latency_s)
   places <- data.frame(
-    host = hosts, switch = switches, rate = rates$hosts,
+    host = hosts, switch = switches, sent = rates$sent, received = rates$received,
     is_measured = hosts %in% simgrid_host_names(model$hosts) & !is_one_node(model)
   )
   node_s <- (nominal$latency_s - trunk_s * is_crossed) / 2
@@ -147,7 +168,7 @@ network_links <- function(model, hosts, nominal) {
     },
     if (!is.null(sharing$backbone_bytes_per_s)) {
       gain <- sharing$backbone_bytes_per_s / sharing$flow_bytes_per_s
-      rate <- max(nominal$bandwidth_bytes_per_s * gain, rates$hosts)
+      rate <- max(nominal$bandwidth_bytes_per_s * gain, rates$sent, rates$received)
       new_links("backbone", "backbone", hosts, switches, rate, 0, "SHARED", back_bytes_per_s = NA)
     }
   )

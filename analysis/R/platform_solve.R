@@ -105,7 +105,8 @@ span_starts <- function(model) {
 solve_smpi <- function(model, link) {
   link$burst_bytes <- burst_bytes(model)
   starts <- span_starts(model)
-  last <- max(model$range_bytes[2], 2 * max(starts))
+  # The last span is extrapolated, so it must lie where a burst no longer shows.
+  last <- max(model$range_bytes[2], 2 * max(starts), burst_bytes(model) / SPAN_TOLERANCE)
   spans <- unlist(recursive = FALSE, Map(function(from, to) {
     solve_spans(c(from, to), model, link)
   }, starts, c(starts[-1] - 1, last)))

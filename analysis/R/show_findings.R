@@ -16,6 +16,7 @@ finding_wordings <- function() {
   c(
     campaign_wordings(),
     import_wordings(),
+    measuring_wordings(),
     sharing_wordings(),
     sockets_wordings(),
     spy_wordings(),

@@ -50,7 +50,7 @@ char *sz_campaign_create(const char *folder) {
 void sz_table_open(struct sz_table *table, const char *folder, const char *name,
                    const char *header) {
   table->path = sz_format("%s/%s.csv", folder, name);
-  table->file = fopen(table->path, "wx");
+  table->file = fopen(table->path, "w+x");
   if (!table->file)
     sz_fail("cannot create %s: %s", table->path, strerror(errno));
   table->buffer = sz_allocate(TABLE_BUFFER_BYTES, 1);
@@ -69,4 +69,14 @@ void sz_table_close(struct sz_table *table) {
     sz_fail("cannot write %s: %s", table->path, strerror(errno));
   free(table->buffer);
   free(table->path);
+}
+
+void sz_table_finish(struct sz_table *table, struct sz_metadata *metadata, const char *key) {
+  sz_table_flush(table);
+  rewind(table->file);
+  long lines = 0;
+  for (int letter; (letter = getc_unlocked(table->file)) != EOF;)
+    lines += letter == '\n';
+  sz_metadata_set(metadata, key, "%ld", lines - 1);
+  sz_table_close(table);
 }

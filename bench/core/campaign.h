@@ -2,6 +2,8 @@
 #ifndef SZ_CAMPAIGN_H
 #define SZ_CAMPAIGN_H
 
+#include "core/metadata.h"
+
 #include <stdio.h>
 
 struct sz_table {
@@ -21,5 +23,9 @@ void sz_table_open(struct sz_table *table, const char *folder, const char *name,
                    const char *header);
 void sz_table_flush(struct sz_table *table);
 void sz_table_close(struct sz_table *table);
+
+/* Closes it, and records its rows under this key, so that a file that is cut later is noticed. The
+ * key is "Samples" for the table that is named after its experiment, else "Samples-NAME". */
+void sz_table_finish(struct sz_table *table, struct sz_metadata *metadata, const char *key);
 
 #endif

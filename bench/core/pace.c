@@ -27,14 +27,17 @@ double sz_pace_s_per_byte(struct sz_run *run) {
   if (run->s_per_byte > 0)
     return run->s_per_byte;
   sz_set_yielding(true);
-  if (run->world.rank < 2)
+  if (run->world.rank < 2) {
     sz_run_reserve(run, LARGEST_BYTES);
+    run->latency_s = best_one_way_s(run, 1);
+  }
   for (int bytes = SMALLEST_BYTES; run->world.rank < 2 && bytes <= LARGEST_BYTES; bytes *= 4) {
     double one_way_s = best_one_way_s(run, bytes);
     run->s_per_byte = one_way_s / bytes;
     if (one_way_s > TELLING_ONE_WAY_S)
       break;
   }
+  sz_announce(&run->latency_s, sizeof run->latency_s, SZ_TAG_TURN);
   sz_announce(&run->s_per_byte, sizeof run->s_per_byte, SZ_TAG_TURN);
   return run->s_per_byte;
 }

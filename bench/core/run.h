@@ -18,6 +18,7 @@ struct sz_run {
   char *incoming;
   int buffer_bytes;
   double s_per_byte; /* see core/pace.h */
+  double latency_s;  /* one way, found with s_per_byte */
 };
 
 /* Collective. Expects options and world to be set. */

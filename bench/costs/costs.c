@@ -222,7 +222,7 @@ static bool take_costs_turn(struct sz_task *task, double turn_s, double left_s) 
 static void close_costs(struct sz_task *task) {
   struct costs *costs = task->state;
   if (task->run->world.rank == 0)
-    sz_table_close(&costs->table);
+    sz_table_finish(&costs->table, &task->metadata, "Samples");
   free(costs);
 }
 

@@ -1,5 +1,6 @@
 #include "jumbo/flows.h"
 
+#include "core/forced_yield.h"
 #include "core/messages.h"
 #include "core/simulated.h"
 #include "zoo/draws.h"
@@ -71,7 +72,8 @@ static void rehearse(const struct part *part, int bytes) {
 }
 
 static void probe(const struct part *part) {
-  double round_trip_s = fmax(2 * MEAN_CAT_BYTES * part->run->s_per_byte, SHORTEST_ROUND_TRIP_S);
+  double one_way_s = part->run->latency_s + MEAN_CAT_BYTES * part->run->s_per_byte;
+  double round_trip_s = fmax(2 * one_way_s, SHORTEST_ROUND_TRIP_S);
   while (goes_on(part)) {
     int bytes = draw_size(part);
     double pause_s =
@@ -153,6 +155,10 @@ static void exchange(const struct part *part) {
     step = exchange_chained;
     size_bytes = (int)fmax(size_bytes, SMALLEST_CHAINED_BYTES);
   }
+  /* MPI_Sendrecv spins, and cannot be polled. */
+  bool forces_yield = step == exchange_chained && sz_waits_yield;
+  if (forces_yield)
+    sz_forced_yield_start();
   for (int bytes = 1; bytes > 0;) {
     int sent = !part->is_source || goes_on(part) ? size_bytes : 0;
     int received = step(part, sent);
@@ -162,6 +168,8 @@ static void exchange(const struct part *part) {
       record(part, bytes, 0, start, end);
     start = end;
   }
+  if (forces_yield)
+    sz_forced_yield_stop();
 }
 
 /* The sample is the wait after the computing: next to nothing if the transfer went on meanwhile. */

@@ -28,6 +28,7 @@ static const double OVERRUN_PART_OF_BUDGET = 0.1;
 struct jumbo {
   struct sz_phase phases[SZ_MOST_PHASES];
   int phase_count;
+  int baseline_count;
   int taken;
   double unit_s; /* how long a phase of length 1 lasts */
   bool is_crowded;
@@ -74,6 +75,7 @@ static void open_jumbo(struct sz_task *task) {
   struct jumbo *jumbo = task->state = sz_allocate(1, sizeof *jumbo);
   struct sz_layout layout = lay_out(&run->world);
   jumbo->phase_count = sz_phases_list(&layout, jumbo->phases);
+  jumbo->baseline_count = sz_phases_baselines(&layout);
   /* Quiet phases wait like loaded ones, or the way of waiting would pass for contention. */
   for (int i = 0, ranks[2 * SZ_MOST_PAIRS]; i < jumbo->phase_count; i++)
     jumbo->is_crowded |=
@@ -185,8 +187,10 @@ static bool take_jumbo_turn(struct sz_task *task, double turn_s, double left_s) 
   (void)turn_s;
   struct jumbo *jumbo = task->state;
   int position = jumbo->taken % jumbo->phase_count;
+  /* The first round may be the only one, and cut short: it starts with the baselines. */
+  int kept = jumbo->taken == 0 ? jumbo->baseline_count : 0;
   if (position == 0)
-    gsl_ran_shuffle(jumbo->shuffler, jumbo->phases, (size_t)jumbo->phase_count,
+    gsl_ran_shuffle(jumbo->shuffler, jumbo->phases + kept, (size_t)(jumbo->phase_count - kept),
                     sizeof *jumbo->phases);
   const struct sz_phase *phase = &jumbo->phases[position];
   if (phase->length * jumbo->unit_s <= left_s + OVERRUN_PART_OF_BUDGET * task->budget_s)
@@ -197,8 +201,8 @@ static bool take_jumbo_turn(struct sz_task *task, double turn_s, double left_s) 
 static void close_jumbo(struct sz_task *task) {
   struct jumbo *jumbo = task->state;
   if (task->run->world.rank == 0) {
-    sz_table_close(&jumbo->samples);
-    sz_table_close(&jumbo->local);
+    sz_table_finish(&jumbo->samples, &task->metadata, "Samples");
+    sz_table_finish(&jumbo->local, &task->metadata, "Samples-local");
   }
   gsl_rng_free(jumbo->setting.generator);
   gsl_rng_free(jumbo->shuffler);

@@ -23,8 +23,17 @@ static struct sz_phase loaded(const char *test, struct sz_flow subject, struct s
   return (struct sz_phase){test, 1, 2, {subject, rival}};
 }
 
-static struct sz_phase *list_one_pair(struct sz_phase *next) {
+int sz_phases_baselines(const struct sz_layout *layout) { return layout->node_count > 1 ? 2 : 1; }
+
+/* A link may be slower one way. */
+static struct sz_phase way_back(struct sz_flow flow) {
+  return quiet("quiet", 1, elephants(flow.destination, flow.source));
+}
+
+static struct sz_phase *list_one_pair(const struct sz_layout *layout, struct sz_phase *next) {
   *next++ = quiet("quiet", 1, elephants(0, 1));
+  if (sz_phases_baselines(layout) > 1)
+    *next++ = way_back(elephants(0, 1));
   *next++ = quiet("duplex", 1, (struct sz_flow){SZ_DUPLEX, 0, 1, 0});
   if (!SZ_SIMULATED) { /* SimGrid knows no difference, and polls slowly */
     *next++ = quiet("duplex", 1, (struct sz_flow){SZ_STAGGERED, 0, 1, 0});
@@ -61,9 +70,12 @@ static struct sz_phase *list_four_nodes(const int *nodes, struct sz_phase *next)
     int third = nodes[partner == 1 ? 2 : 1];
     int fourth = nodes[partner == 3 ? 2 : 3];
     struct sz_flow subject = elephants(nodes[0], nodes[partner]);
-    if (partner > 1)
+    if (partner > 1) {
       *next++ = quiet("quiet", 1, subject);
+      *next++ = way_back(subject);
+    }
     *next++ = quiet("quiet", 1, elephants(third, fourth));
+    *next++ = way_back(elephants(third, fourth));
     *next++ = loaded("switch", subject, elephants(third, fourth));
     *next++ = loaded("switch", subject, elephants(fourth, third));
     if (partner > 1)
@@ -73,7 +85,7 @@ static struct sz_phase *list_four_nodes(const int *nodes, struct sz_phase *next)
 }
 
 int sz_phases_list(const struct sz_layout *layout, struct sz_phase *phases) {
-  struct sz_phase *next = list_one_pair(phases);
+  struct sz_phase *next = list_one_pair(layout, phases);
   if (layout->pair_count > 1)
     next = list_two_nodes(layout, next);
   if (layout->node_count == 4)

@@ -43,4 +43,7 @@ struct sz_layout {
 /* Lists one round: every test that the layout allows, quiet and loaded. Returns the count. */
 int sz_phases_list(const struct sz_layout *layout, struct sz_phase *phases);
 
+/* The list starts with this many lone flows between ranks 0 and 1: one for each direction. */
+int sz_phases_baselines(const struct sz_layout *layout);
+
 #endif

@@ -196,7 +196,7 @@ static void close_patterns(struct sz_task *task) {
     if (task->run->world.rank < deck->team.size)
       MPI_Comm_free(&deck->team.comm);
   if (task->run->world.rank == 0) {
-    sz_table_close(&patterns->table);
+    sz_table_finish(&patterns->table, &task->metadata, "Samples");
     gsl_rng_free(patterns->generator);
   }
   free(patterns);

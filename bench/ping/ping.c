@@ -198,9 +198,8 @@ static void close_ping(struct sz_task *task) {
   if (ping && ping->pair.leads) {
     const struct sz_deck *grid = &main_decks(ping)->of[SZ_GRID];
     sz_metadata_set(&task->metadata, "Grid-Cells", "%d", grid->count);
-    sz_metadata_set(&task->metadata, "Samples", "%ld", ping->tables.message_count);
     sz_capture_close(ping->capture, &task->metadata);
-    sz_ping_tables_close(&ping->tables);
+    sz_ping_tables_close(&ping->tables, &task->metadata);
     gsl_rng_free(ping->generator);
   }
   free(ping);

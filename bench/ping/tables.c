@@ -43,8 +43,8 @@ void sz_ping_tables_add(struct sz_ping_tables *tables, const struct sz_series *s
   sz_table_flush(&tables->series);
 }
 
-void sz_ping_tables_close(struct sz_ping_tables *tables) {
-  sz_table_close(&tables->messages);
-  sz_table_close(&tables->exchanges);
-  sz_table_close(&tables->series);
+void sz_ping_tables_close(struct sz_ping_tables *tables, struct sz_metadata *metadata) {
+  sz_table_finish(&tables->messages, metadata, "Samples");
+  sz_table_finish(&tables->exchanges, metadata, "Samples-ping-exchanges");
+  sz_table_finish(&tables->series, metadata, "Samples-ping-series");
 }

@@ -17,6 +17,6 @@ struct sz_ping_tables {
 void sz_ping_tables_open(struct sz_ping_tables *tables, const char *folder);
 void sz_ping_tables_add(struct sz_ping_tables *tables, const struct sz_series *series,
                         bool is_captured);
-void sz_ping_tables_close(struct sz_ping_tables *tables);
+void sz_ping_tables_close(struct sz_ping_tables *tables, struct sz_metadata *metadata);
 
 #endif

@@ -117,7 +117,7 @@ static bool take_sockets_turn(struct sz_task *task, double turn_s, double left_s
 static void close_sockets(struct sz_task *task) {
   struct sockets *sockets = task->state;
   if (task->run->world.rank == 0)
-    sz_table_close(&sockets->table);
+    sz_table_finish(&sockets->table, &task->metadata, "Samples");
   for (enum side side = WITHIN; side < SIDE_COUNT; side++)
     free(sockets->buffers[side]);
   free(sockets);

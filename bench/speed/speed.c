@@ -60,7 +60,7 @@ static bool take_speed_turn(struct sz_task *task, double turn_s, double left_s) 
 static void close_speed(struct sz_task *task) {
   struct speed *speed = task->state;
   if (speed)
-    sz_table_close(&speed->table);
+    sz_table_finish(&speed->table, &task->metadata, "Samples");
   free(speed);
 }
 

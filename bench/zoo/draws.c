@@ -73,6 +73,11 @@ void sz_draws_thin(struct sz_draws *draws, double budget_s, sz_cost_function *co
   draws->knee_bytes = knee < draws->max_size_bytes ? knee : INFINITY;
 }
 
+double sz_draws_expected_per_decade(const struct sz_draws *draws, double budget_s,
+                                    sz_cost_function *cost, const void *context) {
+  return budget_s / deck_cost_s(draws, draws->knee_bytes, cost, context) * strata_per_decade(draws);
+}
+
 double sz_draws_per_decade(const struct sz_draws *draws) {
   return (double)(draws->decks_dealt - (draws->cards_left > 0)) * strata_per_decade(draws);
 }

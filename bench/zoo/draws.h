@@ -36,6 +36,10 @@ void sz_draws_start(struct sz_draws *draws, gsl_rng *generator, int min_size_byt
 void sz_draws_thin(struct sz_draws *draws, double budget_s, sz_cost_function *cost,
                    const void *context);
 
+/* The samples of each operation that each unthinned decade can expect from this budget. */
+double sz_draws_expected_per_decade(const struct sz_draws *draws, double budget_s,
+                                    sz_cost_function *cost, const void *context);
+
 /* The time that the small sizes still need to keep their promise. */
 double sz_draws_reserve_s(const struct sz_draws *draws, sz_cost_function *cost,
                           const void *context);

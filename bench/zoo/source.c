@@ -8,6 +8,11 @@
 /* Simulated time is cheap and samples are not: each one costs real time, and repeats nothing. */
 static const long MOST_SAMPLES = SZ_SIMULATED ? 40000 : 10000000;
 
+/* On a link so slow that thinning would leave no large ping-pong, a few are set aside for the rate.
+ * Each may take this part of the budget. */
+enum { RATE_SAMPLES = 4, LARGEST_RATE_SAMPLE_BYTES = 1 << 20 };
+static const double RATE_SAMPLE_PART = 0.1;
+
 static double late_s(const struct sz_source *source, double size_bytes) {
   /* Only the request of a synchronous message can arrive before its receive. */
   bool is_synchronous =
@@ -25,6 +30,10 @@ static double sample_cost_s(const void *context, enum sz_operation operation, do
          (operation == SZ_RECV ? late_s(source, size_bytes) : 0);
 }
 
+double sz_source_cost_s(const struct sz_source *source, const struct sz_sample *sample) {
+  return sample_cost_s(source, sample->operation, sample->size_bytes);
+}
+
 static double mean_cost_s(const void *source, double size_bytes) {
   double total_s = 0;
   for (enum sz_operation operation = 0; operation < SZ_OPERATION_COUNT; operation++)
@@ -38,7 +47,28 @@ void sz_source_allow_follow_ups(struct sz_source *source, gsl_rng *generator) {
 }
 
 void sz_source_fit_budget(struct sz_source *source, double budget_s) {
-  sz_draws_thin(&source->draws, budget_s, mean_cost_s, source);
+  struct sz_draws *draws = &source->draws;
+  sz_draws_thin(draws, budget_s, mean_cost_s, source);
+  double bytes = fmin(draws->max_size_bytes, LARGEST_RATE_SAMPLE_BYTES);
+  bytes *= fmin(1, RATE_SAMPLE_PART * budget_s / sample_cost_s(source, SZ_PINGPONG, bytes));
+  bool is_starved = isfinite(draws->knee_bytes) &&
+                    sz_draws_expected_per_decade(draws, budget_s, mean_cost_s, source) <
+                        SZ_PROMISED_PER_DECADE / 2.0;
+  if (is_starved && bytes >= SZ_THINNED_FROM_BYTES)
+    source->rate_samples = (struct sz_rate_samples){RATE_SAMPLES, (int)bytes, budget_s};
+}
+
+/* They are spread over the run, and over a factor of two in size. */
+static bool next_rate_sample(struct sz_source *source, double left_s, struct sz_sample *sample) {
+  struct sz_rate_samples *wanted = &source->rate_samples;
+  if (wanted->left == 0 || left_s > wanted->budget_s * (wanted->left + 1) / (RATE_SAMPLES + 1))
+    return false;
+  wanted->left--;
+  double position = gsl_rng_uniform(source->draws.generator);
+  *sample = (struct sz_sample){
+      .operation = SZ_PINGPONG,
+      .size_bytes = sz_log_size(wanted->largest_bytes / 2, wanted->largest_bytes, position)};
+  return true;
 }
 
 /* A large sample must end in time, and leave the small sizes what they were promised. Where that
@@ -91,9 +121,10 @@ int sz_source_fill(struct sz_source *source, struct sz_sample *batch, double bat
     struct sz_sample sample;
     double room_s = left_s / slow - filled_s;
     enum sz_aim aim = sz_targets_next(&source->targets, room_s * slow, room_s - reserve_s, &sample);
-    if (aim == SZ_AT_RANDOM)
-      sample =
-          source->plan.rows ? next_planned(source) : draw_affordable(source, room_s, reserve_s);
+    if (aim == SZ_AT_RANDOM && source->plan.rows)
+      sample = next_planned(source);
+    else if (aim == SZ_AT_RANDOM && !next_rate_sample(source, left_s, &sample))
+      sample = draw_affordable(source, room_s, reserve_s);
     if (sample.size_bytes < 0)
       break;
     sample.delay_s = late_s(source, sample.size_bytes);

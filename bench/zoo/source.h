@@ -12,7 +12,14 @@
 
 enum { SZ_BATCH_SIZE = 256 };
 
+struct sz_rate_samples {
+  int left;
+  int largest_bytes;
+  double budget_s; /* over which they are spread */
+};
+
 struct sz_source {
+  struct sz_rate_samples rate_samples;
   struct sz_plan plan; /* no rows: draw at random */
   struct sz_draws draws;
   struct sz_pilot pilot;
@@ -41,5 +48,8 @@ bool sz_source_is_full(const struct sz_source *source);
 /* Fills a batch that should last batch_s. Returns its length: 0 when nothing is left. */
 int sz_source_fill(struct sz_source *source, struct sz_sample *batch, double batch_s,
                    double left_s);
+
+/* What the pilot expects a sample to take, with its warm-ups. */
+double sz_source_cost_s(const struct sz_source *source, const struct sz_sample *sample);
 
 #endif

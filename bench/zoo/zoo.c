@@ -7,6 +7,7 @@
 #include "zoo/calls.h"
 #include "zoo/rehearsal.h"
 #include "zoo/rounds.h"
+#include "zoo/stalls.h"
 #include "zoo/thresholds.h"
 
 #include <math.h>
@@ -26,6 +27,8 @@ struct zoo {
   struct sz_table samples;
   struct sz_table calls;
   double calls_spent_s;
+  struct sz_stalls stalls;
+  int previous_bytes;
 };
 
 static void record_threshold(struct sz_metadata *metadata, const char *key, int bytes) {
@@ -147,14 +150,25 @@ struct batch {
   struct sz_sample samples[SZ_BATCH_SIZE];
 };
 
+static void take_sample(struct zoo *zoo, struct sz_sample *sample) {
+  enum { QUEUED_BYTES = 1 << 16 }; /* what a shaper may owe, beside the last message */
+  const struct sz_pilot *pilot = &zoo->source.pilot;
+  double start = SZ_SIMULATED ? 0 : sz_now();
+  sz_rehearse(&zoo->pair, pilot, sample->size_bytes);
+  sz_sample_take(&zoo->pair, sample);
+  if (!SZ_SIMULATED && zoo->pair.leads && sample->size_bytes < SZ_STALLS_BELOW_BYTES)
+    sz_stalls_add(&zoo->stalls, sz_now() - start, sz_source_cost_s(&zoo->source, sample),
+                  sz_pilot_one_way_s(pilot, 2.0 * zoo->previous_bytes + QUEUED_BYTES));
+  zoo->previous_bytes = sample->size_bytes;
+}
+
 static void take_batch(struct zoo *zoo, struct batch *batch, double rest_s) {
   double start = sz_now();
   sz_pair_share(&zoo->pair, batch->samples, batch->count * (int)sizeof *batch->samples);
   for (int i = 0; i < batch->count; i++) {
     if (rest_s > 0)
       sz_sleep(rest_s);
-    sz_rehearse(&zoo->pair, &zoo->source.pilot, batch->samples[i].size_bytes);
-    sz_sample_take(&zoo->pair, &batch->samples[i]);
+    take_sample(zoo, &batch->samples[i]);
   }
   double end = sz_now();
   zoo->source.spent_s += end - start;
@@ -212,11 +226,12 @@ static void close_zoo(struct sz_task *task) {
   struct zoo *zoo = task->state;
   if (zoo && zoo->pair.leads) {
     check_coverage(task, &zoo->source);
+    sz_stalls_record(&zoo->stalls, &task->metadata);
     sz_metadata_set(&task->metadata, "Samples", "%ld", zoo->source.taken);
     sz_rounds_close(&zoo->rounds);
     sz_targets_free(&zoo->source.targets);
     sz_table_close(&zoo->samples);
-    sz_table_close(&zoo->calls);
+    sz_table_finish(&zoo->calls, &task->metadata, "Samples-calls");
     gsl_rng_free(zoo->source.draws.generator);
     free(zoo->source.plan.rows);
   }

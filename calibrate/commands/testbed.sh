@@ -8,7 +8,8 @@ The first half of the nodes is on one switch and the rest on another. Needs no r
 
   --nodes N      the number of nodes, node1 to nodeN (default 2, at most 16)
   --rate R       each node's rate, in both directions: 200mbit, 1gbit... (default: unshaped)
-  --rate NODE=R  one node's own rate; may be repeated
+  --rate NODE=R  one node's own rate; NODE:out=R or NODE:in=R for one direction; may be repeated
+  --loss P       each node loses P percent of the packets that reach it, at random: 0.1
   --trunk R      the rate between the two switches (default: unshaped)
   --slurm        start Slurm too, with the nodes in one partition; with --trunk, it knows the switches
   -h, --help     show this text
@@ -24,7 +25,15 @@ checked_rate() {
   echo "${2,,}"
 }
 
-nodes=2 rate='' trunk='' slurm=false
+# Prints parts per million.
+checked_loss() {
+  [[ ${2%\%} =~ ^([0-9]{1,2})([.]([0-9]{1,4}))?$ ]] ||
+    wrong_usage "$1 takes a percentage from 0.0001 to 99, such as 0.1, not '$2'"
+  local decimals=${BASH_REMATCH[3]}0000
+  echo $((10#${BASH_REMATCH[1]}${decimals:0:4}))
+}
+
+nodes=2 loss=0 rate='' trunk='' slurm=false
 declare -A node_rates=()
 take_testbed_option() {
   case $1:${2-} in
@@ -32,6 +41,7 @@ take_testbed_option() {
   --trunk:*) trunk=$(checked_rate "$@") ;;
   --rate:?*=*) node_rates[${2%%=*}]=$(checked_rate "$1" "${2#*=}") ;;
   --rate:*) rate=$(checked_rate "$@") ;;
+  --loss:*) loss=$(checked_loss "$@") ;;
   --slurm:) slurm=true ;;
   esac
 }
@@ -43,8 +53,9 @@ set -- "${ARGUMENTS[@]}"
 
 rates=()
 for ((node = 1; node <= nodes; node++)); do
-  rates+=("${node_rates[node$node]:-${rate:-none}}")
-  unset "node_rates[node$node]"
+  both=${node_rates[node$node]:-${rate:-none}}
+  rates+=("${node_rates[node$node:out]:-$both}/${node_rates[node$node:in]:-$both}")
+  unset "node_rates[node$node]" "node_rates[node$node:out]" "node_rates[node$node:in]"
 done
 ((${#node_rates[@]} == 0)) || wrong_usage "--rate: there is no node named ${!node_rates[*]}"
 
@@ -52,6 +63,7 @@ PATH=$PATH:/usr/sbin:/sbin
 for tool in ip tc unshare nsenter setpriv; do
   has $tool || fail "$tool is missing (Debian: apt-get install iproute2 util-linux)"
 done
+((loss == 0)) || has nft || fail "nft is missing (Debian: apt-get install nftables)"
 has "$1" || PATH=$SMPI_ZOO_BIN has "$1" || [[ $1 == on-node ]] || fail "cannot find the command $1"
 if $slurm; then
   for tool in slurmctld slurmd sbatch munged; do
@@ -72,4 +84,4 @@ source "$SMPI_ZOO_LIB/testbed/signals.sh"
 # unshare holds signals back, so they go to its child. It dies with this shell, and the child with it.
 signal_target() { cat "/proc/$1/task/$1/children"; }
 run_forwarding_signals setpriv --pdeathsig KILL unshare "${namespaces[@]}" \
-  bash "$SMPI_ZOO_LIB/testbed/cluster.sh" "${rates[*]}" "${trunk:-none}" "$@"
+  bash "$SMPI_ZOO_LIB/testbed/cluster.sh" "${rates[*]}" "${trunk:-none}" "$loss" "$@"

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# cluster.sh "RATE RATE..." TRUNK COMMAND...: the first process of the testbed's namespaces.
-# It wires one node for each rate, then runs COMMAND on node1. "none" leaves a link unshaped.
+# cluster.sh "OUT/IN OUT/IN..." TRUNK LOSS COMMAND...: the first process of the testbed's namespaces.
+# It wires one node for each pair of rates, then runs COMMAND on node1. "none" leaves a link
+# unshaped. LOSS is in parts per million.
 set -euo pipefail
 read -ra rates <<<"$1"
-trunk=$2
-shift 2
+trunk=$2 loss=$3
+shift 3
 
 # The first process of a namespace gets only the signals that it has a handler for.
 trap 'exit 1' INT TERM HUP
@@ -15,6 +16,12 @@ SUBNET=10.77.0
 # shape RATE DEVICE [NODE]. The queue is deep, so that TCP sees delay instead of loss.
 shape() {
   [[ $1 == none ]] || tc ${3:+-netns "$3"} qdisc add dev "$2" root tbf rate "$1" burst 16k limit 4m
+}
+
+lose_packets() {
+  ip netns exec "$1" nft "add table ip loss
+    add chain ip loss arriving { type filter hook input priority 0; }
+    add rule ip loss arriving iifname eth0 numgen random mod 1000000 < $loss drop"
 }
 
 add_switches() {
@@ -46,8 +53,9 @@ address add $SUBNET.$number/24 dev eth0
 link set eth0 up
 route replace $SUBNET.0/24 dev eth0 congctl cubic
 COMMANDS
-  shape "$rate" eth0 "$name"
-  shape "$rate" "port$number"
+  shape "${rate%/*}" eth0 "$name"
+  shape "${rate#*/}" "port$number"
+  ((loss == 0)) || lose_packets "$name"
 }
 
 mount -t tmpfs testbed /run

@@ -32,7 +32,14 @@ test_that("the running level follows the largest sizes, however far apart they l
 
 test_that("noise that is the same in seconds shrinks with the time, inside one window too", {
   withr::local_seed(1)
-  level_s <- 10^seq(0, 2, length.out = 100)
-  noise <- local_noise(1 + stats::rnorm(100, 0, 0.1) / level_s, level_s)
+  level_s <- 100 / 100:1
+  noise <- calmed_noise(1e4 * level_s, 1 + stats::rnorm(100, 0, 0.1) / level_s, level_s)
   expect_equal(noise * level_s / 0.1, rep(1, 100), tolerance = 0.2)
+})
+
+test_that("noise drops where a second mode ends, and nowhere in even noise", {
+  withr::local_seed(1)
+  even <- stats::rlnorm(60, 0, 0.02)
+  expect_identical(calm_count(even), 0)
+  expect_identical(calm_count(even * c(rep(c(1, 0.01), 25), rep(1, 10))), 10)
 })

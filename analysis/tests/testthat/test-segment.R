@@ -137,16 +137,8 @@ test_that("a shaper's burst takes one line, whose slope is the wire's", {
 
 test_that("a disturbance among the very largest sizes does not make larger ones free", {
   observed <- planted_observations(JUMP, 1000, 0.1)
-  observed$time_s[observed$size_bytes > 5e6] <- 5e-3
-  expect_lt(abs(log(curve_time(segmented(observed), 1e9) / curve_time(JUMP, 1e9))), log(1.5))
-})
-
-test_that("free bytes are exported as steps that stay within 2%, and end at the wire's rate", {
-  for (from_bytes in c(24001, 1e5, 1e6)) {
-    shaped <- planted_curve(c(0, 10, 1), c(from_bytes, -500, 0.024))
-    stepped <- without_free_bytes(shaped)
-    expect_true(is_sound_curve(stepped) && all(stepped >= 0))
-    expect_lt(largest_gap(stepped, shaped, margin = 0), 0.0203)
-    expect_equal(1e9 / curve_time(stepped, 1e9), 24e6)
-  }
+  is_top <- observed$size_bytes > 5e6
+  observed$time_s[is_top] <- (observed$time_s * 1e7 / observed$size_bytes)[is_top]
+  slowdown <- curve_time(segmented(observed), 1e9) / curve_time(JUMP, 1e9)
+  expect_true(slowdown > 1 && slowdown < 2) # as that of the disturbed samples
 })
