@@ -9,6 +9,7 @@
 #include "core/simulated.h"
 #include "core/stop.h"
 #include "experiments.h"
+#include "fullnode/replay.h"
 #include "replay/replay.h"
 #include "schedule.h"
 #include "speed/kernel.h"
@@ -125,10 +126,21 @@ static int replay(int argc, char **argv) {
   return DONE;
 }
 
+static int replay_full_nodes(int argc, char **argv) {
+  struct sz_world world;
+  MPI_Init(&argc, &argv);
+  sz_world_open(&world);
+  sz_fullnode_replay(&world, argv[2]);
+  leave(&world);
+  return DONE;
+}
+
 int main(int argc, char **argv) {
   if (SZ_SIMULATED && argc > 1 &&
       strcmp(argv[1], argc == 3 ? "--replay-flows" : "--replay-computing") == 0)
     return replay(argc, argv);
+  if (SZ_SIMULATED && argc == 3 && strcmp(argv[1], "--replay-full-nodes") == 0)
+    return replay_full_nodes(argc, argv);
   struct sz_run run = {0};
   char *problem = sz_options_parse(&run.options, argc, argv);
   if (!problem)

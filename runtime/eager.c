@@ -1,6 +1,7 @@
 #include "eager.h"
 
 #include "fail.h"
+#include "sharing.h"
 
 #include <math.h>
 
@@ -78,13 +79,16 @@ void sz_eager_send(struct sz_message *message, bool is_blocking) {
   }
   *last = (struct sent){message->sent_s, message->sent_s + send_s, message->bytes, false};
   message->when_matched = take_in;
-  message->packet = (struct sz_packet){.from = message->from,
-                                       .to = message->to,
-                                       .bytes = message->bytes * message->cost_factor,
-                                       .total_s = costs.one_way_s - costs.recv_s + recv_s,
-                                       .per_byte_s = costs.per_byte_s,
-                                       .work_s = recv_s,
-                                       .arrive = arrive};
+  message->packet =
+      (struct sz_packet){.from = message->from,
+                         .to = message->to,
+                         .bytes = message->bytes * message->cost_factor,
+                         .hold_s = message->cost_factor *
+                                   sz_sharing_hold_s(message->from, message->to, message->bytes),
+                         .total_s = costs.one_way_s - costs.recv_s + recv_s,
+                         .per_byte_s = costs.per_byte_s,
+                         .work_s = recv_s,
+                         .arrive = arrive};
   sz_wire_send(&message->packet);
   sz_processor_spend(message->from, send_s);
   message->send->is_done = true;

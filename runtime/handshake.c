@@ -2,6 +2,7 @@
 
 #include "kernel.h"
 #include "kinds.h"
+#include "sharing.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
@@ -182,14 +183,17 @@ static void body_arrives(struct sz_packet *packet) {
 static void send_body(struct sz_job *job) {
   struct sz_message *message = SZ_MESSAGE_OF(job, job);
   double total_s = body_s(message);
-  message->packet = (struct sz_packet){.from = message->from,
-                                       .to = message->to,
-                                       .bytes = message->bytes * message->cost_factor,
-                                       .is_body = true,
-                                       .total_s = total_s,
-                                       .per_byte_s = fmin(message->costs.per_byte_s, total_s),
-                                       .work_s = receiver_work_s(message),
-                                       .arrive = body_arrives};
+  message->packet =
+      (struct sz_packet){.from = message->from,
+                         .to = message->to,
+                         .bytes = message->bytes * message->cost_factor,
+                         .hold_s = message->cost_factor *
+                                   sz_sharing_hold_s(message->from, message->to, message->bytes),
+                         .is_body = true,
+                         .total_s = total_s,
+                         .per_byte_s = fmin(message->costs.per_byte_s, total_s),
+                         .work_s = receiver_work_s(message),
+                         .arrive = body_arrives};
   double start_s = simgrid_get_clock();
   if (is_working(message, message->from))
     start_s = sz_processor_reserve(message->from, sender_work_s(message));

@@ -6,6 +6,7 @@
 #include "kinds.h"
 #include "latency.h"
 #include "queues.h"
+#include "sharing.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
@@ -22,6 +23,7 @@ struct lane {
   struct queue waiting; /* the first one is leaving */
   struct queue flying;
   double landing_s; /* of the last one that has left */
+  double free_s;    /* inside a node, when the last one has left */
 };
 
 struct connection {
@@ -39,6 +41,7 @@ void sz_wire_open(void) {
   sz_latency_open();
   sz_bursts_open();
   sz_queues_open();
+  sz_sharing_open();
 }
 
 static void push(struct queue *queue, struct sz_packet *packet) {
@@ -79,7 +82,8 @@ static void take_off(struct lane *lane, double left_s) {
   struct sz_packet *packet = pop(&lane->waiting);
   push(&lane->flying, packet);
   double queued_s = packet->is_instant ? 0 : sz_queues_delay_s(lane->route);
-  lane->landing_s = fmax(lane->landing_s, left_s + packet->flight_s + queued_s);
+  double landing_s = fmax(left_s + packet->flight_s + queued_s, packet->earliest_s);
+  lane->landing_s = fmax(lane->landing_s, landing_s);
   sz_kernel_at(lane->landing_s, land, lane);
 }
 
@@ -98,6 +102,12 @@ static void drain(struct lane *lane) {
   const struct sz_route *route = lane->route;
   while (lane->waiting.first) {
     const struct sz_packet *packet = lane->waiting.first;
+    if (route->from == route->to && (route->link_count == 0 || sz_sharing_has_memory())) {
+      /* With no link to share, a flow would only slow the simulation. */
+      lane->free_s = fmax(lane->free_s, simgrid_get_clock()) + packet->per_byte_s;
+      take_off(lane, lane->free_s);
+      continue;
+    }
     if (packet->bytes <= LARGEST_FRAME_BYTES) {
       take_off(lane, sz_bursts_pass_s(route, packet->link_bytes));
       continue;
@@ -139,6 +149,8 @@ void sz_wire_send(struct sz_packet *packet) {
                    time_on_links_s(packet, lane->route) - packet->work_s;
   packet->flight_s = packet->is_instant ? 0 : fmax(spare_s, 0);
   packet->overlap_s = fmax(-spare_s, 0);
+  packet->earliest_s =
+      sz_sharing_earliest_s(packet->from, packet->to, packet->hold_s, packet->flight_s);
   push(&lane->waiting, packet);
   if (lane->waiting.first == packet)
     drain(lane);

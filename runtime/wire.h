@@ -12,6 +12,7 @@ struct sz_packet {
   double total_s;    /* alone on the measured route, until the receiver has done its work */
   double per_byte_s; /* the part of total_s that occupies the links */
   double work_s;     /* the receiver's */
+  double hold_s;     /* see sharing.h */
   void (*arrive)(struct sz_packet *packet);
 
   /* Set on arrival. Where the wire leaves too little time for the work, the two overlap. */
@@ -19,7 +20,7 @@ struct sz_packet {
 
   /* The wire's own. */
   struct sz_packet *next;
-  double link_bytes, flight_s, overlap_s;
+  double link_bytes, flight_s, overlap_s, earliest_s;
 };
 
 void sz_wire_open(void);

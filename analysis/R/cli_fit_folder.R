@@ -36,6 +36,7 @@ write_fit <- function(input, output, options) {
   }
   model <- fit_campaign(campaign, steering$pin, steering$forbid, steering$precision, summaries)
   model <- with_machine_flags(model, machine, campaign, options)
+  model <- tune_collectives(model, summaries$fullnode)
   topology <- model_topology(model, nodes, per_node)
   model$findings <- c(model$findings, topology$findings)
   model <- with_sentences(model)
@@ -65,7 +66,7 @@ say_fit <- function(fit, output, options) {
   } else {
     has_goal <- !is.null(model$precision$goal)
     c(format_network(campaign, model), format_steering(model, has_goal), if (has_goal) plan)
-  }, format_machine(model, fit$topology)))
+  }, format_fullnode(model, is_verbose(options)), format_machine(model, fit$topology)))
   list(output = output, line = smpirun_line(output, fit$ranks))
 }
 

@@ -13,7 +13,8 @@ import_flags <- function() {
       action = "store_true", help = "they are one way, whatever a title or a rate suggests"
     ),
     option("--columns", "SIZE,TIME", "a plain table's two columns, by number or name"),
-    option("--runs", "LIST", "the runs to pool, such as 1,3 (default: those that agree)")
+    option("--runs", "LIST", "the runs to pool, such as 1,3 (default: those that agree)"),
+    option("--table-ranks-per-node", "K", "for a folder of IMB or OSU tables: the ranks on a node")
   )
 }
 
@@ -23,6 +24,6 @@ parse_import_flags <- function(options) {
   }
   import_options(
     options[["time-unit"]], options[["size-unit"]], isTRUE(options[["round-trip"]]),
-    items("columns"), items("runs"), isTRUE(options[["one-way"]])
+    items("columns"), items("runs"), isTRUE(options[["one-way"]]), options[["table-ranks-per-node"]]
   )
 }

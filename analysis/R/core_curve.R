@@ -20,3 +20,8 @@ simplify_curve <- function(curve) {
   curve <- curve[differs(curve$intercept_s) | differs(curve$slope_s_per_byte), ]
   `rownames<-`(curve, NULL)
 }
+
+line_through <- function(ends, time_s) {
+  slope <- if (ends[2] > ends[1]) diff(time_s) / diff(ends) else 0
+  c(time_s[1] - slope * ends[1], slope)
+}

@@ -22,6 +22,10 @@ is_campaign <- function(path) {
 #' @export
 read_campaign <- function(path, options = import_options()) {
   finish_writing(path)
+  if (!is_campaign(path) && !is.null(options$table_ranks_per_node)) {
+    refuse_options(options[names(options) != "table_ranks_per_node"], path, "holds many tables")
+    return(tables_campaign(path, options$table_ranks_per_node))
+  }
   if (!is_campaign(path)) {
     return(import_campaign(path, options))
   }
@@ -44,7 +48,7 @@ save_campaign <- function(campaign, path) {
     for (name in intersect(names(campaign_tables()), names(campaign))) {
       write_table(campaign[[name]], file.path(path, paste0(name, ".csv")))
     }
-    write_metadata(campaign$metadata$zoo, file.path(path, "zoo.meta"))
+    Map(write_metadata, campaign$metadata, file.path(path, paste0(names(campaign$metadata), ".meta")))
   } else {
     raw <- raw_files(list.files(campaign$path))
     is_folder <- dir.exists(file.path(campaign$path, raw))

@@ -82,6 +82,13 @@ card_gain <- function(sharing) {
   if (isFALSE(sharing$is_crowded)) max(snap_to(sharing$pairs_gain %||% 1, 1), 1) else 1
 }
 
+# Full nodes try more pairs than jumbo does.
+full_card_gain <- function(model) {
+  lone <- sustained_rate(model$curves$pingpong, model$range_bytes[2])
+  gain <- if (length(model$fullnode$card_bytes_per_s)) model$fullnode$card_bytes_per_s / lone
+  if (is_one_node(model)) 1 else max(snap_to(gain %||% card_gain(model$sharing), 1), 1)
+}
+
 # What a node moves in both directions, relative to one; Inf if they are independent.
 duplex_limit <- function(sharing, is_crossed) {
   gain <- sharing$duplex_gain %||% Inf
@@ -130,12 +137,14 @@ fit_loopback <- function(local, config) {
   }, method = "L-BFGS-B", lower = start - 8, upper = start + 4)$par)
 }
 
-# Memory is shared only if jumbo saw it run short; else each message has the loopback to itself.
+# Memory is shared only if it was seen to run short; else each message has the loopback to itself.
 inside_links <- function(model, hosts, config, nominal) {
   link <- if (is.null(model$local)) nominal else fit_loopback(model$local, config)
   sharing <- if (is_one_node(model)) model$sharing
   gains <- c(sharing$duplex_gain, if (isFALSE(sharing$is_crowded)) sharing$pairs_gain)
   runs_short <- max(gains, 0) < FULL_DUPLEX_GAIN / 2 * max(2, sharing$pairs[length(gains) > 1])
+  full_gain <- model$fullnode$memory_bytes_per_s / link$bandwidth_bytes_per_s
+  if (length(full_gain)) gains <- full_gain
   links <- function(role, gain, ...) {
     new_links(
       paste0(hosts, "/", role), role, hosts, hosts, link$bandwidth_bytes_per_s * gain, ...,
@@ -144,7 +153,7 @@ inside_links <- function(model, hosts, config, nominal) {
   }
   rbind(
     links("loopback", 1, link$latency_s, "FATPIPE"),
-    if (length(gains) && runs_short) links("memory", max(gains, 1), 0, "SHARED")
+    if (length(gains) && (runs_short || length(full_gain))) links("memory", max(gains, 1), 0, "SHARED")
   )
 }
 
@@ -161,7 +170,7 @@ network_links <- function(model, hosts, nominal) {
   )
   node_s <- (nominal$latency_s - trunk_s * is_crossed) / 2
   rbind(
-    node_links(places, node_s, card_gain(sharing), duplex_limit(sharing, is_crossed)),
+    node_links(places, node_s, full_card_gain(model), duplex_limit(sharing, is_crossed)),
     if (!is.null(sharing$trunk)) {
       policy <- if (sharing$trunk$is_duplex) "SPLITDUPLEX" else "SHARED"
       new_links("trunk", "trunk", "switch/1", "switch/2", rates$trunk, trunk_s, policy)

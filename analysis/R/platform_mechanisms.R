@@ -6,7 +6,7 @@ mechanisms <- function() {
     curves = curves_mechanism, inside = inside_mechanism, computing = computing_mechanism,
     latency = latency_mechanism, handshake = handshake_mechanism, processor = processor_mechanism,
     queues = queues_mechanism, bursts = bursts_mechanism, freshness = freshness_mechanism,
-    collectives = collectives_mechanism, kinds = kinds_mechanism
+    sharing = sharing_mechanism, collectives = collectives_mechanism, kinds = kinds_mechanism
   )
 }
 
@@ -147,10 +147,6 @@ queues_mechanism <- function(model) {
 QUEUED_SLOWDOWN <- 1.5
 
 bursts_mechanism <- function(model) list(bursts.bytes = burst_bytes(model))
-
-collectives_mechanism <- function(model) {
-  list(library = unname(collective_selector(model$mpi_library) %||% "unknown"))
-}
 
 # Not among mechanisms(), since it is on only if asked for.
 noise_mechanism <- function(model, seed) {

@@ -12,11 +12,6 @@ SPAN_TOLERANCE <- 0.005
 # A span is split no further than this ratio of sizes: for its overheads, and for its one-way time.
 NARROWEST_SPANS <- c(overheads = 1.25, one_way = 1.02)
 
-line_through <- function(ends, time_s) {
-  slope <- if (ends[2] > ends[1]) diff(time_s) / diff(ends) else 0
-  c(time_s[1] - slope * ends[1], slope)
-}
-
 # The least that a byte of the transfer takes. The wire is paid first; but a measured burst passes
 # for free, so that much may give way to the overheads, and the one-way time itself may beat it.
 wire_slope <- function(padded, wanted_s, one_way_s, link) {

@@ -15,6 +15,7 @@ campaign_caveats <- function(campaign) say_findings(campaign_findings(campaign))
 finding_wordings <- function() {
   c(
     campaign_wordings(),
+    fullnode_wordings(),
     import_wordings(),
     measuring_wordings(),
     sharing_wordings(),

@@ -28,7 +28,9 @@ with_sentences <- function(model) {
 #' coef(fit_model(campaign, pin = c(pingpong = 1500), forbid = list(c(10, 1000))))
 #' @export
 fit_model <- function(campaign, pin = NULL, forbid = NULL, precision = NULL) {
-  with_sentences(fit_campaign(campaign, pin, forbid, precision))
+  summaries <- experiment_summaries(campaign)
+  model <- fit_campaign(campaign, pin, forbid, precision, summaries)
+  with_sentences(tune_collectives(model, summaries$fullnode))
 }
 
 #' Read a model

@@ -10,7 +10,8 @@ import_options(
   round_trip = FALSE,
   columns = NULL,
   runs = NULL,
-  one_way = FALSE
+  one_way = FALSE,
+  table_ranks_per_node = NULL
 )
 }
 \arguments{
@@ -21,6 +22,8 @@ import_options(
 \item{columns}{The size's and the time's column in a plain table, by number or by name.}
 
 \item{runs}{The numbers of the runs to pool, counted from the top of the file.}
+
+\item{table_ranks_per_node}{For a folder of IMB's or OSU's tables, how many ranks shared a node.}
 }
 \value{
 A list for \code{\link[=read_campaign]{read_campaign()}}.

@@ -122,11 +122,13 @@ struct sz_method sz_choose(enum sz_operation operation, double bytes, int ranks,
     are_read = true;
   }
   const struct sz_table *table = tables[operation];
-  if (!table)
-    return sz_method_named(operation, is_open_mpi ? open_mpi_choice(operation, bytes, ranks)
-                                                  : mpich_choice(operation, bytes, ranks, nodes));
-  int row = nearest_row(table, bytes, ranks, nodes);
-  struct sz_method method = sz_method_named(operation, algorithm_at(table, row));
-  method.factor = factor_between(table, row, bytes, nodes);
+  int row = table ? nearest_row(table, bytes, ranks, nodes) : 0;
+  const char *name = table ? algorithm_at(table, row) : "library";
+  if (!strcmp(name, "library"))
+    name = is_open_mpi ? open_mpi_choice(operation, bytes, ranks)
+                       : mpich_choice(operation, bytes, ranks, nodes);
+  struct sz_method method = sz_method_named(operation, name);
+  if (table)
+    method.factor = factor_between(table, row, bytes, nodes);
   return method;
 }

@@ -1,0 +1,220 @@
+# Full nodes: what the ranks of a node share, and what collectives take.
+
+COLLECTIVES <- c(
+  "barrier", "bcast", "reduce", "allreduce", "gather", "scatter", "allgather", "alltoall",
+  "reduce_scatter"
+)
+
+# Only other tools' tables bring a ping-pong.
+FULLNODE_OPERATIONS <- c("ring", "pairs", "copy", "sum", "pingpong", COLLECTIVES)
+
+# Where ranks share cores, anything shorter times the scheduler.
+SHORTEST_CROWDED_S <- 2e-3
+
+# With fewer, a stall cannot be told from an operation's own time.
+FEWEST_SERIES_SAMPLES <- 3
+
+# Ranks hinder each other if all of them together get less than this part of what they would alone.
+HINDERED_BELOW <- 0.8
+
+fullnode_experiment <- function() {
+  list(
+    tables = list(fullnode = list(
+      operation = FULLNODE_OPERATIONS, nodes = "count", ranks_per_node = "count",
+      size_bytes = "size", steps = "count", start_s = "number", notice_s = "seconds",
+      duration_s = "seconds"
+    )),
+    summarise = summarise_fullnode,
+    write = function(summary, campaign, folder) {
+      write_table(summary, file.path(folder, "fullnode-summary.csv"))
+    },
+    derived = "fullnode-summary.csv",
+    fit = function(campaign, summary, model) {
+      if (!is.null(summary)) fit_fullnode(campaign, summary, model)
+    },
+    findings = function(model) {
+      left_out <- model$fullnode$left_out
+      if (length(left_out)) finding("layouts_left_out", "note", layouts = left_out)
+    }
+  )
+}
+
+layout_name <- function(rows) sprintf("%.0fx%.0f", rows$nodes, rows$ranks_per_node)
+
+# Libraries change their ways just above powers of two.
+size_octave <- function(size_bytes) ceiling(log2(pmax(size_bytes, 1)))
+
+# On logarithmic axes, straight between the points and flat beyond them.
+log_interpolate <- function(x, y, at) {
+  if (length(x) == 1) {
+    return(rep(y, length(at)))
+  }
+  exp(stats::approx(log(pmax(x, 1)), log(y), log(pmax(at, 1)), rule = 2)$y)
+}
+
+# One time for each octave of one operation on one layout, and its relative standard `error`. The
+# medians of size and time lie on the curve, but miss a second mode; the typical mean adds it.
+summarise_octaves <- function(rows) {
+  octave <- size_octave(rows$size_bytes)
+  each <- function(values, summarise) as.vector(tapply(values, octave, summarise))
+  middle <- function(values) exp(median(log(pmax(values, SHORTEST_TIME_S))))
+  size_bytes <- round(each(rows$size_bytes, middle))
+  rough_s <- each(rows$time_s, middle)
+  ratio <- rows$time_s / log_interpolate(size_bytes, rough_s, rows$size_bytes)
+  samples <- each(ratio, length)
+  scatter <- if (any(samples > 1)) stats::mad(log(ratio), 0) else 0
+  data.frame(
+    rows[1, c("operation", "nodes", "ranks_per_node")],
+    size_bytes,
+    time_s = rough_s * each(ratio, function(all) if (length(all) < 8) 1 else typical_mean(all)),
+    error = scatter / sqrt(pmax(samples - 1, 1)), samples, notice_s = each(rows$notice_s, median),
+    row.names = NULL
+  )
+}
+
+# A ring's or a stream's `time_s` is that of one step.
+fullnode_samples <- function(campaign) {
+  rows <- campaign$fullnode
+  metadata <- campaign$metadata$fullnode
+  rows$operation <- as.character(rows$operation)
+  timer_s <- metadata_number(metadata, "Timer-Cost-Seconds", 0)
+  rows$time_s <- pmax(rows$duration_s - timer_s, SHORTEST_TIME_S) / rows$steps
+  rows
+}
+
+summarise_fullnode <- function(campaign) {
+  if (!NROW(campaign$fullnode)) {
+    return(NULL)
+  }
+  rows <- fullnode_samples(campaign)
+  crowded <- metadata_list(campaign$metadata$fullnode, "Crowded")
+  cells <- bind_rows(lapply(split(rows, paste(rows$operation, layout_name(rows))), function(rows) {
+    cells <- summarise_octaves(rows)
+    is_links_doing <- rev(cummin(rev(cells$time_s))) >= SHORTEST_CROWDED_S & cells$size_bytes > 0
+    cells <- cells[!layout_name(cells) %in% crowded | is_links_doing, ]
+    if (is_summary(campaign) || sum(cells$samples) >= FEWEST_SERIES_SAMPLES) cells
+  }))
+  if (nrow(cells)) take_rows(cells, order(cells$operation, cells$nodes, cells$ranks_per_node))
+}
+
+# A curve through every point. Between two points it is a straight line if that has no negative
+# coefficient, and else flat or proportional, with a jump halfway.
+curve_through <- function(size_bytes, time_s) {
+  last <- length(size_bytes)
+  held <- function(at, is_flat) {
+    new_curve(0, time_s[at] * is_flat, if (is_flat) 0 else time_s[at] / size_bytes[at])
+  }
+  pieces <- lapply(seq_len(last - 1), function(at) {
+    line <- line_through(size_bytes[at + 0:1], time_s[at + 0:1])
+    if (all(line >= 0)) {
+      return(new_curve(size_bytes[at], line[1], line[2]))
+    }
+    halves <- rbind(held(at, line[2] < 0), held(at + 1, line[2] < 0))
+    replace(halves, "from_bytes", c(size_bytes[at], floor(sqrt(prod(size_bytes[at + 0:1] + 1)))))
+  })
+  end <- replace(held(last, size_bytes[last] == 0), "from_bytes", size_bytes[last])
+  curve <- bind_rows(c(pieces, list(end)))
+  curve$from_bytes[1] <- 0
+  simplify_curve(curve[!duplicated(curve$from_bytes, fromLast = TRUE), ])
+}
+
+cells_curve <- function(cells) if (nrow(cells)) curve_through(cells$size_bytes, cells$time_s)
+
+# The rate of messages that left the first node in each stream, without the first one's way.
+stream_rates <- function(rows, model) {
+  rows <- rows[rows$operation == "pairs", ]
+  latency_s <- pmin(curve_time(model$curves$pingpong, 0), rows$duration_s / 2) * (rows$steps > 1)
+  rows$messages_per_s <- rows$ranks_per_node * rows$steps / (rows$duration_s - latency_s)
+  rows
+}
+
+# The card's rates are those of the most pairs. That of messages is a limit only if pairs hinder
+# each other, and the bytes do not explain it.
+fit_card <- function(rows, model) {
+  rows <- stream_rates(rows, model)
+  if (max(rows$ranks_per_node, 0) < 2) {
+    return(NULL)
+  }
+  pairs <- range(rows$ranks_per_node)
+  most <- rows[rows$ranks_per_node == pairs[2], ]
+  large <- most[most$size_bytes > max(most$size_bytes) / 4, ]
+  small <- rows[rows$size_bytes <= 64, ]
+  small_per_s <- vapply(pairs, \(count) median(small$messages_per_s[small$ranks_per_node == count]), 1)
+  bytes_per_s <- median(large$messages_per_s * large$size_bytes)
+  is_limit <- pairs[1] == pairs[2] || small_per_s[2] / pairs[2] < HINDERED_BELOW * small_per_s[1] / pairs[1]
+  list(
+    card_bytes_per_s = bytes_per_s,
+    card_messages_per_s = if (isTRUE(is_limit && 128 * small_per_s[2] < bytes_per_s)) small_per_s[2]
+  )
+}
+
+# For how long a message of each size holds its node's memory: its part of a full node's ring, where
+# that is slower than the emptiest node's.
+fit_memory <- function(cells) {
+  inside <- cells[cells$nodes == 1 & cells$operation %in% c("ring", "pingpong"), ]
+  most <- max(inside$ranks_per_node[inside$operation == "ring"], 0)
+  if (most <= min(inside$ranks_per_node, Inf)) {
+    return(NULL)
+  }
+  full <- inside[inside$operation == "ring" & inside$ranks_per_node == most, ]
+  alone <- inside[inside$ranks_per_node == min(inside$ranks_per_node), ]
+  alone <- alone[alone$operation == alone$operation[1], ]
+  alone_s <- log_interpolate(alone$size_bytes, alone$time_s, full$size_bytes)
+  is_hindered <- stats::runmed(alone_s / full$time_s, 1 + 2 * (nrow(full) > 2)) < HINDERED_BELOW
+  if (!any(is_hindered)) {
+    return(NULL)
+  }
+  large <- utils::tail(full[is_hindered, ], 3)
+  bytes_per_s <- most * median(large$size_bytes / large$time_s)
+  held_s <- ifelse(is_hindered, full$time_s / most, pmin(full$size_bytes / bytes_per_s, full$time_s / most))
+  list(memory = curve_through(full$size_bytes, held_s), memory_bytes_per_s = bytes_per_s)
+}
+
+fit_fullnode <- function(campaign, cells, model) {
+  layouts <- unique(cells[c("nodes", "ranks_per_node")])
+  fields <- c(
+    list(
+      layouts = take_rows(layouts, order(layouts$nodes, layouts$ranks_per_node)),
+      left_out = metadata_list(campaign$metadata$fullnode, "Left-Out"),
+      copying = cells_curve(cells[cells$operation == "copy", ]),
+      reducing = cells_curve(cells[cells$operation == "sum", ])
+    ),
+    fit_card(fullnode_samples(campaign), model), fit_memory(cells)
+  )
+  model$fullnode <- Filter(length, fields)
+  links_from <- campaign$metadata$fullnode[["Links-From"]]
+  if (is.null(links_from)) model["fullnode"] else fit_from_tables(model, cells, links_from)
+}
+
+# An alltoall is the one table that shows what a card can carry, where none has many pairs.
+alltoall_bytes_per_s <- function(cells) {
+  cells <- cells[cells$operation == "alltoall" & cells$nodes > 1 & cells$nodes == max(cells$nodes), ]
+  if (nrow(cells)) max(cells$ranks_per_node^2 * (cells$nodes - 1) * cells$size_bytes / cells$time_s)
+}
+
+# The fields that only tables leave to the full nodes. A ring of small messages goes at the pace at
+# which a rank can send them, so its time is the sender's. Nothing times a copy or a sum: they take
+# as long as the quickest bytes inside a node.
+fit_from_tables <- function(model, cells, links_from) {
+  fields <- list(fullnode = c(model$fullnode, is_from_tables = TRUE))
+  inside <- cells[cells$operation == "pingpong" & cells$nodes == 1, ]
+  inside <- inside[inside$ranks_per_node == min(inside$ranks_per_node, Inf), ]
+  if (nrow(inside)) {
+    fields$fullnode$copying <- new_curve(0, 0, min(inside$time_s / inside$size_bytes))
+    fields$fullnode$reducing <- fields$fullnode$copying
+  }
+  if (nrow(inside) > 2 && max(cells$nodes) > 1) {
+    fields$local <- list(range_bytes = range(inside$size_bytes), pingpong = summary_curve(inside))
+  }
+  fields$fullnode$card_bytes_per_s <- model$fullnode$card_bytes_per_s %||% alltoall_bytes_per_s(cells)
+  if (links_from == "ring") {
+    rings <- cells[cells$operation == "ring", ]
+    ranks <- rings$nodes * rings$ranks_per_node
+    rings <- rings[ranks == max(ranks) & rings$size_bytes <= model$range_bytes[2], ]
+    ring <- cells_curve(rings)
+    fields$curves <- assumed_curves(ring)
+    eager <- ring[ring$from_bytes < ASSUMED_SYNCHRONOUS_BYTES, ]
+    fields$curves$isend <- rbind(eager, new_curve(ASSUMED_SYNCHRONOUS_BYTES, ring$intercept_s[1], 0))
+  }
+  fields
+}

@@ -1,0 +1,133 @@
+# A campaign from a folder of IMB's and OSU's tables, taken at several numbers of ranks.
+
+# A ping-pong this much slower than one that stayed in its node has crossed the network.
+CROSSED_ABOVE <- 1.5
+
+# What a table stands for among the full-node samples. Of several, the first one here serves.
+TABLE_OPERATIONS <- c(
+  stats::setNames(COLLECTIVES, COLLECTIVES),
+  reduce_scatter_block = "reduce_scatter", gatherv = "gather", scatterv = "scatter",
+  allgatherv = "allgather", alltoallv = "alltoall", sendrecv = "ring", exchange = "ring",
+  pingpong = "pingpong", bw = "pairs"
+)
+
+smallest_time_s <- function(rows) median(rows$time_s[rank(rows$size_bytes) <= 3])
+
+# Two ranks alone may have had a node each, whatever the other tables' ranks had. They did if their
+# ping-pong is far slower than the quickest one, or than a ring inside a node.
+has_crossed <- function(tables, per_node) {
+  is_pair <- tables$benchmark == "pingpong" & tables$ranks == 2 & tables$groups == 1
+  stayed <- tables[is_pair | (tables$benchmark == "sendrecv" & tables$ranks <= per_node), ]
+  latency_s <- vapply(split(stayed, stayed$table), smallest_time_s, 1)
+  crossed <- names(latency_s)[latency_s > CROSSED_ABOVE * min(latency_s, Inf)]
+  is_pair & tables$table %in% crossed
+}
+
+# Adds each table's `operation`, `nodes` and `ranks_per_node`. The operation is NA if it is of no use.
+placed_tables <- function(tables, per_node) {
+  tables$table <- sprintf("%s, line %.0f", tables$file, tables$line)
+  tables$operation <- unname(TABLE_OPERATIONS[tables$benchmark])
+  is_placed <- !is.na(tables$ranks) & tables$groups == 1
+  tables$ranks[!is_placed] <- 0
+  tables$nodes <- ceiling(tables$ranks / per_node)
+  crossed <- has_crossed(tables, per_node)
+  # Streams go between the two halves of the ranks. One pair's go where its ping-pong went.
+  streams <- tables$benchmark == "bw" & tables$ranks == 2 & any(crossed)
+  tables$nodes[crossed | streams] <- 2
+  tables$ranks_per_node <- ceiling(tables$ranks / pmax(tables$nodes, 1))
+  is_useless <- tables$ranks < 2 | (tables$benchmark == "bw" & tables$nodes != 2)
+  tables$operation[is_useless] <- NA
+  tables
+}
+
+# One time for each operation, layout and size, in the full-node experiment's terms.
+table_samples <- function(tables) {
+  tables <- tables[!is.na(tables$operation), ]
+  choice <- match(tables$benchmark, names(TABLE_OPERATIONS))
+  tables <- tables[choice == stats::ave(choice, paste(tables$operation, layout_name(tables)), FUN = min), ]
+  # An exchange is a ring in both directions, and a reduce-scatter's size is that of all its blocks.
+  tables$time_s <- tables$time_s / ifelse(tables$benchmark == "exchange", 2, 1)
+  is_split <- tables$operation == "reduce_scatter"
+  tables$size_bytes[is_split] <- tables$size_bytes[is_split] %/% tables$ranks[is_split]
+  # Libraries return at once from an empty collective.
+  tables[!tables$operation %in% COLLECTIVES[-1] | tables$size_bytes >= 8, ]
+}
+
+# Past its best rate, a ring that is hardly slower than inside one node shows the memory's pace.
+without_memory_bound <- function(ring, rows) {
+  inside <- by_size(rows[rows$operation == "ring" & rows$nodes == 1 & ring$nodes[1] > 1, ])
+  inside_s <- inside$time_s[match(ring$size_bytes, inside$size_bytes)]
+  shows_links <- !(inside_s > HINDERED_BELOW * ring$time_s) %in% TRUE
+  best_bytes <- ring$size_bytes[which.max(ring$size_bytes / ring$time_s)]
+  ring[ring$size_bytes <= max(best_bytes, ring$size_bytes[shows_links]), ]
+}
+
+# The rows that give the time of a message between two nodes, or inside the only one: the ping-pong
+# of the fewest pairs, or else the ring of the most nodes, in which one message leaves each node.
+link_rows <- function(rows, path) {
+  reached <- rows[(rows$nodes > 1) == any(rows$nodes > 1), ]
+  pingpongs <- reached[reached$operation == "pingpong", ]
+  rings <- reached[reached$operation == "ring", ]
+  if (nrow(pingpongs)) {
+    return(pingpongs[pingpongs$ranks == min(pingpongs$ranks), ])
+  }
+  if (!nrow(rings)) {
+    refuse(
+      "no table of %s shows what a message takes%s: add IMB's Sendrecv, or a ping-pong%s", path,
+      if (any(rows$nodes > 1)) " between nodes" else "",
+      if (any(rows$nodes > 1)) " between two nodes" else ""
+    )
+  }
+  without_memory_bound(rings[rings$ranks == max(rings$ranks), ], rows)
+}
+
+# Which tables set which part of the model.
+table_sources <- function(rows, links) {
+  is_inside <- rows$nodes == 1
+  parts <- c(list(
+    links = links, inside = rows[is_inside & rows$operation == "pingpong" & links$nodes[1] > 1, ],
+    memory = rows[is_inside & rows$operation == "ring", ],
+    card = rows[!is_inside & rows$operation == c(intersect("pairs", rows$operation), "alltoall")[1], ]
+  ), split(rows, factor(rows$operation, COLLECTIVES)))
+  parts <- Filter(nrow, parts)
+  do.call(c, unname(Map(function(part, rows) {
+    finding("table_source", "note", part = part, files = unique(rows$file))
+  }, names(parts), parts)))
+}
+
+folder_findings <- function(tables, rows, links) {
+  unused <- unique(tables$table[!tables$table %in% rows$table])
+  unplaced <- unique(tables$table[tables$ranks == 0 & tables$groups == 1])
+  means <- unique(rows$table[!rows$slowest & rows$operation %in% COLLECTIVES])
+  c(
+    attr(tables, "findings"), table_sources(rows, links),
+    if (length(unplaced)) finding("tables_unplaced", "doubt", tables = unplaced),
+    if (length(setdiff(unused, unplaced))) finding("tables_unused", "note", tables = setdiff(unused, unplaced)),
+    if (length(means)) finding("tables_of_means", "doubt", tables = means)
+  )
+}
+
+tables_campaign <- function(path, per_node) {
+  if (!dir.exists(path)) refuse_usage("--table-ranks-per-node takes a folder of tables, not %s", path)
+  tables <- placed_tables(read_benchmark_tables(path), per_node)
+  rows <- table_samples(tables)
+  links <- link_rows(rows, path)
+  zoo <- data.frame(
+    operation = "pingpong", size_bytes = links$size_bytes, start_s = 0,
+    duration_s = signif(2 * links$time_s, 10)
+  )
+  campaign <- imported_campaign(toString(unique(rows$suite)), path, zoo, no_calls(), c(
+    list(Operations = "pingpong", Summary = "yes"),
+    findings_as_metadata(folder_findings(tables, rows, links))
+  ))
+  if (links$nodes[1] == 1) campaign$metadata$zoo$Hosts <- "node-1, node-1"
+  campaign$metadata$fullnode <- list(
+    "Format-Version" = as.character(CAMPAIGN_FORMAT), "Links-From" = links$operation[1],
+    Finished = "yes"
+  )
+  campaign$fullnode <- data.frame(
+    rows[c("operation", "nodes", "ranks_per_node", "size_bytes")],
+    steps = 1, start_s = 0, notice_s = 0, duration_s = signif(rows$time_s, 10), row.names = NULL
+  )
+  campaign
+}

@@ -1,0 +1,143 @@
+# Which algorithm explains a collective's times, and the correction that is left. `cells` are one
+# operation's rows of the full-node summary, and `modelled` has a column of times for each algorithm.
+
+# The runtime's name for the rules of the campaign's own MPI library.
+LIBRARY_RULES <- "library"
+
+# A correction removes an error that all layouts share, so it counts this much less than the others.
+COMMON_ERROR_WEIGHT <- 0.25
+# Inside one node, libraries often go through shared memory by ways of their own.
+ONE_NODE_WEIGHT <- 0.5
+# What a switch of algorithm must gain, in error summed over octaves.
+SWITCH_COST <- 0.1
+# The library's rules hold at every scale, so another algorithm must leave this part of their error.
+LIBRARY_PREFERENCE <- 0.6
+# The part of the correction's last step that goes on with each doubling of the nodes.
+TREND_WEIGHT <- 0.25
+
+# Where the data grow with the ranks, an error that grew is traffic that the model lacks. Elsewhere
+# it is a further switch, which is crossed once.
+GROWING_COLLECTIVES <- c("gather", "scatter", "allgather", "alltoall", "reduce_scatter")
+
+# The sizes at which libraries use an algorithm, generously. Others serve at all sizes.
+usual_sizes <- function(operation, algorithm) {
+  flat <- sub(TWO_LEVELS, "", algorithm)
+  if (operation == "alltoall" && flat != algorithm) {
+    return(c(0, 512))
+  }
+  switch(paste(operation, flat),
+    "bcast scatter-doubling" = ,
+    "bcast scatter-ring" = c(8192, Inf),
+    "bcast chain" = c(131072, Inf),
+    "reduce halving" = ,
+    "allreduce halving" = ,
+    "allgather ring" = c(1024, Inf),
+    "allreduce doubling" = ,
+    "allreduce binomial" = c(0, 65536),
+    "allreduce ring" = c(65536, Inf),
+    "allgather doubling" = ,
+    "allgather bruck" = c(0, 32768),
+    "alltoall bruck" = c(0, 1024),
+    "alltoall pairwise" = ,
+    "alltoall batches" = ,
+    "reduce_scatter pairwise" = ,
+    "reduce_scatter ring" = c(128, Inf),
+    c(0, Inf)
+  )
+}
+
+# A row for each octave, and a column for each algorithm. Inf where one has no time.
+algorithm_errors <- function(cells, modelled) {
+  octave <- size_octave(cells$size_bytes)
+  weight <- ifelse(cells$nodes == 1, ONE_NODE_WEIGHT, 1)
+  mean_of <- function(values) rowsum(values * weight, octave) / c(rowsum(weight, octave))
+  error <- log(cells$time_s / modelled)
+  common <- mean_of(error)
+  apart <- abs(error - common[as.character(octave), , drop = FALSE])
+  errors <- mean_of(apart) + COMMON_ERROR_WEIGHT * abs(common)
+  is_library <- colnames(errors) == LIBRARY_RULES
+  errors[, is_library] <- LIBRARY_PREFERENCE * errors[, is_library]
+  replace(errors, is.na(errors), Inf)
+}
+
+# The column of each row, with the least sum of errors and switches.
+cheapest_path <- function(errors, switch_cost) {
+  total <- errors
+  for (row in seq_len(nrow(errors))[-1]) {
+    total[row, ] <- errors[row, ] + pmin(total[row - 1, ], min(total[row - 1, ]) + switch_cost)
+  }
+  path <- integer(nrow(errors))
+  for (row in rev(seq_along(path))) {
+    stays <- seq_len(ncol(errors)) == c(path, 0)[row + 1]
+    path[row] <- which.min(total[row, ] + switch_cost * !stays)
+  }
+  path
+}
+
+# The algorithm of each cell. Where the best ones fit closely, a smaller gain is worth a switch.
+choose_algorithms <- function(cells, modelled) {
+  errors <- algorithm_errors(cells, modelled)
+  path <- cheapest_path(errors, min(SWITCH_COST, 2 * median(apply(errors, 1, min))))
+  colnames(modelled)[path[match(size_octave(cells$size_bytes), rownames(errors))]]
+}
+
+chosen_times <- function(modelled, algorithms) {
+  modelled[cbind(seq_along(algorithms), match(algorithms, colnames(modelled)))]
+}
+
+running_level_of_three <- function(values) {
+  if (length(values) < 3) pmin(values, rev(values)) else stats::runmed(values, 3, "constant")
+}
+
+# Measured over modelled. A cell of a sample or two may hold a stall, and is then far above its
+# neighbours. What the cells' noise explains is drawn toward their layout's mean.
+correction_factors <- function(cells, modelled_s) {
+  logs <- log(cells$time_s / modelled_s)
+  level <- stats::ave(logs, layout_name(cells), FUN = running_level_of_three)
+  is_stalled <- cells$notice_s > 0 & cells$samples < FEWEST_SERIES_SAMPLES & logs > level + log(1.5)
+  logs[is_stalled] <- level[is_stalled]
+  common <- stats::ave(logs, layout_name(cells))
+  signal <- max(mean((logs - common)^2 - cells$error^2), 1e-12)
+  exp(common + (logs - common) * signal / (signal + cells$error^2))
+}
+
+# The power of the nodes by which each factor goes on. Only the layouts of most nodes have one, and
+# a step that the noise explains is none.
+factor_growth <- function(cells, factors) {
+  key <- function(nodes) paste(nodes, cells$ranks_per_node, size_octave(cells$size_bytes))
+  fewer <- max(cells$nodes[cells$nodes < max(cells$nodes)], 0)
+  before <- match(key(fewer), key(cells$nodes))
+  step <- log(factors / factors[before])
+  step <- sign(step) * pmax(abs(step) - 2 * sqrt(cells$error^2 + cells$error[before]^2), 0)
+  has_trend <- fewer > 1 & cells$nodes > fewer & cells$operation %in% GROWING_COLLECTIVES
+  ifelse(has_trend & !is.na(step), TREND_WEIGHT * clamp(step / log(max(cells$nodes) / fewer), -1, 1), 0)
+}
+
+# As the runtime measures it.
+layout_distance <- function(rows, nodes, ranks_per_node) {
+  100 * ((rows$nodes > 1) != (nodes > 1)) + abs(log(rows$nodes / nodes)) +
+    2 * abs(log(rows$ranks_per_node / ranks_per_node))
+}
+
+# The typical error on the largest layouts, when only the others choose and correct. NA if there are
+# no such others.
+held_out_error <- function(cells, modelled) {
+  nodes <- cells$nodes
+  is_held <- nodes == max(nodes) &
+    (length(unique(nodes[nodes > 1])) > 1 | cells$ranks_per_node == max(cells$ranks_per_node))
+  octave <- size_octave(cells$size_bytes)
+  is_kept <- !is_held & (nodes > 1 | max(nodes) == 1) & rowSums(!is.na(modelled)) > 0
+  is_held <- is_held & octave %in% octave[is_kept]
+  if (!any(is_held)) {
+    return(NA_real_)
+  }
+  kept <- cells[is_kept, ]
+  algorithms <- choose_algorithms(kept, modelled[is_kept, , drop = FALSE])
+  factors <- correction_factors(kept, chosen_times(modelled[is_kept, , drop = FALSE], algorithms))
+  errors <- vapply(which(is_held), function(cell) {
+    distance <- layout_distance(kept, nodes[cell], cells$ranks_per_node[cell])
+    nearest <- which.min(ifelse(octave[is_kept] == octave[cell], distance, Inf))
+    log(modelled[cell, algorithms[nearest]] * factors[nearest] / cells$time_s[cell])
+  }, 1)
+  expm1(mean(abs(errors)))
+}

@@ -1,0 +1,74 @@
+test_that("a curve goes through all its points, and no coefficient is negative", {
+  withr::local_seed(1)
+  for (trial in 1:20) {
+    sizes <- c(0, 2^(0:20))
+    time_s <- (1e-6 + sizes / 1e9) * stats::rlnorm(length(sizes), 0, 0.5)
+    curve <- curve_through(sizes, time_s)
+    expect_true(is_sound_curve(curve) && all(curve >= 0))
+    expect_equal(curve_time(curve, sizes), time_s)
+  }
+})
+
+planted_network <- function() {
+  path <- function(latency_s, bytes_per_s) {
+    one_way <- new_curve(0, latency_s, 1 / bytes_per_s)
+    list(one_way = one_way, busy = new_curve(0, latency_s / 4, 0), waits_from_bytes = 65536)
+  }
+  list(
+    far = path(2e-6, 4e9), near = path(4e-7, 1e10), flow_bytes_per_s = 4e9, card_bytes_per_s = 1e10,
+    card_messages_per_s = Inf
+  )
+}
+
+test_that("planted algorithms, their switch and their correction are found under noise", {
+  withr::local_seed(2)
+  cells <- expand.grid(size_bytes = 2^(3:20), nodes = c(1, 2, 4), ranks_per_node = c(4, 8))
+  cells <- data.frame(cells, operation = "allreduce", error = 0.03, samples = 2, notice_s = 1e-5)
+  estimated <- new_trials(cells, planted_network())$estimated
+  planted <- ifelse(cells$size_bytes <= 8192, "two-level-doubling", "halving")
+  cells$time_s <- 1.2 * chosen_times(estimated, planted) * stats::rlnorm(nrow(cells), 0, 0.03)
+  expect_identical(choose_algorithms(cells, estimated), planted)
+  factors <- correction_factors(cells, chosen_times(estimated, planted))
+  expect_lt(max(abs(factors / 1.2 - 1)), 0.04)
+  stalled <- replace(cells, "time_s", cells$time_s * ifelse(seq_along(planted) == 5, 40, 1))
+  expect_lt(max(correction_factors(stalled, chosen_times(estimated, planted))), 1.3)
+  expect_lt(held_out_error(cells, estimated), 0.04)
+  cells$time_s[cells$nodes == 4] <- 1.5 * cells$time_s[cells$nodes == 4]
+  expect_gt(held_out_error(cells, estimated), 0.4)
+})
+
+# A folder of IMB's tables. Each entry is a benchmark, its ranks, and its microseconds at 0 bytes.
+imb_folder <- function(...) {
+  folder <- withr::local_tempdir(.local_envir = parent.frame())
+  sizes <- c(0, 2^(0:20))
+  for (entry in list(...)) {
+    us <- entry[[3]] * (1 + sizes / 4000)
+    writeLines(c(
+      paste("# Benchmarking", entry[[1]]), paste("# #processes =", entry[[2]]),
+      "#bytes #repetitions t_min[usec] t_max[usec] t_avg[usec]",
+      sprintf("%.0f 1000 %.6f %.6f %.6f", sizes, us, us, us)
+    ), tempfile(entry[[1]], folder))
+  }
+  folder
+}
+
+fit_tables <- function(folder) fit_campaign(tables_campaign(folder, 8))
+
+test_that("a ping-pong inside a node does not become the network, and one between nodes does", {
+  inside <- list("PingPong", 2, 0.4)
+  rings <- list(list("Sendrecv", 8, 0.8), list("Sendrecv", 16, 3))
+  model <- fit_tables(imb_folder(inside, rings[[1]], rings[[2]]))
+  expect_equal(curve_time(model$curves$pingpong, 0), 3e-6)
+  expect_equal(curve_time(model$local$pingpong, 0), 0.4e-6, tolerance = 0.01)
+  expect_equal(model$fullnode$memory_bytes_per_s, 8 * 4000 / 0.8e-6, tolerance = 0.01)
+  model <- fit_tables(imb_folder(inside, list("PingPong", 2, 2), rings[[2]]))
+  expect_equal(curve_time(model$curves$pingpong, 0), 2e-6, tolerance = 0.01)
+  expect_error(fit_tables(imb_folder(inside, list("Allreduce", 16, 5))), "between nodes: add")
+  expect_true(is_one_node(fit_tables(imb_folder(inside, list("Allreduce", 8, 5)))))
+})
+
+test_that("a folder of tables needs its ranks per node", {
+  folder <- imb_folder(list("PingPong", 2, 0.4))
+  expect_error(read_campaign(folder), "--table-ranks-per-node K")
+  expect_error(import_options(table_ranks_per_node = "2.5"), "whole number")
+})

@@ -1,0 +1,234 @@
+/* Rings, pairs and collectives on 1, 2 and 4 nodes, with 1, 2, 4... ranks on each, up to all. */
+#include "core/campaign.h"
+#include "core/experiment.h"
+#include "core/fail.h"
+#include "core/forced_yield.h"
+#include "core/messages.h"
+#include "core/pace.h"
+#include "core/simulated.h"
+#include "fullnode/together.h"
+
+#include <gsl/gsl_randist.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Octave n holds the sizes above 2^(n-1), up to 2^n: libraries switch at powers of two. */
+enum { FIRST_OCTAVE = 3, LAST_OCTAVE = 22, BARRIERS = 4, LARGEST_BUFFER_BYTES = 16 << 20 };
+enum { MOST_NODES = 4, MOST_STAGES = 48, MOST_ROUNDS = SZ_SIMULATED ? 2 : 50 };
+
+static const double LARGEST_PART_OF_BUDGET = 0.012;
+static const double FIRST_NOTICE_S = 1e-4;
+
+struct card {
+  int action;
+  int octave;
+};
+
+/* A layout, and its deck. A turn serves one stage, so that the other ranks can sleep. */
+struct stage {
+  struct sz_layout layout;
+  bool is_crowded;
+  double notice_s;
+  struct card cards[SZ_ACTION_COUNT * LAST_OCTAVE];
+  int count;
+  int taken;
+};
+
+struct fullnode {
+  struct stage stages[MOST_STAGES];
+  int count;
+  int turns;
+  struct sz_offset offset;
+  gsl_rng *generator;
+  struct sz_table table;
+};
+
+static bool suits(const struct sz_action *action, const struct stage *stage, bool is_first) {
+  if (action->kind == SZ_LOCAL)
+    return is_first && !stage->is_crowded && !SZ_SIMULATED;
+  return action->kind != SZ_PAIRS || stage->layout.nodes == 2;
+}
+
+/* About what passes through one node's link. */
+static double load_bytes(const struct sz_action *action, const struct sz_layout *layout,
+                         int bytes) {
+  if (action->kind == SZ_RING)
+    return (double)bytes * sz_action_steps(action, bytes);
+  bool all_send = action->kind == SZ_PAIRS || action->kind == SZ_BLOCKS;
+  return sz_action_bytes(action, layout, bytes) * (all_send ? sqrt(layout->ranks_per_node) : 1);
+}
+
+/* Returns what the buffers must hold. */
+static double deal(struct stage *stage, const struct sz_task *task, bool is_first) {
+  const struct sz_options *options = &task->run->options;
+  double most_load_bytes = LARGEST_PART_OF_BUDGET * task->budget_s / task->run->s_per_byte;
+  double needed_bytes = 0;
+  for (int index = 0; index < SZ_ACTION_COUNT; index++) {
+    const struct sz_action *action = &SZ_ACTIONS[index];
+    for (int i = 0; action->kind == SZ_NO_DATA && i < BARRIERS; i++)
+      stage->cards[stage->count++] = (struct card){index, 0};
+    if (action->kind == SZ_NO_DATA || !suits(action, stage, is_first))
+      continue;
+    for (int octave = FIRST_OCTAVE; octave <= LAST_OCTAVE; octave++) {
+      int bytes = 1 << octave;
+      double buffer_bytes = sz_action_bytes(action, &stage->layout, bytes);
+      if (bytes / 2 < options->min_size_bytes || bytes > options->max_size_bytes ||
+          buffer_bytes > LARGEST_BUFFER_BYTES ||
+          load_bytes(action, &stage->layout, bytes) > most_load_bytes)
+        continue;
+      stage->cards[stage->count++] = (struct card){index, octave};
+      needed_bytes = fmax(needed_bytes, buffer_bytes);
+    }
+  }
+  return needed_bytes;
+}
+
+/* Ranks that share cores would time the scheduler. Only a rank on each node may: a slow link then
+ * still sets the pace of large messages. */
+static bool add_stage(struct sz_task *task, int nodes, int ranks_per_node) {
+  struct fullnode *fullnode = task->state;
+  struct stage *stage = &fullnode->stages[fullnode->count];
+  stage->layout = sz_layout_choose(&task->run->world, nodes, ranks_per_node);
+  stage->is_crowded =
+      sz_world_is_crowded(&task->run->world, stage->layout.ranks, stage->layout.size);
+  if (stage->is_crowded && ranks_per_node > 1) {
+    sz_layout_free(&stage->layout);
+    return false;
+  }
+  sz_layout_connect(&stage->layout);
+  stage->notice_s = FIRST_NOTICE_S;
+  double needed_bytes = deal(stage, task, fullnode->count++ == 0);
+  if (stage->layout.me >= 0)
+    sz_run_reserve(task->run, (int)needed_bytes);
+  return true;
+}
+
+/* Adds a name such as 2x4 to the list under the key. */
+static void record_layout(struct sz_task *task, const char *key, char **list, int nodes,
+                          int ranks_per_node) {
+  char *longer =
+      sz_format("%s%s%dx%d", *list ? *list : "", *list ? ", " : "", nodes, ranks_per_node);
+  free(*list);
+  *list = longer;
+  sz_metadata_set(&task->metadata, key, "%s", longer);
+}
+
+static void add_stages(struct sz_task *task) {
+  struct fullnode *fullnode = task->state;
+  char *left_out = NULL, *crowded = NULL;
+  for (int nodes = 1; nodes <= MOST_NODES; nodes *= 2) {
+    int most = sz_layout_most_per_node(&task->run->world, nodes);
+    for (int doubled = nodes == 1 ? 2 : 1; doubled / 2 < most; doubled *= 2) {
+      int ranks_per_node = doubled < most ? doubled : most;
+      if (!add_stage(task, nodes, ranks_per_node))
+        record_layout(task, "Left-Out", &left_out, nodes, ranks_per_node);
+      else if (fullnode->stages[fullnode->count - 1].is_crowded)
+        record_layout(task, "Crowded", &crowded, nodes, ranks_per_node);
+    }
+  }
+  free(left_out);
+  free(crowded);
+}
+
+static void open_fullnode(struct sz_task *task) {
+  struct sz_run *run = task->run;
+  struct fullnode *fullnode = task->state = sz_allocate(1, sizeof *fullnode);
+  sz_pace_s_per_byte(run);
+  sz_forced_yield_start();
+  add_stages(task);
+  sz_forced_yield_stop();
+  if (run->world.rank != 0)
+    return;
+  fullnode->generator = sz_run_generator(run, "fullnode");
+  sz_table_open(&fullnode->table, run->options.output, "fullnode",
+                "operation,nodes,ranks_per_node,size_bytes,steps,start_s,notice_s,duration_s");
+}
+
+static bool is_done(const struct stage *stage) {
+  return stage->taken >= MOST_ROUNDS * stage->count;
+}
+
+/* In whole doubles, which the reductions need. */
+static int draw_bytes(struct card card, gsl_rng *generator) {
+  double bytes = exp2(card.octave - gsl_rng_uniform(generator));
+  return card.octave ? 8 * (int)ceil(bytes / 8) : 0;
+}
+
+static void lead(struct fullnode *fullnode, struct stage *stage, struct sz_together *together,
+                 double end_s) {
+  do {
+    if (stage->taken % stage->count == 0)
+      gsl_ran_shuffle(fullnode->generator, stage->cards, (size_t)stage->count,
+                      sizeof *stage->cards);
+    struct card card = stage->cards[stage->taken % stage->count];
+    const struct sz_action *action = &SZ_ACTIONS[card.action];
+    int bytes = draw_bytes(card, fullnode->generator);
+    double start_s = sz_now();
+    double duration_s = sz_together_sample(together, card.action, bytes);
+    if (!(duration_s > 0))
+      continue;
+    stage->taken++;
+    fprintf(fullnode->table.file, "%s,%d,%d,%d,%d,%.6f,%.2e,%.6e\n", action->name,
+            stage->layout.nodes, stage->layout.ranks_per_node, bytes,
+            sz_action_steps(action, bytes), start_s, together->notice_s, duration_s);
+  } while (sz_now() < end_s && !is_done(stage));
+}
+
+static void play(struct sz_task *task, struct stage *stage, double turn_s) {
+  struct fullnode *fullnode = task->state;
+  struct sz_together together = {&stage->layout,
+                                 {task->run->outgoing, task->run->incoming},
+                                 &fullnode->offset,
+                                 stage->notice_s};
+  double end_s = sz_now() + turn_s;
+  sz_together_set_clocks(&together);
+  if (stage->layout.me > 0) {
+    sz_together_follow(&together);
+    return;
+  }
+  if (!is_done(stage))
+    lead(fullnode, stage, &together, end_s);
+  sz_together_dismiss(&together);
+  stage->notice_s = together.notice_s;
+  sz_table_flush(&fullnode->table);
+}
+
+static bool take_fullnode_turn(struct sz_task *task, double turn_s, double left_s) {
+  (void)left_s;
+  struct fullnode *fullnode = task->state;
+  if (fullnode->count == 0)
+    return false;
+  struct stage *stage = &fullnode->stages[fullnode->turns++ % fullnode->count];
+  if (stage->layout.me < 0)
+    return true;
+  sz_set_yielding(stage->is_crowded);
+  if (stage->is_crowded)
+    sz_forced_yield_start();
+  play(task, stage, turn_s);
+  if (stage->is_crowded)
+    sz_forced_yield_stop();
+  bool goes_on = false;
+  for (int i = 0; i < fullnode->count; i++)
+    goes_on |= !is_done(&fullnode->stages[i]);
+  return goes_on;
+}
+
+static void close_fullnode(struct sz_task *task) {
+  struct fullnode *fullnode = task->state;
+  for (int i = 0; i < fullnode->count; i++)
+    sz_layout_free(&fullnode->stages[i].layout);
+  if (task->run->world.rank == 0) {
+    sz_table_close(&fullnode->table);
+    gsl_rng_free(fullnode->generator);
+  }
+  free(fullnode);
+}
+
+const struct sz_experiment SZ_FULLNODE = {
+    .name = "fullnode",
+    .weight = 1.5,
+    .open = open_fullnode,
+    .take_turn = take_fullnode_turn,
+    .close = close_fullnode,
+    .joins = sz_joins_zoo,
+};
