@@ -21,8 +21,7 @@ offer_plan <- function(campaign, model, output) {
 # `line` is the smpirun line, which scripts read.
 offer_simulation <- function(output, line) {
   c(
-    "Simulate your program, built with smpicc, with:",
-    sprintf("  smpi-zoo simulate %s -- ./your-program", shell_word(output)),
+    "Simulate your program, built with smpicc, with:", paste0("  ", simulate_line(output)),
     "or on the plain platform, which knows less, with:", paste0("  ", line),
     if (file.exists(noisy_file(output, "so"))) {
       noisy <- campaign_smpirun_line(output, load_model(output), "platform-noisy.so")

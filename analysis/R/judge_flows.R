@@ -28,10 +28,12 @@ without_pacing <- function(rows, model) {
   }
   base <- rows[is_base, ]
   unpaced_s <- 2 * mean(curve_time(model$curves$pingpong, log_grid(1, 999, 10)), trim = PROBE_TRIM)
-  added <- function(time_s, base_s) pmax(time_s - base_s + unpaced_s, unpaced_s / 2)
+  added <- function(time_s, base_s) pmax(time_s - base_s + unpaced_s, SHORTEST_TIME_S)
   scaled <- function(time_s, base_s) time_s / base_s * unpaced_s
   mice <- rows[is_mice, ]
-  rows$measured_s[is_mice] <- added(mice$measured_s, base$measured_s)
+  rows$measured_s[is_mice] <- pmax(
+    added(mice$measured_s, base$measured_s), scaled(mice$measured_s, base$measured_s)
+  )
   rows$low_s[is_mice] <- pmin(added(mice$low_s, base$high_s), scaled(mice$low_s, base$high_s))
   rows$high_s[is_mice] <- pmax(added(mice$high_s, base$low_s), scaled(mice$high_s, base$low_s))
   rows[!is_base, ]

@@ -6,8 +6,8 @@ TIMED_CALLS <- c("wtime", "iprobe", "test")
 SPEED_WANDER <- 1.25
 
 node_trial <- function(times, replay) {
-  rows <- data.frame(name = names(times), typical_times(times), limits = "other", is_bounded = FALSE)
-  rows$target_s <- rows$measured_s
+  rows <- data.frame(name = names(times), typical_times(times))
+  rows <- data.frame(rows, target_s = rows$measured_s, limits = "other", is_bounded = FALSE)
   list(rows = rows, replay = replay, grade = grade_times)
 }
 

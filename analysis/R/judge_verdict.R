@@ -28,7 +28,7 @@ row_objections <- function(table, details) {
   missed <- missed[order(-match(missed$verdict, ROW_VERDICTS), -log_miss(missed$error)), ]
   findings <- finding_per_row(
     details$code, ifelse(missed$verdict == "bad", "fault", "doubt"),
-    missed[c(details$columns, "error", "cause", "verdict")]
+    missed[intersect(c(details$columns, "error", "cause", "verdict", "is_bounded"), names(missed))]
   )
   lapply(findings, Filter, f = Negate(is.na))
 }

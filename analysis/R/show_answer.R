@@ -54,3 +54,5 @@ say_fast_streams <- function(model) {
     )
   }
 }
+
+simulate_line <- function(path) sprintf("smpi-zoo simulate %s -- ./your-program", shell_word(path))

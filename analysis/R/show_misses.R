@@ -22,7 +22,8 @@ format_cause <- function(cause) {
 
 say_miss <- function(subject, found, miss = format_miss(found$error)) {
   remark <- if (identical(found$verdict, UNPROVEN)) {
-    ", but the scatter is too wide to tell"
+    lacked_cores <- isTRUE(found$is_bounded) && found$error < 0
+    if (lacked_cores) ", but the ranks lacked cores" else ", but the scatter is too wide to tell"
   } else if (identical(found$verdict, "usable") && nzchar(found$cause)) {
     sprintf(": a plain file lacks %s", format_cause(found$cause))
   }

@@ -47,7 +47,7 @@ platform_notes <- function(model) {
       },
       sprintf("Collectives follow SMPI's %s selector.", selector %||% "default")
     ),
-    "What SMPI cannot express" = sprintf("%s: %s", names(limits), limits)
+    "What platform.xml cannot express" = sprintf("%s: %s", names(limits), limits)
   ))
 }
 

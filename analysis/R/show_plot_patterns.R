@@ -8,7 +8,13 @@ plot_patterns <- function(validation) {
   if (!NROW(rows)) {
     return(NULL)
   }
-  layers <- c("This platform", "SMPI's default model")
+  errors <- stats::setNames(
+    list(rows$error, rows$plain_error, rows$default_error),
+    c(judged_name(validation), "platform.xml", "SMPI's default model")
+  )
+  colours <- stats::setNames(COLOURS[c("red", "blue", "grey")], names(errors))
+  errors <- Filter(length, errors)
+  layers <- names(errors)
   titles <- sprintf("%s, %d ranks", rows$pattern, rows$ranks)
   rows$pattern <- factor(titles, unique(titles))
   spread <- 2 * pmin(rows$scatter, 0.45)
@@ -16,7 +22,7 @@ plot_patterns <- function(validation) {
     rows[c("pattern", "size_bytes")],
     shape = ifelse(rows$verdict == UNJUDGED, 1, 16),
     low = 1 - spread, high = 1 + spread, layer = rep(layers, each = nrow(rows)),
-    ratio = 1 + c(rows$error, rows$default_error)
+    ratio = 1 + unlist(errors, use.names = FALSE)
   )
   ggplot2::ggplot(points, ggplot2::aes(.data$size_bytes, .data$ratio)) +
     ggplot2::geom_ribbon(
@@ -28,9 +34,7 @@ plot_patterns <- function(validation) {
     ggplot2::geom_line(ggplot2::aes(colour = .data$layer), na.rm = TRUE) +
     ggplot2::geom_point(ggplot2::aes(colour = .data$layer, shape = .data$shape), na.rm = TRUE) +
     ggplot2::scale_shape_identity() +
-    ggplot2::scale_colour_manual(
-      breaks = layers, values = stats::setNames(COLOURS[c("red", "blue")], layers)
-    ) +
+    ggplot2::scale_colour_manual(breaks = layers, values = colours) +
     ggplot2::facet_wrap("pattern", nrow = 2) +
     size_axis() +
     ggplot2::scale_y_log10("Predicted time / measured time") +

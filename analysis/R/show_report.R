@@ -2,8 +2,8 @@
 
 #' Parts of a campaign's report
 #'
-#' What the notebook of `smpi-zoo report` shows beside its figures: the verdict, the `smpirun`
-#' line, the regimes' laws, the runs of a pool, SimGrid's errors, what the platform holds, and how
+#' What the notebook of `smpi-zoo report` shows beside its figures: the verdict, the commands
+#' that simulate, the regimes' laws, the runs of a pool, SimGrid's errors, what the platform holds, and how
 #' the campaign was taken.
 #'
 #' @param campaign A campaign from [read_campaign()].
@@ -61,17 +61,17 @@ name_origin <- function(metadata) {
 }
 
 verdict_meaning <- function(validation) {
-  pingpong <- validation$errors[validation$errors$operation == "pingpong", ]
+  means <- mean_error_columns(validation)
+  errors <- sprintf("%s on the %s (SMPI default: %s)", means[[2]], means[[1]], means$`SMPI default`)
   paste(
-    sprintf(
-      "SimGrid's ping-pong is %s off %s, on average; SMPI's default model is %s off.",
-      format_percent(mean_error(pingpong)),
-      if (validation$is_summary) "the table" else "the samples that the fit did not use",
-      format_percent(mean_error(pingpong, "default_error"))
-    ),
+    sprintf("On average, %s is off by %s.", judged_name(validation), join_words(errors)),
     c(good = "", usable = "Reservations:", bad = "Do not rely on it:")[[validation$verdict]]
   )
 }
+
+#' @rdname report_parts
+#' @export
+report_simulate <- function(campaign) page_code(simulate_line(normalizePath(campaign$path)))
 
 #' @rdname report_parts
 #' @export
@@ -109,27 +109,25 @@ report_errors <- function(validation) {
   errors <- validation$errors
   parts <- split(errors, titled(errors$operation), drop = TRUE)
   means <- function(column) format_percent(vapply(parts, mean_error, 1, column))
-  patterns <- if (NROW(validation$patterns)) pattern_means(validation$patterns)
   parameters <- parameter_columns(validation)
   page_join(
     page_table(
-      list(
+      mean_error_columns(validation),
+      caption = "The patterns were never fitted. SMPI default: the same links, unconfigured."
+    ),
+    page_table(
+      Filter(length, list(
         operation = names(parts), error = means("error"), scatter = means("scatter"),
+        "plain XML" = if (isTRUE(validation$has_runtime)) means("plain_error"),
         "beyond SMPI" = means("beyond_smpi"), "SMPI default" = means("default_error"),
         verdict = vapply(parts, function(part) worst_verdict(part$verdict), "")
-      ),
+      )),
       c("operation", "verdict"),
       paste(
-        "Mean errors over all sizes. Scatter: the measurement's own uncertainty. Beyond SMPI: what",
-        "no configuration avoids. SMPI default: the same links without the configuration."
+        "Mean errors over all sizes, and the worst decade's grade. Scatter: the measurement's own",
+        "uncertainty. Beyond SMPI: what no plain file avoids."
       )
     ),
-    if (NROW(patterns)) {
-      page_text(paste(collapse = " ", sprintf(
-        "The %s patterns are off by %s on average (SMPI default: %s).", patterns$kind,
-        format_percent(patterns$error), format_percent(patterns$default_error)
-      )))
-    },
     if (length(parameters)) {
       page_table(
         parameters, c("test", "verdict"),

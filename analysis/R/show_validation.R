@@ -90,16 +90,17 @@ format_verdict <- function(validation, most_lines) {
   )
 }
 
+judged_name <- function(validation) {
+  if (isTRUE(validation$has_runtime)) "simulate" else "this platform"
+}
+
 # The mean errors, in a column for each way to simulate.
 mean_error_columns <- function(validation) {
   pingpong <- validation$errors[validation$errors$operation == "pingpong", ]
   patterns <- if (NROW(validation$patterns)) pattern_means(validation$patterns)
   columns <- c(
-    if (isTRUE(validation$has_runtime)) {
-      c(simulate = "error", platform.xml = "plain_error")
-    } else {
-      c("this platform" = "error")
-    },
+    stats::setNames("error", judged_name(validation)),
+    platform.xml = if (isTRUE(validation$has_runtime)) "plain_error",
     "SMPI default" = "default_error"
   )
   c(
@@ -129,7 +130,7 @@ format.smpizoo_validation <- function(x, ...) {
     validation_title(x),
     format_table(range_columns(x$errors, x$is_summary), c("operation", "sizes", "verdict")),
     format_paragraph(paste(
-      "scatter: the measurement's own uncertainty. beyond SMPI: the error that no configuration",
+      "scatter: the measurement's own uncertainty. beyond SMPI: the error that no plain file",
       "avoids, since SMPI cannot overlap a send with its receive. SMPI default: the error of the",
       "same links without the configuration."
     )),

@@ -3,6 +3,7 @@
 \name{report_parts}
 \alias{report_parts}
 \alias{report_verdict}
+\alias{report_simulate}
 \alias{report_smpirun}
 \alias{report_regimes}
 \alias{report_runs}
@@ -13,6 +14,8 @@
 \title{Parts of a campaign's report}
 \usage{
 report_verdict(campaign, validation)
+
+report_simulate(campaign)
 
 report_smpirun(campaign, model)
 
@@ -40,8 +43,8 @@ report_topology(model)
 A part of a page, as from \link{page_parts}.
 }
 \description{
-What the notebook of \verb{smpi-zoo report} shows beside its figures: the verdict, the \code{smpirun}
-line, the regimes' laws, the runs of a pool, SimGrid's errors, what the platform holds, and how
+What the notebook of \verb{smpi-zoo report} shows beside its figures: the verdict, the commands
+that simulate, the regimes' laws, the runs of a pool, SimGrid's errors, what the platform holds, and how
 the campaign was taken.
 }
 \examples{
