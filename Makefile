@@ -144,7 +144,7 @@ $(R_PACKAGE): $(R_SOURCES)
 	  { cat $(BUILD)/R.log; echo "The R package did not build; \`make measuring\` needs no R."; exit 1; } >&2
 
 # Parts with rules of their own. They add to `all`, `measuring` or BENCH_LIBS.
-include $(wildcard bench/*.mk bench/*/*.mk runtime/*.mk calibrate/*.mk) spy/spy.mk
+include $(wildcard bench/*.mk bench/*/*.mk runtime/*.mk check/*.mk calibrate/*.mk) spy/spy.mk
 
 -include $(wildcard $(BUILD)/objects/*/bench/*.d $(BUILD)/objects/*/bench/*/*.d)
 

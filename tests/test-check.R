@@ -5,7 +5,8 @@ SIZES <- c(1, 1024, 65536, 2^20)
 # 10 us and 1 GB/s, with nothing added. An option that is NA is left unset.
 bare_platform <- function(config = character(), from = NULL, to = NULL) {
   bare <- c(
-    "smpi/os" = "0:0:0", "smpi/or" = "0:0:0", "smpi/lat-factor" = "0:1", "smpi/bw-factor" = "0:1"
+    "smpi/os" = "0:0:0", "smpi/or" = "0:0:0", "smpi/lat-factor" = "0:1", "smpi/bw-factor" = "0:1",
+    "smpi/wtime" = "0"
   )
   folder <- planted_platform(replace(bare, names(config), config), 1e-5, 1e9)
   path <- file.path(folder, "platform.xml")
@@ -41,7 +42,7 @@ is_simgrid_3_32 <- function() grepl("3[.]32", run_program(c("smpirun", "-version
 
 test_that("what SimGrid takes in silence is found, and has the stated effect", {
   expect_option("smpi/bw-factor", "0:7e29", "7e29 .* take no time", bare_time_s(bytes_per_s = Inf))
-  expect_option("smpi/bw-factor", "0:1;1e+05:2", "as 1, .*write 100000", bare_time_s(1e-5, 2e9))
+  expect_option("smpi/bw-factor", "0:1;1e+05:0.5", "as 1, .*write 100000", bare_time_s(1e-5, 5e8))
   expect_option("smpi/bw-factor", "0:1;-5:2", "-5 .* never applies", bare_time_s())
   expect_option("smpi/bw-factor", "0:2:3", "ignores the third", bare_time_s(1e-5, 2e9))
   expect_option("smpi/bw-factor", "0:2;0:2", "0 twice", bare_time_s(1e-5, 2e9))
@@ -51,7 +52,6 @@ test_that("what SimGrid takes in silence is found, and has the stated effect", {
   expect_option("smpi/or", "0:NaN:0", "not finite .* nothing", bare_time_s())
   expect_option("smpi/os", "0:3.8:0", "far longer", bare_time_s() + 3.8 * (SIZES < 70000))
   expect_option("smpi/test", "-1e-7", "means nothing", bare_time_s())
-  expect_option("network/TCP-gamma", "2000", "caps the route at 100 MB/s", bare_time_s(1e-5, 1e8))
   empty_s <- if (is_simgrid_3_32()) bare_time_s()
   for (name in c("smpi/os", "smpi/bw-factor")) expect_option(name, "", "empty table", empty_s)
 })
@@ -69,8 +69,9 @@ test_that("what SimGrid aborts on is found", {
   }
   expect_confirmed(bare_platform(from = "<!DOCTYPE.*", to = ""), "DOCTYPE", NULL)
   expect_confirmed(bare_platform(from = "^<[?]", to = "\ufeff<?"), "byte-order mark", NULL)
-  expect_confirmed(bare_platform(from = "^</pl", to = "<config></config></pl"), "comes after", NULL)
-  expect_confirmed(bare_platform(from = "4[.]1", to = "3"), "version is '3'", NULL)
+  late <- bare_platform(from = "^</pl", to = "<config></config></pl")
+  expect_confirmed(late, "<config> is not allowed here", NULL)
+  expect_confirmed(bare_platform(from = "4[.]1", to = "3"), "TOO OLD", NULL)
   expect_confirmed(bare_platform(from = "1e.09Bps", to = "0Bps"), "positive bandwidth", NULL)
   expect_confirmed(bare_platform(from = "1e.09Bps", to = "1GB/s"), "unknown unit: GB/s", NULL)
 })
@@ -79,12 +80,12 @@ test_that("the names of other versions are found, with the name to write", {
   expect_option("smpi/bw_factor", "0:1", "write smpi/bw-factor")
   expect_option("smpi/async-small-thres", "1", "write smpi/async-small-thresh")
   expect_option("smpi/running-power", "2e4", "write smpi/host-speed")
-  later <- c("smpi/bw-factor" = NA, "network/bandwidth-factor" = "0:2")
+  later <- c("smpi/bw-factor" = NA, "network/bandwidth-factor" = "0:0.5")
   if (is_simgrid_3_32()) {
     expect_confirmed(bare_platform(later), "3.34 and later .*write smpi/bw-factor", NULL)
     expect_option("network/latency-factor", "2", "ignores it", bare_time_s())
   } else {
-    expect_confirmed(bare_platform(later), "3.34 and later", bare_time_s(1e-5, 2e9), "warning")
+    expect_confirmed(bare_platform(later), "3.34 and later", bare_time_s(1e-5, 5e8), "warning")
   }
 })
 
@@ -93,6 +94,8 @@ test_that("what is legal but seldom meant has the stated effect too", {
   expect_option("smpi/bw-factor", "2000:2", "starts at 2000 .* factor of 1", late_s, "warning")
   expect_option("smpi/bw-factor", "0:2;9:2;5:1", "out of order", bare_time_s(1e-5, 2e9), "warning")
   expect_option("network/model", "CM02", "smpirun overrides it", bare_time_s(), "warning")
+  capped_s <- bare_time_s(1e-5, 1e8)
+  expect_option("network/TCP-gamma", "2000", "caps the route at 100 MB/s", capped_s, "warning")
   built_in_s <- bare_time_s(1e-5 * c(2.01467, 1.9503, 11.6436, 11.6436))
   expect_option("smpi/lat-factor", NA, "built-in factors", built_in_s, "warning")
   expect_confirmed(bare_platform(from = 'lat="', to = 'lat="-'), "takes it off", bare_time_s(0))
@@ -108,13 +111,14 @@ test_that("a host's factors are ignored, and its overheads are not", {
   expect_equal(check$times$time_s[1] / (bare_time_s()[1] + 2e-6), 1, tolerance = 0.002)
 })
 
-test_that("cross-traffic and the default window are faults only where they slow the route", {
+test_that("cross-traffic and the default window are warnings, and only where they slow the route", {
   defaults <- c("network/crosstraffic" = NA, "network/TCP-gamma" = NA)
   expect_equal(nrow(smpizoo::check_configuration(bare_platform(defaults))$findings), 0)
   shared <- bare_platform(defaults, " bw=", ' sharing_policy="SHARED" bw=')
-  expect_confirmed(shared, "on by default .* 5.0% longer", bare_time_s(1e-5, 1e9 / 1.05))
+  crossed_s <- bare_time_s(1e-5, 1e9 / 1.05)
+  expect_confirmed(shared, "on by default .* 5.0% longer", crossed_s, "warning")
   distant <- bare_platform(defaults, 'lat="[^"]*"', 'lat="10ms"')
-  expect_confirmed(distant, "4194304 by default", bare_time_s(0.02, 4194304 / 0.04))
+  expect_confirmed(distant, "4194304 by default", bare_time_s(0.02, 4194304 / 0.04), "warning")
 })
 
 test_that("a Full zone is read, and the first of two values wins in it", {
@@ -135,7 +139,7 @@ test_that("the command gives the place, the effect and the fix, and exits with 1
   script <- scratch("job.sh")
   writeLines(c(
     "#!/bin/sh", "# --cfg=smpi/old:1", "smpirun -np 2 --cfg=smpi/lat-factor:0:1 \\",
-    "  --cfg=smpi/bw-factor:'0:1;1e+05:2' ./program"
+    "  --cfg=smpi/bw-factor:'0:1;1e+05:0.5' ./program"
   ), script)
   result <- smpi_zoo("check", script)
   expect_identical(result$status, 1L)

@@ -27,6 +27,21 @@ EARLIER_NAMES <- c(
   "smpi/use-shared-malloc" = "smpi/shared-malloc"
 )
 
+# They make SimGrid read or write other files, or run something else.
+OUTSIDE_OPTIONS <- paste0(
+  "(^|[\\s,])(tracing|model-check/|path|debug/breakpoint|",
+  "smpi/(tmpdir|keep-temps|privatize-libs|hostfile|np|replay|comp-adjustment-file))"
+)
+
+# smpirun always passes these, so they count for nothing in a platform's <config>.
+SMPIRUN_OPTIONS <- c("network/model" = "SMPI", "surf/precision" = "1e-9")
+
+DEFAULT_WINDOW_BYTES <- 4194304
+DEFAULT_BANDWIDTH_FACTORS <- paste0(
+  "0:0.812084;257:0.338112;732:0.341987;1426:0.608902;3484:0.77493;5776:1.08739;9376:0.58729;",
+  "15424:0.697866;65472:0.940694"
+)
+
 # Plugins and optional parts register their own options.
 UNCHECKED_OPTIONS <- "^(plugin|model-check|ns3|cmonkey)/"
 

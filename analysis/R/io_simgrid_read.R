@@ -13,6 +13,7 @@ BURST_PROPERTY <- "smpi-zoo/burst-bytes"
 #                from any folder with --cfg=path:/, since SimGrid opens no absolute name.
 #   burst_bytes  the measured burst that the outermost zone declares, or NULL
 #   settings     every option as written, with its line: see new_settings()
+#   folders      where SimGrid looks for the files that it names
 #   path, lines and document, the file itself
 read_simgrid <- function(path) {
   require_file(path)
@@ -24,14 +25,16 @@ read_simgrid <- function(path) {
   settings <- platform_settings(document, lines)
   global <- settings[is_global(settings), ]
   config <- stats::setNames(global$value, global$name)[!duplicated(global$name)]
-  locate_profiles(document, c(".", dirname(path), config[names(config) == "path"]))
+  folders <- c(".", dirname(path), config[names(config) == "path"])
+  folders <- unique(normalizePath(folders[dir.exists(folders)]))
+  locate_profiles(document, folders)
   zones <- xml2::xml_find_all(document, "/platform/*[not(self::config)]")
   burst <- xml2::xml_find_all(zones, sprintf("prop[@id='%s']", BURST_PROPERTY))
   list(
     config = config, hosts = listed_hosts(document, lines, path),
     zones = paste(as.character(zones), collapse = "\n"),
     burst_bytes = if (length(burst)) simgrid_number(xml2::xml_attr(burst[[1]], "value")),
-    settings = settings, path = path, lines = lines, document = document
+    settings = settings, folders = folders, path = path, lines = lines, document = document
   )
 }
 
@@ -79,7 +82,7 @@ locate_profiles <- function(document, folders) {
   for (name in PROFILE_ATTRIBUTES) {
     nodes <- xml2::xml_find_all(document, sprintf("//*[@%s]", name))
     written <- xml2::xml_attr(nodes, name)
-    for (folder in rev(normalizePath(folders, mustWork = FALSE))) {
+    for (folder in rev(folders)) {
       paths <- file.path(folder, written)
       found <- utils::file_test("-f", paths)
       if (any(found)) xml2::xml_set_attr(nodes[found], name, sub("^/", "", paths[found]))
@@ -92,7 +95,7 @@ cluster_hosts <- function(cluster, place) {
   radical <- gsub("\\s", "", xml2::xml_attr(cluster, "radical", default = ""))
   plain <- gsub("\\p{Pd}|\u2212", "-", radical, perl = TRUE)
   if (plain != radical) {
-    refuse("%s: the radical has a typographic dash: write %s, with a plain -", place, excerpt(plain))
+    refuse("%s: the radical has a typographic dash: write %s, with a -", place, excerpt(plain))
   }
   if (!grepl("^[0-9]{1,9}(-[0-9]{1,9})?(,[0-9]{1,9}(-[0-9]{1,9})?)*$", radical)) {
     refuse("%s: a cluster's radical must be like 1-4,7, not '%s'", place, excerpt(radical))
@@ -114,8 +117,6 @@ listed_hosts <- function(document, lines, path) {
   hosts[groups] <- Map(cluster_hosts, nodes[groups], places)
   as.character(unlist(hosts))
 }
-
-platform_hosts <- function(document) listed_hosts(document, "", "the platform")
 
 # A host for each rank. A line is a name, or NAME:COUNT.
 read_hostfile <- function(path) {

@@ -1,59 +1,77 @@
-#' Check an SMPI configuration
-#'
-#' Finds what SimGrid would abort on or silently misread, and simulates a ping-pong on one route.
-#'
-#' @param path A platform, a `<config>` alone, any text with `--cfg=` flags, or a campaign's folder.
-#' @param platform The path of the platform that such flags go with, or `NULL`.
-#' @param hostfile The path of a hostfile whose first two hosts give the route, or `NULL`.
-#' @return An object of class `smpizoo_check`: a list with the `findings` (a data frame of
-#'   `severity`, `file`, `line`, `problem`, `effect` and `fix`) and, as far as SimGrid runs, the
-#'   `route` and its one-way `times`.
-#' @export
-check_configuration <- function(path, platform = NULL, hostfile = NULL) {
+# Checks each run that a file describes: its text by our rules, and the rest by running SimGrid.
+
+# The `findings`, and for each of the `runs` its `line`, `route` and `times`.
+check_file <- function(path, platform = NULL, hostfile = NULL) {
   if (dir.exists(path)) path <- file.path(path, "platform.xml")
-  read <- read_configurations(c(path, platform))
-  installed <- installed_simgrid()
-  version <- installed %||% OLDEST_SIMGRID
-  found <- findings(read$findings, settings_findings(read$settings, version))
-  is_example <- is.null(read$platform)
-  if (is_example && !is.null(hostfile)) refuse_usage("--hostfile needs a platform")
-  document <- read$platform %||% xml2::read_xml(EXAMPLE_PLATFORM)
-  examined <- if (can_simulate()) {
-    hosts <- rep_len(offered_hosts(reconfigured(document), platform %||% path, hostfile), 2)
-    examine_route(document, hosts, effective_settings(read$settings, version), found, is_example)
+  runs <- read_simgrid_runs(path)
+  if (is.null(runs)) {
+    if (!is.null(platform)) refuse_usage("--platform goes with flags, and %s is a platform", path)
+    platform <- path
+    runs <- list(new_simgrid_run())
   }
-  structure(class = "smpizoo_check", list(
-    findings = locate_findings(findings(found, examined$findings), c(path, platform)),
-    route = examined$route, times = examined$times, is_example = is_example, version = version,
-    is_simulated = !is.null(examined)
-  ))
-}
-
-can_simulate <- function() {
-  !is.null(tryCatch(simulated_bench(), smpizoo_error = function(condition) NULL))
-}
-
-# Flags and their platform are checked as one. The platform's lines are then negative.
-read_configurations <- function(paths) {
-  first <- read_configuration(paths[1])
-  if (length(paths) == 1) {
-    return(first)
-  }
-  if (!is.null(first$platform)) {
-    refuse_usage("--platform goes with flags, and %s is a platform", paths[1])
-  }
-  second <- read_configuration(paths[2])
-  if (is.null(second$platform)) refuse("%s is no SimGrid platform", paths[2])
-  second$settings$line <- -second$settings$line
-  second$findings$line <- -second$findings$line
+  version <- installed_simgrid() %||% OLDEST_SIMGRID
+  checked <- lapply(runs, \(run) check_run(run_subject(run, path, platform, hostfile), version))
+  in_a_file <- function(one) if (is.na(one$file %||% NA)) replace(one, "file", path) else one
   list(
-    settings = rbind(first$settings, second$settings), platform = second$platform,
-    findings = findings(first$findings, second$findings)
+    findings = unique(lapply(do.call(c, lapply(checked, `[[`, "findings")), in_a_file)),
+    runs = lapply(checked, `[[`, "run"), version = version,
+    is_simulated = !is.null(pingpong_program())
   )
 }
 
-locate_findings <- function(found, paths) {
-  found <- data.frame(found[1], file = paths[1 + (found$line < 0) %in% TRUE], found[-1])
-  found$line <- abs(found$line)
-  `rownames<-`(found[order(found$severity, found$file, found$line), ], NULL)
+check_run <- function(subject, version) {
+  found <- c(
+    subject$findings, if (!is.null(subject$read)) platform_findings(subject$read),
+    settings_findings(subject$settings, version, subject$burst_bytes)
+  )
+  can_run <- !is.null(pingpong_program()) && !has_fault(subject$findings)
+  simulated <- if (can_run) simulate_subject(subject, found, version) else list(findings = found)
+  list(findings = simulated$findings, run = list(
+    line = subject$line, is_example = is.null(subject$read), route = simulated$route,
+    times = simulated$times
+  ))
+}
+
+# What SimGrid is given: the `platform`, the `flags`, and all the `settings` that these hold. It
+# reads the user's own file, unless an option there would make it touch others.
+trial_of <- function(subject) {
+  settings <- subject$settings[is_global(subject$settings), ]
+  text <- sprintf("%s:%s", settings$name, settings$value)
+  is_kept <- !is_unexpanded(text) & !grepl(OUTSIDE_OPTIONS, text, perl = TRUE)
+  is_inside <- settings$file %in% subject$read$path
+  is_flag <- settings$origin == "flag" | !is_inside & !settings$name %in% names(SMPIRUN_OPTIONS)
+  # A last flag turns computation off, which would hide a wrong value in the file.
+  is_flag <- is_flag | settings$name == names(NO_COMPUTATION)
+  options <- function(rows) stats::setNames(settings$value[rows], settings$name[rows])
+  platform <- new_platform(subject$topology, options(is_kept & is_inside))
+  if (!is.null(subject$read) && all(is_kept[is_inside & settings$name != "path"])) {
+    platform$verbatim <- readBin(subject$read$path, "raw", file.size(subject$read$path))
+  }
+  list(platform = platform, flags = options(is_kept & is_flag), settings = settings[is_kept, ])
+}
+
+# The `findings` as SimGrid confirms them, and if it gets through, the `route` and its `times`.
+simulate_subject <- function(subject, found, version) {
+  trial <- trial_of(subject)
+  is_verbatim <- !is.null(trial$platform$verbatim)
+  is_tried <- vapply(found, function(one) {
+    if (is.null(one$option)) is_verbatim else one$option %in% trial$settings$name
+  }, TRUE)
+  run <- simulate_pingpong(
+    trial$platform, subject$hosts, CHECKED_SIZES, trial$flags, subject$read$folders
+  )
+  if (is.null(run$time_s)) {
+    abort <- abort_finding(run, subject, trial$settings, is_verbatim)
+    return(list(findings = with_abort(found, is_tried, abort)))
+  }
+  effective <- effective_settings(trial$settings, version)
+  route <- probe_route(subject$topology, subject$hosts, effective)
+  list(
+    findings = c(
+      found[!(is_foreseen(found) & is_tried)],
+      if (!is.null(route)) route_findings(route, effective, is.null(subject$read))
+    ),
+    route = route %||% list(hosts = subject$hosts),
+    times = data.frame(size_bytes = sort(CHECKED_SIZES), time_s = run$time_s[order(CHECKED_SIZES)])
+  )
 }

@@ -1,27 +1,32 @@
-# A finding says what is wrong, what SimGrid makes of it, and what to do. A fault gives wrong times
-# or none; a warning may, or would on another platform or version.
+# The findings of `check` have a `file` and a `line`, and most an `option`. A fault stops SimGrid,
+# or gives times that the author cannot have meant; a doubt may.
 
-ABORTS <- "SimGrid aborts"
+# A fault on which SimGrid should abort as it starts. Where SimGrid runs, it has the last word.
+foreseen_abort <- function(code, ...) finding(code, "fault", aborts = TRUE, ...)
 
-new_findings <- function(severity = character(), problem = character(), effect = character(),
-                         fix = character(), line = rep(NA_integer_, length(problem))) {
-  data.frame(severity, line = as.integer(line), problem, effect, fix)
+# What 3.32 aborts on, and later versions take.
+old_abort <- function(code, version, ...) {
+  if (is_renamed_simgrid(version)) finding(code, "doubt", ...) else foreseen_abort(code, ...)
 }
 
-fault <- function(problem, effect, fix) new_findings("fault", problem, effect, fix)
+is_foreseen <- function(found) vapply(found, \(one) isTRUE(one$aborts), TRUE)
 
-doubt <- function(problem, effect, fix) new_findings("warning", problem, effect, fix)
+has_fault <- function(found) "bad" %in% allowed_verdicts(found)
 
-# Joins findings, and skips each NULL.
-findings <- function(...) bind_rows(c(list(new_findings()), Filter(length, list(...))))
+with_facts <- function(found, ...) lapply(found, c, list(...))
 
-at_line <- function(found, line, subject = NULL) {
-  found <- findings(found)
-  found$line <- rep(as.integer(line), nrow(found))
-  if (!is.null(subject)) found$problem <- sprintf("%s %s", subject, found$problem)
-  found
+# One finding for the first thing that `is_wrong`, with the count of the others. Each fact has a
+# value for every thing, or one for all.
+first_fault <- function(code, is_wrong, ...) {
+  wrong <- which(is_wrong)
+  if (length(wrong)) {
+    facts <- lapply(list(...), function(values) values[[min(wrong[1], length(values))]])
+    do.call(finding, c(list(code, "fault", others = length(wrong) - 1), facts))
+  }
 }
 
-has_fault <- function(found) any(found$severity == "fault")
-
-stops_simgrid <- function(found) any(found$severity == "fault" & startsWith(found$effect, ABORTS))
+# Findings about an option go where it was set, if it was.
+at_option <- function(found, settings, name) {
+  row <- match(name, settings$name)
+  with_facts(found, option = name, file = settings$file[row], line = settings$line[row])
+}

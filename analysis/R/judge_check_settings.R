@@ -1,192 +1,160 @@
-# Findings in a configuration's options, without running SimGrid.
+# Findings in a run's options, without running SimGrid. Settings have a `file` here.
 
-# The last flag wins; without one, the first <prop> does.
+# The last flag wins; without one, the first <prop> does, unless smpirun overrides it.
 effective_settings <- function(settings, version) {
-  rows <- c(rev(which(settings$origin == "flag")), which(settings$origin == "config"))
-  names <- if (is_renamed_simgrid(version)) portable_name(settings$name) else settings$name
-  settings$name <- names
-  settings[rows[!duplicated(names[rows])], ]
+  if (is_renamed_simgrid(version)) settings$name <- portable_name(settings$name)
+  is_heeded <- settings$origin == "config" & !settings$name %in% names(SMPIRUN_OPTIONS)
+  rows <- c(rev(which(settings$origin == "flag")), which(is_heeded))
+  settings[rows[!duplicated(settings$name[rows])], ]
 }
 
-setting_value <- function(effective, name, default) {
-  c(effective$value[effective$name == name], default)[1]
+setting_value <- function(settings, name, default = NA) {
+  c(settings$value[settings$name == name], default)[1]
 }
 
-setting_line <- function(effective, name) effective$line[match(name, effective$name)]
-
-later_name_finding <- function(name, value, version) {
-  older <- LATER_NAMES[name]
-  is_ignored <- older %in% FACTOR_OPTIONS && !is_garbage(simgrid_number(value))
-  report <- if (is_renamed_simgrid(version)) doubt else fault
-  report(
-    "is a name of SimGrid 3.34 and later",
-    if (is_ignored) "SMPI ignores it in version 3.32" else "SimGrid aborts in version 3.32",
-    if (is.na(older)) {
-      "remove it, or use a later SimGrid"
-    } else {
-      sprintf(
-        "write %s%s, which every version takes", older,
-        if (is_ignored) paste0(" with 0:", value) else ""
-      )
-    }
-  )
+# In 3.32 the later names of the factors take one number, which only models without tables heed.
+is_plain_factor <- function(name, value) {
+  LATER_NAMES[name] %in% FACTOR_OPTIONS & !is_garbage(simgrid_number(value))
 }
 
-name_findings <- function(name, value, version) {
+name_findings <- function(name, version) {
   if (name %in% c(names(LATER_NAMES), LATER_OPTIONS)) {
-    return(later_name_finding(name, value, version))
+    old_abort("later_name", version, older = unname(LATER_NAMES[name]))
+  } else if (!name %in% simgrid_options() && !grepl(UNCHECKED_OPTIONS, name)) {
+    foreseen_abort("unknown_name", likely = likely_option(name))
   }
-  if (name %in% simgrid_options() || grepl(UNCHECKED_OPTIONS, name)) {
-    return(NULL)
-  }
-  likely <- likely_option(name)
-  report <- if (is.na(likely) && version > NEWEST_SIMGRID) doubt else fault
-  report(
-    sprintf("is no option of SimGrid %s to %s", OLDEST_SIMGRID, NEWEST_SIMGRID), ABORTS,
-    if (is.na(likely)) "remove it" else sprintf("write %s", likely)
-  )
 }
 
 threshold_findings <- function(value) {
   bytes <- simgrid_number(value)
-  is_whole <- isTRUE(bytes == round(bytes) && abs(bytes) <= LARGEST_THRESHOLD)
-  problem <- sprintf("is '%s'", excerpt(value))
   if (grepl("^0[xX][0-9a-fA-F]{1,7}$", value)) {
     NULL
-  } else if (!grepl("^[-+]?[0-9]+$", value) || !is_whole) {
-    wanted <- if (is_whole) {
-      format_whole(bytes)
-    } else {
-      "whole bytes, below 2147483648, in plain digits"
-    }
-    fault(problem, ABORTS, paste("write", wanted))
-  } else if (grepl("^0[0-9]*[1-9]", value)) {
-    fault(problem, "SimGrid reads it in base 8, or aborts", paste("write", format_whole(bytes)))
+  } else if (!grepl("^[-+]?[0-9]+$", value) || abs(bytes) > LARGEST_THRESHOLD) {
+    foreseen_abort("unplain_size", text = value, size_bytes = bytes)
+  } else if (grepl("^0[0-9]*[1-9]", value) && bytes > 7) {
+    finding("octal_size", "fault", text = value, size_bytes = bytes)
   } else if (bytes < 0) {
-    fault(problem, "no message is that small", "write 0 or more bytes")
+    finding("senseless_number", "fault", text = value)
   }
 }
 
 number_findings <- function(name, value) {
   number <- simgrid_number(value)
-  problem <- sprintf("is '%s'", excerpt(value))
-  is_call <- name %in% CALL_OPTIONS
-  fix <- if (is_call) {
-    "write a positive number of seconds, without a unit"
-  } else {
-    "write a plain number, 0 or more"
+  is_call <- name %in% setdiff(CALL_OPTIONS, "smpi/init")
+  code <- if (is.nan(number) || isTRUE(number < 0)) {
+    "senseless_number"
+  } else if (name == "smpi/iprobe" && isTRUE(number == 0)) {
+    "endless_polling"
+  } else if (is_call && isTRUE(number > SANE_OVERHEAD[["intercept_s"]])) {
+    "long_call"
   }
-  if (is_garbage(number) || is_call && identical(number, Inf)) {
-    fault(problem, ABORTS, fix)
-  } else if (is.nan(number) || number < 0) {
-    fault(problem, "SimGrid takes it in silence, and it means nothing", fix)
-  } else if (name == "smpi/iprobe" && number == 0) {
-    fault(
-      problem, "a loop that polls with MPI_Iprobe never ends", "write 1e-7, or the measured time"
-    )
-  } else if (is_call && name != "smpi/init" && number > SANE_OVERHEAD[["intercept_s"]]) {
-    fault(problem, sprintf("each call lasts %s", format_seconds(number)), fix)
-  }
+  if (!is.null(code)) finding(code, "fault", text = value, number = number)
 }
 
 value_findings <- function(name, value, version) {
   if (is_renamed_simgrid(version)) name <- portable_name(name)
-  if (grepl("[$`]", value)) {
-    doubt("holds a shell variable", "its value was not checked", "check the expanded command")
+  if (is_unexpanded(value)) {
+    finding("unexpanded_value", "doubt")
   } else if (name %in% c(FACTOR_OPTIONS, OVERHEAD_OPTIONS)) {
     table_findings(name, value, version)
   } else if (name %in% THRESHOLD_OPTIONS) {
     threshold_findings(value)
   } else if (name %in% c(CALL_OPTIONS, NUMBER_OPTIONS)) {
     number_findings(name, value)
-  } else if (name %in% SWITCH_OPTIONS && !value %in% c(SWITCH_ON, SWITCH_OFF)) {
-    fault(sprintf("is '%s'", excerpt(value)), ABORTS, "write yes or no, in small letters")
   }
 }
 
-SWITCH_ON <- c("1", "yes", "on", "true")
-SWITCH_OFF <- c("0", "no", "off", "false")
-
 # Of all the options, a host takes only its overheads.
-one_setting_findings <- function(name, value, line, origin, version) {
-  found <- if (origin %in% c("flag", "config")) {
-    findings(name_findings(name, value, version), value_findings(name, value, version))
+one_setting_findings <- function(name, value, line, origin, file, version) {
+  is_global <- origin %in% c("flag", "config")
+  found <- if (is_global && is_plain_factor(name, value)) {
+    factor_findings(LATER_NAMES[[name]], split_pieces(paste0("0:", value)))
+  } else if (is_global) {
+    c(if (!is_unexpanded(name)) name_findings(name, version), value_findings(name, value, version))
   } else if (name %in% OVERHEAD_OPTIONS && origin %in% c("host", "cluster")) {
-    value_findings(name, value, version)
-  } else {
-    fault(
-      sprintf("is set on a <%s>", origin), "SimGrid ignores it there",
-      "move it to <config>; only smpi/os, smpi/or and smpi/ois can differ between hosts"
-    )
+    # SimGrid reads a host's table only when a rank runs there.
+    lapply(value_findings(name, value, version), replace, "aborts", FALSE)
+  } else if (name %in% simgrid_options()) {
+    finding("misplaced_option", "fault", tag = origin)
   }
-  at_line(found, line, excerpt(name))
+  with_facts(found, option = name, file = file, line = line)
 }
 
 threshold_order_finding <- function(effective) {
-  values <- c(
-    setting_value(effective, THRESHOLD_OPTIONS[1], "0"),
-    setting_value(effective, THRESHOLD_OPTIONS[2], "65536")
-  )
-  if (isTRUE(diff(simgrid_number(values)) < 0)) {
-    at_line(fault(
-      sprintf(
-        "%s (%s) lies above %s (%s)", THRESHOLD_OPTIONS[1], values[1], THRESHOLD_OPTIONS[2],
-        values[2]
-      ),
-      ABORTS, "set both, the first at or below the second"
-    ), min(setting_line(effective, THRESHOLD_OPTIONS), na.rm = !all(is.na(effective$line))))
+  sizes <- simgrid_number(mapply(setting_value, list(effective), THRESHOLD_OPTIONS, c(0, 65536)))
+  if (isTRUE(diff(sizes) < 0)) {
+    found <- foreseen_abort("threshold_order", sizes = sizes)
+    at_option(found, effective, intersect(THRESHOLD_OPTIONS, effective$name)[1])
   }
 }
 
+# Settings that SimGrid drops for another of the same file, or for smpirun's own.
 overridden_findings <- function(settings, effective) {
   lost <- settings[is_global(settings) & !rownames(settings) %in% rownames(effective), ]
-  winner <- match(portable_name(lost$name), portable_name(effective$name))
-  differs <- lost$value != effective$value[winner] & lost$origin == effective$origin[winner]
-  if (any(differs)) {
-    new_findings(
-      "warning", sprintf("%s is set more than once", excerpt(lost$name[differs])),
-      sprintf("SimGrid uses the value of line %d, not this one", effective$line[winner[differs]]),
-      "remove one", lost$line[differs]
-    )
-  }
+  names <- portable_name(lost$name)
+  winner <- effective[match(names, portable_name(effective$name)), ]
+  imposed <- unname(SMPIRUN_OPTIONS[names])
+  is_same <- lost$value == imposed | simgrid_number(lost$value) == simgrid_number(imposed)
+  facts <- data.frame(option = lost$name, lost[c("file", "line")], winner = winner$line, imposed)
+  differs <- lost$value != winner$value & lost$origin == winner$origin
+  c(
+    finding_per_row("set_twice", "doubt", facts[which(differs), ]),
+    finding_per_row("overridden", "doubt", facts[is.na(winner$name) & !is_same %in% TRUE, ])
+  )
 }
 
-model_findings <- function(effective, version) {
-  model <- effective[effective$name == "network/model", ]
-  if (!nrow(model) || model$value %in% c("SMPI", "IB")) {
-    return(NULL)
-  }
-  problem <- sprintf("network/model is %s", excerpt(model$value))
-  found <- if (model$origin == "config") {
-    doubt(problem, "smpirun overrides it with SMPI", "remove it, or pass it with --cfg")
-  } else if (any(FACTOR_OPTIONS %in% effective$name)) {
-    report <- if (is_renamed_simgrid(version)) doubt else fault
-    report(problem, "that model ignores the tables of factors in version 3.32", "remove it")
-  }
-  at_line(found, model$line)
+has_tables <- function(effective) {
+  setting_value(effective, "network/model", "SMPI") %in% c("SMPI", "IB")
 }
 
-unset_factor_finding <- function(effective) {
+# In 3.32, a model takes either tables of factors or plain ones, and ignores the others.
+model_findings <- function(settings, effective, version) {
+  is_plain <- is_plain_factor(effective$name, effective$value)
+  is_ignored <- if (has_tables(effective)) is_plain else effective$name %in% FACTOR_OPTIONS
+  is_ignored <- is_ignored & !is_renamed_simgrid(version)
+  # A file that names another model serves simulators that do not go through smpirun.
+  gravity <- if (has_tables(effective) && !has_tables(settings)) "doubt" else "fault"
+  facts <- data.frame(option = effective$name, effective[c("value", "file", "line")])[is_ignored, ]
   unset <- setdiff(FACTOR_OPTIONS, portable_name(effective$name))
-  if (length(unset)) {
-    doubt(
-      sprintf("%s %s not set", paste(unset, collapse = " and "), c("is", "are")[length(unset)]),
-      "SimGrid applies its built-in factors, which describe another network",
-      "calibrate with `smpi-zoo run`, or write 0:1 to take the links as they are"
-    )
-  }
+  c(
+    finding_per_row(if (has_tables(effective)) "plain_factor" else "ignored_table", gravity, facts),
+    if (length(unset) && has_tables(effective)) finding("unset_factors", "doubt", unset = unset)
+  )
 }
 
-settings_findings <- function(settings, version) {
+collective_findings <- function(effective) {
+  chosen <- effective[!is_unexpanded(effective$value), ]
+  unsafe <- unsafe_collectives(stats::setNames(chosen$value, chosen$name))
+  do.call(c, lapply(unique(unsafe$option), function(name) {
+    code <- if (name == SELECTOR_OPTION) "unsafe_selector" else "unsafe_algorithm"
+    found <- finding(
+      code, "doubt",
+      text = setting_value(chosen, name), operations = unsafe$operation[unsafe$option == name]
+    )
+    at_option(found, chosen, name)
+  }))
+}
+
+capacity_findings <- function(effective) {
+  names <- effective$name[portable_name(effective$name) == "smpi/bw-factor"]
+  do.call(c, lapply(names, function(name) {
+    at_option(capacity_finding(setting_value(effective, name)), effective, name)
+  }))
+}
+
+# `burst_bytes` is the measured burst that the platform declares, or NULL.
+settings_findings <- function(settings, version, burst_bytes = NULL) {
   rownames(settings) <- NULL
   effective <- effective_settings(settings, version)
   # A thousand hosts with one mistake make one finding.
   distinct <- settings[!duplicated(settings[c("name", "value", "origin")]), ]
-  do.call(findings, c(
-    unname(do.call(Map, c(one_setting_findings, distinct, list(MoreArgs = list(version))))),
-    list(
-      threshold_order_finding(effective), overridden_findings(settings, effective),
-      model_findings(effective, version), unset_factor_finding(effective)
-    )
-  ))
+  if (nrow(distinct) > MOST_SETTINGS) {
+    refuse("%s sets more than the limit of %d different options", distinct$file[1], MOST_SETTINGS)
+  }
+  c(
+    do.call(c, .mapply(one_setting_findings, distinct, list(version = version))),
+    threshold_order_finding(effective), overridden_findings(settings, effective),
+    model_findings(settings, effective, version), collective_findings(effective),
+    if (!isTRUE(burst_bytes > 0)) capacity_findings(effective)
+  )
 }

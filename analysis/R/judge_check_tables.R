@@ -4,162 +4,76 @@
 SANE_FACTORS <- list("smpi/bw-factor" = c(1e-8, 1e4), "smpi/lat-factor" = c(0, 1e7))
 SANE_OVERHEAD <- c(intercept_s = 0.25, slope_s_per_byte = 1e-4)
 
-# One finding for the first of the `culprits`, and the count of the others.
-first_of <- function(culprits, is_wrong, describe) {
-  wrong <- which(is_wrong)
-  if (!length(wrong)) {
-    return(NULL)
+# SimGrid crashes on these without a word, or with one that names no option.
+table_syntax_findings <- function(text, pieces, version) {
+  if (!nrow(pieces)) {
+    finding("empty_table", "fault", aborts = is_renamed_simgrid(version))
+  } else if (grepl("[[:space:],]", text)) {
+    foreseen_abort("spaced_table")
+  } else if (!grepl(":", text) && !is_garbage(table_values(text))) {
+    old_abort("bare_table", version, text = text)
+  } else {
+    first_fault("garbled_piece", !pieces$is_readable, text = pieces$text, aborts = TRUE)
   }
-  found <- describe(excerpt(culprits[wrong[1]]), wrong[1])
-  if (length(wrong) > 1) {
-    found$problem <- sprintf("%s (and %d more)", found$problem, length(wrong) - 1)
-  }
-  found
 }
 
-table_form <- function(is_factor) {
-  if (is_factor) "SIZE:FACTOR;SIZE:FACTOR" else "SIZE:SECONDS:SECONDS_PER_BYTE;..."
-}
-
-table_syntax_findings <- function(text, pieces, is_factor, version) {
-  form <- sprintf("write %s", table_form(is_factor))
-  if (!length(pieces)) {
-    effect <- sprintf("SimGrid 3.32 applies no %s", if (is_factor) "factor" else "overhead")
-    return(fault(
-      "is an empty table",
-      if (is_renamed_simgrid(version)) ABORTS else paste0(effect, ", and 4.0 aborts"),
-      paste(form, "or remove the option")
-    ))
-  }
-  if (grepl("[[:space:],]", text)) {
-    return(fault(
-      "holds a space, a line break or a comma", ABORTS, paste(form, "with decimal points")
-    ))
-  }
-  if (!grepl(":", text) && !is_garbage(table_values(text))) {
-    report <- if (is_renamed_simgrid(version)) doubt else fault
-    return(report(
-      sprintf("is the bare number %s", excerpt(text)), "SimGrid aborts in version 3.32",
-      sprintf("write 0:%s%s", excerpt(text), if (is_factor) "" else ":0")
-    ))
-  }
-  is_readable <- vapply(strsplit(pieces, ":", fixed = TRUE), function(fields) {
-    length(fields) > 1 && grepl("^[-+]?[0-9]", fields[1]) &&
-      !any(is_garbage(table_values(fields[-1])))
-  }, TRUE)
-  first_of(pieces, !is_readable, function(piece, i) {
-    fault(sprintf("has the piece '%s', which is not made of numbers", piece), ABORTS, form)
-  })
-}
-
-# `read` is what SimGrid takes of each threshold as `written`: its leading digits.
-table_threshold_findings <- function(written, read, is_factor) {
-  meant <- simgrid_number(written)
+table_threshold_findings <- function(pieces, is_factor) {
+  read <- pieces$above_bytes
+  meant <- simgrid_number(pieces$threshold)
   steps <- diff(ifelse(is.finite(meant), meant, read))
-  first <- min(read)
-  findings(
-    first_of(written, !(abs(meant - read) < 1) %in% TRUE, function(text, i) {
-      fault(
-        sprintf("has the threshold %s", text),
-        sprintf(
-          "SimGrid reads it as %s, so its piece applies to the wrong sizes", format_whole(read[i])
-        ),
-        sprintf(
-          "write %s", if (is.finite(meant[i])) format_whole(meant[i]) else "it in plain digits"
-        )
-      )
-    }),
-    first_of(written, abs(read) > LARGEST_THRESHOLD, function(text, i) {
-      fault(sprintf("has the threshold %s", text), ABORTS, "keep thresholds below 2147483648")
-    }),
-    first_of(written, read < 0, function(text, i) {
-      fault(
-        sprintf("has the threshold %s", text), "its piece never applies", "start the table at 0"
-      )
-    }),
-    first_of(written, duplicated(meant, incomparables = NA), function(text, i) {
-      fault(sprintf("has the threshold %s twice", text), "one piece never applies", "remove one")
-    }),
-    if (any(steps > 0) && any(steps < 0)) {
-      doubt(
-        "has its thresholds out of order", "SimGrid sorts them, but a mistyped one looks like this",
-        "check them, and sort the pieces"
-      )
-    },
-    if (first >= ENVELOPE_BYTES * is_factor + !is_factor) {
-      effect <- if (is_factor) {
-        "get a factor of 1"
-      } else {
-        "pay the first piece in 3.32, and nothing in 4.0"
-      }
-      doubt(
-        sprintf("starts at %s", format_whole(first)), paste("smaller messages", effect),
-        "start it at 0"
-      )
+  report <- function(code, is_wrong, ...) first_fault(code, is_wrong, text = pieces$threshold, ...)
+  c(
+    report("misread_threshold", !(abs(meant - read) < 1) %in% TRUE, read = read, meant = meant),
+    report("huge_threshold", abs(read) > LARGEST_THRESHOLD, aborts = TRUE),
+    report("negative_threshold", read < 0),
+    report("repeated_threshold", duplicated(meant, incomparables = NA)),
+    if (any(steps > 0) && any(steps < 0)) finding("unsorted_table", "doubt"),
+    if (min(read) >= if (is_factor) ENVELOPE_BYTES else 1) {
+      finding("late_table", "doubt", size_bytes = min(read))
     }
   )
 }
 
-factor_findings <- function(name, written, factor) {
-  is_bandwidth <- name == "smpi/bw-factor"
+factor_findings <- function(name, pieces) {
+  factor <- pieces$value
   sane <- SANE_FACTORS[[name]]
-  refit <- "fit that piece again, with a positive latency and slope"
-  report <- function(is_wrong, effect) {
-    first_of(written, is_wrong, \(text, i) fault(paste("has the factor", text), effect, refit))
-  }
+  is_bandwidth <- name == "smpi/bw-factor"
   is_positive <- (factor > 0) %in% TRUE
-  findings(
-    report(!is_positive, if (is_bandwidth) {
-      paste(ABORTS, "at the first message of that piece")
-    } else {
-      "messages of that piece have no latency, and starve beside another flow"
-    }),
-    report(factor > sane[2], if (is_bandwidth) {
-      "the bytes of that piece's messages take no time"
-    } else {
-      "messages of that piece all but never arrive"
-    }),
-    report(is_positive & factor < sane[1], "messages of that piece all but never arrive")
+  report <- function(code, is_wrong) {
+    first_fault(code, is_wrong, text = sub("^[^:]*:", "", pieces$text))
+  }
+  c(
+    report(if (is_bandwidth) "no_bandwidth" else "no_latency", !is_positive),
+    report(if (is_bandwidth) "instant_factor" else "endless_factor", factor > sane[2]),
+    report("endless_factor", is_positive & factor < sane[1])
   )
 }
 
-# `table` has a row for each piece, in order: its threshold, its intercept and its slope.
-overhead_findings <- function(pieces, table) {
-  ends <- cbind(table[, 1] + 1, c(table[-1, 1], max(table[, 1]) + 1))
-  times_s <- table[, 2] + table[, 3] * ends
+# Each piece is judged on the sizes that it was meant for.
+overhead_findings <- function(pieces) {
+  meant <- simgrid_number(pieces$threshold)
+  pieces$from <- ifelse(is.finite(meant), meant, pieces$above_bytes)
+  pieces <- pieces[order(pieces$from), ]
+  last <- nrow(pieces)
+  ends <- cbind(pieces$from + 1, c(pieces$from[-1], pieces$from[last] + 1))
+  times_s <- pieces$value + pieces$slope * ends
+  least_s <- pmin(times_s[, 1], times_s[, 2])
   longest_s <- SANE_OVERHEAD[["intercept_s"]] + SANE_OVERHEAD[["slope_s_per_byte"]] * ends
-  is_steep <- seq_along(pieces) == length(pieces) & table[, 3] > SANE_OVERHEAD[["slope_s_per_byte"]]
-  is_finite <- is.finite(table[, 2] + table[, 3])
-  is_negative <- is_finite & pmin(times_s[, 1], times_s[, 2]) < -SHORTEST_TIME_S
-  last <- nrow(table)
-  largest_s <- table[last, 2] + table[last, 3] * LARGEST_THRESHOLD
-  refit <- "fit that piece again"
-  findings(
-    first_of(pieces, !is_finite, function(piece, i) {
-      effect <- if (anyNA(table[i, ])) "SimGrid charges nothing for it" else ABORTS
-      fault(sprintf("has the piece %s, which is not finite", piece), effect, refit)
-    }),
-    first_of(pieces, is_negative, function(piece, i) {
-      end <- which.min(times_s[i, ])
-      fault(
-        sprintf(
-          "gives the negative time %s at %s bytes (piece %s)", format_seconds(times_s[i, end]),
-          format_whole(ends[i, end]), piece
-        ), "SimGrid charges nothing there", refit
-      )
-    }),
-    first_of(pieces, is_finite & (rowSums(times_s > longest_s) > 0 | is_steep), function(piece, i) {
-      fault(
-        sprintf("has the piece %s", piece),
-        "each call of that size lasts far longer than on any machine",
-        "write seconds, and seconds per byte"
-      )
-    }),
-    if (is_finite[last] && !is_negative[last] && largest_s < -SHORTEST_TIME_S) {
-      doubt(
-        sprintf("turns negative above %s", format_bytes(-table[last, 2] / table[last, 3])),
-        "SimGrid charges nothing there", "end the table with a piece that does not fall"
-      )
+  is_long <- rowSums(times_s > longest_s) > 0 |
+    seq_len(last) == last & pieces$slope > SANE_OVERHEAD[["slope_s_per_byte"]]
+  is_finite <- is.finite(pieces$value + pieces$slope)
+  is_negative <- is_finite & least_s < -SHORTEST_TIME_S
+  falls <- pieces$value[last] + pieces$slope[last] * LARGEST_THRESHOLD < -SHORTEST_TIME_S
+  report <- function(code, is_wrong, ...) first_fault(code, is_wrong, text = pieces$text, ...)
+  c(
+    report("unreal_overhead", !is_finite, is_nan = is.na(pieces$value) | is.na(pieces$slope)),
+    report(
+      "negative_overhead", is_negative,
+      time_s = least_s, size_bytes = ifelse(times_s[, 1] == least_s, ends[, 1], ends[, 2])
+    ),
+    report("long_overhead", is_finite & is_long),
+    if (is_finite[last] && !is_negative[last] && falls) {
+      finding("falling_overhead", "doubt", size_bytes = -pieces$value[last] / pieces$slope[last])
     }
   )
 }
@@ -167,26 +81,22 @@ overhead_findings <- function(pieces, table) {
 table_findings <- function(name, text, version) {
   is_factor <- name %in% FACTOR_OPTIONS
   pieces <- split_pieces(text)
-  syntax <- table_syntax_findings(text, pieces$text, is_factor, version)
-  if (!is.null(syntax)) {
-    return(syntax)
-  }
-  meant <- simgrid_number(pieces$threshold)
-  table <- cbind(ifelse(is.finite(meant), meant, pieces$above_bytes), pieces$value, pieces$slope)
-  order <- order(table[, 1])
-  findings(
-    table_threshold_findings(pieces$threshold, pieces$above_bytes, is_factor),
-    first_of(pieces$text, pieces$numbers == 2 + is_factor, function(piece, i) {
-      effect <- if (is_factor) "SimGrid ignores the third" else "SimGrid does not notice"
-      fault(
-        sprintf("has %d numbers in the piece %s", 2 + is_factor, piece), effect,
-        paste("write", table_form(is_factor))
-      )
-    }),
-    if (is_factor) {
-      factor_findings(name, sub("^[^:]*:", "", pieces$text), pieces$value)
-    } else {
-      overhead_findings(pieces$text[order], table[order, , drop = FALSE])
-    }
+  found <- table_syntax_findings(text, pieces, version) %||% c(
+    table_threshold_findings(pieces, is_factor),
+    first_fault("miscounted_piece", pieces$numbers == 2 + is_factor, text = pieces$text),
+    if (is_factor) factor_findings(name, pieces) else overhead_findings(pieces)
   )
+  with_facts(found, is_factor = is_factor)
+}
+
+# SimGrid shares a link out and then applies each flow's factor, so one above 1 beats the link.
+capacity_finding <- function(text) {
+  pieces <- parse_pieces(if (grepl(":", text)) text else paste0("0:", text))
+  columns <- function(pieces) c(pieces$above_bytes, pieces$value)
+  is_default <- identical(columns(pieces), columns(parse_pieces(DEFAULT_BANDWIDTH_FACTORS)))
+  is_fast <- pieces$value > 1 + 1e-6 & pieces$value <= SANE_FACTORS[["smpi/bw-factor"]][2]
+  fast <- pieces[which(is_fast & pieces$is_readable), ]
+  if (nrow(fast) && !is_default) {
+    finding("beats_link", "fault", factor = max(fast$value), others = nrow(fast) - 1)
+  }
 }

@@ -5,6 +5,7 @@
 #   mechanisms   for the runtime: by name, each one's tables. Without any, SimGrid runs plain
 #   burst_bytes  the measured burst that lets the tables beat a link, or NULL
 #   library      the `path` and `seed` of a platform library that SimGrid loads instead, or NULL
+#   verbatim     set by `check` alone: the bytes of the file that it judges, which SimGrid must read
 new_platform <- function(topology, config = character(), mechanisms = list(), burst_bytes = NULL,
                          library = NULL) {
   list(

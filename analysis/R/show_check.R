@@ -1,3 +1,38 @@
+#' Check an SMPI configuration
+#'
+#' Finds what SimGrid would abort on or silently misread, and simulates a ping-pong on one route.
+#'
+#' @param path A platform, a `<config>` alone, a list of options, a script that calls `smpirun`, or
+#'   a campaign's folder.
+#' @param platform The path of the platform that the options go with, or `NULL`.
+#' @param hostfile The path of a hostfile whose first two hosts give the route, or `NULL`.
+#' @return An object of class `smpizoo_check`: a list with the `findings` (a data frame of
+#'   `severity`, `file`, `line`, `problem`, `effect` and `fix`) and, as far as SimGrid runs, the
+#'   `route` and its one-way `times`. These are the first command's; `runs` has them for each.
+#' @export
+check_configuration <- function(path, platform = NULL, hostfile = NULL) {
+  checked <- check_file(path, platform, hostfile)
+  checked$findings <- say_check_findings(checked$findings)
+  first <- checked$runs[[1]][c("route", "times", "is_example")]
+  structure(c(checked, first), class = "smpizoo_check")
+}
+
+say_check_findings <- function(findings) {
+  wordings <- check_wordings()
+  said <- vapply(findings, function(found) {
+    words <- wordings[[found$code]](found)
+    others <- if (isTRUE(found$others > 0)) sprintf("(and %d more)", found$others)
+    replace(words, 1, paste(c(excerpt(found$option), words[1], others), collapse = " "))
+  }, character(3))
+  table <- unique(data.frame(
+    severity = c("warning", "fault")[1 + vapply(findings, \(found) found$gravity == "fault", TRUE)],
+    file = vapply(findings, \(found) found$file, ""),
+    line = vapply(findings, \(found) as.integer(found$line %||% NA), 1L),
+    problem = said[1, ], effect = said[2, ], fix = said[3, ]
+  ))
+  `rownames<-`(table[order(table$severity, table$file, table$line), ], NULL)
+}
+
 MOST_PRINTED_FINDINGS <- 40
 
 format_findings <- function(found) {
@@ -13,33 +48,46 @@ format_findings <- function(found) {
   )
 }
 
-format_route <- function(check) {
-  if (!check$is_simulated) {
-    return("Without SimGrid here, the times, cross-traffic and the TCP window were not checked.")
+format_route <- function(route, is_example) {
+  ends <- if (is_example) {
+    "On an example route (--platform gives yours)"
+  } else {
+    sprintf("From %s to %s", excerpt(route$hosts[1]), excerpt(route$hosts[2]))
   }
-  route <- check$route
-  links <- if (!is.null(route)) {
-    sprintf(
-      "%s: %s and %s before any factor.",
-      if (check$is_example) {
-        "On an example route (--platform gives yours)"
-      } else {
-        sprintf("From %s to %s", excerpt(route$hosts[1]), excerpt(route$hosts[2]))
-      },
-      format_seconds(route$latency_s), format_rate(route$bandwidth_bytes_per_s)
-    )
+  if (is.null(route$latency_s)) {
+    return(paste0(ends, "."))
   }
-  if (is.null(check$times)) {
-    return(c(
-      links, sprintf("No times: SimGrid %s does not get through a ping-pong.", check$version)
-    ))
-  }
-  c(links, sprintf("A ping-pong in SimGrid %s gives:", check$version), format_table(list(
-    size = format_bytes(check$times$size_bytes),
-    "latency, one way" = format_seconds(check$times$time_s),
-    bandwidth = format_rate(check$times$size_bytes / check$times$time_s)
-  ), left = NULL))
+  rate <- route$bandwidth_bytes_per_s
+  sprintf(
+    "%s: %s and %s before any factor.", ends, format_seconds(route$latency_s),
+    if (is.finite(rate)) format_rate(rate) else "no limit of bandwidth"
+  )
 }
+
+format_checked_run <- function(run, version, is_alone) {
+  times <- run$times
+  c(
+    if (!is_alone) sprintf("The run of line %d", run$line),
+    if (is.null(times)) {
+      sprintf("No times: SimGrid %s does not get through a ping-pong.", version)
+    } else {
+      c(
+        format_route(run$route, run$is_example),
+        sprintf("A ping-pong in SimGrid %s gives:", version),
+        format_table(left = NULL, list(
+          size = format_bytes(times$size_bytes), "latency, one way" = format_seconds(times$time_s),
+          bandwidth = ifelse(times$time_s > 0, format_rate(times$size_bytes / times$time_s), "-")
+        ))
+      )
+    },
+    ""
+  )
+}
+
+WITHOUT_SIMGRID <- c(
+  "Without SimGrid here, only the options, tables and links were checked, from their text.",
+  "Left out: whether SimGrid loads it all, the times, cross-traffic and the TCP window.", ""
+)
 
 #' @export
 format.smpizoo_check <- function(x, ...) {
@@ -47,8 +95,12 @@ format.smpizoo_check <- function(x, ...) {
     number <- sum(x$findings$severity == severity)
     sprintf("%d %s%s", number, severity, if (number == 1) "" else "s")
   }
+  runs <- if (x$is_simulated) {
+    unlist(lapply(x$runs, format_checked_run, x$version, length(x$runs) == 1))
+  }
   c(
-    format_findings(x$findings), format_route(x), "", paste0(count("fault"), ", ", count("warning"))
+    format_findings(x$findings), runs %||% WITHOUT_SIMGRID,
+    paste0(count("fault"), ", ", count("warning"))
   )
 }
 

@@ -45,7 +45,7 @@ platform_notes <- function(model) {
       } else {
         sprintf("Hosts have %d cores of %.3g Gflop/s.", node$cores, node$flops_per_s / 1e9)
       },
-      sprintf("Collectives follow SMPI's %s selector.", selector %||% "default")
+      sprintf("Collectives use the safe algorithms nearest to %s.", selector %||% "the usual ones")
     ),
     "What platform.xml cannot express" = sprintf("%s: %s", names(limits), limits)
   ))

@@ -12,6 +12,7 @@ stage_simulation <- function(platform, placement, folder, flags = character()) {
   inside <- function(name) file.path(folder, name)
   has_runtime <- length(platform$mechanisms) > 0
   write_simgrid(if (has_runtime) runtime_view(platform, flags) else platform, folder, placement)
+  if (!is.null(platform$verbatim)) writeBin(platform$verbatim, inside("platform.xml"))
   library <- platform$library
   linked <- c(platform.so = library$path, runtime.so = if (has_runtime) runtime_library())
   unlink(inside(names(linked)))

@@ -63,6 +63,10 @@ runtime_view <- function(platform, flags) {
     simgrid[basename(FACTOR_OPTIONS)] <- factors
     platform$config <- platform$config[!names(platform$config) %in% FACTOR_OPTIONS]
   }
+  if (SELECTOR_OPTION %in% names(flags)) {
+    # An operation's own option would win over the user's selector.
+    platform$config <- platform$config[!basename(names(platform$config)) %in% COLLECTIVE_OPTIONS]
+  }
   if (!is.null(mechanisms$computing)) platform$config[["smpi/cpu-threshold"]] <- "0"
   mechanisms$simgrid <- prefixed("simgrid", c(list(version = 1), simgrid))
   replace(platform, "mechanisms", list(mechanisms))

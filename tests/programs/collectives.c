@@ -290,9 +290,9 @@ static const char *try_data(const struct operation *operation, const struct tria
     wrong = "the result differs";
   else if (!is_reused && !holds(out.words, &original, GUARD_WORDS))
     wrong = "the sent data changed";
-  struct buffer *buffers[] = {&out, &original, &in, &expected};
+  struct buffer buffers[] = {out, original, in, expected};
   for (int i = 0; i < LENGTH(buffers); i++)
-    free_buffer(buffers[i]);
+    free_buffer(&buffers[i]);
   return wrong;
 }
 

@@ -132,10 +132,8 @@ test_that("scrambled platforms and flags give findings or a refusal", {
     for (seed in SEEDS) {
       set.seed(seed)
       path <- scramble(text_file(readLines(file.path(folder, file))))
-      found <- result_or_refusal(
-        settings_findings(read_configuration(path)$settings, OLDEST_SIMGRID), paste(file, seed)
-      )
-      faulty <- faulty + (is.null(found) || has_fault(found))
+      found <- result_or_refusal(check_text(path)$findings, paste(file, seed))
+      faulty <- faulty + (is.null(found) || "fault" %in% found$severity)
     }
   }
   expect_gt(faulty, length(SEEDS))
