@@ -10,7 +10,7 @@ check_file <- function(path, platform = NULL, hostfile = NULL) {
     runs <- list(new_simgrid_run())
   }
   version <- installed_simgrid() %||% OLDEST_SIMGRID
-  checked <- lapply(runs, \(run) check_run(run_subject(run, path, platform, hostfile), version))
+  checked <- lapply(runs, \(run) check_run(gather_subject(run, path, platform, hostfile), version))
   in_a_file <- function(one) if (is.na(one$file %||% NA)) replace(one, "file", path) else one
   list(
     findings = unique(lapply(do.call(c, lapply(checked, `[[`, "findings")), in_a_file)),

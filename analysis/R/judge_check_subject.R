@@ -39,7 +39,7 @@ with_file <- function(settings, file) cbind(settings, file = rep(file, nrow(sett
 
 # `given_platform` and `given_hostfile` win over those that the run names. `read` is NULL without a
 # platform, and `is_chosen` tells that the user named the two hosts, or has no others.
-run_subject <- function(run, path, given_platform, given_hostfile) {
+gather_subject <- function(run, path, given_platform, given_hostfile) {
   own_platform <- if (!isTRUE(is_library(run$platform))) named_file(run$platform, dirname(path))
   platform <- given_platform %||% own_platform
   if (is.null(platform) && !is.null(given_hostfile)) refuse_usage("--hostfile needs a platform")
