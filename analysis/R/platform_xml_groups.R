@@ -50,10 +50,11 @@ cluster_elements <- function(graph, id, members, ...) {
 
 shape_zone <- function(topology, properties) {
   cluster <- cluster_elements(
-    topology, "smpi-zoo", list(seq_len(nrow(topology$hosts))),
+    topology, "machine", list(seq_len(nrow(topology$hosts))),
     topology = topology$shape[["topology"]], topo_parameters = topology$shape[["topo_parameters"]]
   )
-  around(cluster, paste(prop_elements(properties), collapse = ""))
+  # SimGrid 4.0 crashes on such a cluster unless a zone holds it.
+  zone_lines("smpi-zoo", c(prop_elements(properties), cluster), routing = "Full")
 }
 
 # Each host's switch; NULL unless every host hangs on one switch and on nothing else.

@@ -90,3 +90,27 @@ test_that("the runtime gives a kind its own curve, and adds a hop's latency", {
   expect_lt(max(abs(near_s / (2e-6 + sizes / 1e8) - 1)), 0.02)
   expect_equal(1e6 * (one_way_s("n01", "n17") - near_s)[1:10], rep(2, 10), tolerance = 0.01)
 })
+
+test_that("a graph written as zones shares every sort of link as the plain graph does", {
+  inside <- asNamespace("smpizoo")
+  hosts <- sprintf("n%d", 1:80)
+  switches <- rep(c("left", "right"), each = 40)
+  own <- function(role, rows, ...) {
+    inside$new_links(paste0(hosts, "/", role)[rows], role, hosts[rows], switches[rows], ...)
+  }
+  topology <- inside$new_topology(inside$new_hosts(hosts, 1e9, 2), rbind(
+    own("link", 1:70, 1e8), own("link", 71:80, 1e8, back_bytes_per_s = 3e7),
+    own("limiter", 1:20, 1.5e8, 0, "SHARED"), own("flow-cap", 21:40, 6e7, 0, "FATPIPE"),
+    inside$new_links("backbone", "backbone", hosts[41:50], "right", 8e7, 0, "SHARED", NA),
+    inside$new_links("trunk", "trunk", "left", "right", 9e7)
+  ))
+  folder <- dirname(scratch())
+  neutral <- c(
+    "smpi/bw-factor" = "0:1", "smpi/lat-factor" = "0:1", "network/crosstraffic" = "0"
+  )
+  inside$write_simgrid(inside$new_platform(topology, neutral), folder)
+  expect_match(readLines(file.path(folder, "platform.xml")), "<cluster", all = FALSE)
+  flows <- c(1, 2, 3, 1, 21, 22, 23, 4, 41, 51, 42, 52, 71, 53, 54, 72, 5, 55, 6, 56)
+  rates <- simulated_rates(folder, hosts[flows]) / 1e6
+  expect_equal(rates, c(75, 75, 60, 60, 40, 40, 100, 30, 45, 45), tolerance = 0.01)
+})

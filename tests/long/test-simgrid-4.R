@@ -48,3 +48,29 @@ test_that("the noisy library builds against SimGrid 4, and draws the same times 
     expect_lt(max(abs(there_s / noisy_pingpongs(sizes, hosts = hosts) - 1)), 0.005)
   }
 })
+
+test_that("SimGrid 4 routes each sort of machine as this machine's does", {
+  testthat::skip_if_not(nzchar(TREE), "needs root, and a Debian 13 tree in SMPI_ZOO_SIMGRID4_ROOT")
+  work <- dirname(scratch())
+  file.copy(file.path(ROOT, "tests", "programs", "flows.c"), work)
+  in_tree(work, "smpicc flows.c -o flows")
+  conf <- written_file("topology.conf", FOUR_RACKS, "SwitchName=far Nodes=m[001-120],oak")
+  machines <- list(
+    c("--topology", conf, "--kinds", paste0("n[01-08]=", network_table(2.5e7, 9e-6))),
+    c("--fat-tree", "2x2x4", "--oversubscription", 2), c("--torus", "4x4"),
+    c("--dragonfly", "2x2x2x2")
+  )
+  for (machine in machines) {
+    folder <- fit_machine(machine)
+    hosts <- readLines(file.path(folder, "hostfile"))
+    hosts <- flow_ends(hosts[1:4], rev(hosts)[1:4])
+    file.copy(file.path(folder, "platform.xml"), work, overwrite = TRUE)
+    writeLines(hosts, file.path(work, "hostfile"))
+    there <- in_tree(work, paste(
+      "smpirun -np 8 -platform platform.xml -hostfile hostfile --cfg=smpi/simulate-computation:no",
+      "./flows 1000 0 1 2 3 4 5 6 7"
+    ))
+    rates <- 1000 / scan(text = there$stdout, quiet = TRUE)
+    expect_equal(rates, simulated_rates(folder, hosts, 1000), tolerance = 1e-3, label = machine[1])
+  }
+})
