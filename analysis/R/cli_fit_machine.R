@@ -52,6 +52,9 @@ read_machine <- function(path) {
   }
   read <- read_simgrid(path)
   if (length(read$hosts) < 2) refuse("%s has fewer than two hosts", path)
+  if (length(xml2::xml_find_all(read$document, "//*[@coordinates != '']"))) {
+    refuse("%s takes its latencies from coordinates, which no calibration can scale", path)
+  }
   list(source = path, hosts = read$hosts, zones = read$zones)
 }
 
