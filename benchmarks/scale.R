@@ -2,7 +2,9 @@
 
 judge <- shared_path("judge", "scale")
 zoo <- file.path(BUILD, "bin", "smpi-zoo")
-numbers <- function(text, pattern) as.numeric(regmatches(text, gregexpr(pattern, text, perl = TRUE))[[1]])
+numbers <- function(text, pattern) {
+  as.numeric(regmatches(text, gregexpr(pattern, text, perl = TRUE))[[1]])
+}
 
 errors <- vapply(list.files(shared_path("data", "scale")), function(system) {
   folder <- shared_path("data", "scale", system)

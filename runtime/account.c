@@ -1,6 +1,7 @@
 #include "account.h"
 
 #include "fail.h"
+#include "footprint.h"
 #include "kernel.h"
 
 #include <limits.h>
@@ -64,6 +65,9 @@ static void write_totals(void) {
       fprintf(file, "%d,%s,%.0f,%.12g,%d\n", rank, total->call, total->count, total->time_s,
               total->is_uncalibrated);
   fclose(file);
+  file = open_table("memory", "peak_bytes,machine_bytes");
+  fprintf(file, "%.0f,%.0f\n", sz_footprint_peak_bytes(), sz_footprint_machine_bytes());
+  fclose(file);
   file = open_table("traffic", "is_inside,largest_bytes,count,time_s");
   for (int inside = 0; inside < 2; inside++)
     for (int octave = 0; octave < OCTAVES; octave++)
@@ -116,6 +120,7 @@ void sz_account_finalize(const struct sz_rank *rank) {
 
 /* The last total stays empty, and ends the list. */
 void sz_account_enter(const struct sz_rank *rank, const char *name) {
+  sz_footprint_watch();
   struct account *own = &accounts[rank->number];
   struct total *total = own->totals;
   while (total->call && total->call != name && total < own->totals + MOST_CALLS - 2)

@@ -14,6 +14,11 @@
 /* Up to an Ethernet frame, a packet takes its turn on each link instead of sharing it. */
 static const double LARGEST_FRAME_BYTES = 1500;
 
+/* Each flow makes SimGrid share all links anew, which many ranks cannot afford for short messages.
+ * Turns keep to the links' rates as well. */
+static const double LARGEST_TURN_BYTES = 262144;
+enum { FEW_RANKS = 32 };
+
 struct queue {
   struct sz_packet *first, *last;
 };
@@ -97,6 +102,14 @@ static void end_flow(void *subject) {
   drain(lane);
 }
 
+static bool takes_turns(const struct sz_packet *packet, const struct sz_route *route) {
+  bool has_flows = false;
+  for (int i = 0; i < route->link_count; i++)
+    has_flows |= route->links[i]->flows > 0;
+  bool saves_flow = sz_rank_count > FEW_RANKS && !has_flows;
+  return packet->bytes <= (saves_flow ? LARGEST_TURN_BYTES : LARGEST_FRAME_BYTES);
+}
+
 /* Sends what waits, until a packet needs a flow. */
 static void drain(struct lane *lane) {
   const struct sz_route *route = lane->route;
@@ -108,7 +121,7 @@ static void drain(struct lane *lane) {
       take_off(lane, lane->free_s);
       continue;
     }
-    if (packet->bytes <= LARGEST_FRAME_BYTES) {
+    if (takes_turns(packet, route)) {
       take_off(lane, sz_bursts_pass_s(route, packet->link_bytes));
       continue;
     }

@@ -48,7 +48,8 @@ save_campaign <- function(campaign, path) {
     for (name in intersect(names(campaign_tables()), names(campaign))) {
       write_table(campaign[[name]], file.path(path, paste0(name, ".csv")))
     }
-    Map(write_metadata, campaign$metadata, file.path(path, paste0(names(campaign$metadata), ".meta")))
+    files <- file.path(path, paste0(names(campaign$metadata), ".meta"))
+    Map(write_metadata, campaign$metadata, files)
   } else {
     raw <- raw_files(list.files(campaign$path))
     is_folder <- dir.exists(file.path(campaign$path, raw))

@@ -139,9 +139,12 @@ fit_card <- function(rows, model) {
   most <- rows[rows$ranks_per_node == pairs[2], ]
   large <- most[most$size_bytes > max(most$size_bytes) / 4, ]
   small <- rows[rows$size_bytes <= 64, ]
-  small_per_s <- vapply(pairs, \(count) median(small$messages_per_s[small$ranks_per_node == count]), 1)
+  small_per_s <- vapply(pairs, function(count) {
+    median(small$messages_per_s[small$ranks_per_node == count])
+  }, 1)
   bytes_per_s <- median(large$messages_per_s * large$size_bytes)
-  is_limit <- pairs[1] == pairs[2] || small_per_s[2] / pairs[2] < HINDERED_BELOW * small_per_s[1] / pairs[1]
+  each_per_s <- small_per_s / pairs
+  is_limit <- pairs[1] == pairs[2] || each_per_s[2] < HINDERED_BELOW * each_per_s[1]
   list(
     card_bytes_per_s = bytes_per_s,
     card_messages_per_s = if (isTRUE(is_limit && 128 * small_per_s[2] < bytes_per_s)) small_per_s[2]
@@ -166,7 +169,7 @@ fit_memory <- function(cells) {
   }
   large <- utils::tail(full[is_hindered, ], 3)
   bytes_per_s <- most * median(large$size_bytes / large$time_s)
-  held_s <- ifelse(is_hindered, full$time_s / most, pmin(full$size_bytes / bytes_per_s, full$time_s / most))
+  held_s <- pmin(full$time_s / most, ifelse(is_hindered, Inf, full$size_bytes / bytes_per_s))
   list(memory = curve_through(full$size_bytes, held_s), memory_bytes_per_s = bytes_per_s)
 }
 
@@ -188,7 +191,7 @@ fit_fullnode <- function(campaign, cells, model) {
 
 # An alltoall is the one table that shows what a card can carry, where none has many pairs.
 alltoall_bytes_per_s <- function(cells) {
-  cells <- cells[cells$operation == "alltoall" & cells$nodes > 1 & cells$nodes == max(cells$nodes), ]
+  cells <- cells[cells$operation == "alltoall" & cells$nodes >= max(cells$nodes, 2), ]
   if (nrow(cells)) max(cells$ranks_per_node^2 * (cells$nodes - 1) * cells$size_bytes / cells$time_s)
 }
 
@@ -206,15 +209,21 @@ fit_from_tables <- function(model, cells, links_from) {
   if (nrow(inside) > 2 && max(cells$nodes) > 1) {
     fields$local <- list(range_bytes = range(inside$size_bytes), pingpong = summary_curve(inside))
   }
-  fields$fullnode$card_bytes_per_s <- model$fullnode$card_bytes_per_s %||% alltoall_bytes_per_s(cells)
+  fields$fullnode$card_bytes_per_s <- model$fullnode$card_bytes_per_s %||%
+    alltoall_bytes_per_s(cells)
   if (links_from == "ring") {
     rings <- cells[cells$operation == "ring", ]
     ranks <- rings$nodes * rings$ranks_per_node
     rings <- rings[ranks == max(ranks) & rings$size_bytes <= model$range_bytes[2], ]
     ring <- cells_curve(rings)
     fields$curves <- assumed_curves(ring)
-    eager <- ring[ring$from_bytes < ASSUMED_SYNCHRONOUS_BYTES, ]
-    fields$curves$isend <- rbind(eager, new_curve(ASSUMED_SYNCHRONOUS_BYTES, ring$intercept_s[1], 0))
+    # That rank also receives from inside its node.
+    inside_s <- curve_time(fields$local$pingpong %||% new_curve(0, 0, 0), rings$size_bytes)
+    rings$time_s <- pmax(rings$time_s - ASSUMED_OVERHEAD_PART * inside_s, rings$time_s / 2)
+    eager <- cells_curve(rings)
+    eager <- eager[eager$from_bytes < ASSUMED_SYNCHRONOUS_BYTES, ]
+    waiting <- new_curve(ASSUMED_SYNCHRONOUS_BYTES, ring$intercept_s[1], 0)
+    fields$curves$isend <- rbind(eager, waiting)
   }
   fields
 }

@@ -23,7 +23,7 @@ has_crossed <- function(tables, per_node) {
   is_pair & tables$table %in% crossed
 }
 
-# Adds each table's `operation`, `nodes` and `ranks_per_node`. The operation is NA if it is of no use.
+# Adds each table's `operation`, `nodes` and `ranks_per_node`. A useless table's operation is NA.
 placed_tables <- function(tables, per_node) {
   tables$table <- sprintf("%s, line %.0f", tables$file, tables$line)
   tables$operation <- unname(TABLE_OPERATIONS[tables$benchmark])
@@ -44,7 +44,8 @@ placed_tables <- function(tables, per_node) {
 table_samples <- function(tables) {
   tables <- tables[!is.na(tables$operation), ]
   choice <- match(tables$benchmark, names(TABLE_OPERATIONS))
-  tables <- tables[choice == stats::ave(choice, paste(tables$operation, layout_name(tables)), FUN = min), ]
+  first <- stats::ave(choice, paste(tables$operation, layout_name(tables)), FUN = min)
+  tables <- tables[choice == first, ]
   # An exchange is a ring in both directions, and a reduce-scatter's size is that of all its blocks.
   tables$time_s <- tables$time_s / ifelse(tables$benchmark == "exchange", 2, 1)
   is_split <- tables$operation == "reduce_scatter"
@@ -84,10 +85,11 @@ link_rows <- function(rows, path) {
 # Which tables set which part of the model.
 table_sources <- function(rows, links) {
   is_inside <- rows$nodes == 1
+  of_card <- c(intersect("pairs", rows$operation), "alltoall")[1]
   parts <- c(list(
     links = links, inside = rows[is_inside & rows$operation == "pingpong" & links$nodes[1] > 1, ],
     memory = rows[is_inside & rows$operation == "ring", ],
-    card = rows[!is_inside & rows$operation == c(intersect("pairs", rows$operation), "alltoall")[1], ]
+    card = rows[!is_inside & rows$operation == of_card, ]
   ), split(rows, factor(rows$operation, COLLECTIVES)))
   parts <- Filter(nrow, parts)
   do.call(c, unname(Map(function(part, rows) {
@@ -96,19 +98,19 @@ table_sources <- function(rows, links) {
 }
 
 folder_findings <- function(tables, rows, links) {
-  unused <- unique(tables$table[!tables$table %in% rows$table])
   unplaced <- unique(tables$table[tables$ranks == 0 & tables$groups == 1])
+  unused <- setdiff(tables$table, c(rows$table, unplaced))
   means <- unique(rows$table[!rows$slowest & rows$operation %in% COLLECTIVES])
   c(
     attr(tables, "findings"), table_sources(rows, links),
     if (length(unplaced)) finding("tables_unplaced", "doubt", tables = unplaced),
-    if (length(setdiff(unused, unplaced))) finding("tables_unused", "note", tables = setdiff(unused, unplaced)),
+    if (length(unused)) finding("tables_unused", "note", tables = unused),
     if (length(means)) finding("tables_of_means", "doubt", tables = means)
   )
 }
 
 tables_campaign <- function(path, per_node) {
-  if (!dir.exists(path)) refuse_usage("--table-ranks-per-node takes a folder of tables, not %s", path)
+  if (!dir.exists(path)) refuse_usage("--table-ranks-per-node takes a folder, not %s", path)
   tables <- placed_tables(read_benchmark_tables(path), per_node)
   rows <- table_samples(tables)
   links <- link_rows(rows, path)

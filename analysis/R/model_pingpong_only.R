@@ -9,6 +9,10 @@ SUMMARY_TOLERANCE <- 0.03
 # SMPI's own default. It is at or above most libraries', so that no working program deadlocks.
 ASSUMED_SYNCHRONOUS_BYTES <- 65536
 
+# Where only the ping-pong was measured inside a node, the sender and the receiver each take this
+# part of a small message's time.
+ASSUMED_OVERHEAD_PART <- 1 / 3
+
 # A row that a stall hit takes over twice as long as both of its neighbours, and one that takes less
 # than half has lost a digit. Less is needed of the first row, which is often cold.
 is_lone_row <- function(table) {

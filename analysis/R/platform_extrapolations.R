@@ -1,10 +1,28 @@
+# The most `nodes` that were measured, and the most ranks that ran at once on one.
+measured_scale <- function(model) {
+  sharing <- model$sharing
+  layouts <- model$fullnode$layouts
+  nodes <- if (is_one_node(model)) 1 else max(NROW(sharing$nodes), layouts$nodes, 2)
+  at_once <- max(sharing[["pairs"]], 1) * (1 + (nodes == 1))
+  c(nodes = nodes, per_node = max(at_once, layouts$ranks_per_node))
+}
+
+# On four supercomputers, nine errors in ten stayed within this factor for each doubling.
+DOUBT_PER_DOUBLING <- 1.32
+
+# The margin, on the log scale, of the time in MPI beyond the measured scale.
+scale_margin <- function(model, placement) {
+  beyond <- c(length(unique(placement)), max(table(placement))) / measured_scale(model)
+  if (any(beyond > 1)) c(scale = log(DOUBT_PER_DOUBLING) * sum(log2(pmax(beyond, 1))))
+}
+
 # What a placement claims without a measurement behind it: a list of a `code` and its facts.
 extrapolations <- function(model, placement) {
   sharing <- model$sharing
-  measured <- if (is_one_node(model)) 1 else max(NROW(sharing$nodes), 2)
+  measured <- measured_scale(model)[["nodes"]]
   nodes <- length(unique(placement))
   per_node <- max(table(placement))
-  at_once <- max(sharing[["pairs"]], 1) * (1 + (measured == 1))
+  at_once <- measured_scale(model)[["per_node"]]
   Filter(length, list(
     if (nodes > measured && measured == 1) list(code = "no_network"),
     # A machine's topology says of each link whether it was measured.

@@ -144,6 +144,7 @@ inside_links <- function(model, hosts, config, nominal) {
   gains <- c(sharing$duplex_gain, if (isFALSE(sharing$is_crowded)) sharing$pairs_gain)
   runs_short <- max(gains, 0) < FULL_DUPLEX_GAIN / 2 * max(2, sharing$pairs[length(gains) > 1])
   full_gain <- model$fullnode$memory_bytes_per_s / link$bandwidth_bytes_per_s
+  is_shared <- length(full_gain) || (length(gains) && runs_short)
   if (length(full_gain)) gains <- full_gain
   links <- function(role, gain, ...) {
     new_links(
@@ -153,7 +154,7 @@ inside_links <- function(model, hosts, config, nominal) {
   }
   rbind(
     links("loopback", 1, link$latency_s, "FATPIPE"),
-    if (length(gains) && (runs_short || length(full_gain))) links("memory", max(gains, 1), 0, "SHARED")
+    if (is_shared) links("memory", max(gains, 1), 0, "SHARED")
   )
 }
 

@@ -19,10 +19,6 @@ prefixed <- function(prefix, tables) {
   if (length(tables)) stats::setNames(tables, paste0(prefix, ".", names(tables)))
 }
 
-# Where only the ping-pong was measured inside a node, the sender and the receiver each take this
-# part of a small message's time.
-ASSUMED_OVERHEAD_PART <- 1 / 3
-
 scaled_curve <- function(curve, fixed, per_byte = fixed) {
   new_curve(curve$from_bytes, fixed * curve$intercept_s, per_byte * curve$slope_s_per_byte)
 }

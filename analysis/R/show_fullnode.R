@@ -5,6 +5,11 @@ TABLE_PARTS <- c(
   memory = "What a node's memory carries", card = "The card's rates"
 )
 
+FOLDING_ADVICE <- paste(
+  "To fold memory, allocate the arrays whose values do not steer the program with",
+  "SMPI_SHARED_MALLOC, or add --cfg=smpi/auto-shared-malloc-thresh:BYTES for all that large"
+)
+
 fullnode_wordings <- function() {
   list(
     layouts_left_out = \(found) {
@@ -15,6 +20,13 @@ fullnode_wordings <- function() {
     },
     collectives_untuned =
       "collectives are not calibrated, since that takes SimGrid: fit again where it is installed",
+    run_out_of_memory = paste("the simulation ran out of memory.", FOLDING_ADVICE),
+    memory_short = \(found) {
+      sprintf(
+        "the ranks took %s, so about %.0f fit in this machine. %s", format_bytes(found$peak_bytes),
+        found$most_ranks, FOLDING_ADVICE
+      )
+    },
     table_source = \(found) {
       part <- c(TABLE_PARTS, stats::setNames(mpi_name(COLLECTIVES), COLLECTIVES))[[found$part]]
       sprintf("%s: from %s", part, list_some(found$files))
@@ -35,7 +47,7 @@ fullnode_wordings <- function() {
   )
 }
 
-mpi_name <- function(operation) paste0("MPI_", toupper(substr(operation, 1, 1)), substring(operation, 2))
+mpi_name <- function(operation) sub("^(.)", "MPI_\\U\\1", operation, perl = TRUE)
 
 say_shared_rates <- function(fullnode) {
   rates <- c(
@@ -57,7 +69,9 @@ largest_layout <- function(rows) {
   rows[rows$ranks_per_node == max(rows$ranks_per_node), ]
 }
 
-algorithm_starts <- function(rows) rows[c(TRUE, rows$algorithm[-1] != rows$algorithm[-nrow(rows)]), ]
+algorithm_starts <- function(rows) {
+  rows[c(TRUE, rows$algorithm[-1] != rows$algorithm[-nrow(rows)]), ]
+}
 
 # A row for each operation, on its largest layout.
 collective_summary <- function(collectives) {

@@ -19,13 +19,14 @@ plot_collectives <- function(model) {
   rows <- rows[rows$ranks_per_node == stats::ave(rows$ranks_per_node, rows$nodes, FUN = max), ]
   rows$layout <- in_order(sprintf("%.0f x %.0f ranks", rows$nodes, rows$ranks_per_node))
   rows$from_bytes <- pmax(rows$from_bytes, 8)
+  is_barrier <- rows$operation == "barrier"
   ggplot2::ggplot(rows, ggplot2::aes(.data$from_bytes, colour = .data$layout)) +
     ggplot2::geom_vline(
       ggplot2::aes(xintercept = .data$from_bytes), switches,
       colour = COLOURS[["grey"]], linetype = "dashed"
     ) +
-    ggplot2::geom_line(ggplot2::aes(y = .data$modelled_s), rows[rows$operation != "barrier", ]) +
-    ggplot2::geom_point(ggplot2::aes(y = .data$modelled_s), rows[rows$operation == "barrier", ], shape = 3) +
+    ggplot2::geom_line(ggplot2::aes(y = .data$modelled_s), rows[!is_barrier, ]) +
+    ggplot2::geom_point(ggplot2::aes(y = .data$modelled_s), rows[is_barrier, ], shape = 3) +
     ggplot2::geom_point(ggplot2::aes(y = .data$measured_s), size = 1.2) +
     ggplot2::scale_colour_manual(values = rep_len(unname(COLOURS[-1]), nlevels(rows$layout))) +
     ggplot2::facet_wrap("operation", scales = "free_y") +

@@ -135,6 +135,11 @@ format_against <- function(against, most) {
 format_doubts <- function(prediction) {
   c(
     format_paragraph(sprintf("Extrapolated: %s.", say_extrapolations(prediction$extrapolations)), 0),
+    if (length(prediction$unmeasured)) {
+      format_paragraph(indent = 0, sprintf(
+        "Not measured, so played by the usual algorithms: %s.", toString(prediction$unmeasured)
+      ))
+    },
     if (length(prediction$uncalibrated)) {
       format_paragraph(indent = 0, sprintf(
         "Not calibrated, so timed by SMPI's own messages: %s.", toString(prediction$uncalibrated)
@@ -144,7 +149,8 @@ format_doubts <- function(prediction) {
 }
 
 MARGIN_TITLES <- c(
-  fit = "the fit's intervals", noise = "the noise of messages", patterns = "the error on patterns"
+  fit = "the fit's intervals", noise = "the noise of messages", patterns = "the error on patterns",
+  scale = "the size beyond what was measured"
 )
 
 format_details <- function(prediction, mechanisms) {

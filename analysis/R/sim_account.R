@@ -11,9 +11,10 @@ call_kind <- function(call) {
 
 # NULL if the simulation ended before MPI_Init.
 read_account <- function(work) {
-  files <- file.path(work, c("ranks.csv", "calls.csv", "traffic.csv"))
+  names <- c("ranks", "calls", "traffic", "memory")
+  files <- file.path(work, paste0(names, ".csv"))
   if (all(file.exists(files))) {
-    stats::setNames(lapply(files, utils::read.csv, na.strings = ""), c("ranks", "calls", "traffic"))
+    stats::setNames(lapply(files, utils::read.csv, na.strings = ""), names)
   }
 }
 
@@ -26,6 +27,23 @@ time_parts <- function(span_s, group, time_s) {
   )
 }
 
+# The kernel ends a process that takes too much with SIGKILL.
+ran_out_of_memory <- function(run) {
+  signs <- "Memory allocation of|bad_alloc|Cannot allocate memory|no memory is left"
+  run$status == 128 + 9 || (run$status != 0 && any(grepl(signs, run$log, useBytes = TRUE)))
+}
+
+# A finding if twice as many ranks would not fit.
+memory_findings <- function(account) {
+  share <- account$memory$peak_bytes / account$memory$machine_bytes
+  if (isTRUE(share > 0.5)) {
+    finding(
+      "memory_short", "note",
+      peak_bytes = account$memory$peak_bytes, most_ranks = floor(nrow(account$ranks) / share)
+    )
+  }
+}
+
 # Why a run has no prediction: a finding, or NULL.
 run_failure <- function(run, account) {
   ranks <- account$ranks
@@ -33,7 +51,9 @@ run_failure <- function(run, account) {
   culprit <- ranks[ranks$state == "culprit", ]
   unfinished <- ranks[ranks$state != "finalized", ]
   said <- if (any(grepl("CRITICAL|ERROR|smpi-zoo-bench:", run$log))) simgrid_complaint(run$log)
-  if (ending %in% c("abort", "crash")) {
+  if (ran_out_of_memory(run)) {
+    finding("run_out_of_memory", "fault")
+  } else if (ending %in% c("abort", "crash")) {
     finding(paste0("run_", ending), "fault", culprit = culprit, signal = ranks$code[1], said = said)
   } else if (ending == "deadlock") {
     finding("run_deadlock", "fault", ranks = unfinished)

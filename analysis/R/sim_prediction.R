@@ -38,6 +38,12 @@ uncalibrated_calls <- function(calls) {
   names(sort(each_s[each_s > 0], decreasing = TRUE))
 }
 
+# Those that the runtime plays by the library's usual rules, with no measurement of their own.
+unmeasured_collectives <- function(model, calls) {
+  operation <- sub("(v|w|_block)$", "", sub("^mpi_(ex)?", "", tolower(calls)))
+  unique(calls[operation %in% setdiff(c(COLLECTIVES, "scan"), model$collectives$table$operation)])
+}
+
 run_subject <- function(subject, platform, placement, flags) {
   with_work_folder(function(work) {
     run <- if (is.null(subject$log)) {
@@ -64,13 +70,18 @@ predict_run <- function(subject, model, platform, placement, flags = character()
   parts <- time_parts(spans_s, call_kind(calls$call), calls$time_s)
   mpi_s <- sum(parts$time_s[-1])
   margins <- c(traffic_margins(model, account$traffic, length(placement)), margins)
+  margins <- c(margins, scale_margin(model, placement))
   played <- if (!is.null(subject$log)) read_played(run$output)
   list(
     span_s = max(spans_s), range_s = predicted_range(max(spans_s), mpi_s, margins),
     margins = margins, mpi_share = mpi_s / max(mean(spans_s), SHORTEST_TIME_S), parts = parts,
     calls = time_parts(spans_s, calls$call, calls$time_s), placement = placement,
+    unmeasured = unmeasured_collectives(model, calls$call[!calls$is_uncalibrated]),
     uncalibrated = uncalibrated_calls(calls), played = played, log = run$log,
     extrapolations = c(extrapolations(model, placement), size_extrapolation(model, account$traffic)),
-    findings = if (!is.null(played)) trace_findings(subject$log, model, placement, played)
+    findings = c(
+      if (!is.null(played)) trace_findings(subject$log, model, placement, played),
+      memory_findings(account)
+    )
   )
 }

@@ -1,5 +1,5 @@
 # Which algorithm explains a collective's times, and the correction that is left. `cells` are one
-# operation's rows of the full-node summary, and `modelled` has a column of times for each algorithm.
+# operation's rows of the full-node summary, and `modelled` has each algorithm's times in a column.
 
 # The runtime's name for the rules of the campaign's own MPI library.
 LIBRARY_RULES <- "library"
@@ -110,7 +110,8 @@ factor_growth <- function(cells, factors) {
   step <- log(factors / factors[before])
   step <- sign(step) * pmax(abs(step) - 2 * sqrt(cells$error^2 + cells$error[before]^2), 0)
   has_trend <- fewer > 1 & cells$nodes > fewer & cells$operation %in% GROWING_COLLECTIVES
-  ifelse(has_trend & !is.na(step), TREND_WEIGHT * clamp(step / log(max(cells$nodes) / fewer), -1, 1), 0)
+  power <- clamp(step / log(max(cells$nodes) / fewer), -1, 1)
+  ifelse(has_trend & !is.na(power), TREND_WEIGHT * power, 0)
 }
 
 # As the runtime measures it.

@@ -5,8 +5,8 @@ SHORT_LIST <- 3
 MOST_TUNING_MESSAGES <- 5e5
 # Above this many messages in a call, only every other octave is simulated.
 MANY_MESSAGES <- 3000
-# Libraries start all their messages at once only between few ranks.
-MOST_BATCHED_RANKS <- 32
+# Up to here algorithms are hard to tell apart, and cheap to simulate, even all messages at once.
+FEW_RANKS <- 32
 
 # Tables say nothing of the switches, whose links a large alltoall loads ever more unevenly: its
 # time grows by this further power of the nodes.
@@ -16,7 +16,7 @@ cell_ranks <- function(cells) cells$nodes * cells$ranks_per_node
 
 candidate_algorithms <- function(cells) {
   flat <- names(collective_algorithms()[[cells$operation[1]]])
-  if (max(cell_ranks(cells)) > MOST_BATCHED_RANKS) flat <- setdiff(flat, "batches")
+  if (max(cell_ranks(cells)) > FEW_RANKS) flat <- setdiff(flat, "batches")
   c(flat, if (any(cells$nodes > 1 & cells$ranks_per_node > 1)) paste0(TWO_LEVELS, flat))
 }
 
@@ -32,9 +32,9 @@ new_trials <- function(cells, network) {
     usual <- size_octave(usual_sizes(cells$operation[1], algorithm))
     allowed <- which(is_telling & octave >= usual[1] & octave <= usual[2])
     for (rows in split(allowed, layout_name(cells)[allowed])) {
-      first <- cells[rows[1], ]
+      own <- cells[rows, ]
       found <- estimate_collective(
-        first$operation, algorithm, first$nodes, first$ranks_per_node, cells$size_bytes[rows], network
+        own$operation[1], algorithm, own$nodes[1], own$ranks_per_node[1], own$size_bytes, network
       )
       estimated[rows, algorithm] <- pmax(found$time_s, SHORTEST_TIME_S)
       messages[rows, algorithm] <- found$messages
@@ -71,22 +71,24 @@ planned_trials <- function(all_trials) {
     lists <- short_lists(trials)
     at <- which(!is.na(lists), arr.ind = TRUE)
     messages <- trials$messages[cbind(at[, 1], match(lists[at], colnames(trials$messages)))]
-    data.frame(trials$cells[at[, 1], ], cell = at[, 1], launch = at[, 2], algorithm = lists[at], messages)
+    cell <- at[, 1]
+    data.frame(trials$cells[cell, ], cell, launch = at[, 2], algorithm = lists[at], messages)
   }))
-  if (sum(plan$messages) <= MOST_TUNING_MESSAGES) {
+  if (max(cell_ranks(plan)) <= FEW_RANKS) {
     return(plan)
   }
   is_skipped <- plan$messages > MANY_MESSAGES & size_octave(plan$size_bytes) %% 2 == 0
-  plan$is_wanted <- plan$launch == 1 & !is_skipped
-  plan <- plan[order(!plan$is_wanted, plan$messages), ]
-  plan[plan$is_wanted & cumsum(plan$messages) <= MOST_TUNING_MESSAGES, ]
+  plan <- plan[plan$launch == 1 & !is_skipped, ]
+  plan <- plan[order(plan$messages), ]
+  plan[cumsum(plan$messages) <= MOST_TUNING_MESSAGES, ]
 }
 
 simulate_trials <- function(all_trials, model) {
   plan <- planned_trials(all_trials)
   model$machine <- NULL # the samples were taken on the measured nodes
   for (rows in split(plan, plan$launch)) {
-    model$collectives <- list(table = data.frame(rows, from_bytes = rows$size_bytes, factor = 1, growth = 0))
+    table <- data.frame(rows, from_bytes = rows$size_bytes, factor = 1, growth = 0)
+    model$collectives <- list(table = table)
     platform <- campaign_platform(model, max(rows$nodes), max(rows$ranks_per_node))
     time_s <- replay_fullnode(platform, rows)
     for (operation in unique(rows$operation)) {
@@ -113,7 +115,11 @@ standing_in <- function(trials, cell, algorithm) {
 settle_trials <- function(trials) {
   cells <- trials$cells
   is_complete <- !anyNA(trials$simulated[, LIBRARY_RULES])
-  cells$algorithm <- if (is_complete) choose_algorithms(cells, trials$simulated) else short_lists(trials)[, 1]
+  cells$algorithm <- if (is_complete) {
+    choose_algorithms(cells, trials$simulated)
+  } else {
+    short_lists(trials)[, 1]
+  }
   cells$modelled_s <- chosen_times(trials$simulated, cells$algorithm)
   for (cell in which(is.na(cells$modelled_s))) {
     cells$modelled_s[cell] <- standing_in(trials, cell, cells$algorithm[cell])
@@ -130,7 +136,8 @@ runtime_rows <- function(cells) {
   bind_rows(lapply(split(seq_along(octave), layout_name(cells)), function(own) {
     layout <- cells[own[1], c("nodes", "ranks_per_node")]
     lower <- which(octave < min(octave[own]))
-    lower <- lower[order(octave[lower], layout_distance(cells[lower, ], layout$nodes, layout$ranks_per_node))]
+    distance <- layout_distance(cells[lower, ], layout$nodes, layout$ranks_per_node)
+    lower <- lower[order(octave[lower], distance)]
     rows <- cells[c(lower[!duplicated(octave[lower])], own), ]
     rows$is_measured <- layout_name(rows) == layout_name(layout)
     rows[names(layout)] <- layout

@@ -3,14 +3,15 @@
 
 estimated_network <- function(model) {
   shared <- model$fullnode
-  far <- list(
-    one_way = model$curves$pingpong, busy = model$curves$isend,
-    waits_from_bytes = model$thresholds$synchronous_from_bytes
-  )
-  inside <- model$local$pingpong
+  paths <- lapply(model_paths(model), function(path) {
+    list(
+      one_way = path$curves$pingpong, busy = path$curves$isend, receiving = path$curves$recv,
+      waits_from_bytes = path$thresholds$synchronous_from_bytes %||% Inf
+    )
+  })
   flow_bytes_per_s <- nominal_link(model)$bandwidth_bytes_per_s
   list(
-    far = far, near = if (is.null(inside)) far else replace(far, c("one_way", "busy"), list(inside)),
+    far = paths$between, near = paths$inside %||% paths$between,
     flow_bytes_per_s = flow_bytes_per_s,
     card_bytes_per_s = max(shared$card_bytes_per_s, flow_bytes_per_s),
     card_messages_per_s = shared$card_messages_per_s %||% Inf,
@@ -18,10 +19,11 @@ estimated_network <- function(model) {
   )
 }
 
-cost_at <- function(curve, bytes) if (is.null(curve)) 0 * bytes else 0 * bytes + curve_time(curve, bytes)
+# In the shape of `bytes`. No curve costs nothing.
+cost_at <- function(curve, bytes) 0 * bytes + if (is.null(curve)) 0 else curve_time(curve, bytes)
 
 # For each message (a row) at each size (a column): its `transfer_s`, the `busy_s` of its sender,
-# whether it `waits` for its receiver, and the `work_s` that follows it.
+# whether it `waits` for its receiver, that one's `receiving_s`, and the `work_s` that follows.
 round_costs <- function(round, sizes, per_node, network) {
   bytes <- outer(round$blocks, sizes)
   source <- round$from %/% per_node + 1
@@ -38,10 +40,13 @@ round_costs <- function(round, sizes, per_node, network) {
     cost_at(network$near$one_way, bytes), count_at(source, !is_far) * cost_at(network$memory, bytes)
   )
   either <- function(far, near) far * is_far + near * !is_far
+  path_s <- function(name) {
+    either(cost_at(network$far[[name]], bytes), cost_at(network$near[[name]], bytes))
+  }
+  waits <- either(bytes >= network$far$waits_from_bytes, bytes >= network$near$waits_from_bytes)
   list(
-    transfer_s = either(far_s, near_s),
-    busy_s = either(cost_at(network$far$busy, bytes), cost_at(network$near$busy, bytes)),
-    waits = either(bytes >= network$far$waits_from_bytes, bytes >= network$near$waits_from_bytes),
+    transfer_s = either(far_s, near_s), busy_s = path_s("busy"), waits = waits,
+    receiving_s = path_s("receiving") * !waits,
     work_s = round$reduces * cost_at(network$reducing, bytes)
   )
 }
@@ -57,7 +62,7 @@ estimated_s <- function(rounds, sizes, ranks, per_node, network) {
     sent <- clock[from, , drop = FALSE]
     arrived <- pmax(sent, clock[to, , drop = FALSE] * costs$waits) + costs$transfer_s
     clock[from, ] <- pmax(sent + costs$busy_s, arrived * costs$waits)
-    clock[to, ] <- pmax(clock[to, , drop = FALSE], arrived) + costs$work_s
+    clock[to, ] <- pmax(clock[to, , drop = FALSE] + costs$receiving_s, arrived) + costs$work_s
   }
   apply(clock, 2, max)
 }

@@ -26,13 +26,16 @@ shift_round <- function(size, distance, ...) {
   new_round(1:size - 1, (1:size - 1 + distance) %% size, ...)
 }
 
-swap_round <- function(size, distance, ...) new_round(1:size - 1, bitwXor(1:size - 1, distance), ...)
+swap_round <- function(size, distance, ...) {
+  new_round(1:size - 1, bitwXor(1:size - 1, distance), ...)
+}
 
 # Toward the root. A member passes on one vector, or the blocks of its subtree.
 binomial_rounds <- function(size, has_blocks) {
   each_round(doublings(size), function(distance) {
     from <- seq(distance, size - 1, by = 2 * distance)
-    new_round(from, from - distance, if (has_blocks) pmin(distance, size - from) else 1, !has_blocks)
+    blocks <- if (has_blocks) pmin(distance, size - from) else 1
+    new_round(from, from - distance, blocks, !has_blocks)
   })
 }
 
@@ -124,7 +127,9 @@ collective_algorithms <- function() {
     ),
     allreduce = list(
       doubling = function(size) {
-        core_rounds(size, \(core) each_round(doublings(core), \(far) swap_round(core, far, 1, TRUE)))
+        core_rounds(size, function(core) {
+          each_round(doublings(core), function(distance) swap_round(core, distance, 1, TRUE))
+        })
       },
       halving = function(size) {
         core_rounds(size, \(core) c(halving_rounds(core), reversed_rounds(halving_rounds(core))))
@@ -153,7 +158,9 @@ collective_algorithms <- function() {
           each_round(rev(doublings(core)), \(far) swap_round(core, far, size * far / core, TRUE))
         })
       },
-      pairwise = function(size) each_round(seq_len(size - 1), \(far) shift_round(size, far, 1, TRUE)),
+      pairwise = function(size) {
+        each_round(seq_len(size - 1), function(distance) shift_round(size, distance, 1, TRUE))
+      },
       ring = function(size) ring_rounds(size, TRUE),
       binomial = function(size) {
         c(scaled_rounds(binomial_rounds(size, FALSE), size), spread_rounds(size, TRUE))

@@ -218,7 +218,7 @@ static void close_fullnode(struct sz_task *task) {
   for (int i = 0; i < fullnode->count; i++)
     sz_layout_free(&fullnode->stages[i].layout);
   if (task->run->world.rank == 0) {
-    sz_table_close(&fullnode->table);
+    sz_table_finish(&fullnode->table, &task->metadata, "Samples");
     gsl_rng_free(fullnode->generator);
   }
   free(fullnode);

@@ -1,0 +1,67 @@
+# A cluster of full nodes whose truth is known, as a model that the runtime plays.
+
+# Each entry is an operation, the size from which an algorithm serves, and that algorithm.
+planted_algorithms <- function(..., factor = 1) {
+  rows <- do.call(rbind, lapply(list(...), function(entry) {
+    data.frame(operation = entry[[1]], from_bytes = entry[[2]], algorithm = entry[[3]])
+  }))
+  list(table = data.frame(rows, nodes = 4, ranks_per_node = 8, factor, growth = 0))
+}
+
+PLANTED_RATES <- list(card_bytes_per_s = 1e10, card_messages_per_s = 8e6, memory_bytes_per_s = 2e10)
+
+full_node_model <- function(collectives = NULL) {
+  curve <- smpizoo:::new_curve
+  one_way <- curve(0, 2e-6, 1 / 4e9)
+  overhead <- curve(0, 3e-7, 0)
+  waits <- smpizoo:::joined_curve(overhead, one_way, 65536)
+  smpizoo:::new_model(list(
+    source = "planted", mpi_library = "unknown", hosts = c("node-1", "node-2"),
+    range_bytes = c(1, 2^22),
+    thresholds = list(
+      detached_from_bytes = 65536, synchronous_from_bytes = 65536, source = "measured"
+    ),
+    curves = list(pingpong = one_way, send = waits, isend = overhead, recv = waits),
+    local = list(range_bytes = c(1, 2^22), pingpong = curve(0, 4e-7, 1 / 1e10)),
+    fullnode = c(PLANTED_RATES, list(memory = curve(0, 0, 1 / PLANTED_RATES$memory_bytes_per_s))),
+    collectives = collectives
+  ))
+}
+
+# The runtime's time for each row of `cells`: operation, nodes, ranks_per_node and size_bytes.
+collective_times <- function(model, cells) {
+  platform <- smpizoo:::campaign_platform(model, max(cells$nodes), max(cells$ranks_per_node))
+  smpizoo:::replay_fullnode(platform, data.frame(cells, notice_s = 0))
+}
+
+# Measures the model on 4 x 8 ranks inside SimGrid, adds 5% of noise to the full nodes' samples, and
+# fits. Returns the relative errors of the `rates`, and of each collective's times on 32 x 8 ranks.
+recover_full_nodes <- function(seed = 1) {
+  truth <- full_node_model(planted_algorithms(
+    list("barrier", 0, "two-level-doubling"), list("bcast", 0, "two-level-binomial"),
+    list("bcast", 65537, "scatter-doubling"), list("reduce", 0, "binomial"),
+    list("reduce", 16385, "halving"), list("allreduce", 0, "two-level-doubling"),
+    list("allreduce", 8193, "halving"), list("gather", 0, "binomial"), list("scatter", 0, "linear"),
+    list("allgather", 0, "bruck"), list("allgather", 4097, "ring"), list("alltoall", 0, "bruck"),
+    list("alltoall", 513, "pairwise"), list("reduce_scatter", 0, "halving")
+  ))
+  platform <- smpizoo:::campaign_platform(truth, 4, 8)
+  campaign <- smpizoo:::with_work_folder(function(work) {
+    options <- c("-o", "c", "--only", "zoo,jumbo", "--budget", 4, "--seed", seed)
+    command <- c(smpizoo:::simulated_bench(), options)
+    placement <- smpizoo:::filled_placement(platform$topology, 4, 8)
+    smpizoo:::run_simgrid(platform, placement, command, work, smpizoo:::NO_COMPUTATION, 600)
+    smpizoo::read_campaign(file.path(work, "c"))
+  })
+  noise <- withr::with_seed(seed, stats::rlnorm(nrow(campaign$fullnode), 0, 0.05))
+  campaign$fullnode$duration_s <- campaign$fullnode$duration_s * noise
+  model <- smpizoo::fit_model(campaign)
+  cells <- expand.grid(
+    operation = smpizoo:::COLLECTIVES, nodes = 32, ranks_per_node = 8,
+    size_bytes = c(24, 400, 24000, 400000), stringsAsFactors = FALSE
+  )
+  cells <- cells[cells$size_bytes < 1e5 | !cells$operation %in% smpizoo:::GROWING_COLLECTIVES, ]
+  cells$error <- collective_times(model, cells) / collective_times(truth, cells) - 1
+  rates <- vapply(names(PLANTED_RATES), function(name) c(model$fullnode[[name]], NA_real_)[1], 1)
+  list(rates = rates / unlist(PLANTED_RATES) - 1, cells = cells, model = model)
+}
