@@ -78,3 +78,15 @@ test_that("a simulation that fills the memory gets advice", {
   killed <- smpizoo:::run_failure(list(status = 137, log = ""), NULL)
   expect_identical(smpizoo:::finding_codes(killed), "run_out_of_memory")
 })
+
+test_that("platform.xml takes the best single algorithm, and only safe ones", {
+  copies <- smpizoo:::SIMGRID_COPIES
+  expect_length(unlist(Map(setdiff, copies, smpizoo:::SAFE_ALGORITHMS[names(copies)])), 0)
+  model <- full_node_model(planted_algorithms(list("bcast", 0, "scatter-ring")))
+  cells <- data.frame(operation = "bcast", nodes = 4, ranks_per_node = 2, size_bytes = 2^(17:20))
+  cells$time_s <- collective_times(model, cells)
+  summary <- data.frame(cells, error = 0, samples = 1, notice_s = 0)
+  tuned <- smpizoo:::tune_collectives(full_node_model(), summary)
+  expect_identical(unique(tuned$collectives$table$algorithm), "scatter-ring")
+  expect_identical(smpizoo:::model_platform(tuned)$config[["smpi/bcast"]], "scatter_LR_allgather")
+})

@@ -48,7 +48,7 @@ smpi_config <- function(model, link) {
     "smpi/iprobe" = call("iprobe_s"),
     "smpi/test" = call("test_s"),
     "smpi/grow-injected-times" = "no",
-    collective_config(model$mpi_library),
+    tuned_collective_config(model),
     # The measurements already hold whatever TCP's window and acknowledgements cost.
     "network/TCP-gamma" = "0",
     "network/crosstraffic" = "0"

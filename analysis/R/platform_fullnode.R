@@ -16,6 +16,26 @@ collectives_mechanism <- function(model) {
   tables <- Filter(length, c(tables, model$fullnode[c("copying", "reducing")]))
   c(
     list(library = unname(collective_selector(model$mpi_library) %||% "unknown")),
-    stats::setNames(tables, sprintf("collectives.%s", names(tables)))
+    prefixed("collectives", tables)
   )
+}
+
+# The algorithms of which SimGrid has a safe copy that is quick to simulate, and its name there.
+SIMGRID_COPIES <- list(
+  barrier = c(doubling = "ompi_bruck", binomial = "ompi_tree"),
+  bcast = c(
+    binomial = "binomial_tree", "scatter-ring" = "scatter_LR_allgather",
+    "scatter-doubling" = "scatter_rdb_allgather"
+  ),
+  reduce = c(binomial = "binomial", linear = "ompi_basic_linear"),
+  allreduce = c(doubling = "rdb", binomial = "redbcast", halving = "mpich"),
+  gather = c(binomial = "ompi_binomial", linear = "ompi_basic_linear"),
+  allgather = c(bruck = "bruck", ring = "NTSLR_NB")
+)
+
+# The library's safe choices, but for the operations where measuring found a better one.
+tuned_collective_config <- function(model) {
+  single <- model$collectives$single
+  copies <- as.character(Map(`[[`, SIMGRID_COPIES[single$operation], single$algorithm))
+  replace(collective_config(model$mpi_library), sprintf("smpi/%s", single$operation), copies)
 }

@@ -151,7 +151,24 @@ runtime_rows <- function(cells) {
   }))
 }
 
-# The model, with `collectives`: the runtime's `table`, and each operation's `held_out` error.
+# For a plain platform: the one algorithm that comes closest at all sizes on the largest layout,
+# unless the library's rules explain that.
+single_algorithm <- function(cells, network) {
+  cells <- cells[cell_ranks(cells) == max(cell_ranks(cells)), ]
+  operation <- cells$operation[1]
+  errors <- vapply(names(SIMGRID_COPIES[[operation]]), function(algorithm) {
+    estimate <- estimate_collective(
+      operation, algorithm, cells$nodes[1], cells$ranks_per_node[1], cells$size_bytes, network
+    )
+    mean(abs(log(estimate$time_s / cells$time_s)))
+  }, 1)
+  if (length(errors) && mean(cells$algorithm == LIBRARY_RULES) < 0.5) {
+    data.frame(operation, algorithm = names(which.min(errors)))
+  }
+}
+
+# The model, with `collectives`: the runtime's `table`, each operation's `held_out` error, and its
+# best `single` algorithm.
 tune_collectives <- function(model, summary) {
   cells <- summary[summary$operation %in% COLLECTIVES, ]
   if (!NROW(cells)) {
@@ -162,9 +179,11 @@ tune_collectives <- function(model, summary) {
     return(model)
   }
   cells$size_bytes <- 8 * ceiling(cells$size_bytes / 8)
-  all_trials <- lapply(split(cells, cells$operation), new_trials, estimated_network(model))
+  network <- estimated_network(model)
+  all_trials <- lapply(split(cells, cells$operation), new_trials, network)
   all_trials <- simulate_trials(all_trials, model)
-  table <- bind_rows(lapply(all_trials, function(trials) runtime_rows(settle_trials(trials))))
+  settled <- lapply(all_trials, settle_trials)
+  table <- bind_rows(lapply(settled, runtime_rows))
   if (isTRUE(model$fullnode$is_from_tables) && is.null(model$machine)) {
     is_contended <- table$operation == "alltoall" & table$algorithm == "pairwise" & table$nodes > 1
     table$growth <- table$growth + UNSEEN_CONTENTION * is_contended
@@ -174,6 +193,7 @@ tune_collectives <- function(model, summary) {
   errors <- vapply(all_trials, function(trials) held_out_error(trials$cells, trials$estimated), 1)
   model$collectives <- list(
     table = table[c(COLLECTIVE_COLUMNS, "operation", "measured_s", "modelled_s")],
+    single = bind_rows(lapply(settled, single_algorithm, network)),
     held_out = data.frame(operation = names(errors), error = unname(errors))[!is.na(errors), ]
   )
   model
