@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* A little under the one-way time, so that rounding never makes an answer cross its question. */
+static const double ANSWER_PART = 0.95;
+
 static struct {
   bool overlaps;
   double exchange_to_bytes; /* beyond, a bucket made the measured exchanges wait */
@@ -13,8 +16,9 @@ static struct {
 
 /* Each rank's last small message. */
 static struct sent {
-  double from_s, until_s, bytes;
-  bool is_answered; /* the rank has received something since */
+  double until_s, bytes;
+  double answerable_s; /* its receiver cannot have it before */
+  bool is_answered;    /* the rank has received something since */
 } * last_sent;
 
 void sz_eager_open(void) {
@@ -37,20 +41,30 @@ static double crossing_s(enum sz_path path, double bytes) {
   return sz_curve_s(paths[path].exchange, bytes) - expected_s;
 }
 
-static void finish_receive(struct sz_job *job) {
-  struct sz_message *message = SZ_MESSAGE_OF(job, job);
-  last_sent[message->to->number].is_answered = true;
-  sz_end_finish(message->receive);
+/* The rank has sent a message, and this one is the first to come since, yet cannot be its answer.
+ */
+static bool has_crossed(const struct sz_message *message, const struct sent *own) {
+  return paths[message->path].exchange && own->until_s > 0 && !own->is_answered &&
+         message->sent_s < own->answerable_s;
+}
+
+static void finish_receive(struct sz_job *job) { sz_end_finish(SZ_MESSAGE_OF(job, job)->receive); }
+
+static double crossing_work_s(const struct sz_job *job) {
+  const struct sz_message *message = SZ_MESSAGE_OF(job, job);
+  struct sent *own = &last_sent[message->to->number];
+  bool is_crossing = has_crossed(message, own);
+  own->is_answered = true;
+  if (!is_crossing)
+    return 0;
+  return message->cost_factor * crossing_s(message->path, fmin(own->bytes, message->bytes));
 }
 
 static void take_in(struct sz_message *message) {
-  const struct sent *own = &last_sent[message->to->number];
-  double work_s = message->packet.work_s;
-  bool has_crossed = fabs(own->from_s - message->sent_s) < message->costs.one_way_s - work_s;
-  if (has_crossed && paths[message->path].exchange && own->until_s > 0)
-    work_s += message->cost_factor * crossing_s(message->path, fmin(own->bytes, message->bytes));
-  message->job =
-      (struct sz_job){message->packet.work_from_s, fmax(work_s, 0), finish_receive, NULL};
+  message->job = (struct sz_job){.from_s = message->packet.work_from_s,
+                                 .work_s = message->packet.work_s,
+                                 .more_work_s = crossing_work_s,
+                                 .finish = finish_receive};
   sz_processor_give(message->to, &message->job);
 }
 
@@ -58,7 +72,7 @@ static void arrive(struct sz_packet *packet) { sz_matching_offer(SZ_MESSAGE_OF(p
 
 /* As in SMPI, sender and receiver then take turns within the one-way time. */
 static void squeeze(struct sz_costs *costs) {
-  double room_s = costs->one_way_s - costs->per_byte_s;
+  double room_s = costs->one_way_s;
   costs->send_s = fmin(costs->send_s, fmax(room_s / 2, room_s - costs->recv_s));
   costs->recv_s = fmin(costs->recv_s, room_s - costs->send_s);
 }
@@ -77,7 +91,8 @@ void sz_eager_send(struct sz_message *message, bool is_blocking) {
     recv_s = message->cost_factor * sz_curve_s(paths[message->path].next_recv, message->bytes) +
              message->fresh_s;
   }
-  *last = (struct sent){message->sent_s, message->sent_s + send_s, message->bytes, false};
+  double answerable_s = message->sent_s + ANSWER_PART * costs.one_way_s;
+  *last = (struct sent){message->sent_s + send_s, message->bytes, answerable_s, false};
   message->when_matched = take_in;
   message->packet =
       (struct sz_packet){.from = message->from,

@@ -7,13 +7,15 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { REMEMBERED_BUFFERS = 61, SAMPLED_BYTES = 509 };
+enum { REMEMBERED_BUFFERS = 61, SAMPLED_BYTES = 509, COMPARED_BYTES = 1 << 16 };
 
 /* No core writes faster, and no cache keeps more. */
 static const double WRITTEN_BYTES_PER_S = 2e10;
 static const double MOST_WRITTEN_BYTES = 64e6;
 
 static struct { const struct sz_table *clean, *fresh; } paths[SZ_PATH_COUNT];
+
+static bool is_trace;
 
 struct buffer {
   uintptr_t key;
@@ -26,6 +28,7 @@ static struct writer {
 } * writers;
 
 void sz_freshness_open(void) {
+  is_trace = sz_parameter("trace", 0) != 0;
   writers = sz_zeroed((size_t)sz_rank_count, sizeof *writers);
   for (enum sz_path path = 0; path < SZ_PATH_COUNT; path++) {
     paths[path].clean = sz_path_table(path, "freshness.clean");
@@ -50,7 +53,7 @@ static bool has_changed(struct writer *writer, const void *address, const unsign
   *buffer = (struct buffer){key, fingerprint(packed, bytes)};
   if (earlier.key == key)
     return earlier.fingerprint != buffer->fingerprint;
-  return memcmp(packed, packed + 1, bytes - 1) != 0;
+  return memcmp(packed, packed + 1, (size_t)fmin((double)bytes, COMPARED_BYTES) - 1) != 0;
 }
 
 static bool had_time_to_write(struct writer *writer, const struct sz_rank *rank, double bytes) {
@@ -64,12 +67,13 @@ static bool had_time_to_write(struct writer *writer, const struct sz_rank *rank,
 }
 
 double sz_freshness_s(const struct sz_rank *from, enum sz_path path, const void *address,
-                      const void *packed, double bytes) {
+                      const void *content, double bytes) {
   if (!paths[path].fresh || bytes == 0)
     return 0;
   struct writer *writer = &writers[from->number];
-  if (packed ? !has_changed(writer, address, packed, (size_t)bytes)
-             : !had_time_to_write(writer, from, bytes))
+  bool is_fresh = is_trace ? had_time_to_write(writer, from, bytes)
+                           : content && has_changed(writer, address, content, (size_t)bytes);
+  if (!is_fresh)
     return 0;
   return fmax(sz_curve_s(paths[path].fresh, bytes) - sz_curve_s(paths[path].clean, bytes), 0);
 }

@@ -7,9 +7,9 @@
 
 void sz_freshness_open(void);
 
-/* What the one-way time gains if the program's message is fresh, else 0. `packed` is its content;
- * or NULL, as in a trace, and then it is fresh if the rank has had the time to write it. */
+/* What the one-way time gains if the message is fresh, else 0. `content` is what `address` holds,
+ * packed. A trace has no content: its message is fresh if the rank has had the time to write it. */
 double sz_freshness_s(const struct sz_rank *from, enum sz_path path, const void *address,
-                      const void *packed, double bytes);
+                      const void *content, double bytes);
 
 #endif

@@ -137,7 +137,7 @@ static void hand_over(struct sz_message *message, struct sz_rank *rank,
   const struct sz_packet *packet = &message->packet;
   double from_s = packet->is_body ? packet->work_from_s : INFINITY;
   double work_s = packet->is_body ? packet->work_s : fmax(packet->work_s - packet->overlap_s, 0);
-  message->job = (struct sz_job){from_s, work_s, finish, NULL};
+  message->job = (struct sz_job){.from_s = from_s, .work_s = work_s, .finish = finish};
   if (is_needed(message, rank) || work_s > 0)
     sz_processor_give(rank, &message->job);
   else

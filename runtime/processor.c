@@ -42,6 +42,8 @@ bool sz_processor_work(struct sz_rank *rank) {
   processor->looked_s = sz_rank_now(rank);
   if (!job)
     return false;
+  if (job->more_work_s)
+    job->work_s = fmax(job->work_s + job->more_work_s(job), 0);
   if (job->from_s < INFINITY) {
     processor->free_from_s = fmax(processor->free_from_s, job->from_s) + job->work_s;
     stay_until(rank, processor->free_from_s);

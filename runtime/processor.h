@@ -8,6 +8,7 @@
 struct sz_job {
   double from_s; /* it could have begun then, had the rank been free; INFINITY if it goes first */
   double work_s;
+  double (*more_work_s)(const struct sz_job *job); /* known only as it begins; may be NULL */
   void (*finish)(struct sz_job *job);
   struct sz_job *next;
 };

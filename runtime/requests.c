@@ -53,8 +53,8 @@ struct sz_request *sz_request_new(const struct sz_transfer *transfer) {
 
 /* The receiver fetches the bytes, so the delay is its own. A sender that waits, waits for that. */
 static void add_freshness(struct sz_message *message, const void *address) {
-  double fresh_s =
-      sz_freshness_s(message->from, message->path, address, message->data, message->bytes);
+  const void *content = message->data || address == MPI_BOTTOM ? message->data : address;
+  double fresh_s = sz_freshness_s(message->from, message->path, address, content, message->bytes);
   struct sz_costs *costs = &message->costs;
   if (message->mode == SZ_SYNCHRONOUS)
     costs->send_s *= 1 + fresh_s / costs->one_way_s;

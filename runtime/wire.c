@@ -87,7 +87,7 @@ static void take_off(struct lane *lane, double left_s) {
   struct sz_packet *packet = pop(&lane->waiting);
   push(&lane->flying, packet);
   double queued_s = packet->is_instant ? 0 : sz_queues_delay_s(lane->route);
-  double landing_s = fmax(left_s + packet->flight_s + queued_s, packet->earliest_s);
+  double landing_s = fmax(left_s + packet->flight_s, packet->earliest_s) + queued_s;
   lane->landing_s = fmax(lane->landing_s, landing_s);
   sz_kernel_at(lane->landing_s, land, lane);
 }
@@ -156,14 +156,27 @@ double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, dou
   return fmax(total_s - time_on_links_s(&bare, sz_route(from, to)), 0);
 }
 
+/* What a message takes beyond its bytes passes while it waits for a bucket to fill. Only an empty
+ * message's flight is then left after its last byte. */
+static double flight_after_bucket_s(const struct sz_packet *packet, const struct sz_route *route) {
+  struct sz_costs empty = sz_path_costs(SZ_BETWEEN, 0, 1);
+  return fmin(packet->flight_s,
+              fmax(empty.one_way_s - empty.recv_s + sz_latency_added_s(route), 0));
+}
+
 void sz_wire_send(struct sz_packet *packet) {
   struct lane *lane = lane_of(packet);
-  double spare_s = packet->total_s + sz_latency_added_s(lane->route) -
-                   time_on_links_s(packet, lane->route) - packet->work_s;
+  double on_links_s = time_on_links_s(packet, lane->route);
+  double spare_s = packet->total_s + sz_latency_added_s(lane->route) - on_links_s - packet->work_s;
   packet->flight_s = packet->is_instant ? 0 : fmax(spare_s, 0);
   packet->overlap_s = fmax(-spare_s, 0);
   packet->earliest_s =
       sz_sharing_earliest_s(packet->from, packet->to, packet->hold_s, packet->flight_s);
+  if (sz_burst_bytes(lane->route) > 0) {
+    double lone_s = fmin(on_links_s, packet->link_bytes / lane->route->bytes_per_s);
+    packet->earliest_s = fmax(packet->earliest_s, simgrid_get_clock() + lone_s + packet->flight_s);
+    packet->flight_s = flight_after_bucket_s(packet, lane->route);
+  }
   push(&lane->waiting, packet);
   if (lane->waiting.first == packet)
     drain(lane);

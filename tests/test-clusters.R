@@ -12,3 +12,10 @@ test_that("fits of six real clusters match a reference, and let small sends retu
   blocking <- c("smpi/async-small-thresh" = "0", "smpi/send-is-detached-thresh" = "256")
   expect_no_match(simulate_on(planted_platform(blocking), program)$stdout, "exchanged")
 })
+
+test_that("on graphene no crowd of 16 nodes beats a link, whose rate is the best measured one", {
+  found <- crowded_link("graphene", c(100, 1400, 9000, 33000, 65000, 1e6))
+  expect_lte(found$most, 1.05)
+  expect_gt(found$most, 0.9)
+  expect_equal(found$best, 1, tolerance = 0.15)
+})

@@ -49,6 +49,7 @@ run_subject <- function(subject, platform, placement, flags) {
     run <- if (is.null(subject$log)) {
       run_simgrid(platform, placement, subject$command, work, flags, is_users = TRUE)
     } else {
+      platform$mechanisms$trace <- list(trace = 1)
       command <- stage_trace(subject$log, work)
       run_simgrid(platform, placement, command, work, c(flags, NO_COMPUTATION))
     }

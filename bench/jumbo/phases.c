@@ -35,10 +35,9 @@ static struct sz_phase *list_one_pair(const struct sz_layout *layout, struct sz_
   if (sz_phases_baselines(layout) > 1)
     *next++ = way_back(elephants(0, 1));
   *next++ = quiet("duplex", 1, (struct sz_flow){SZ_DUPLEX, 0, 1, 0});
-  if (!SZ_SIMULATED) { /* SimGrid knows no difference, and polls slowly */
-    *next++ = quiet("duplex", 1, (struct sz_flow){SZ_STAGGERED, 0, 1, 0});
+  *next++ = quiet("duplex", 1, (struct sz_flow){SZ_STAGGERED, 0, 1, 0});
+  if (!SZ_SIMULATED) /* only real ranks drift out of step by themselves */
     *next++ = quiet("duplex", 2.5, (struct sz_flow){SZ_CHAINED, 0, 1, 0});
-  }
   *next++ = quiet("progress", 0.3, (struct sz_flow){SZ_PROGRESS, 0, 1, 0});
   return next;
 }

@@ -5,9 +5,9 @@
 
 #include <math.h>
 
-/* Libraries cycle through a ring of small buffers, 64 of them in UCX. More than LARGEST_BYTES does
- * not stay in a core's caches anyway. */
-enum { MOST_ROUND_TRIPS = 64, LARGEST_BYTES = 1 << 20 };
+/* Libraries cycle through a ring of small buffers, 64 of them in UCX. A megabyte is as fast as it gets
+ * only from its third trip on, and more than LARGEST_BYTES does not stay in a core's caches. */
+enum { FEWEST_ROUND_TRIPS = 2, MOST_ROUND_TRIPS = 64, LARGEST_BYTES = 2 << 20 };
 
 static const double WANTED_S = 100e-6;
 static const double SLOWEST_S_PER_BYTE = 1.5e-9;
@@ -16,7 +16,7 @@ static int round_trips(const struct sz_pilot *pilot, double bytes) {
   if (SZ_SIMULATED || sz_pilot_one_way_s(pilot, LARGEST_BYTES) > SLOWEST_S_PER_BYTE * LARGEST_BYTES)
     return 0;
   double affordable = WANTED_S / (2 * sz_pilot_one_way_s(pilot, bytes));
-  return (int)fmin(ceil(affordable), MOST_ROUND_TRIPS);
+  return (int)fmin(fmax(ceil(affordable), FEWEST_ROUND_TRIPS), MOST_ROUND_TRIPS);
 }
 
 double sz_rehearsal_s(const struct sz_pilot *pilot, double size_bytes) {

@@ -1,0 +1,145 @@
+# Each mechanism is planted in the runtime, does there what it says, and comes back from a campaign
+# that is measured inside SimGrid.
+
+# Processors set the pace. Small sends overlap their receives; large messages start at 16 kB between
+# nodes, where both ranks must work for them, and at 4 kB inside one, where the receiver fetches.
+BUSY <- planted_runtime(
+  curves = planted_path("between", list(
+    pingpong = planted_line(c(0, 10, 1), c(16000, 40, 1)), send = planted_line(c(0, 8, 0.5), c(16000, 50, 1)),
+    isend = planted_line(c(0, 8, 0.5), c(16000, 9, 0)), recv = planted_line(c(0, 4, 0.5), c(16000, 30, 1)),
+    detached_from_bytes = 16000, synchronous_from_bytes = 16000
+  )),
+  inside = planted_path("inside", list(
+    pingpong = planted_line(c(0, 0.5, 0.3), c(4000, 3, 0.1)), send = planted_line(c(0, 0.2, 0.1), c(4000, 3.5, 0.1)),
+    isend = planted_line(c(0, 0.2, 0.1), c(4000, 0.3, 0)), recv = planted_line(c(0, 0.15, 0.1), c(4000, 2.5, 0.1)),
+    detached_from_bytes = 4000, synchronous_from_bytes = 4000
+  )),
+  handshake = list(
+    between.handshake.needs_receiver = 1, between.handshake.needs_sender = 1,
+    inside.handshake.needs_receiver = 1, inside.handshake.needs_sender = 0
+  ),
+  processor = planted_path("between.processor", list(
+    overlaps = 1, exchange = planted_line(c(0, 15, 1.2), c(16000, 60, 1.5)), busy_share = 1,
+    sender_share = 0.6, next_send = planted_line(c(0, 6, 0.5)), next_recv = planted_line(c(0, 2, 0.4))
+  )),
+  freshness = planted_path("between.freshness", list(
+    clean = planted_line(c(0, 0, 0)), fresh = planted_line(c(0, 0, 0.5))
+  ))
+)
+
+# The wire sets the pace: 25 MB/s, behind a bucket of 16 kB and a queue of 50 kB.
+SHAPED <- planted_runtime(
+  bytes_per_s = 25e6,
+  curves = planted_path("between", list(
+    pingpong = planted_line(c(0, 10, 1), c(16000, -580, 40)), send = planted_line(c(0, 5, 0), c(16000, -570, 40)),
+    isend = planted_line(c(0, 5, 0)), recv = planted_line(c(0, 3, 0), c(16000, -590, 40)),
+    detached_from_bytes = 16000, synchronous_from_bytes = 16000
+  )),
+  handshake = list(between.handshake.needs_receiver = 1, between.handshake.needs_sender = 1),
+  queues = list(between.queues.hold_handshakes = 1, queues.depth_bytes = 5e4),
+  bursts = list(bursts.bytes = 16000)
+)
+
+delayedAssign("busy_model", recovered_model(BUSY, 1.5))
+delayedAssign("shaped_model", recovered_model(SHAPED, 30))
+
+step_us <- function(...) 1e6 * simulated_step_s(...)
+curve_us <- function(curve, sizes) 1e6 * smpizoo:::curve_time(curve, sizes)
+
+test_that("a node's inside has its own curves and threshold, which come back", {
+  inside <- c("left", "left")
+  expect_equal(step_us(BUSY, "pingpong", 1000, hosts = inside), 0.8, tolerance = 0.005)
+  expect_equal(step_us(without(BUSY, "inside"), "pingpong", 1000, hosts = inside), 11, tolerance = 0.005)
+  found <- busy_model$costs$inside
+  expect_identical(found$synchronous_from_bytes, 4000)
+  expect_equal(curve_us(found$curves$pingpong, c(10, 1000, 1e5)), c(0.503, 0.8, 13), tolerance = 0.01)
+  expect_equal(curve_us(found$curves$send, c(10, 1000)), c(0.201, 0.3), tolerance = 0.02)
+  expect_equal(curve_us(found$curves$recv, c(10, 1000)), c(0.151, 0.25), tolerance = 0.02)
+})
+
+test_that("a longer route adds its latency: once to a small message, thrice to a handshake", {
+  longer <- BUSY
+  longer$topology$links$latency_s[1] <- 12e-6
+  added_us <- function(bytes) step_us(longer, "pingpong", bytes) - step_us(BUSY, "pingpong", bytes)
+  expect_equal(added_us(1), 10, tolerance = 0.001)
+  expect_equal(added_us(1e6), 30, tolerance = 0.001)
+  found <- smpizoo:::model_mechanisms(recovered_model(longer, 0.3, "20kB"))
+  expect_equal(1e6 * found$latency$latency.measured_s, 20, tolerance = 0.005)
+})
+
+test_that("a large transfer waits for its receiver to enter MPI, and who is needed comes back", {
+  expect_equal(step_us(BUSY, "absent", 1e5, 0.01), 10000 + 140, tolerance = 0.002)
+  expect_lt(step_us(without(BUSY, "handshake"), "absent", 1e5, 0.01), 160)
+  expect_identical(busy_model$costs$pair$progress, list(needs_receiver = TRUE, needs_sender = TRUE))
+  expect_identical(busy_model$costs$inside$progress, list(needs_receiver = TRUE, needs_sender = FALSE))
+  unplanted <- recovered_model(without(without(BUSY, "handshake"), "processor"), 0.5, "300kB")
+  expect_null(smpizoo:::model_mechanisms(unplanted)$handshake)
+})
+
+test_that("sends overlap their receives, directions take turns, and both come back", {
+  expect_equal(step_us(BUSY, "stream", 1000), 6.5, tolerance = 0.005)
+  expect_equal(step_us(BUSY, "exchange", 1000), 16.2, tolerance = 0.005)
+  expect_equal(step_us(BUSY, "exchange", 1e6), 1560, tolerance = 0.02)
+  expect_equal(step_us(without(BUSY, "processor"), "exchange", 1e6), 1050, tolerance = 0.02)
+  found <- busy_model$costs$pair
+  expect_equal(curve_us(busy_model$curves$send, 10) + curve_us(busy_model$curves$recv, 10), 12, tolerance = 0.01)
+  expect_equal(curve_us(found$exchange, c(10, 1000)), c(15, 16.2), tolerance = 0.02)
+  expect_equal(curve_us(found$exchange, 2e5), 360, tolerance = 0.05)
+  expect_equal(curve_us(found$next_send, c(10, 1000)), c(6, 6.5), tolerance = 0.01)
+  expect_identical(found$busy_share, 1)
+  expect_lt(shaped_model$costs$pair$busy_share, 0.02)
+})
+
+test_that("freshly written bytes are slower, by what comes back", {
+  expect_equal(step_us(BUSY, "pingpong", 2e5), 240, tolerance = 0.005)
+  expect_equal(step_us(BUSY, "fresh", 2e5), 340, tolerance = 0.005)
+  found <- busy_model$costs$pair
+  expect_equal(curve_us(found$fresh, 2e5) - curve_us(found$clean, 2e5), 100, tolerance = 0.03)
+  expect_null(busy_model$costs$inside$fresh)
+})
+
+test_that("a mouse waits in an elephant's queue, whose depth and staggering come back", {
+  hosts <- rep(c("left", "right"), 2)
+  expect_equal(step_us(SHAPED, "mouse", 1e6, hosts = hosts), 2000 + 20, tolerance = 0.005)
+  expect_equal(step_us(without(SHAPED, "queues"), "mouse", 1e6, hosts = hosts), 20, tolerance = 0.01)
+  found <- smpizoo:::model_mechanisms(shaped_model)$queues
+  expect_equal(found$queues.depth_bytes, 5e4, tolerance = 0.25)
+  expect_identical(found$between.queues.hold_handshakes, 1)
+  expect_null(smpizoo:::model_mechanisms(busy_model)$queues)
+})
+
+test_that("a lone message passes in a burst and a stream does not; rate and bucket come back", {
+  expect_equal(step_us(SHAPED, "absent", 4000), 5, tolerance = 0.01)
+  expect_equal(step_us(SHAPED, "stream", 4000), 160, tolerance = 0.005)
+  expect_equal(smpizoo:::burst_bytes(shaped_model), 16000, tolerance = 0.1)
+  expect_equal(smpizoo:::nominal_link(shaped_model)$bandwidth_bytes_per_s, 25e6, tolerance = 0.01)
+  expect_null(smpizoo:::burst_bytes(busy_model))
+})
+
+test_that("noise has its planted spread, and the seed decides the draws", {
+  probabilities <- smpizoo:::NOISE_PROBABILITIES
+  noisy <- function(seed) {
+    BUSY$mechanisms$noise <- list(
+      noise.seed = seed, noise.probabilities = probabilities,
+      between.noise.pingpong = rbind(c(0, stats::qlnorm(probabilities, 0, 0.1)))
+    )
+    plan <- data.frame(operation = "pingpong", size_bytes = rep(1e5, 600))
+    smpizoo:::replay_zoo(BUSY, c("left", "right"), plan)
+  }
+  times <- noisy(1)
+  expect_equal(stats::sd(log(times)), 0.1, tolerance = 0.1)
+  expect_identical(noisy(1), times)
+  expect_lt(abs(stats::cor(noisy(2), times)), 0.15)
+})
+
+# The cheapest of many runs is the one that nothing disturbed. `make benchmark` has the exact cost.
+test_that("a real burst between two calls counts as computing, and SMPI's own timer does not", {
+  timed_us <- function(platform, seconds) {
+    min(replicate(3, step_us(platform, "pingpong", 0, seconds, c("left", "left"), character())))
+  }
+  own_us <- timed_us(BUSY, 0) - 0.5
+  expect_equal(timed_us(BUSY, 20e-6), 20.5, tolerance = 0.05)
+  plain <- without(BUSY, "computing")
+  plain$config[["smpi/cpu-threshold"]] <- "0"
+  expect_lt(own_us, (timed_us(plain, 0) - 0.5) / 2)
+})
