@@ -1,7 +1,7 @@
 test_that("fits of six real clusters match a reference, and let small sends return", {
   fits <- do.call(rbind, lapply(rownames(REFERENCE_ERRORS), judged_fit))
   for (error in names(REFERENCE_ERRORS)) {
-    is_worse <- fits[[error]] > REFERENCE_ERRORS[[error]] + 0.5
+    is_worse <- fits[[error]] > REFERENCE_ERRORS[[error]] + WIRE_FIRST_COST[[error]] + 0.5
     expect_identical(rownames(REFERENCE_ERRORS)[is_worse], character(), label = error)
     expect_lt(mean(fits[[error]]), mean(REFERENCE_ERRORS[[error]]))
   }

@@ -12,6 +12,8 @@ held_out_rows <- function(campaign, model, operation) {
   rows$time_s <- pmax(rows$time_s, SHORTEST_TIME_S)
   times <- curve_times(model$curves, rows$size_bytes)
   rows$model_s <- times[[operation]]
+  rate <- nominal_link(model)$bandwidth_bytes_per_s
+  times$wire <- wire_times(rate, burst_bytes(model), rows$size_bytes)
   serial <- serial_times(times, mode_at(model$thresholds, rows$size_bytes))
   rows$expressible_s <- pmax(serial[[operation]], SHORTEST_TIME_S)
   rows$is_typical <- is_typical(rows$time_s / rows$model_s)

@@ -43,14 +43,25 @@ burst_bytes <- function(model) {
   if (isTRUE(bytes > 0)) bytes
 }
 
-# The route on which the curves hold: the smallest time, and the best rate that any size reached.
-# With a burst, a lone message says nothing of the link, and the sustained rate counts.
+# The best rate that any size reached. With a burst, a lone message says nothing of the link, and the
+# sustained rate counts.
+link_rate <- function(curve, range_bytes, burst_bytes) {
+  sizes <- curve_corners(curve, range_bytes)
+  best <- max((sizes + ENVELOPE_BYTES) / pmax(curve_time(curve, sizes), SHORTEST_TIME_S))
+  sustained <- sustained_rate(curve, range_bytes[2])
+  signif(if (isTRUE(burst_bytes > 0)) sustained else max(best, sustained), 5)
+}
+
+# The route on which the curves hold.
 nominal_link <- function(model) {
   curve <- model$curves$pingpong
-  sizes <- curve_corners(curve, model$range_bytes)
-  time_s <- pmax(curve_time(curve, sizes), SHORTEST_TIME_S)
-  best <- max((sizes + ENVELOPE_BYTES) / time_s)
-  sustained <- sustained_rate(curve, model$range_bytes[2])
-  rate <- if (is.null(burst_bytes(model))) max(best, sustained) else sustained
-  list(latency_s = signif(time_s[1], 4), bandwidth_bytes_per_s = signif(rate, 5))
+  list(
+    latency_s = signif(max(curve_time(curve, model$range_bytes[1]), SHORTEST_TIME_S), 4),
+    bandwidth_bytes_per_s = link_rate(curve, model$range_bytes, burst_bytes(model))
+  )
+}
+
+# The least that each size spends on a link.
+wire_times <- function(bytes_per_s, burst_bytes, size_bytes) {
+  pmax(size_bytes + ENVELOPE_BYTES - max(burst_bytes, 0), 0) / bytes_per_s
 }

@@ -20,12 +20,11 @@ share_room <- function(send_s, recv_s, room_s) {
 }
 
 # The overheads that come closest to the measured `times` (a list by operation) when sender,
-# network and receiver must take turns.
+# network and receiver must take turns. `times$wire` is paid first.
 serial_overheads <- function(times, mode) {
   recv_s <- times$recv * (mode == "eager")
-  share_room(
-    times$send * (mode != "synchronous"), recv_s, times$pingpong * (1 - SMALLEST_TRANSFER_PART)
-  )
+  room_s <- times$pingpong - clamp(times$wire, SMALLEST_TRANSFER_PART * times$pingpong, times$pingpong)
+  share_room(times$send * (mode != "synchronous"), recv_s, room_s)
 }
 
 # What the four operations then last.
@@ -46,11 +45,13 @@ curve_times <- function(curves, size_bytes) {
 infer_thresholds <- function(curves, range_bytes, blocks_from_bytes = ASSUMED_EAGER_BYTES + 1) {
   sizes <- log_grid(range_bytes[1], range_bytes[2], per_decade = 100)
   times <- curve_times(curves, sizes)
+  burst_bytes <- curve_burst_bytes(curves$pingpong, range_bytes)
+  times$wire <- wire_times(link_rate(curves$pingpong, range_bytes, burst_bytes), burst_bytes, sizes)
   eager_to <- ASSUMED_EAGER_BYTES + 1
   starts <- c(eager_to, unlist(lapply(curves, curve_breaks)), range_bytes[2] + 1)
   starts <- sort(unique(c(starts[starts >= eager_to], blocks_from_bytes)))
   misfit_below <- function(mode) {
-    serial <- serial_times(times, mode)
+    serial <- lapply(serial_times(times, mode), pmax, SHORTEST_TIME_S)
     misfit <- abs(log(serial$send / times$send)) + abs(log(serial$recv / times$recv))
     c(0, cumsum(misfit))[first_at(sizes, starts)]
   }

@@ -35,14 +35,15 @@ feasible_transfer <- function(ends, wanted_s, one_way_s, link) {
 }
 
 # An overhead that is assumed to be nothing stays so, and then costs the tables no piece.
-exported_times <- function(model, size_bytes) {
-  lapply(model$curves, function(curve) pmax(curve_time(curve, size_bytes), 0))
+exported_times <- function(model, size_bytes, link) {
+  times <- lapply(model$curves, function(curve) pmax(curve_time(curve, size_bytes), 0))
+  c(times, list(wire = wire_times(link$bandwidth_bytes_per_s, link$burst_bytes, size_bytes)))
 }
 
 # One span of sizes, inside one mode and one piece of every curve.
 solve_span <- function(ends, model, link) {
   mode <- mode_at(model$thresholds, ends[1])
-  times <- exported_times(model, ends)
+  times <- exported_times(model, ends, link)
   wanted <- serial_overheads(times, mode)
   transfer <- feasible_transfer(
     ends, times$pingpong - wanted$send_s - wanted$recv_s, times$pingpong, link
@@ -59,11 +60,8 @@ solve_span <- function(ends, model, link) {
 # The worst relative errors of the span's overheads, and of its one-way time.
 span_misfits <- function(span, ends, model, link) {
   sizes <- round(seq(ends[1], ends[2], length.out = 7))
-  times <- exported_times(model, sizes)
-  paid_bytes <- pmax(sizes + ENVELOPE_BYTES - (link$burst_bytes %||% 0), 0)
-  wire_s <- pmin(paid_bytes / link$bandwidth_bytes_per_s, times$pingpong)
+  times <- exported_times(model, sizes, link)
   wanted <- serial_overheads(times, mode_at(model$thresholds, ends[1]))
-  wanted <- share_room(wanted$send_s, wanted$recv_s, times$pingpong - wire_s)
   off <- function(line, time_s, scale_s = time_s) {
     max(abs(line[1] + line[2] * sizes - time_s) / (scale_s + SHORTEST_TIME_S))
   }

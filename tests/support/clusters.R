@@ -7,6 +7,10 @@ REFERENCE_ERRORS <- data.frame(
   overall = c(8.9, 10.9, 6.1, 12.8, 8.6, 25.7)
 )
 
+# The reference lets flows beat the link. Sirocco's medium sends return long before the wire has
+# carried them, and SMPI's tables must add the two: this is what paying the wire first costs there.
+WIRE_FIRST_COST <- list(pingpong = 0, overall = 3.1 * (rownames(REFERENCE_ERRORS) == "sirocco"))
+
 # Fits every other size. Returns the `campaign`, and its errors in percent on the other sizes.
 judged_fit <- function(cluster) {
   judge <- shared_path("judge", "judge")
