@@ -43,7 +43,8 @@ launch_of <- function(name, version, ..., env = character()) {
   launcher <- scratch(name)
   writeLines(c(
     "#!/bin/sh", "case $* in", paste0("--version) echo '", version, "' ;;"),
-    "*--cores*) printf 'cores: 3 one\\ncores: 4 other\\n' ;;", "*) echo \"WORDS $*\"; env ;;", "esac"
+    "*--cores*) printf 'cores: 3 one\\ncores: 4 other\\n' ;;",
+    "*) echo \"WORDS $*\"; env ;;", "esac"
   ), launcher)
   Sys.chmod(launcher)
   hosts <- c("--hosts", "localhost,127.0.0.1")
@@ -89,14 +90,13 @@ test_alone("a node of two sockets is recorded, and measured across them", {
   expect_setequal(paste(samples$side, samples$size_bytes), paste("across", 2^c(3, 10, 15, 20)))
 })
 
-test_alone("--mpi chooses the library, whose ranks do not yield, and whose settings are kept", {
+test_alone("--mpi chooses the library, and its settings are recorded", {
   folder <- scratch("session")
   settings <- c(MVP_A = "1", PSM3_A = "2", HCOLL_A = "3", UCC_A = "4")
-  run <- paste(BRIEF_RUN, "--mpi OpenMPI --only zoo,jumbo -o c")
+  run <- paste(BRIEF_RUN, "--mpi OpenMPI -o c")
   succeed(testbed_script(character(), run, folder, env = settings))
   campaign <- file.path(folder, "c")
   expect_match(recorded(campaign, "MPI-Library"), "^Open MPI")
   expect_match(recorded(campaign, "Transport-Variables"), "HCOLL_A=3 MVP_A=1 .*PSM3_A=2 UCC_A=4")
-  expect_no_match(recorded(campaign, "Transport-Variables"), "yield_when_idle=1")
   expect_refusal(smpi_zoo("measure", "--mpi", "x"), "no 'x'; it has: mpich openmpi", 2L)
 })

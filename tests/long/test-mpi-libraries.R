@@ -49,7 +49,8 @@ test_alone("MPICH 5 runs the main job, and the spy", {
 
 test_alone("Open MPI 5 runs the main job, and the spy", {
   prefix <- conda_prefix("ompi5", "openmpi>=5")
-  command <- expect_main_job_with("Open MPI v5", c(paste0("MPICC=", prefix, "/bin/mpicc"), "CC=gcc"))
+  settings <- c(paste0("MPICC=", prefix, "/bin/mpicc"), "CC=gcc")
+  command <- expect_main_job_with("Open MPI v5", settings)
   expect_all_ranks_logged(command, c(file.path(prefix, "bin", "mpiexec"), "-H", "node1,node2"))
 })
 
