@@ -15,6 +15,9 @@ LIBRARY_PREFERENCE <- 0.6
 # The part of the correction's last step that goes on with each doubling of the nodes.
 TREND_WEIGHT <- 0.25
 
+# A difference within this many standard errors is noise.
+TELLING_ERRORS <- 3
+
 # Where the data grow with the ranks, an error that grew is traffic that the model lacks. Elsewhere
 # it is a further switch, which is crossed once.
 GROWING_COLLECTIVES <- c("gather", "scatter", "allgather", "alltoall", "reduce_scatter")
@@ -85,20 +88,24 @@ chosen_times <- function(modelled, algorithms) {
   modelled[cbind(seq_along(algorithms), match(algorithms, colnames(modelled)))]
 }
 
-running_level_of_three <- function(values) {
-  if (length(values) < 3) pmin(values, rev(values)) else stats::runmed(values, 3, "constant")
+neighbours_median <- function(values) {
+  width <- min(5, length(values) - (length(values) + 1) %% 2)
+  as.vector(stats::runmed(values, width, "constant"))
 }
 
-# Measured over modelled. A cell of a sample or two may hold a stall, and is then far above its
-# neighbours. What the cells' noise explains is drawn toward their layout's mean.
+# Measured over modelled. A cell keeps to its neighbours as far as its noise explains the
+# difference; or if it is far above them with a sample or two, which is a stall.
 correction_factors <- function(cells, modelled_s) {
   logs <- log(cells$time_s / modelled_s)
-  level <- stats::ave(logs, layout_name(cells), FUN = running_level_of_three)
-  is_stalled <- cells$notice_s > 0 & cells$samples < FEWEST_SERIES_SAMPLES & logs > level + log(1.5)
-  logs[is_stalled] <- level[is_stalled]
-  common <- stats::ave(logs, layout_name(cells))
-  signal <- max(mean((logs - common)^2 - cells$error^2), 1e-12)
-  exp(common + (logs - common) * signal / (signal + cells$error^2))
+  level <- stats::ave(logs, layout_name(cells), FUN = neighbours_median)
+  own <- logs - level
+  beside <- stats::ave(logs, layout_name(cells), FUN = function(all) {
+    pmax(c(all[-1], 0), c(0, all[-length(all)]), 0)
+  })
+  is_thin <- cells$notice_s > 0 & cells$samples < FEWEST_SERIES_SAMPLES
+  is_stalled <- is_thin & logs > beside + log(1.5)
+  is_noise <- abs(own) <= TELLING_ERRORS * cells$error
+  exp(level + own * !(is_stalled | is_noise))
 }
 
 # The power of the nodes by which each factor goes on. Only the layouts of most nodes have one, and
@@ -108,7 +115,8 @@ factor_growth <- function(cells, factors) {
   fewer <- max(cells$nodes[cells$nodes < max(cells$nodes)], 0)
   before <- match(key(fewer), key(cells$nodes))
   step <- log(factors / factors[before])
-  step <- sign(step) * pmax(abs(step) - 2 * sqrt(cells$error^2 + cells$error[before]^2), 0)
+  noise <- TELLING_ERRORS * sqrt(cells$error^2 + cells$error[before]^2)
+  step <- sign(step) * pmax(abs(step) - noise, 0)
   has_trend <- fewer > 1 & cells$nodes > fewer & cells$operation %in% GROWING_COLLECTIVES
   power <- clamp(step / log(max(cells$nodes) / fewer), -1, 1)
   ifelse(has_trend & !is.na(power), TREND_WEIGHT * power, 0)

@@ -65,3 +65,19 @@ recover_full_nodes <- function(seed = 1) {
   rates <- vapply(names(PLANTED_RATES), function(name) c(model$fullnode[[name]], NA_real_)[1], 1)
   list(rates = rates / unlist(PLANTED_RATES) - 1, cells = cells, model = model)
 }
+
+# Fits every other full-node sample of a campaign, and predicts the rest on the most nodes. Returns
+# each collective's mean error over the octaves.
+held_out_collectives <- function(folder, from_bytes = 0) {
+  fitted <- held <- smpizoo::read_campaign(folder)
+  rows <- fitted$fullnode
+  rows <- rows[order(rows$operation, rows$nodes, rows$ranks_per_node, rows$size_bytes), ]
+  fitted$fullnode <- rows[c(TRUE, FALSE), ]
+  held$fullnode <- rows[c(FALSE, TRUE), ]
+  cells <- smpizoo:::summarise_fullnode(held)
+  cells <- cells[cells$operation %in% smpizoo:::COLLECTIVES & cells$size_bytes >= from_bytes, ]
+  cells <- cells[cells$nodes == max(cells$nodes), ]
+  cells$size_bytes <- 8 * ceiling(cells$size_bytes / 8)
+  platform <- smpizoo:::campaign_platform(smpizoo::fit_model(fitted))
+  tapply(abs(smpizoo:::replay_fullnode(platform, cells) / cells$time_s - 1), cells$operation, mean)
+}
