@@ -47,3 +47,4 @@ local_noise <- function(ratio) {
   noise <- unlist(by_window(ratio, function(window) sqrt(mean(diff(window)^2) / 2)))
   rep(ifelse(is.na(noise), 0, noise), window_lengths(length(ratio)))
 }
+
