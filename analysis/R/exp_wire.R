@@ -53,8 +53,9 @@ streamed_wire <- function(model, sharing) {
   if (reaches_wire(model) || !isTRUE(sharing$elephant_bytes > from_bytes)) {
     return(NULL)
   }
-  back <- if (!is.null(sharing$uneven_nodes)) sharing$back_flow_bytes_per_s
-  slope <- mean(1 / c(sharing$flow_bytes_per_s, back))
+  ways <- 1 / c(sharing$flow_bytes_per_s, sharing$back_flow_bytes_per_s)
+  # On an even link, the slower of two short measurements was disturbed.
+  slope <- if (is.null(sharing$uneven_nodes)) min(ways) else mean(ways)
   ends_s <- curve_time(model$curves$pingpong, c(0, from_bytes))
   paid_s <- slope * from_bytes
   free_s <- ONE_WAY_RULES$most_free_part * paid_s

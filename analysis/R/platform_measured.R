@@ -16,7 +16,9 @@ without_latency <- function(model) {
   bytes <- sharing$elephant_bytes
   lone <- sharing$flow_bytes_per_s
   # The intercept may be noise; it cannot exceed what the lone flow loses against the largest size.
-  lost_s <- bytes / lone - bytes * curve_time(curve, model$range_bytes[2]) / model$range_bytes[2]
+  ways <- c(lone, if (!is.null(sharing$uneven_nodes)) sharing$back_flow_bytes_per_s)
+  lost_s <- mean(bytes / ways) -
+    bytes * curve_time(curve, model$range_bytes[2]) / model$range_bytes[2]
   idle_s <- clamp(curve$intercept_s[piece_at(curve, bytes)], 0, clamp(lost_s, 0, bytes / lone / 4))
   capacity <- function(total, flows = 1, call_s = 0) {
     if (length(total)) total / pmax(1 - (idle_s + call_s) * total / flows / bytes, 0.5)
@@ -85,6 +87,8 @@ card_gain <- function(sharing) {
 # Full nodes try more pairs than jumbo does.
 full_card_gain <- function(model) {
   lone <- sustained_rate(model$curves$pingpong, model$range_bytes[2])
+  # Their streams go one way, and the curve holds the mean of both.
+  if (!is.null(model$sharing$uneven_nodes)) lone <- model$sharing$flow_bytes_per_s
   gain <- if (length(model$fullnode$card_bytes_per_s)) model$fullnode$card_bytes_per_s / lone
   if (is_one_node(model)) 1 else max(snap_to(gain %||% card_gain(model$sharing), 1), 1)
 }
@@ -109,10 +113,12 @@ node_links <- function(places, latency_s, card_gain, duplex_limit) {
   fastest <- pmax(places$sent, places$received)
   limit <- max(duplex_limit * min(pmin(places$sent, places$received)[1:2] / fastest[1:2]), 1)
   is_half_duplex <- limit < 1.02 && all(places$sent == places$received)
+  # More flows gain nothing in a direction that is held back.
+  widened <- function(rate) ifelse(rate < fastest, rate, rate * card_gain)
   rbind(
     links(
-      "link", places$sent * card_gain, latency_s, if (is_half_duplex) "SHARED" else "SPLITDUPLEX",
-      back_bytes_per_s = places$received * card_gain
+      "link", widened(places$sent), latency_s, if (is_half_duplex) "SHARED" else "SPLITDUPLEX",
+      back_bytes_per_s = widened(places$received)
     ),
     if (is.finite(limit) && !is_half_duplex) links("limiter", fastest * limit, 0, "SHARED"),
     if (card_gain > 1) links("flow-cap", fastest, 0, "FATPIPE")

@@ -1,8 +1,11 @@
 # Validations as R's users get them: with the findings that decided the verdict in words.
 
+# A rate that no ping-pong measured is said even beside a fault, which it may explain.
+ALWAYS_REASONS <- c("rate_streamed", "rate_unmeasured")
+
 with_reasons <- function(validation) {
   is_decisive <- allowed_verdicts(validation$findings) == validation$verdict &
-    validation$verdict != "good"
+    validation$verdict != "good" | finding_codes(validation$findings) %in% ALWAYS_REASONS
   validation$reasons <- say_findings(validation$findings[is_decisive])
   validation$model <- with_sentences(validation$model)
   validation

@@ -19,7 +19,7 @@ test_alone("lost packets make the verdict bad, and are named", {
 
 test_alone("both directions of an uneven link come back", {
   uneven <- c("--rate", "200mbit", "--rate", "node2:in=100mbit")
-  campaign <- testbed_campaign(uneven, c("--budget", 12))
+  campaign <- testbed_campaign(uneven, c("--budget", 20))
   expect_rate(campaign, c("node1", "node2"), 100, 0.15)
   expect_rate(campaign, c("node2", "node1"), 200, 0.15)
 })
