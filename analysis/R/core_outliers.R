@@ -48,3 +48,15 @@ local_noise <- function(ratio) {
   rep(ifelse(is.na(noise), 0, noise), window_lengths(length(ratio)))
 }
 
+# One time for each size, in order. A few values are the means of as many runs; many are samples.
+by_size <- function(rows) {
+  sizes <- sort(unique(rows$size_bytes))
+  place <- match(rows$size_bytes, sizes)
+  time_s <- rows$time_s[match(seq_along(sizes), place)]
+  is_repeated <- place %in% place[duplicated(place)]
+  time_s[sort(unique(place[is_repeated]))] <- vapply(
+    split(rows$time_s[is_repeated], place[is_repeated]),
+    function(times) if (length(times) < 20) median(times) else typical_mean(times), 1
+  )
+  data.frame(size_bytes = sizes, time_s)
+}
