@@ -1,11 +1,12 @@
-/* What only a spied process can know of a gap in its log. It leaves a file in the records, and the
- * watcher makes one warning of it, however many processes remark the same. */
+/* What only a spied process can know, such as a gap in its log. It leaves a file in the records,
+ * and the watcher says it once, however many processes remark the same. */
 #ifndef SZ_SPY_REMARK_H
 #define SZ_SPY_REMARK_H
 
 enum sz_remark {
   SZ_WRONG_LAUNCHER, /* its subject is the launcher and the library */
   SZ_BYPASSED,       /* its subject is the library's path */
+  SZ_LIBRARY_USED,   /* its subject is how the library describes itself */
   SZ_REMARK_COUNT,
 };
 

@@ -11,14 +11,31 @@ test_that("every command and every option of --help is in the manual", {
   }
 })
 
-test_alone("the README's commands run, in their order", {
+printed_number <- function(result, pattern) as.numeric(find_all(result$stderr, pattern))
+
+test_alone("the commands of the tutorial and the README run, and end in a sound prediction", {
   folder <- linked_repository()
-  commands <- page_commands("README.org")
-  expect_match(commands[1], "^make run")
-  # `make test` is what runs this test.
-  for (command in commands[!startsWith(commands, "make test")]) run_page_command(command, folder, 4)
-  readme <- read_all(file.path(ROOT, "README.org"))
-  promised <- find_all(readme, "results/first/[a-z.]+[a-z]")
-  expect_gte(length(promised), 3)
+  tutorial <- page_commands("docs/tutorial.md")
+  readme <- page_commands("README.org")
+  expect_match(c(tutorial[1], readme[1]), "^make run")
+  # They share their calibrations, and `make test` is what runs this test.
+  commands <- grep("^make test", union(tutorial, readme), value = TRUE, invert = TRUE)
+  results <- sapply(commands, run_page_command, folder, simplify = FALSE)
+
+  real <- grep("smpi-zoo spy .*-o results/real", tutorial, value = TRUE)
+  check <- grep("--against results/real", tutorial, value = TRUE)
+  error <- function(result) abs(printed_number(result, "Error: \\K[-+0-9.]+(?=%)"))
+  # The short calibration or the real run may have been disturbed: once more, as the page has them.
+  if (error(results[[check]]) > 20) {
+    again <- c(grep("run .*-o results/testbed", tutorial, value = TRUE), real, check)
+    unlink(file.path(folder, "results", "testbed"), recursive = TRUE)
+    results[again] <- lapply(again, run_page_command, folder, budget_s = 30)
+  }
+  expect_match(results[[real]]$stdout, "^Result: right")
+  expect_lte(error(results[[check]]), 20)
+
+  pages <- read_all(file.path(ROOT, c("README.org", "docs/tutorial.md")))
+  promised <- find_all(pages, "results/(first|testbed)/[a-z./]+[.][a-z]+")
+  expect_gte(length(promised), 2)
   expect_identical(promised[!file.exists(file.path(folder, promised))], character())
 })

@@ -1,6 +1,9 @@
 simulate_command <- function() {
   list(
-    usage = "DIR [options] -- PROGRAM [ARGUMENT]...\n       smpi-zoo simulate DIR [options] --trace SPYLOG",
+    usage = paste0(
+      "DIR [options] -- PROGRAM [ARGUMENT]...\n",
+      "       smpi-zoo simulate DIR [options] --trace SPYLOG"
+    ),
     description = paste(
       sep = "\n",
       "Predicts the run time of a program that smpicc, smpicxx or smpif90 built, or of a spy's",
@@ -26,6 +29,7 @@ simulated_subject <- function(options) {
     refuse_usage("give a program after --, or --trace SPYLOG")
   }
   if (length(command)) {
+    if ("--" %in% command) caution("SimGrid keeps the argument -- from the program")
     return(list(command = c(located_program(command[1]), command[-1])))
   }
   log <- read_spy_log(options[["trace"]])
@@ -57,9 +61,11 @@ prepare_simulation <- function(path, options) {
   require_simgrid("a prediction")
   real <- if (!is.null(options[["against"]])) read_spy_log(options[["against"]])
   if (!is.null(real)) require_comparable(real)
-  is_timed <- is.null(subject$log) && !flags["smpi/simulate-computation"] %in% c("no", "0", "off", "false")
+  is_timed <- is.null(subject$log) &&
+    !flags["smpi/simulate-computation"] %in% c("no", "0", "off", "false")
   request <- Filter(length, list(
-    usual = usual_placement(path, model), traced = as.character((subject$log %||% real)$resources$host),
+    usual = usual_placement(path, model),
+    traced = as.character((subject$log %||% real)$resources$host),
     hostfile = options[["hostfile"]], platform = options[["platform"]], without = without,
     seed = if (isTRUE(options[["noisy"]])) noise_seed(),
     simulator = if (is_timed) time_simulator(model$node)
@@ -73,10 +79,13 @@ prepare_simulation <- function(path, options) {
 
 predict_request <- function(job, request) {
   planned <- scenario(job$model, request)
-  prediction <- predict_run(job$subject, job$model, planned$platform, planned$placement, job$flags, job$margins)
+  prediction <- predict_run(
+    job$subject, job$model, planned$platform, planned$placement, job$flags, job$margins
+  )
   figures <- network_figures(job$model) * network_factors(request$changes, job$model)
   known <- function(value) if (length(value)) signif(value, 7) else NA
-  prediction$mechanisms <- intersect(names(planned$platform$mechanisms), c(switchable_mechanisms(), "noise"))
+  named <- c(switchable_mechanisms(), "noise")
+  prediction$mechanisms <- intersect(names(planned$platform$mechanisms), named)
   prediction$row <- data.frame(
     nodes = length(unique(planned$placement)), ranks_per_node = max(table(planned$placement)),
     ranks = length(planned$placement), latency_s = known(figures[["latency"]]),
@@ -107,6 +116,7 @@ simulate_sweep <- function(job, options) {
   bar <- utils::txtProgressBar(max = length(job$requests), style = 3, width = 50, file = stderr())
   predictions <- lapply(seq_along(job$requests), function(run) {
     on.exit(utils::setTxtProgressBar(bar, run))
+    if (is.null(job$subject$log)) tell("") # the program's output starts on a line of its own
     predict_request(job, job$requests[[run]])
   })
   close(bar)
@@ -119,7 +129,7 @@ simulate_sweep <- function(job, options) {
   for (text in say_findings(c(gathered("findings"), gathered("failure")))) caution("%s", text)
   largest <- predictions[[which.max(rows$ranks)]]
   tell(c(
-    format_doubts(list(extrapolations = largest$extrapolations, uncalibrated = gathered("uncalibrated"))),
+    format_doubts(replace(largest, "uncalibrated", list(gathered("uncalibrated")))),
     format_sweep(rows), paste("Wrote", paste(c(csv, if (has_plot) png), collapse = " and "))
   ))
   as.integer(anyNA(rows$predicted_s))
@@ -129,14 +139,16 @@ simulate_sweep <- function(job, options) {
 print_smpirun <- function(job) {
   planned <- scenario(job$model, job$requests[[1]])
   placement <- planned$placement
-  folder <- file.path(job$output, sprintf("%dx%d", length(unique(placement)), max(table(placement))))
+  layout <- sprintf("%dx%d", length(unique(placement)), max(table(placement)))
+  folder <- file.path(job$output, layout)
   create_folder(folder)
   folder <- normalizePath(folder)
   if (shell_word(folder) != folder) {
     refuse("smpirun cannot take the path %s: name a plainer folder with -o", folder)
   }
   staged <- stage_simulation(planned$platform, placement, folder, job$flags)
-  wrapper <- paste("env", paste0(names(staged$environment), "=", staged$environment, collapse = " "))
+  settings <- paste0(names(staged$environment), "=", staged$environment)
+  wrapper <- paste(c("env", settings), collapse = " ")
   words <- c("smpirun", "-wrapper", wrapper, staged$options, job$subject$command)
   writeLines(paste(vapply(words, shell_word, ""), collapse = " "))
   0L
@@ -154,7 +166,7 @@ run_simulate <- function(path, options) {
     caution("this campaign's verdict is bad: see `smpi-zoo validate %s`", shell_word(path))
   }
   if (any(grepl(MESSAGE_OPTIONS, names(job$flags)))) {
-    caution("a --cfg option times messages, so SMPI's own tables time them all, and not the runtime")
+    caution("a --cfg option times messages, so SMPI's own tables time them, not the runtime")
   }
   if (isTRUE(options[["print"]])) {
     return(print_smpirun(job))

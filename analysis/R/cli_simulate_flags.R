@@ -18,7 +18,10 @@ simulate_flags <- function() {
     option("--cfg", "NAME:VALUE", "an option of SimGrid, which wins over the campaign; may repeat"),
     option("--csv", "FILE", "write the predictions there, and a sweep's plot beside it"),
     switch_on("--print", "print the smpirun line instead of running it"),
-    option(c("-o", "--output"), "FOLDER", "for the files of a sweep or of --print (default: DIR/simulations)"),
+    option(
+      c("-o", "--output"), "FOLDER",
+      "for the files of a sweep or of --print (default: DIR/simulations)"
+    ),
     verbose_flag()
   )
 }
@@ -31,7 +34,8 @@ parse_without <- function(text) {
   names <- if (!is.null(text)) tolower(listed_words(text))
   unknown <- setdiff(names, switchable_mechanisms())
   if (length(unknown)) {
-    refuse_usage("--without takes %s, not '%s'", toString(switchable_mechanisms()), excerpt(unknown[1]))
+    known <- toString(switchable_mechanisms())
+    refuse_usage("--without takes %s, not '%s'", known, excerpt(unknown[1]))
   }
   names
 }
@@ -54,11 +58,11 @@ swept_requests <- function(request, options) {
   listed <- function(name, parse) {
     if (is.null(options[[name]])) list(NULL) else lapply(listed_words(options[[name]]), parse)
   }
+  counts <- \(name, most) listed(name, \(word) whole_option(word, paste0("--", name), 1, most))
   values <- list(
     bandwidth = listed("bandwidth", \(word) parse_network_change(word, "bandwidth")),
     latency = listed("latency", \(word) parse_network_change(word, "latency")),
-    per_node = listed("ranks-per-node", \(word) whole_option(word, "--ranks-per-node", 1, MOST_RANKS_PER_NODE)),
-    nodes = listed("nodes", \(word) whole_option(word, "--nodes", 1, MOST_NODES))
+    per_node = counts("ranks-per-node", MOST_RANKS_PER_NODE), nodes = counts("nodes", MOST_NODES)
   )
   if (prod(lengths(values)) > MOST_SWEPT_RUNS) {
     refuse_usage("a sweep may have %d runs, not %.0f", MOST_SWEPT_RUNS, prod(lengths(values)))

@@ -74,13 +74,17 @@ prediction_wordings <- function() {
     run_failed = \(found) {
       paste0(
         sprintf("the program ended with status %d", found$status),
-        if (length(found$ranks)) sprintf("; rank %s did not call MPI_Finalize", list_some(found$ranks))
+        if (length(found$ranks)) {
+          sprintf("; rank %s did not call MPI_Finalize", list_some(found$ranks))
+        }
       )
     },
     other_library = \(found) {
-      sprintf("the real run used %s, and the campaign %s", excerpt(found$used), excerpt(found$measured))
+      libraries <- c(excerpt(found$used), excerpt(found$measured))
+      sprintf("the real run used %s, and the campaign %s", libraries[1], libraries[2])
     },
-    real_cores_shared = "ranks shared cores in the real run, which made it slower than the prediction assumes",
+    real_cores_shared =
+      "ranks shared cores in the real run, which made it slower than the prediction assumes",
     other_placement = "the real run placed its ranks on the nodes in another way",
     trace_cores_shared =
       "ranks shared cores in the trace, so their work looks longer than on cores of their own",
@@ -93,7 +97,7 @@ prediction_wordings <- function() {
       )
     },
     calls_kept = \(found) {
-      sprintf("%s of the traced time is in calls that cannot be played", format_percent(found$share))
+      paste(format_percent(found$share), "of the traced time is in calls that cannot be played")
     }
   )
 }
@@ -109,7 +113,8 @@ fewer_parts <- function(parts, most) {
     return(parts)
   }
   kept <- seq_len(most - 1)
-  rbind(parts[kept, ], data.frame(part = "other calls", lapply(parts[-kept, -1, drop = FALSE], sum)))
+  others <- lapply(parts[-kept, -1, drop = FALSE], sum)
+  rbind(parts[kept, ], data.frame(part = "other calls", others))
 }
 
 format_parts <- function(parts) {
@@ -128,13 +133,17 @@ format_against <- function(against, most) {
       "error, as a part of the run" =
         format_signed_percent((parts$predicted_s - parts$real_s) / against$real_s)
     )),
-    sprintf("Real time: %s. Error: %s", format_seconds(against$real_s), format_signed_percent(against$error))
+    sprintf(
+      "Real time: %s. Error: %s", format_seconds(against$real_s),
+      format_signed_percent(against$error)
+    )
   )
 }
 
 format_doubts <- function(prediction) {
+  extrapolated <- say_extrapolations(prediction$extrapolations)
   c(
-    format_paragraph(sprintf("Extrapolated: %s.", say_extrapolations(prediction$extrapolations)), 0),
+    format_paragraph(sprintf("Extrapolated: %s.", extrapolated), 0),
     if (length(prediction$unmeasured)) {
       format_paragraph(indent = 0, sprintf(
         "Not measured, so played by the usual algorithms: %s.", toString(prediction$unmeasured)
@@ -155,10 +164,12 @@ MARGIN_TITLES <- c(
 
 format_details <- function(prediction, mechanisms) {
   margins <- prediction$margins
-  titles <- ifelse(names(margins) %in% names(MARGIN_TITLES), MARGIN_TITLES[names(margins)], names(margins))
+  titles <- MARGIN_TITLES[names(margins)]
+  titles[is.na(titles)] <- names(margins)[is.na(titles)]
+  shares <- paste(format_percent(expm1(margins)), "for", titles)
   format_paragraph(indent = 0, c(
     sprintf("Mechanisms: %s.", toString(c(mechanisms, if (!length(mechanisms)) "none"))),
-    sprintf("Margins of the time in MPI: %s.", toString(paste(format_percent(expm1(margins)), "for", titles))),
+    sprintf("Margins of the time in MPI: %s.", toString(shares)),
     if (!is.null(prediction$played)) sprintf("%s.", say_translations(prediction$played))
   ))
 }

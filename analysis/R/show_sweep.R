@@ -1,7 +1,8 @@
 # A sweep of simulations, as a table and as a scaling plot.
 
 SWEPT_TITLES <- c(
-  nodes = "nodes", ranks_per_node = "ranks per node", latency_s = "latency", bytes_per_s = "bandwidth"
+  nodes = "nodes", ranks_per_node = "ranks per node", latency_s = "latency",
+  bytes_per_s = "bandwidth"
 )
 
 swept_format <- function(column) {
@@ -29,12 +30,15 @@ format_sweep <- function(rows) {
 plot_sweep <- function(rows) {
   swept <- swept_columns(rows)
   rows <- rows[!is.na(rows$predicted_s), ]
-  labels <- lapply(swept[-1], \(column) paste(SWEPT_TITLES[[column]], swept_format(column)(rows[[column]])))
+  labels <- lapply(swept[-1], function(column) {
+    paste(SWEPT_TITLES[[column]], swept_format(column)(rows[[column]]))
+  })
   rows$line <- in_order(if (length(labels)) do.call(paste, c(labels, sep = ", ")) else "predicted")
+  rows$computing_s <- pmax(rows$computing_s, min(rows$low_s) / 100)
   rows$x <- rows[[swept[1]]]
   ggplot2::ggplot(rows, ggplot2::aes(.data$x, .data$predicted_s, colour = .data$line)) +
     ggplot2::geom_line() +
-    ggplot2::geom_line(ggplot2::aes(y = pmax(.data$computing_s, min(.data$low_s) / 100)), linetype = "dotted") +
+    ggplot2::geom_line(ggplot2::aes(y = .data$computing_s), linetype = "dotted") +
     ggplot2::geom_pointrange(ggplot2::aes(ymin = .data$low_s, ymax = .data$high_s), size = 0.3) +
     ggplot2::scale_x_log10(
       tools::toTitleCase(SWEPT_TITLES[[swept[1]]]),
@@ -42,5 +46,5 @@ plot_sweep <- function(rows) {
     ) +
     time_axis("Run time") +
     plot_theme() +
-    ggplot2::labs(caption = "Bars: the range of each prediction. Dotted: a mean rank's computing alone.")
+    ggplot2::labs(caption = "Bars: each prediction's range. Dotted: a mean rank's computing alone.")
 }

@@ -2,7 +2,8 @@
 
 require_comparable <- function(log) {
   if (!nrow(log$ranks) || any(log$ranks$world > 0)) {
-    refuse("%s must log one MPI launch, and holds %s", log$path, if (nrow(log$ranks)) "several" else "none")
+    launches <- if (nrow(log$ranks)) "several" else "none"
+    refuse("%s must log one MPI launch, and holds %s", log$path, launches)
   }
   if (any(log$resources$ended != "finalized")) refuse("the run in %s did not finish", log$path)
 }
@@ -30,7 +31,7 @@ compare_with_run <- function(prediction, log, model) {
   calls <- log$calls
   real <- time_parts(log$ranks$span_s, call_kind(calls$call), calls$duration_s)
   part <- union(real$part, prediction$parts$part)
-  seconds <- function(parts) replace(parts$time_s[match(part, parts$part)], !part %in% parts$part, 0)
+  seconds <- function(parts) vapply(part, \(name) sum(parts$time_s[parts$part == name]), 1)
   list(
     real_s = max(log$ranks$span_s), error = prediction$span_s / max(log$ranks$span_s) - 1,
     parts = data.frame(part, real_s = seconds(real), predicted_s = seconds(prediction$parts)),

@@ -31,7 +31,8 @@ scenario_platform <- function(model, request, nodes, cores) {
   if (!is.null(request$seed)) platform$mechanisms$noise <- noise_mechanism(model, request$seed)
   if (length(request$changes)) {
     factors <- network_factors(request$changes, model)
-    platform <- change_network(platform, factors, is_one_node(model) || isTRUE(request$is_inside_too))
+    is_inside_too <- is_one_node(model) || isTRUE(request$is_inside_too)
+    platform <- change_network(platform, factors, is_inside_too)
   }
   if ("calibration" %in% request$without) {
     platform$config <- platform$config["smpi/host-speed"]
@@ -80,5 +81,6 @@ scenario <- function(model, request) {
   if (max(node) > length(hosts)) {
     refuse("the ranks need %d nodes, and the platform has %d", max(node), length(hosts))
   }
-  list(platform = platform, placement = if (!is_sized && all(named %in% hosts)) named else hosts[node])
+  keeps_names <- !is_sized && all(named %in% hosts)
+  list(platform = platform, placement = if (keeps_names) named else hosts[node])
 }

@@ -1,4 +1,4 @@
-# What a spied program would take on a campaign's network, on a changed one, and on one that is free.
+# What a spied program would take on a campaign's network, on a changed one, and on a free one.
 
 IDEAL_CHANGES <- list(latency = list(factor = 1e-4), bandwidth = list(factor = 1e4))
 

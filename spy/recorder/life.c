@@ -68,6 +68,16 @@ static void check_launcher(void) {
   }
 }
 
+static void name_library(void) {
+  char library[MPI_MAX_LIBRARY_VERSION_STRING];
+  int length = 0;
+  PMPI_Get_library_version(library, &length);
+  library[strcspn(library, "\n")] = '\0';
+  for (char *tab; (tab = strchr(library, '\t'));)
+    *tab = ' ';
+  sz_remark_leave(SZ_LIBRARY_USED, library);
+}
+
 static int start_logging(int result) {
   int rank = 0;
   int ranks = 0;
@@ -82,6 +92,8 @@ static int start_logging(int result) {
   struct sz_record *record = sz_record_create(rank, ranks);
   if (!record)
     return result;
+  if (rank == 0)
+    name_library();
   sz_process_open(&record->usage.process, SZ_SELF);
   sz_usage_sample(&record->usage, SZ_SELF);
   mark_runtime_threads(&record->usage);

@@ -50,6 +50,8 @@ static void print_metadata(FILE *file, const void *data) {
   fprintf(file, "Format-Version: %d\nSmpi-Zoo-Version: %s\nLaunch: %s\nCommand: %s\n",
           TABLES_VERSION, SZ_VERSION, summary->launch->name, watch->command);
   fprintf(file, "Ranks: %d\nElapsed-Seconds: %.3f\n", summary->log.world_size, watch->elapsed_s);
+  if (*summary->log.remarks[SZ_LIBRARY_USED])
+    fprintf(file, "MPI-Library: %s\n", summary->log.remarks[SZ_LIBRARY_USED]);
   if (watch->status != SZ_NO_STATUS)
     fprintf(file, "Exit-Status: %d\n",
             WIFEXITED(watch->status) ? WEXITSTATUS(watch->status) : 128 + WTERMSIG(watch->status));
