@@ -13,6 +13,7 @@ collectives_runner <- function(folder, is_simgrid_4) {
   }
 }
 
+UNBUFFERED <- c("--cfg=smpi/async-small-thresh:0", "--cfg=smpi/send-is-detached-thresh:0")
 LAYOUTS <- expand.grid(nodes = 1:7, ranks_per_node = 1:5)
 
 # Each export meets the two extremes, and shares the other layouts with the rest.
@@ -20,7 +21,7 @@ expect_exports_right <- function(is_simgrid_4) {
   for (i in seq_along(LIBRARY_NAMES)) {
     run <- collectives_runner(library_export(LIBRARY_NAMES[i]), is_simgrid_4)
     rows <- seq_len(nrow(LAYOUTS))
-    is_met <- (rows + is_simgrid_4 * 2) %% 5 == i %% 5 | nzchar(Sys.getenv("SMPI_ZOO_ALL_LAYOUTS"))
+    is_met <- (rows + is_simgrid_4 * 2) %% 5 == i %% 5
     for (row in union(range(rows), which(is_met))) {
       layout <- LAYOUTS[row, ]
       result <- run(layout$nodes, layout$ranks_per_node, collective_trials(100 * i + row, 16))
@@ -36,7 +37,9 @@ expect_safe_algorithms_right <- function(is_simgrid_4) {
     chosen <- vapply(safe[lengths(safe) >= turn], `[`, "", turn)
     flags <- sprintf("--cfg=smpi/%s:%s", names(chosen), chosen)
     trials <- collective_trials(turn, only = sprintf("^(%s)", paste(names(chosen), collapse = "|")))
-    expect_collectives_right(run(3, 3, trials, flags), toString(flags))
+    # No send is buffered, so an algorithm that counts on it hangs at any size.
+    result <- run(3, 2, trials, c(flags, UNBUFFERED))
+    expect_collectives_right(result, toString(flags))
   }
 }
 
