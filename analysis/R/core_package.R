@@ -25,3 +25,8 @@ log_grid <- function(from_bytes, to_bytes, per_decade) {
 }
 
 decade_of <- function(size_bytes) as.integer(floor(log10(pmax(size_bytes, 1))))
+
+prefixed <- function(prefix, tables) {
+  tables <- Filter(length, tables)
+  if (length(tables)) stats::setNames(tables, paste0(prefix, ".", names(tables)))
+}

@@ -14,11 +14,6 @@ model_mechanisms <- function(model) {
   Filter(length, lapply(mechanisms(), function(tables_of) Filter(length, tables_of(model))))
 }
 
-prefixed <- function(prefix, tables) {
-  tables <- Filter(length, tables)
-  if (length(tables)) stats::setNames(tables, paste0(prefix, ".", names(tables)))
-}
-
 scaled_curve <- function(curve, fixed, per_byte = fixed) {
   new_curve(curve$from_bytes, fixed * curve$intercept_s, per_byte * curve$slope_s_per_byte)
 }
