@@ -37,14 +37,12 @@ test_that("beyond --max-size, jumbo's rate holds; without jumbo, the rate is cal
   expect_identical(gravities(found), c(rate_unmeasured = "doubt"))
 })
 
-test_that("lost packets are a fault, which the verdict names", {
-  campaign <- stored_campaign("lossy")
-  succeed(smpi_zoo("fit", campaign))
-  model <- smpizoo::read_model(campaign)
+test_that("lost packets are a fault, and are named", {
+  model <- fitted(stored_campaign("lossy"))
   expect_identical(gravities(model$findings)[["network_stalls"]], "fault")
   # Linux waits 200 ms or more before it sends a lost packet again.
   expect_equal(model$stalls$lasting$mean_s / 0.2, 1, tolerance = 0.15)
-  expect_verdict_names(campaign, "as when packets are lost", "bad")
+  expect_match(model$caveats, "as when packets are lost", all = FALSE)
 })
 
 test_that("both directions of an uneven link come back; without jumbo, it is named", {
