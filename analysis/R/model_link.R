@@ -45,8 +45,8 @@ burst_bytes <- function(model) {
   if (isTRUE(bytes > 0)) bytes
 }
 
-# The best rate that any size reached. With a burst, a lone message says nothing of the link, and the
-# sustained rate counts.
+# The best rate that any size reached. With a burst, a lone message says nothing of the link, and
+# the sustained rate counts.
 link_rate <- function(curve, range_bytes, burst_bytes) {
   sizes <- curve_corners(curve, range_bytes)
   best <- max((sizes + ENVELOPE_BYTES) / pmax(curve_time(curve, sizes), SHORTEST_TIME_S))

@@ -43,15 +43,16 @@ test_that("flows that gain from contention are flagged", {
 test_that("a card that one pair cannot fill gets a wider link and a cap on each flow", {
   campaign <- pairs_campaign(9e7, 9e7)
   sharing <- fit_sharing(campaign, summarise_jumbo(campaign))
-  model <- list(hosts = c("a", "b", "a", "b"), sharing = sharing)
-  links <- node_links(model, c("a", "b"), c(10, 10), 0, c(1, 1))
+  places <- data.frame(host = c("a", "b"), switch = "s", sent = 10, received = 10)
+  places$is_measured <- TRUE
+  links <- node_links(places, 0, card_gain(sharing), duplex_limit(sharing, FALSE))
   expect_equal(links$bytes_per_s, c(18, 18, 10, 10))
   expect_identical(links$policy, rep(c("SPLITDUPLEX", "FATPIPE"), each = 2))
 })
 
 test_that("a slower node scales the hosts' speed, and noise on one machine does not", {
   node <- list(processor = "one", flops_per_s = 2e9)
-  speeds <- function(...) unname(platform_speeds(node, list(...)))
+  speeds <- function(...) c(host_speed(node), simulator_speed(node, list(...)))
   expect_equal(speeds(processor = "other", flops_per_s = 2.2e9), c(2e9, 2.2e9))
   expect_equal(speeds(processor = "one", flops_per_s = 2.2e9), c(2e9, 2e9))
   expect_equal(speeds(processor = "one", flops_per_s = 8e9), c(2e9, 8e9))
