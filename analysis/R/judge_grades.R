@@ -5,8 +5,7 @@ VERDICT_LIMITS <- list(
   pingpong = c(good = 0.05, usable = 0.15),
   overhead = c(good = 0.15, usable = 0.50),
   flow = c(good = 0.15, usable = 0.60),
-  other = c(good = 0.25, usable = 1),
-  pattern = c(good = 0.25, usable = 9)
+  other = c(good = 0.25, usable = 1)
 )
 
 # Beyond this scatter, a row that comes out right does so by luck.

@@ -58,7 +58,7 @@ patterns_trial <- function(campaign, model) {
   if (!NROW(campaign$patterns)) {
     return(NULL)
   }
-  rows <- data.frame(pattern_times(campaign), limits = "pattern")
+  rows <- data.frame(pattern_times(campaign), limits = "other")
   rows$is_crowded <- rows$ranks == max(rows$ranks) & is_crowded(campaign$metadata$patterns)
   rows$is_bounded <- rows$is_crowded
   rows$target_s <- rows$measured_s
