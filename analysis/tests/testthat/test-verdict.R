@@ -31,6 +31,17 @@ test_that("a mechanism excuses a miss as far as it moves the row, and only that 
   expect_identical(twice$explained_s, rows$explained_s)
 })
 
+test_that("the runtime excuses what our own plain platform misses too, and the cause is named", {
+  times <- function(...) function(name) c(...)
+  replayers <- list(
+    full = times(1, 1, 1), plain = times(0.3, 0.3, 1),
+    without = list(curves = times(0.3, 0.3, 1), bursts = times(0.4, 1, 1), queues = times(1, 1, 1))
+  )
+  rows <- account_for_runtime(timed(c(0.3, 0.3, 0.3)), replayers, "patterns")
+  expect_identical(grades(rows), c("usable", "usable", "bad"))
+  expect_identical(rows$cause, c("bursts", "curves", ""))
+})
+
 test_that("ranks that lacked cores can show a platform to be too slow, but not too fast", {
   expect_identical(grades(timed(c(3, 0.3), is_bounded = TRUE)), c("bad", "unproven"))
 })
@@ -38,7 +49,10 @@ test_that("ranks that lacked cores can show a platform to be too slow, but not t
 # The graded zoo of a platform whose times are the planted ones, times `factor` of each row.
 graded_zoo <- local({
   campaign <- planted_campaign(noise = 0.1)
-  model <- list(curves = planted_curves(), thresholds = PLANTED_THRESHOLDS)
+  model <- list(
+    curves = planted_curves(), thresholds = PLANTED_THRESHOLDS, hosts = c("a", "b"),
+    range_bytes = c(1, 1e7)
+  )
   trial <- zoo_trial(campaign, model)
   function(factor) trial$grade(unaccounted(trial$rows, trial$rows$model_s * factor(trial$rows)))
 })
