@@ -11,6 +11,10 @@ for (error in names(REFERENCE_ERRORS)) {
 
 for (cluster in rownames(REFERENCE_ERRORS)) {
   found <- crowded_link(cluster, round(10^seq(1, 6, 0.25)))
-  figure(paste0(cluster, ": the most that 16 nodes move through a link"), found$most, "times", 0, 1.05)
-  figure(paste0(cluster, ": that link against the best measured rate"), found$best, "times", 0.85, 1.15)
+  figure(
+    paste0(cluster, ": the most that 16 nodes move through a link"), found$most, "times", 0, 1.05
+  )
+  figure(
+    paste0(cluster, ": that link against the best measured rate"), found$best, "times", 0.85, 1.15
+  )
 }

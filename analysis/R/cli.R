@@ -38,7 +38,9 @@ set_aside_words <- function(arguments, command) {
   if (!is.null(flag)) {
     is_apart <- c(FALSE, utils::head(arguments, -1) == flag)
     is_joined <- startsWith(arguments, paste0(flag, "="))
-    aside[[sub("^--", "", flag)]] <- sub(paste0("^", flag, "="), "", arguments[is_apart | is_joined])
+    aside[[sub("^--", "", flag)]] <- sub(
+      paste0("^", flag, "="), "", arguments[is_apart | is_joined]
+    )
     arguments <- arguments[!(is_apart | is_joined | c(is_apart[-1], FALSE))]
   }
   list(arguments = arguments, options = Filter(length, aside))

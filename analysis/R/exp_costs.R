@@ -1,9 +1,10 @@
 # The costs experiment: what messages cost the processors, and who must be inside MPI for them to
 # move. It runs between the zoo's `pair` of ranks, and `inside` a node.
 
+ELEPHANT_TESTS <- c("elephant", "sender_away", "receiver_away", "polled_send", "polled_recv")
 COSTS_TESTS <- c(
   "clean", "fresh", "exchange", "next_send", "next_recv", "send", "isend", "recv", "rested",
-  "drained", "elephant", "sender_away", "receiver_away", "polled_send", "polled_recv"
+  "drained", ELEPHANT_TESTS
 )
 
 # Where the two sides' work is this part of a large message's time, the processors set the pace.
@@ -35,7 +36,8 @@ cost_curve <- function(samples, test, threshold, below = Inf) {
 
 # A call that needs its absent peer lasts until that is back; else about as long as ever.
 fit_progress <- function(elephants, typical_s) {
-  waited <- function(test) typical_s[[test]] > (typical_s[["elephant"]] + median(elephants$away_s)) / 2
+  halfway_s <- (typical_s[["elephant"]] + median(elephants$away_s)) / 2
+  waited <- function(test) typical_s[[test]] > halfway_s
   list(needs_receiver = waited("receiver_away"), needs_sender = waited("sender_away"))
 }
 
@@ -43,7 +45,7 @@ fit_progress <- function(elephants, typical_s) {
 fit_elephants_costs <- function(samples, threshold) {
   elephants <- samples[samples$away_s > 0 & samples$size_bytes >= threshold, ]
   typical_s <- vapply(split(elephants$time_s, elephants$test, drop = TRUE), median, 1)
-  if (all(c("elephant", "sender_away", "receiver_away", "polled_send", "polled_recv") %in% names(typical_s))) {
+  if (all(ELEPHANT_TESTS %in% names(typical_s))) {
     work_s <- typical_s[["polled_send"]] + typical_s[["polled_recv"]]
     share <- work_s / typical_s[["elephant"]]
     list(
@@ -94,7 +96,10 @@ fit_place_costs <- function(samples, threshold) {
   is_fresh_slower <- largest_slowdown(paired_costs(samples, "clean", "fresh")) > FRESH_SLOWDOWN
   Filter(length, c(
     fit_elephants_costs(samples, threshold), if (all(lengths(trains))) trains,
-    list(exchange = curve("exchange"), clean = curve("clean"), fresh = if (is_fresh_slower) curve("fresh"))
+    list(
+      exchange = curve("exchange"), clean = curve("clean"),
+      fresh = if (is_fresh_slower) curve("fresh")
+    )
   ))
 }
 
@@ -103,7 +108,10 @@ fit_inside_costs <- function(samples, metadata) {
   costs <- fit_place_costs(samples, threshold)
   curves <- c(
     list(pingpong = costs$clean),
-    lapply(c(send = "send", isend = "isend", recv = "recv"), cost_curve, samples = samples, threshold = threshold)
+    lapply(
+      c(send = "send", isend = "isend", recv = "recv"), cost_curve, samples = samples,
+      threshold = threshold
+    )
   )
   if (all(lengths(curves))) {
     c(costs, list(curves = curves, synchronous_from_bytes = min(threshold, LARGEST_THRESHOLD)))
@@ -116,7 +124,8 @@ fit_costs <- function(campaign, model) {
     return(NULL)
   }
   # The timer's cost is spread over a train, and over both ways of a round trip.
-  timed <- c(exchange = 8, next_send = 7, next_recv = 8, clean = 2, fresh = 2)[as.character(samples$test)]
+  steps <- c(exchange = 8, next_send = 7, next_recv = 8, clean = 2, fresh = 2)
+  timed <- steps[as.character(samples$test)]
   cost_s <- timer_cost(campaign, "costs") / ifelse(is.na(timed), 1, timed)
   samples$time_s <- pmax(samples$duration_s - cost_s, SHORTEST_TIME_S)
   pair <- samples[samples$place == "pair", ]

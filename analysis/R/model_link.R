@@ -54,12 +54,21 @@ link_rate <- function(curve, range_bytes, burst_bytes) {
   signif(if (isTRUE(burst_bytes > 0)) sustained else max(best, sustained), 5)
 }
 
-# The route on which the curves hold.
+# Where the overheads overlap, they seem to leave the route nothing. It gets this part all the same.
+SMALLEST_LATENCY_PART <- 0.25
+
+# The route on which the curves hold. Its latency is what the smallest message's overheads leave.
 nominal_link <- function(model) {
-  curve <- model$curves$pingpong
+  smallest <- model$range_bytes[1]
+  times <- lapply(model$curves, \(curve) max(curve_time(curve, smallest), 0))
+  overheads_s <- times$send * (smallest < model$thresholds$synchronous_from_bytes) +
+    times$recv * (smallest < model$thresholds$detached_from_bytes)
+  latency_s <- max(
+    times$pingpong - overheads_s, SMALLEST_LATENCY_PART * times$pingpong, SHORTEST_TIME_S
+  )
   list(
-    latency_s = signif(max(curve_time(curve, model$range_bytes[1]), SHORTEST_TIME_S), 4),
-    bandwidth_bytes_per_s = link_rate(curve, model$range_bytes, burst_bytes(model))
+    latency_s = signif(latency_s, 4),
+    bandwidth_bytes_per_s = link_rate(model$curves$pingpong, model$range_bytes, burst_bytes(model))
   )
 }
 

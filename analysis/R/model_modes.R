@@ -23,7 +23,9 @@ share_room <- function(send_s, recv_s, room_s) {
 # network and receiver must take turns. `times$wire` is paid first.
 serial_overheads <- function(times, mode) {
   recv_s <- times$recv * (mode == "eager")
-  room_s <- times$pingpong - clamp(times$wire, SMALLEST_TRANSFER_PART * times$pingpong, times$pingpong)
+  room_s <- times$pingpong - clamp(
+    times$wire, SMALLEST_TRANSFER_PART * times$pingpong, times$pingpong
+  )
   share_room(times$send * (mode != "synchronous"), recv_s, room_s)
 }
 

@@ -27,7 +27,9 @@ extrapolations <- function(model, placement) {
     if (nodes > measured && measured == 1) list(code = "no_network"),
     # A machine's topology says of each link whether it was measured.
     if (nodes > measured && measured > 1 && is.null(model$machine)) {
-      narrows <- c(trunk = !is.null(sharing$trunk), backbone = !is.null(sharing$backbone_bytes_per_s))
+      narrows <- c(
+        trunk = !is.null(sharing$trunk), backbone = !is.null(sharing$backbone_bytes_per_s)
+      )
       list(code = "more_nodes", nodes = nodes, measured = measured, narrow = names(which(narrows)))
     },
     if (per_node > at_once) list(code = "more_ranks", ranks = per_node, measured = at_once),

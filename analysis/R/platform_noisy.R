@@ -19,7 +19,9 @@ library_tables <- function(name, solved, noise) {
   noisy <- c("pingpong", "send", "recv", "isend")
   tables <- c(
     solved[c("send", "recv", "isend", "transfer")],
-    stats::setNames(lapply(noisy, \(operation) noise_table(noise[[operation]])), paste0("noise.", noisy))
+    stats::setNames(
+      lapply(noisy, \(operation) noise_table(noise[[operation]])), paste0("noise.", noisy)
+    )
   )
   stats::setNames(tables, paste0(name, ".", names(tables)))
 }

@@ -39,7 +39,9 @@ hostfile_placement <- function(topology, hostfile) {
   if (!length(placement)) refuse("%s names no host", hostfile)
   unknown <- setdiff(placement, topology$hosts$name)
   if (length(unknown)) {
-    refuse("%s names the unknown host '%s', which the platform lacks", hostfile, excerpt(unknown[1]))
+    refuse(
+      "%s names the unknown host '%s', which the platform lacks", hostfile, excerpt(unknown[1])
+    )
   }
   placement
 }

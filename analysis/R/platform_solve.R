@@ -19,12 +19,15 @@ wire_slope <- function(padded, wanted_s, one_way_s, link) {
   if (is.null(link$burst_bytes)) {
     return(wire)
   }
-  middle <- function(values) exp(mean(log(pmax(values, SMALLEST_TRANSFER_PART * one_way_s) / padded)))
+  middle <- function(values) {
+    exp(mean(log(pmax(values, SMALLEST_TRANSFER_PART * one_way_s) / padded)))
+  }
   paid <- max(middle(wanted_s), middle(wire * (padded - link$burst_bytes)))
   min(wire, paid, middle(one_way_s))
 }
 
-# The lowest times at both ends, not below `wanted_s`, that sound factors can produce; and the slope.
+# The lowest times at both ends, not below `wanted_s`, that sound factors can produce; and the
+# slope.
 feasible_transfer <- function(ends, wanted_s, one_way_s, link) {
   padded <- ends + ENVELOPE_BYTES
   latency_s <- SMALLEST_LATENCY_FACTOR * link$latency_s

@@ -1,6 +1,7 @@
 say_extrapolation <- function(claim) {
   switch(claim$code,
-    no_network = "no network was measured: the nodes are joined by links as fast as one node's memory",
+    no_network =
+      "no network was measured: the nodes are joined by links as fast as one node's memory",
     more_nodes = sprintf("%d nodes from %d measured: %s", claim$nodes, claim$measured, switch(
       c(claim$narrow, "nothing")[1],
       trunk = "they are dealt in turn to the two switches, whose trunk keeps its measured rate",

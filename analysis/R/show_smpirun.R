@@ -7,7 +7,9 @@ smpirun_line <- function(path, ranks, file = "platform.xml") {
     return(sprintf(line, ranks, folder, file, folder, "./your-program"))
   }
   # SimGrid looks for a library without a slash among the system's.
-  inside <- sprintf(line, ranks, if (is_library(file)) "./" else "", file, "", "/path/to/your-program")
+  inside <- sprintf(
+    line, ranks, if (is_library(file)) "./" else "", file, "", "/path/to/your-program"
+  )
   paste("cd", shQuote(normalizePath(path)), "&&", inside)
 }
 

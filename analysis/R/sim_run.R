@@ -48,7 +48,9 @@ run_simgrid <- function(platform, placement, command, work, flags = character(),
   require_simgrid("simulating")
   staged <- stage_simulation(platform, placement, work, flags)
   inside <- function(name) file.path(work, name)
-  write_text(wrapper_lines(command, c(staged$environment, SMPI_ZOO_ACCOUNT = work)), inside("wrapper"))
+  write_text(
+    wrapper_lines(command, c(staged$environment, SMPI_ZOO_ACCOUNT = work)), inside("wrapper")
+  )
   words <- c(
     "smpirun", staged$options, "-wrapper", paste("sh", inside("wrapper")),
     paste0("--cfg=smpi/tmpdir:", work),

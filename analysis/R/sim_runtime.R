@@ -1,7 +1,7 @@
 # The runtime: finding or building it, and telling it of a platform.
 
 # Options of SimGrid that time messages. A user who sets one means SMPI's own messages.
-MESSAGE_OPTIONS <- "^(network/|smpi/(os|or|ois|.*-factor|async-small-thresh|send-is-detached-thresh)$)"
+MESSAGE_OPTIONS <- "^(network/|smpi/(os|or|ois|.*-factor|async-small-thresh|.*detached-thresh)$)"
 COLLECTIVE_OPTIONS <- c(
   "allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", "barrier", "bcast", "gather",
   "reduce", "reduce_scatter", "scatter"

@@ -62,7 +62,9 @@ scale_path <- function(mechanisms, path, factors) {
 
 scale_overheads <- function(table, factors) {
   pieces <- parse_pieces(table)
-  format_overheads(faster_curve(new_curve(pieces$above_bytes + 1, pieces$value, pieces$slope), factors))
+  format_overheads(
+    faster_curve(new_curve(pieces$above_bytes + 1, pieces$value, pieces$slope), factors)
+  )
 }
 
 # The links inside a node stay as they are, unless the platform is all one node.
@@ -79,17 +81,29 @@ change_links <- function(topology, factors, is_inside_too) {
   replace(topology, "links", list(links))
 }
 
+# The links hold only a part of a small message's time, and must take all that is added to it.
+link_factors <- function(platform, factors) {
+  tables <- do.call(c, unname(platform$mechanisms))
+  part <- tables$latency.measured_s / curve_time(tables$between.pingpong, 0)
+  added <- factors[["latency"]] - 1
+  replace(factors, "latency", 1 + if (added > 0) added / part else added)
+}
+
 # A worse network has only worse links. A better one needs lower costs too, since on a fast network
 # they are most of the time: their fixed part follows the latency, and the rest the bandwidth.
 change_network <- function(platform, factors, is_inside_too = FALSE) {
-  platform$topology <- change_links(platform$topology, factors, is_inside_too)
+  platform$topology <- change_links(
+    platform$topology, link_factors(platform, factors), is_inside_too
+  )
   gains <- c(latency = min(factors[["latency"]], 1), bandwidth = max(factors[["bandwidth"]], 1))
   scaled <- function(tables) vapply(tables[OVERHEAD_OPTIONS], scale_overheads, "", gains)
   platform$topology$overheads <- lapply(platform$topology$overheads, scaled)
   platform$config[OVERHEAD_OPTIONS] <- scaled(platform$config)
   mechanisms <- scale_path(platform$mechanisms, "between", gains)
   if (is_inside_too) mechanisms <- scale_path(mechanisms, "inside", factors)
-  measured <- list(between.bytes_per_s = gains[["bandwidth"]], latency.measured_s = gains[["latency"]])
+  measured <- list(
+    between.bytes_per_s = gains[["bandwidth"]], latency.measured_s = gains[["latency"]]
+  )
   platform$mechanisms <- lapply(mechanisms, function(tables) {
     for (name in intersect(names(measured), names(tables))) {
       tables[[name]] <- tables[[name]] * measured[[name]]

@@ -23,8 +23,9 @@ judged_fit <- function(cluster) {
   data.frame(campaign, pingpong = 100 * score$pingpong$error, overall = 100 * score$overall)
 }
 
-# Fits a cluster for 16 nodes. Returns its link's rate against the `best` one that a ping-pong's size
-# reached, and the most that an incast, a fan-out or an all-to-all moves through it, against its rate.
+# Fits a cluster for 16 nodes. Returns its link's rate against the `best` one that a ping-pong's
+# size reached, and the most that an incast, a fan-out or an all-to-all moves through it, against
+# its rate.
 crowded_link <- function(cluster, size_bytes) {
   campaign <- scratch()
   succeed(smpi_zoo("fit", shared_path("data", "clusters", cluster), "--nodes", 16, "-o", campaign))
@@ -33,8 +34,12 @@ crowded_link <- function(cluster, size_bytes) {
   words <- c(compile("crowds.c", "smpicc"), sprintf("%.0f", size_bytes))
   rates <- scan(text = succeed(simulate_on(campaign, words, 16))$stdout, quiet = TRUE)
   stopifnot(length(rates) == 3 * length(size_bytes))
-  samples <- subset(utils::read.csv(file.path(campaign, "zoo.csv")), operation == "pingpong" & size_bytes > 0)
+  samples <- subset(
+    utils::read.csv(file.path(campaign, "zoo.csv")), operation == "pingpong" & size_bytes > 0
+  )
   # Neighbouring sizes together, since the best of many single samples is mostly luck.
-  measured <- tapply(2 * samples$size_bytes / samples$duration_s, round(10 * log10(samples$size_bytes)), median)
+  measured <- tapply(
+    2 * samples$size_bytes / samples$duration_s, round(10 * log10(samples$size_bytes)), median
+  )
   data.frame(best = link_rate / max(measured), most = max(rates) / link_rate)
 }

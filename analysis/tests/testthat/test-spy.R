@@ -14,9 +14,13 @@ test_that("a change of the network is read as people type it", {
 test_that("a worse network changes the links alone, and a better one the costs too", {
   platform <- campaign_platform(fit_model(example_campaign()))
   is_between <- platform$topology$links$from != platform$topology$links$to
-  ratio <- function(changed, field) changed$topology$links[[field]] / platform$topology$links[[field]]
+  ratio <- function(changed, field) {
+    changed$topology$links[[field]] / platform$topology$links[[field]]
+  }
   worse <- change_network(platform, c(latency = 3, bandwidth = 0.5))
-  expect_equal(ratio(worse, "latency_s"), ifelse(is_between, 3, 1))
+  added_s <- worse$topology$links$latency_s - platform$topology$links$latency_s
+  one_way_s <- curve_time(platform$mechanisms$curves$between.pingpong, 0)
+  expect_equal(added_s, ifelse(is_between, one_way_s, 0))
   expect_equal(ratio(worse, "bytes_per_s"), ifelse(is_between, 0.5, 1))
   expect_equal(worse$mechanisms, platform$mechanisms)
   better <- change_network(platform, c(latency = 0.5, bandwidth = 2))
