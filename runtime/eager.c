@@ -57,7 +57,12 @@ static double crossing_work_s(const struct sz_job *job) {
   own->is_answered = true;
   if (!is_crossing)
     return 0;
-  return message->cost_factor * crossing_s(message->path, fmin(own->bytes, message->bytes));
+  double extra_s =
+      message->cost_factor * crossing_s(message->path, fmin(own->bytes, message->bytes));
+  /* What the links have added already was a part of the measured exchange too. */
+  const struct sz_packet *packet = &message->packet;
+  double late_s = packet->work_from_s + packet->work_s - (message->sent_s + packet->total_s);
+  return extra_s - fmin(fmax(late_s, 0), fmax(extra_s, 0));
 }
 
 static void take_in(struct sz_message *message) {
