@@ -1,50 +1,10 @@
 # Each mechanism is planted in the runtime, does there what it says, and comes back from a campaign
 # that is measured inside SimGrid.
 
-# Processors set the pace. Small sends overlap their receives; large messages start at 16 kB between
-# nodes, where both ranks must work for them, and at 4 kB inside one, where the receiver fetches.
-BUSY <- planted_runtime(
-  curves = planted_path("between", list(
-    pingpong = planted_line(c(0, 10, 1), c(16000, 40, 1)), send = planted_line(c(0, 8, 0.5), c(16000, 50, 1)),
-    isend = planted_line(c(0, 8, 0.5), c(16000, 9, 0)), recv = planted_line(c(0, 4, 0.5), c(16000, 30, 1)),
-    detached_from_bytes = 16000, synchronous_from_bytes = 16000
-  )),
-  inside = planted_path("inside", list(
-    pingpong = planted_line(c(0, 0.5, 0.3), c(4000, 3, 0.1)), send = planted_line(c(0, 0.2, 0.1), c(4000, 3.5, 0.1)),
-    isend = planted_line(c(0, 0.2, 0.1), c(4000, 0.3, 0)), recv = planted_line(c(0, 0.15, 0.1), c(4000, 2.5, 0.1)),
-    detached_from_bytes = 4000, synchronous_from_bytes = 4000
-  )),
-  handshake = list(
-    between.handshake.needs_receiver = 1, between.handshake.needs_sender = 1,
-    inside.handshake.needs_receiver = 1, inside.handshake.needs_sender = 0
-  ),
-  processor = planted_path("between.processor", list(
-    overlaps = 1, exchange = planted_line(c(0, 15, 1.2), c(16000, 60, 1.5)), busy_share = 1,
-    sender_share = 0.6, next_send = planted_line(c(0, 6, 0.5)), next_recv = planted_line(c(0, 2, 0.4))
-  )),
-  freshness = planted_path("between.freshness", list(
-    clean = planted_line(c(0, 0, 0)), fresh = planted_line(c(0, 0, 0.5))
-  ))
-)
-
-# The wire sets the pace: 25 MB/s, behind a bucket of 16 kB and a queue of 50 kB.
-SHAPED <- planted_runtime(
-  bytes_per_s = 25e6,
-  curves = planted_path("between", list(
-    pingpong = planted_line(c(0, 10, 1), c(16000, -580, 40)), send = planted_line(c(0, 5, 0), c(16000, -570, 40)),
-    isend = planted_line(c(0, 5, 0)), recv = planted_line(c(0, 3, 0), c(16000, -590, 40)),
-    detached_from_bytes = 16000, synchronous_from_bytes = 16000
-  )),
-  handshake = list(between.handshake.needs_receiver = 1, between.handshake.needs_sender = 1),
-  queues = list(between.queues.hold_handshakes = 1, queues.depth_bytes = 5e4),
-  bursts = list(bursts.bytes = 16000)
-)
-
 delayedAssign("busy_model", recovered_model(BUSY, 1.5))
 delayedAssign("shaped_model", recovered_model(SHAPED, 30))
 
 step_us <- function(...) 1e6 * simulated_step_s(...)
-curve_us <- function(curve, sizes) 1e6 * smpizoo:::curve_time(curve, sizes)
 
 test_that("a node's inside has its own curves and threshold, which come back", {
   inside <- c("left", "left")

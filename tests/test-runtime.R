@@ -11,13 +11,11 @@ layout_of <- function(platform, nodes, ranks_per_node) {
   smpizoo:::filled_placement(platform$topology, nodes, ranks_per_node)
 }
 
-slow_polls <- c(smpizoo:::NO_COMPUTATION, "smpi/test" = "1e-4")
-
 test_that("a storm of point-to-point calls of every kind gives every value and status", {
   for (platform in platforms) {
     for (layout in list(c(1, 2), c(2, 1), c(3, 2))) {
       placement <- layout_of(platform, layout[1], layout[2])
-      lines <- simulated_lines(platform, placement, "messages.c", sum(layout * 1:2), slow_polls)
+      lines <- simulated_lines(platform, placement, "messages.c", sum(layout * 1:2), SLOW_POLLS)
       expect_identical(lines, "all 480 messages right", label = toString(layout))
     }
   }

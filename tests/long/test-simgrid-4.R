@@ -74,3 +74,97 @@ test_that("SimGrid 4 routes each sort of machine as this machine's does", {
     expect_equal(rates, simulated_rates(folder, hosts, 1000), tolerance = 1e-3, label = machine[1])
   }
 })
+
+# The tree has built the runtime and the programs that test it here.
+delayedAssign("runtime_work", {
+  work <- built_in_tree()
+  programs <- file.path(ROOT, "tests", "programs", c("messages.c", "collectives.c", "timings.c"))
+  file.copy(c(file.path(ROOT, "runtime"), programs), work, recursive = TRUE)
+  in_tree(work, paste(
+    "make -s -j2 -C runtime OUT=../built CPPFLAGS=-Werror;",
+    'for name in messages collectives timings; do smpicc -O1 "$name.c" -lm -o "$name"; done'
+  ))
+  work
+})
+
+# Starts the simulation as run_simgrid() does, and returns the program's lines.
+lines_in_tree <- function(platform, placement, command, flags = smpizoo:::NO_COMPUTATION) {
+  staged <- smpizoo:::stage_simulation(platform, placement, runtime_work, flags)
+  seen_there <- function(text) gsub(runtime_work, "/mnt", text, fixed = TRUE)
+  environment <- replace(staged$environment, "LD_PRELOAD", "/mnt/built/runtime.so")
+  wrapper <- smpizoo:::wrapper_lines(command, environment)
+  writeLines(seen_there(wrapper), file.path(runtime_work, "wrapper"))
+  options <- paste(shQuote(seen_there(staged$options)), collapse = " ")
+  there <- in_tree(runtime_work, paste(
+    "rm -rf campaign; smpirun", options, "-wrapper 'sh wrapper' program 4>&1 5>&2 >/dev/null"
+  ))
+  strsplit(there$stdout, "\n")[[1]]
+}
+
+test_that("the runtime gives every value right in SimGrid 4", {
+  skip_without_tree()
+  platform <- smpizoo:::campaign_platform(smpizoo::read_model(released("campaign")), 5, 3)
+  for (layout in list(c(1, 2), c(2, 1), c(5, 3))) {
+    placement <- smpizoo:::filled_placement(platform$topology, layout[1], layout[2])
+    lines <- lines_in_tree(platform, placement, c("./messages", sum(layout)), SLOW_POLLS)
+    expect_identical(lines, "all 480 messages right", label = toString(layout))
+    words <- collective_trials(sum(layout), rounds = 8, except = "^i")
+    lines <- lines_in_tree(platform, placement, c("./collectives", words))
+    expect_collectives_right(list(stdout = paste(lines, collapse = "\n")), toString(layout))
+  }
+})
+
+test_that("each mechanism takes the same time in SimGrid 4", {
+  skip_without_tree()
+  expect_same_step <- function(platform, what, bytes, seconds = 0, hosts = c("left", "right")) {
+    command <- c("./timings", what, sprintf("%.0f", bytes), seconds)
+    expect_equal(
+      1e6 * as.numeric(lines_in_tree(platform, hosts, command)),
+      1e6 * simulated_step_s(platform, what, bytes, seconds, hosts),
+      tolerance = 1e-4, label = toString(command)
+    )
+  }
+  longer <- BUSY
+  longer$topology$links$latency_s[1] <- 12e-6
+  expect_same_step(BUSY, "pingpong", 1000, hosts = c("left", "left"))
+  expect_same_step(longer, "pingpong", 1)
+  expect_same_step(longer, "pingpong", 1e6)
+  expect_same_step(BUSY, "absent", 1e5, 0.01)
+  expect_same_step(BUSY, "stream", 1000)
+  expect_same_step(BUSY, "exchange", 1000)
+  expect_same_step(BUSY, "exchange", 1e6)
+  expect_same_step(BUSY, "fresh", 2e5)
+  expect_same_step(SHAPED, "mouse", 1e6, hosts = rep(c("left", "right"), 2))
+  expect_same_step(SHAPED, "absent", 4000)
+  expect_same_step(SHAPED, "stream", 4000)
+  burst_us <- replicate(3, 1e6 * as.numeric(
+    lines_in_tree(BUSY, c("left", "left"), c("./timings", "pingpong", 0, 20e-6), character())
+  ))
+  expect_equal(min(burst_us), 20.5, tolerance = 0.05)
+})
+
+test_that("the planted mechanisms come back from a campaign that is measured in SimGrid 4", {
+  skip_without_tree()
+  recovered_in_tree <- function(platform, budget_s) {
+    command <- c("build/bin/smpi-zoo-bench-smpi", recovery_options(budget_s))
+    lines_in_tree(platform, rep(c("left", "right"), 2), command)
+    campaign <- smpizoo::read_campaign(file.path(runtime_work, "campaign"))
+    expect_match(campaign$metadata$zoo[["MPI-Library"]], "Version 4[.]")
+    smpizoo::fit_model(campaign)
+  }
+  busy <- recovered_in_tree(BUSY, 1.5)
+  pair <- busy$costs$pair
+  expect_identical(busy$costs$inside$synchronous_from_bytes, 4000)
+  inside_us <- curve_us(busy$costs$inside$curves$pingpong, c(10, 1000, 1e5))
+  expect_equal(inside_us, c(0.503, 0.8, 13), tolerance = 0.01)
+  expect_equal(1e6 * smpizoo:::nominal_link(busy)$latency_s, 10, tolerance = 0.005)
+  expect_identical(pair$progress, list(needs_receiver = TRUE, needs_sender = TRUE))
+  expect_identical(busy$costs$inside$progress, list(needs_receiver = TRUE, needs_sender = FALSE))
+  expect_equal(curve_us(pair$exchange, c(10, 1000)), c(15, 16.2), tolerance = 0.02)
+  expect_equal(curve_us(pair$next_send, c(10, 1000)), c(6, 6.5), tolerance = 0.01)
+  expect_equal(curve_us(pair$fresh, 2e5) - curve_us(pair$clean, 2e5), 100, tolerance = 0.03)
+  shaped <- smpizoo:::model_mechanisms(recovered_in_tree(SHAPED, 30))
+  expect_equal(shaped$queues$queues.depth_bytes, 5e4, tolerance = 0.25)
+  expect_identical(shaped$queues$between.queues.hold_handshakes, 1)
+  expect_equal(shaped$bursts$bursts.bytes, 16000, tolerance = 0.1)
+})
