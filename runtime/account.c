@@ -29,6 +29,7 @@ struct account {
 };
 
 static struct account *accounts;
+static bool is_closed;
 
 static struct { double count, largest_bytes, time_s; } traffic[2][OCTAVES];
 
@@ -79,10 +80,10 @@ static void write_totals(void) {
 
 /* The first ending counts: an abort or a deadlock is followed by others. */
 static void write_account(const char *ending, const struct sz_rank *culprit, int code) {
-  static bool is_written;
-  if (is_written || !getenv("SMPI_ZOO_ACCOUNT"))
+  bool is_due = !is_closed && getenv("SMPI_ZOO_ACCOUNT");
+  is_closed = true;
+  if (!is_due)
     return;
-  is_written = true;
   write_ranks(ending, culprit, code);
   write_totals();
 }
@@ -103,10 +104,13 @@ static void on_crash(int signal) {
 void sz_account_open(void) {
   accounts = sz_zeroed((size_t)sz_rank_count, sizeof *accounts);
   sz_kernel_on_end(on_deadlock, on_end);
+  atexit(on_end); /* a STOP before MPI_Finalize, or a fault that Fortran reports */
   struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK};
   for (size_t i = 0; i < sizeof CRASHES / sizeof *CRASHES; i++)
     sigaction(CRASHES[i], &action, &earlier_actions[CRASHES[i]]);
 }
+
+bool sz_account_is_closed(void) { return is_closed; }
 
 void sz_account_init(const struct sz_rank *rank) {
   accounts[rank->number].state = "running";

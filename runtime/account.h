@@ -7,6 +7,9 @@
 
 void sz_account_open(void);
 
+/* The simulation has ended, in whatever way. */
+bool sz_account_is_closed(void);
+
 void sz_account_init(const struct sz_rank *rank);
 void sz_account_finalize(const struct sz_rank *rank);
 

@@ -5,23 +5,25 @@
 #include "ranks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct shared {
   struct sz_communicator communicator;
   int id;
   int members_left;
+  bool *has_joined;
   struct shared *next;
 };
 
 /* SMPI gives each member a handle of its own. */
 struct view {
   MPI_Comm comm;
-  int id, rank;
+  int rank;
   struct shared *shared;
   struct view *next;
 };
 
-static struct shared *all_shared;
+static struct shared *all_shared; /* the oldest comes first */
 static struct view **views;
 
 void sz_communicators_open(void) {
@@ -39,45 +41,54 @@ static void list_world_ranks(MPI_Comm comm, int count, int *world_ranks) {
   PMPI_Group_free(&world);
 }
 
-static struct shared *new_shared(MPI_Comm comm, int id) {
+static struct shared *new_shared(MPI_Comm comm, int id, int size) {
   static long contexts;
-  int size = 0;
-  PMPI_Comm_size(comm, &size);
-  struct shared *shared = sz_zeroed(1, sizeof *shared + 2 * (size_t)size * sizeof(int));
+  struct shared *shared =
+      sz_zeroed(1, sizeof *shared + (size_t)size * (2 * sizeof(int) + sizeof(bool)));
   int *world_ranks = (int *)(shared + 1);
   int *nodes = world_ranks + size;
   list_world_ranks(comm, size, world_ranks);
   for (int rank = 0; rank < size; rank++)
     nodes[rank] = sz_ranks[world_ranks[rank]].node;
-  *shared = (struct shared){{size, nodes, NULL, world_ranks, contexts += 2}, id, size, all_shared};
-  return all_shared = shared;
+  *shared = (struct shared){
+      {size, nodes, NULL, world_ranks, contexts += 2}, id, size, (bool *)(nodes + size), NULL};
+  return shared;
 }
 
-/* The predefined communicators may share an id, so the size and the first member count too. */
-static struct shared *find_shared(MPI_Comm comm, int id) {
-  int first = 0;
+/* One without an id is known by its members, who all make such ones in the same order. */
+static struct shared *join_shared(MPI_Comm comm, int rank) {
+  int id = sz_kernel_communicator_id(comm);
   int size = 0;
   PMPI_Comm_size(comm, &size);
-  list_world_ranks(comm, 1, &first);
-  for (struct shared *shared = all_shared; shared; shared = shared->next)
-    if (shared->id == id && shared->communicator.size == size &&
-        shared->communicator.world_ranks[0] == first)
-      return shared;
-  return new_shared(comm, id);
+  int compared = id == MPI_UNDEFINED ? size : 1;
+  int *members = sz_zeroed((size_t)compared, sizeof *members);
+  list_world_ranks(comm, compared, members);
+  struct shared **place = &all_shared;
+  for (struct shared *shared; (shared = *place); place = &shared->next)
+    if (shared->id == id && shared->communicator.size == size && !shared->has_joined[rank] &&
+        memcmp(shared->communicator.world_ranks, members, (size_t)compared * sizeof *members) == 0)
+      break;
+  free(members);
+  if (!*place)
+    *place = new_shared(comm, id, size);
+  (*place)->has_joined[rank] = true;
+  return *place;
 }
 
 static struct view **find_view(MPI_Comm comm) {
-  int id = sz_kernel_communicator_id(comm);
   struct view **place = &views[sz_self()->number];
-  while (*place && ((*place)->comm != comm || (*place)->id != id))
+  while (*place && (*place)->comm != comm)
     place = &(*place)->next;
   if (!*place) {
+    int rank = 0;
+    PMPI_Comm_rank(comm, &rank);
     *place = sz_zeroed(1, sizeof **place);
-    **place = (struct view){comm, id, 0, find_shared(comm, id), NULL};
-    PMPI_Comm_rank(comm, &(*place)->rank);
+    **place = (struct view){comm, rank, join_shared(comm, rank), NULL};
   }
   return place;
 }
+
+void sz_communicator_learn(MPI_Comm comm) { find_view(comm); }
 
 struct sz_communicator *sz_communicator(MPI_Comm comm) {
   return &(*find_view(comm))->shared->communicator;

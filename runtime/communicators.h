@@ -18,7 +18,10 @@ void sz_communicators_open(void);
 struct sz_communicator *sz_communicator(MPI_Comm comm);
 int sz_rank_in(MPI_Comm comm);
 
-/* The calling rank is done with it. */
+/* Otherwise the calling rank learns of it at its first use. */
+void sz_communicator_learn(MPI_Comm comm);
+
+/* The calling rank has learnt of it, and SimGrid has now freed it. */
 void sz_communicator_forget(MPI_Comm comm);
 
 #endif

@@ -13,11 +13,18 @@
 #include <tuple>
 #include <vector>
 
-// SimGrid exports these two, and installs no header for them.
+// SimGrid exports these, and installs no header for them.
 namespace simgrid::smpi {
 class Comm {
 public:
   int id() const;
+};
+class Datatype {
+public:
+  void ref();
+  static void unref(MPI_Datatype type);
+  static int copy(const void *from, int from_count, MPI_Datatype from_type, void *to, int to_count,
+                  MPI_Datatype to_type);
 };
 } // namespace simgrid::smpi
 int smpi_is_shared(const void *data, std::vector<std::pair<size_t, size_t>> &private_blocks,
@@ -123,6 +130,16 @@ int sz_kernel_route(const_sg_host_t from, const_sg_host_t to, sg_link_t *links, 
 }
 
 int sz_kernel_communicator_id(MPI_Comm comm) { return comm->id(); }
+
+void sz_kernel_hold_type(MPI_Datatype type) { type->ref(); }
+
+void sz_kernel_release_type(MPI_Datatype type) { simgrid::smpi::Datatype::unref(type); }
+
+void sz_kernel_copy(const void *from, int from_count, MPI_Datatype from_type, void *to,
+                    int to_count, MPI_Datatype to_type) {
+  simgrid::smpi::Datatype::copy(from == MPI_BOTTOM ? nullptr : from, from_count, from_type,
+                                to == MPI_BOTTOM ? nullptr : to, to_count, to_type);
+}
 
 bool sz_kernel_is_folded(const void *data) {
   std::vector<std::pair<size_t, size_t>> private_blocks;

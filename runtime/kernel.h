@@ -28,8 +28,18 @@ enum { SZ_MOST_ROUTE_LINKS = 64 };
 /* Returns the number of links. */
 int sz_kernel_route(const_sg_host_t from, const_sg_host_t to, sg_link_t *links, double *latency_s);
 
-/* Equal for all the members of a communicator, and differs from that of their other ones. */
+/* Equal for all the members of a communicator, and differs from that of any other. But it is
+ * MPI_UNDEFINED for MPI_COMM_SELF, and for what MPI_Comm_split_type makes. */
 int sz_kernel_communicator_id(MPI_Comm comm);
+
+/* A program may free a type while a request still needs it. A duplicate would not do: SimGrid
+ * garbles those of indexed types. */
+void sz_kernel_hold_type(MPI_Datatype type);
+void sz_kernel_release_type(MPI_Datatype type);
+
+/* Unlike MPI_Pack and MPI_Unpack, it takes MPI_BOTTOM, and a type that is held but freed. */
+void sz_kernel_copy(const void *from, int from_count, MPI_Datatype from_type, void *to,
+                    int to_count, MPI_Datatype to_type);
 
 /* Whether all of the memory's block came from SMPI_SHARED_MALLOC. */
 bool sz_kernel_is_folded(const void *data);

@@ -7,6 +7,7 @@
 #include "kinds.h"
 #include "requests.h"
 
+#include <simgrid/actor.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,6 +21,14 @@ static double factor_at(const struct sz_table *factors, double bytes) {
 static double bandwidth_factor(double bytes) { return factor_at(bandwidth_factors, bytes); }
 
 static double latency_factor(double bytes) { return factor_at(latency_factors, bytes); }
+
+/* Fortran's STOP calls the C library's exit, which would end all ranks with the first. SimGrid
+ * binds the program to that function itself, so only a handler can take it back. */
+static void end_rank_alone(int status, void *unused) {
+  (void)unused;
+  if (status == 0 && !sz_account_is_closed() && sz_self())
+    sg_actor_exit();
+}
 
 static void open_runtime(void) {
   unsetenv("LD_PRELOAD"); /* or a command that the program starts would load the runtime too */
@@ -61,6 +70,7 @@ int PMPI_Finalize(void) {
   int error = SZ_SIMGRID(PMPI_Finalize)();
   sz_account_finalize(rank);
   sz_calls_stop();
+  on_exit(end_rank_alone, NULL); /* an exit uses up one handler, and the newest comes first */
   return error;
 }
 
@@ -72,11 +82,34 @@ int PMPI_Abort(MPI_Comm comm, int code) {
   _Exit(1);
 }
 
+/* It is forgotten last, since the callbacks of its attributes may still use it. */
+static int free_communicator(const char *name, int (*simgrids)(MPI_Comm *), MPI_Comm *comm) {
+  if (!sz_self() || !comm || *comm == MPI_COMM_NULL || *comm == MPI_COMM_WORLD)
+    return simgrids(comm);
+  sz_enter(name);
+  MPI_Comm freed = *comm;
+  sz_communicator_learn(freed);
+  int error = simgrids(comm);
+  if (error == MPI_SUCCESS)
+    sz_communicator_forget(freed);
+  sz_leave();
+  return error;
+}
+
 int PMPI_Comm_free(MPI_Comm *comm) {
-  sz_enter("MPI_Comm_free");
-  if (sz_self() && comm && *comm != MPI_COMM_NULL && *comm != MPI_COMM_WORLD)
-    sz_communicator_forget(*comm);
-  int error = SZ_SIMGRID(PMPI_Comm_free)(comm);
+  return free_communicator("MPI_Comm_free", SZ_SIMGRID(PMPI_Comm_free), comm);
+}
+
+int PMPI_Comm_disconnect(MPI_Comm *comm) {
+  return free_communicator("MPI_Comm_disconnect", SZ_SIMGRID(PMPI_Comm_disconnect), comm);
+}
+
+/* Only the order in which they were made tells two of these apart. */
+int PMPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm *made) {
+  sz_enter("MPI_Comm_split_type");
+  int error = SZ_SIMGRID(PMPI_Comm_split_type)(comm, type, key, info, made);
+  if (sz_self() && error == MPI_SUCCESS && *made != MPI_COMM_NULL)
+    sz_communicator_learn(*made);
   sz_leave();
   return error;
 }
@@ -101,4 +134,5 @@ SERVED_BY_SIMGRID(MPI_Cart_create,
                   (MPI_Comm comm, int count, const int *sides, const int *wraps, int reorders,
                    MPI_Comm *made),
                   comm, count, sides, wraps, reorders, made)
+SERVED_BY_SIMGRID(MPI_File_sync, (MPI_File file), file)
 SERVED_BY_SIMGRID(MPI_Cart_sub, (MPI_Comm comm, const int *kept, MPI_Comm *made), comm, kept, made)

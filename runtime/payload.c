@@ -20,10 +20,10 @@ static bool is_predefined(MPI_Datatype type) {
 }
 
 double sz_payload_bytes(int count, MPI_Datatype type) {
-  int size = 0;
+  MPI_Count size = 0;
   if (count > 0)
-    PMPI_Type_size(type, &size);
-  return (double)count * size;
+    PMPI_Type_size_x(type, &size);
+  return (double)count * (double)size;
 }
 
 static int packable(double bytes) {
@@ -42,7 +42,7 @@ void *sz_pack(const void *data, int count, MPI_Datatype type) {
     sz_runtime_fail("no memory is left for a message of %.0f bytes", bytes);
   if (is_predefined(type))
     return memcpy(packed, data, (size_t)bytes);
-  PMPI_Pack(data, count, type, packed, packable(bytes), &(int){0}, MPI_COMM_WORLD);
+  sz_kernel_copy(data, count, type, packed, packable(bytes), MPI_BYTE);
   return packed;
 }
 
@@ -59,8 +59,7 @@ void sz_unpack(const void *packed, double bytes, void *data, MPI_Datatype type) 
   void *padded = whole_bytes > bytes ? sz_pack(data, count, type) : NULL;
   if (padded)
     packed = memcpy(padded, packed, (size_t)bytes);
-  PMPI_Unpack(packed, whole_bytes, &(int){0}, data == MPI_BOTTOM ? NULL : data, count, type,
-              MPI_COMM_WORLD);
+  sz_kernel_copy(packed, whole_bytes, MPI_BYTE, data, count, type);
   free(padded);
 }
 
@@ -72,18 +71,4 @@ void sz_copy(const void *from, int from_count, MPI_Datatype from_type, void *to,
   void *packed = is_predefined(from_type) ? NULL : sz_pack(from, from_count, from_type);
   sz_unpack(packed ? packed : from, bytes, to, to_type);
   free(packed);
-}
-
-MPI_Datatype sz_type_hold(MPI_Datatype type) {
-  MPI_Datatype held = type;
-  if (type != MPI_DATATYPE_NULL && !is_predefined(type)) {
-    PMPI_Type_dup(type, &held);
-    PMPI_Type_commit(&held);
-  }
-  return held;
-}
-
-void sz_type_release(MPI_Datatype type) {
-  if (type != MPI_DATATYPE_NULL && !is_predefined(type))
-    PMPI_Type_free(&type);
 }

@@ -18,8 +18,4 @@ void sz_unpack(const void *packed, double bytes, void *data, MPI_Datatype type);
 void sz_copy(const void *from, int from_count, MPI_Datatype from_type, void *to, int to_count,
              MPI_Datatype to_type);
 
-/* A program may free a type while a request still needs it. */
-MPI_Datatype sz_type_hold(MPI_Datatype type);
-void sz_type_release(MPI_Datatype type);
-
 #endif

@@ -6,6 +6,7 @@
 #include "fail.h"
 #include "freshness.h"
 #include "handshake.h"
+#include "kernel.h"
 #include "kinds.h"
 #include "noise.h"
 #include "payload.h"
@@ -45,7 +46,7 @@ struct sz_request *sz_request_new(const struct sz_transfer *transfer) {
   request->end.envelope =
       (struct sz_envelope){communicator->context + transfer->is_collective, source, transfer->tag};
   request->transfer = *transfer;
-  request->transfer.type = sz_type_hold(transfer->type);
+  sz_kernel_hold_type(transfer->type);
   if (transfer->peer >= 0)
     request->peer = &sz_ranks[communicator->world_ranks[transfer->peer]];
   return request;
@@ -104,7 +105,7 @@ static void start_send(struct sz_request *request, bool is_blocking) {
 static void start_buffered(struct sz_request *request) {
   struct sz_request *copy = sz_zeroed(1, sizeof *copy);
   *copy = *request;
-  copy->transfer.type = sz_type_hold(request->transfer.type);
+  sz_kernel_hold_type(copy->transfer.type);
   start_send(copy, false);
   sz_request_free(copy);
   request->end.is_done = true;
@@ -175,7 +176,7 @@ void sz_message_status(const struct sz_message *message, MPI_Status *status) {
 
 int sz_request_deliver(const struct sz_request *request, MPI_Status *status) {
   const struct sz_transfer *transfer = &request->transfer;
-  const struct sz_message *message = request->end.message;
+  struct sz_message *message = request->end.message;
   int error = MPI_SUCCESS;
   sz_message_status(message, status);
   if (message) {
@@ -183,6 +184,8 @@ int sz_request_deliver(const struct sz_request *request, MPI_Status *status) {
     error = message->bytes > room_bytes ? MPI_ERR_TRUNCATE : MPI_SUCCESS;
     sz_unpack(message->data, fmin(message->bytes, room_bytes), (void *)transfer->data,
               transfer->type);
+    free(message->data); /* the buffer is the program's again, even if it asks once more */
+    message->data = NULL;
   }
   if (status != MPI_STATUS_IGNORE) {
     status->MPI_ERROR = error;
@@ -210,6 +213,6 @@ void sz_request_free(struct sz_request *request) {
   }
   if (request->is_active)
     sz_request_conclude(request, MPI_STATUS_IGNORE);
-  sz_type_release(request->transfer.type);
+  sz_kernel_release_type(request->transfer.type);
   free(request);
 }

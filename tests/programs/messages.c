@@ -161,6 +161,89 @@ static void send_across_a_split(void) {
   MPI_Comm_free(&half);
 }
 
+static void pass_on(const void *out, void *in, MPI_Datatype out_type, MPI_Datatype in_type) {
+  MPI_Request requests[2];
+  MPI_Type_commit(&out_type);
+  MPI_Type_commit(&in_type);
+  MPI_Irecv(in, 1, in_type, (rank + ranks - 1) % ranks, 10, MPI_COMM_WORLD, &requests[0]);
+  MPI_Isend(out, 1, out_type, (rank + 1) % ranks, 10, MPI_COMM_WORLD, &requests[1]);
+  MPI_Type_free(&out_type);
+  MPI_Type_free(&in_type);
+  MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+}
+
+static MPI_Datatype three_at(const int *words) {
+  MPI_Aint address = 0;
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  MPI_Get_address(words, &address);
+  MPI_Type_create_struct(1, (int[]){3}, &address, (MPI_Datatype[]){MPI_INT}, &type);
+  return type;
+}
+
+static void ring_of_other_types(void) {
+  const int out[] = {10, 11, 12, 13, 14, 15};
+  int in[] = {0, 0, 0};
+  MPI_Datatype picked = MPI_DATATYPE_NULL;
+  MPI_Datatype dense = MPI_DATATYPE_NULL;
+  MPI_Type_indexed(3, (int[]){1, 1, 1}, (int[]){1, 3, 5}, MPI_INT, &picked);
+  MPI_Type_vector(3, 1, 1, MPI_INT, &dense);
+  pass_on(out, in, picked, dense);
+  require(in[0] == 11 && in[1] == 13 && in[2] == 15, "an indexed type");
+  pass_on(MPI_BOTTOM, MPI_BOTTOM, three_at(out), three_at(in));
+  require(in[0] == 10 && in[1] == 11 && in[2] == 12, "MPI_BOTTOM");
+  MPI_Datatype absolute = three_at(in);
+  MPI_Type_commit(&absolute);
+  in[1] = rank;
+  MPI_Bcast(MPI_BOTTOM, 1, absolute, ranks - 1, MPI_COMM_WORLD);
+  require(in[1] == ranks - 1, "a broadcast from MPI_BOTTOM");
+  MPI_Type_free(&absolute);
+}
+
+/* The buffer is the program's again as soon as the request is seen to be done. */
+static void look_before_waiting(void) {
+  int got = -1;
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Irecv(&got, 1, MPI_INT, rank, 11, MPI_COMM_WORLD, &request);
+  MPI_Send(&rank, 1, MPI_INT, rank, 11, MPI_COMM_WORLD);
+  for (int is_done = 0; !is_done;)
+    MPI_Request_get_status(request, &is_done, MPI_STATUS_IGNORE);
+  require(got == rank, "MPI_Request_get_status");
+  got = UNTOUCHED;
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  require(got == UNTOUCHED, "a second delivery");
+}
+
+static int meet_once_more(MPI_Comm comm, int key, void *value, void *extra) {
+  (void)key, (void)value, (void)extra;
+  return MPI_Barrier(comm);
+}
+
+/* SimGrid tells none of these communicators from the others. */
+static void twin_communicators(void) {
+  MPI_Comm twins[] = {MPI_COMM_NULL, MPI_COMM_NULL, MPI_COMM_SELF};
+  MPI_Request requests[3];
+  const int words[] = {0, 1, 2};
+  for (int i = 0; i < 2; i++)
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &twins[i]);
+  for (int i = 0, own, size; i < 3; i++) {
+    int twin = (rank + i) % 3;
+    MPI_Comm_rank(twins[twin], &own);
+    MPI_Comm_size(twins[twin], &size);
+    MPI_Isend(&words[twin], 1, MPI_INT, (own + 1) % size, 0, twins[twin], &requests[i]);
+  }
+  for (int twin = 2, got; twin >= 0; twin--) {
+    MPI_Recv(&got, 1, MPI_INT, MPI_ANY_SOURCE, 0, twins[twin], MPI_STATUS_IGNORE);
+    require(got == twin, "a message of a twin communicator");
+  }
+  MPI_Waitall(3, requests, MPI_STATUSES_IGNORE);
+  int key = 0;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, meet_once_more, &key, NULL);
+  MPI_Comm_set_attr(twins[1], key, &key);
+  MPI_Comm_disconnect(&twins[0]);
+  MPI_Comm_free(&twins[1]);
+  MPI_Comm_free_keyval(&key);
+}
+
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -169,6 +252,10 @@ int main(int argc, char **argv) {
   static int attached[4 * MESSAGES * MOST_ITEMS];
   MPI_Buffer_attach(attached, sizeof attached);
   send_across_a_split();
+  ring_of_other_types();
+  look_before_waiting();
+  twin_communicators();
+  twin_communicators();
   for (int round = 0; round < ROUNDS; round++) {
     MPI_Comm comm = MPI_COMM_NULL;
     MPI_Comm_dup(MPI_COMM_WORLD, &comm);
