@@ -9,10 +9,16 @@ step_us <- function(...) 1e6 * simulated_step_s(...)
 test_that("a node's inside has its own curves and threshold, which come back", {
   inside <- c("left", "left")
   expect_equal(step_us(BUSY, "pingpong", 1000, hosts = inside), 0.8, tolerance = 0.005)
-  expect_equal(step_us(without(BUSY, "inside"), "pingpong", 1000, hosts = inside), 11, tolerance = 0.005)
+  expect_equal(
+    step_us(without(BUSY, "inside"), "pingpong", 1000, hosts = inside),
+    11, tolerance = 0.005
+  )
   found <- busy_model$costs$inside
   expect_identical(found$synchronous_from_bytes, 4000)
-  expect_equal(curve_us(found$curves$pingpong, c(10, 1000, 1e5)), c(0.503, 0.8, 13), tolerance = 0.01)
+  expect_equal(
+    curve_us(found$curves$pingpong, c(10, 1000, 1e5)),
+    c(0.503, 0.8, 13), tolerance = 0.01
+  )
   expect_equal(curve_us(found$curves$send, c(10, 1000)), c(0.201, 0.3), tolerance = 0.02)
   expect_equal(curve_us(found$curves$recv, c(10, 1000)), c(0.151, 0.25), tolerance = 0.02)
 })
@@ -31,7 +37,10 @@ test_that("a large transfer waits for its receiver to enter MPI, and who is need
   expect_equal(step_us(BUSY, "absent", 1e5, 0.01), 10000 + 140, tolerance = 0.002)
   expect_lt(step_us(without(BUSY, "handshake"), "absent", 1e5, 0.01), 160)
   expect_identical(busy_model$costs$pair$progress, list(needs_receiver = TRUE, needs_sender = TRUE))
-  expect_identical(busy_model$costs$inside$progress, list(needs_receiver = TRUE, needs_sender = FALSE))
+  expect_identical(
+    busy_model$costs$inside$progress,
+    list(needs_receiver = TRUE, needs_sender = FALSE)
+  )
   unplanted <- recovered_model(without(without(BUSY, "handshake"), "processor"), 0.5, "300kB")
   expect_null(smpizoo:::model_mechanisms(unplanted)$handshake)
 })
@@ -42,7 +51,10 @@ test_that("sends overlap their receives, directions take turns, and both come ba
   expect_equal(step_us(BUSY, "exchange", 1e6), 1560, tolerance = 0.02)
   expect_equal(step_us(without(BUSY, "processor"), "exchange", 1e6), 1050, tolerance = 0.02)
   found <- busy_model$costs$pair
-  expect_equal(curve_us(busy_model$curves$send, 10) + curve_us(busy_model$curves$recv, 10), 12, tolerance = 0.01)
+  expect_equal(
+    curve_us(busy_model$curves$send, 10) + curve_us(busy_model$curves$recv, 10),
+    12, tolerance = 0.01
+  )
   expect_equal(curve_us(found$exchange, c(10, 1000)), c(15, 16.2), tolerance = 0.02)
   expect_equal(curve_us(found$exchange, 2e5), 360, tolerance = 0.05)
   expect_equal(curve_us(found$next_send, c(10, 1000)), c(6, 6.5), tolerance = 0.01)
@@ -61,7 +73,10 @@ test_that("freshly written bytes are slower, by what comes back", {
 test_that("a mouse waits in an elephant's queue, whose depth and staggering come back", {
   hosts <- rep(c("left", "right"), 2)
   expect_equal(step_us(SHAPED, "mouse", 1e6, hosts = hosts), 2000 + 20, tolerance = 0.005)
-  expect_equal(step_us(without(SHAPED, "queues"), "mouse", 1e6, hosts = hosts), 20, tolerance = 0.01)
+  expect_equal(
+    step_us(without(SHAPED, "queues"), "mouse", 1e6, hosts = hosts),
+    20, tolerance = 0.01
+  )
   found <- smpizoo:::model_mechanisms(shaped_model)$queues
   expect_equal(found$queues.depth_bytes, 5e4, tolerance = 0.25)
   expect_identical(found$between.queues.hold_handshakes, 1)

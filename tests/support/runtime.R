@@ -8,7 +8,7 @@ planted_line <- function(...) {
 
 planted_path <- function(name, tables) stats::setNames(tables, paste0(name, ".", names(tables)))
 
-# Two nodes of two cores, whose route has 4 us and `bytes_per_s`. Each entry is a mechanism's tables.
+# Two nodes of two cores, whose route has 4 us and `bytes_per_s`. Each entry is a mechanism.
 planted_runtime <- function(..., bytes_per_s = 1e9) {
   hosts <- c("left", "right")
   links <- rbind(
@@ -27,13 +27,17 @@ planted_runtime <- function(..., bytes_per_s = 1e9) {
 # nodes, where both ranks must work for them, and at 4 kB inside one, where the receiver fetches.
 delayedAssign("BUSY", planted_runtime(
   curves = planted_path("between", list(
-    pingpong = planted_line(c(0, 10, 1), c(16000, 40, 1)), send = planted_line(c(0, 8, 0.5), c(16000, 50, 1)),
-    isend = planted_line(c(0, 8, 0.5), c(16000, 9, 0)), recv = planted_line(c(0, 4, 0.5), c(16000, 30, 1)),
+    pingpong = planted_line(c(0, 10, 1), c(16000, 40, 1)),
+    send = planted_line(c(0, 8, 0.5), c(16000, 50, 1)),
+    isend = planted_line(c(0, 8, 0.5), c(16000, 9, 0)),
+    recv = planted_line(c(0, 4, 0.5), c(16000, 30, 1)),
     detached_from_bytes = 16000, synchronous_from_bytes = 16000
   )),
   inside = planted_path("inside", list(
-    pingpong = planted_line(c(0, 0.5, 0.3), c(4000, 3, 0.1)), send = planted_line(c(0, 0.2, 0.1), c(4000, 3.5, 0.1)),
-    isend = planted_line(c(0, 0.2, 0.1), c(4000, 0.3, 0)), recv = planted_line(c(0, 0.15, 0.1), c(4000, 2.5, 0.1)),
+    pingpong = planted_line(c(0, 0.5, 0.3), c(4000, 3, 0.1)),
+    send = planted_line(c(0, 0.2, 0.1), c(4000, 3.5, 0.1)),
+    isend = planted_line(c(0, 0.2, 0.1), c(4000, 0.3, 0)),
+    recv = planted_line(c(0, 0.15, 0.1), c(4000, 2.5, 0.1)),
     detached_from_bytes = 4000, synchronous_from_bytes = 4000
   )),
   handshake = list(
@@ -42,7 +46,8 @@ delayedAssign("BUSY", planted_runtime(
   ),
   processor = planted_path("between.processor", list(
     overlaps = 1, exchange = planted_line(c(0, 15, 1.2), c(16000, 60, 1.5)), busy_share = 1,
-    sender_share = 0.6, next_send = planted_line(c(0, 6, 0.5)), next_recv = planted_line(c(0, 2, 0.4))
+    sender_share = 0.6, next_send = planted_line(c(0, 6, 0.5)),
+    next_recv = planted_line(c(0, 2, 0.4))
   )),
   freshness = planted_path("between.freshness", list(
     clean = planted_line(c(0, 0, 0)), fresh = planted_line(c(0, 0, 0.5))
@@ -53,7 +58,8 @@ delayedAssign("BUSY", planted_runtime(
 delayedAssign("SHAPED", planted_runtime(
   bytes_per_s = 25e6,
   curves = planted_path("between", list(
-    pingpong = planted_line(c(0, 10, 1), c(16000, -580, 40)), send = planted_line(c(0, 5, 0), c(16000, -570, 40)),
+    pingpong = planted_line(c(0, 10, 1), c(16000, -580, 40)),
+    send = planted_line(c(0, 5, 0), c(16000, -570, 40)),
     isend = planted_line(c(0, 5, 0)), recv = planted_line(c(0, 3, 0), c(16000, -590, 40)),
     detached_from_bytes = 16000, synchronous_from_bytes = 16000
   )),
@@ -65,7 +71,8 @@ delayedAssign("SHAPED", planted_runtime(
 curve_us <- function(curve, sizes) 1e6 * smpizoo:::curve_time(curve, sizes)
 
 recovery_options <- function(budget_s, max_size = "1MB") {
-  c("-o", "campaign", "--budget", budget_s, "--max-size", max_size, "--seed", 1, "--only", "zoo,jumbo")
+  limits <- c("--budget", budget_s, "--max-size", max_size)
+  c("-o", "campaign", limits, "--seed", 1, "--only", "zoo,jumbo")
 }
 
 # Measures on the platform inside SimGrid, and fits. Two ranks are on each node.
@@ -86,7 +93,8 @@ simulated_lines <- local({
   programs <- list()
   function(platform, placement, source, words, flags = smpizoo:::NO_COMPUTATION) {
     if (is.null(programs[[source]])) programs[[source]] <<- compile(source, "smpicc")
-    command <- c(programs[[source]], format(words, scientific = FALSE, trim = TRUE, justify = "none"))
+    words <- format(words, scientific = FALSE, trim = TRUE, justify = "none")
+    command <- c(programs[[source]], words)
     run <- smpizoo:::run_simgrid(platform, placement, command, dirname(scratch()), flags, 120)
     c(run$output, if (run$status != 0) smpizoo:::simgrid_complaint(run$log))
   }
