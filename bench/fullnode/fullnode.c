@@ -16,7 +16,8 @@
 enum { FIRST_OCTAVE = 3, LAST_OCTAVE = 22, BARRIERS = 4, LARGEST_BUFFER_BYTES = 16 << 20 };
 enum { MOST_NODES = 4, MOST_STAGES = 48, MOST_ROUNDS = SZ_SIMULATED ? 2 : 50 };
 
-static const double LARGEST_PART_OF_BUDGET = 0.012;
+static const double LARGEST_PART_OF_BUDGET = 0.02;
+static const double SHORTEST_CROWDED_S = 2e-3;
 static const double FIRST_NOTICE_S = 1e-4;
 
 struct card {
@@ -61,20 +62,21 @@ static double load_bytes(const struct sz_action *action, const struct sz_layout 
 /* Returns what the buffers must hold. */
 static double deal(struct stage *stage, const struct sz_task *task, bool is_first) {
   const struct sz_options *options = &task->run->options;
-  double most_load_bytes = LARGEST_PART_OF_BUDGET * task->budget_s / task->run->s_per_byte;
+  double shortest_s = stage->is_crowded ? SHORTEST_CROWDED_S : 0;
+  double longest_s = LARGEST_PART_OF_BUDGET * task->budget_s;
   double needed_bytes = 0;
   for (int index = 0; index < SZ_ACTION_COUNT; index++) {
     const struct sz_action *action = &SZ_ACTIONS[index];
-    for (int i = 0; action->kind == SZ_NO_DATA && i < BARRIERS; i++)
+    for (int i = 0; action->kind == SZ_NO_DATA && !stage->is_crowded && i < BARRIERS; i++)
       stage->cards[stage->count++] = (struct card){index, 0};
     if (action->kind == SZ_NO_DATA || !suits(action, stage, is_first))
       continue;
     for (int octave = FIRST_OCTAVE; octave <= LAST_OCTAVE; octave++) {
       int bytes = 1 << octave;
       double buffer_bytes = sz_action_bytes(action, &stage->layout, bytes);
+      double load_s = load_bytes(action, &stage->layout, bytes) * task->run->s_per_byte;
       if (bytes / 2 < options->min_size_bytes || bytes > options->max_size_bytes ||
-          buffer_bytes > LARGEST_BUFFER_BYTES ||
-          load_bytes(action, &stage->layout, bytes) > most_load_bytes)
+          buffer_bytes > LARGEST_BUFFER_BYTES || load_s < shortest_s || load_s > longest_s)
         continue;
       stage->cards[stage->count++] = (struct card){index, octave};
       needed_bytes = fmax(needed_bytes, buffer_bytes);
@@ -204,7 +206,9 @@ static bool take_fullnode_turn(struct sz_task *task, double turn_s, double left_
   sz_set_yielding(stage->is_crowded);
   if (stage->is_crowded)
     sz_forced_yield_start();
-  play(task, stage, turn_s);
+  /* The layouts of most nodes are the slowest, and those that predictions start from. */
+  bool is_minor = stage->layout.nodes < fullnode->stages[fullnode->count - 1].layout.nodes;
+  play(task, stage, is_minor ? turn_s * stage->layout.nodes / MOST_NODES : turn_s);
   if (stage->is_crowded)
     sz_forced_yield_stop();
   bool goes_on = false;
