@@ -40,9 +40,13 @@ static struct connection ***connections;
 /* The rate of the route on which the curves between nodes hold. */
 static double measured_bytes_per_s;
 
+/* False if the curves' slopes do not tell how long a message holds the links. */
+static bool is_paced;
+
 void sz_wire_open(void) {
   connections = sz_zeroed((size_t)sz_rank_count, sizeof *connections);
   measured_bytes_per_s = sz_parameter("between.bytes_per_s", INFINITY);
+  is_paced = sz_parameter("sharing.is_paced", 1) != 0;
   sz_latency_open();
   sz_bursts_open();
   sz_queues_open();

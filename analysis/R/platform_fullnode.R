@@ -4,7 +4,11 @@ COLLECTIVE_COLUMNS <- c("nodes", "ranks_per_node", "from_bytes", "algorithm", "f
 
 sharing_mechanism <- function(model) {
   shared <- model$fullnode
-  list(sharing.memory = shared[["memory"]], sharing.card_message_s = 1 / shared$card_messages_per_s)
+  list(
+    sharing.memory = shared[["memory"]], sharing.card_message_s = 1 / shared$card_messages_per_s,
+    # Between two rows of a table, a slope is mostly noise.
+    sharing.is_paced = if (isTRUE(shared$is_from_tables)) 0
+  )
 }
 
 collectives_mechanism <- function(model) {
