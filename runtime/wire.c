@@ -149,7 +149,7 @@ static double time_on_links_s(struct sz_packet *packet, const struct sz_route *r
   double burst_bytes = sz_burst_bytes(route);
   const struct sz_node_kind *kind = sz_kind_between(route->from, route->to);
   double bytes_per_s = kind ? kind->bytes_per_s : measured_bytes_per_s;
-  double paced_bytes = packet->per_byte_s * bytes_per_s;
+  double paced_bytes = is_paced ? packet->per_byte_s * bytes_per_s : 0;
   packet->link_bytes = burst_bytes > 0 ? packet->bytes : fmax(packet->bytes, paced_bytes);
   return fmax(packet->link_bytes - burst_bytes, 0) / bytes_per_s;
 }

@@ -89,6 +89,7 @@ full_card_gain <- function(model) {
   lone <- sustained_rate(model$curves$pingpong, model$range_bytes[2])
   # Their streams go one way, and the curve holds the mean of both.
   if (!is.null(model$sharing$uneven_nodes)) lone <- model$sharing$flow_bytes_per_s
+  if (isTRUE(model$fullnode$is_from_tables)) lone <- nominal_link(model)$bandwidth_bytes_per_s
   gain <- if (length(model$fullnode$card_bytes_per_s)) model$fullnode$card_bytes_per_s / lone
   if (is_one_node(model)) 1 else max(snap_to(gain %||% card_gain(model$sharing), 1), 1)
 }

@@ -6,14 +6,16 @@
 
 #include <math.h>
 
-enum { DISMISSED = -1, CLOCK_TRIPS = 12, MOST_CALLS = SZ_SIMULATED ? 2 : 4 };
+enum { DISMISSED = -1, FEWEST_CALLS = 3, CLOCK_TRIPS = 12, MOST_CALLS = SZ_SIMULATED ? 2 : 16 };
 
 /* TCP acknowledges every second small message at once. After a single order, the timed call would
  * pay for that. */
 enum { ORDER_COPIES = SZ_SIMULATED ? 1 : 2 };
 
-/* Like the zoo's, a sample is rehearsed where caches matter, which is where that is cheap. */
-static const double LONGEST_REHEARSED_S = 2e-3;
+/* Like the zoo's, a sample is rehearsed where caches matter, which is where that is cheap. A first
+ * call also pays for the library's new buffers. */
+static const double LONGEST_REHEARSED_S = 8e-3;
+static const double WANTED_REHEARSAL_S = 60e-6;
 static const double SHORTEST_DRIFT_S = 1;
 
 struct order {
@@ -130,11 +132,12 @@ double sz_together_call(struct sz_together *together, int action, int bytes, dou
 
 double sz_together_sample(struct sz_together *together, int action, int bytes) {
   double duration_s = 0, spent_s = 0;
-  for (int call = 0; call < MOST_CALLS && spent_s < LONGEST_REHEARSED_S; call++) {
-    duration_s = sz_together_call(together, action, bytes, 1.25 * duration_s);
-    if (isnan(duration_s))
+  for (int call = 0; call < MOST_CALLS; call++) {
+    if (call > 0 &&
+        spent_s > (call < FEWEST_CALLS ? LONGEST_REHEARSED_S / call : WANTED_REHEARSAL_S))
       break;
-    spent_s += duration_s;
+    duration_s = sz_together_call(together, action, bytes, 1.25 * fmax(duration_s, 0));
+    spent_s += fmax(duration_s, 0);
   }
   return duration_s;
 }
