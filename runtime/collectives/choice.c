@@ -9,6 +9,22 @@
  * of the number of nodes by which the factor goes on beyond the layout. */
 enum { NODES, RANKS_PER_NODE, FROM_BYTES, ALGORITHM, FACTOR, GROWTH };
 
+static const char *mpich_bcast(double bytes, int ranks, int nodes, bool has_levels) {
+  if (bytes < 12288 || (has_levels ? nodes : ranks) < 8)
+    return has_levels ? "two-level-binomial" : "binomial";
+  if (has_levels)
+    return bytes < 524288 ? "two-level-scatter-doubling" : "two-level-scatter-ring";
+  return bytes < 524288 && (ranks & (ranks - 1)) == 0 ? "scatter-doubling" : "scatter-ring";
+}
+
+static const char *mpich_reduction(enum sz_operation operation, double bytes, bool has_levels) {
+  if (bytes > 2048)
+    return has_levels ? "two-level-halving" : "halving";
+  if (operation == SZ_REDUCE)
+    return has_levels ? "two-level-binomial" : "binomial";
+  return has_levels ? "two-level-doubling" : "doubling";
+}
+
 static const char *mpich_choice(enum sz_operation operation, double bytes, int ranks, int nodes) {
   bool is_power_of_two = (ranks & (ranks - 1)) == 0;
   bool has_levels = nodes > 1 && ranks > nodes;
@@ -16,19 +32,10 @@ static const char *mpich_choice(enum sz_operation operation, double bytes, int r
   case SZ_BARRIER:
     return has_levels ? "two-level-doubling" : "doubling";
   case SZ_BCAST:
-    if (bytes < 12288 || (has_levels ? nodes : ranks) < 8)
-      return has_levels ? "two-level-binomial" : "binomial";
-    if (has_levels)
-      return bytes < 524288 ? "two-level-scatter-doubling" : "two-level-scatter-ring";
-    return bytes < 524288 && is_power_of_two ? "scatter-doubling" : "scatter-ring";
+    return mpich_bcast(bytes, ranks, nodes, has_levels);
   case SZ_REDUCE:
-    if (bytes <= 2048)
-      return has_levels ? "two-level-binomial" : "binomial";
-    return has_levels ? "two-level-halving" : "halving";
   case SZ_ALLREDUCE:
-    if (bytes <= 2048)
-      return has_levels ? "two-level-doubling" : "doubling";
-    return has_levels ? "two-level-halving" : "halving";
+    return mpich_reduction(operation, bytes, has_levels);
   case SZ_ALLGATHER:
     return bytes * ranks < (is_power_of_two ? 524288 : 81920) ? "doubling" : "ring";
   case SZ_ALLTOALL:

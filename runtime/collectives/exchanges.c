@@ -55,8 +55,8 @@ static struct sz_exchange exchange_at(const struct sz_team *team, int step) {
   int to = pairs_up ? team->me ^ step : sz_wrap(team, team->me + step);
   int from = pairs_up ? to : sz_wrap(team, team->me - step);
   if (!team->sizes)
-    return (struct sz_exchange){to, team->bytes, from};
-  return (struct sz_exchange){team->sizes[to] > 0 ? to : SZ_NOBODY, team->sizes[to],
+    return (struct sz_exchange){team->bytes, to, from};
+  return (struct sz_exchange){team->sizes[to], team->sizes[to] > 0 ? to : SZ_NOBODY,
                               team->received[from] > 0 ? from : SZ_NOBODY};
 }
 

@@ -61,7 +61,7 @@ void sz_step_exchanges(const struct sz_team *team, const struct sz_exchange *exc
 }
 
 void sz_step_exchange(const struct sz_team *team, int to, double bytes, int from) {
-  sz_step_exchanges(team, &(struct sz_exchange){to, bytes, from}, 1);
+  sz_step_exchanges(team, &(struct sz_exchange){bytes, to, from}, 1);
 }
 
 void sz_step_send(const struct sz_team *team, int to, double bytes) {

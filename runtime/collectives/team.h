@@ -50,9 +50,8 @@ void sz_step_receive(const struct sz_team *team, int from);
 /* Up to SZ_MOST_AT_ONCE exchanges that start together. */
 enum { SZ_MOST_AT_ONCE = 32 };
 struct sz_exchange {
-  int to;
   double bytes;
-  int from;
+  int to, from;
 };
 void sz_step_exchanges(const struct sz_team *team, const struct sz_exchange *exchanges, int count);
 
