@@ -1,7 +1,7 @@
 # Each mechanism is planted in the runtime, does there what it says, and comes back from a campaign
 # that is measured inside SimGrid.
 
-delayedAssign("busy_model", recovered_model(BUSY, 1.5))
+delayedAssign("busy_model", recovered_model(BUSY, 2.2))
 delayedAssign("shaped_model", recovered_model(SHAPED, 30))
 
 step_us <- function(...) 1e6 * simulated_step_s(...)
@@ -30,7 +30,8 @@ test_that("a longer route adds its latency: once to a small message, thrice to a
   expect_equal(added_us(1), 10, tolerance = 0.001)
   expect_equal(added_us(1e6), 30, tolerance = 0.001)
   found <- smpizoo:::model_mechanisms(recovered_model(longer, 0.3, "20kB"))
-  expect_equal(1e6 * found$latency$latency.measured_s, 20, tolerance = 0.005)
+  expect_equal(curve_us(found$curves$between.pingpong, 0), 20, tolerance = 0.005)
+  expect_equal(1e6 * found$latency$latency.measured_s, 20 - 8 - 4, tolerance = 0.005)
 })
 
 test_that("a large transfer waits for its receiver to enter MPI, and who is needed comes back", {

@@ -32,8 +32,11 @@ test_that("the --cfg flags give the same times as the platform's own configurati
   expect_gt(max(abs(simulated_times(bare, sizes)$duration_s / times - 1)), 0.5)
 })
 
-test_that("the fitted platform is good despite 20% of noise, and gets its figure", {
-  expect_match(succeed(smpi_zoo("validate", campaign))$stdout, "Verdict: good")
+test_that("with 20% of noise the few largest sizes are unproven, all else is good, and is drawn", {
+  expect_match(succeed(smpi_zoo("validate", campaign))$stdout, "Verdict: usable")
+  rows <- read_result(campaign, "validation.csv")
+  expect_setequal(rows$verdict[rows$from_bytes < 1e6], "good")
+  expect_setequal(rows$verdict, c("good", "unproven"))
   expect_gt(file.size(file.path(campaign, "validation.png")), 1e4)
 })
 

@@ -32,8 +32,9 @@ summary_break <- function(below, above, lines) {
 
 # Sizes count SMPI's envelope, so that each line has a latency that SMPI can take. The last piece is
 # extrapolated, so it must span a good range of sizes.
-segment_summary <- function(table, most_pieces) {
+segment_summary <- function(table, most_pieces, wire_s_per_byte) {
   sizes <- table$size_bytes
+  padded <- sizes + ENVELOPE_BYTES
   starts <- which(sizes <= max(sizes) / 1.9 | seq_along(sizes) == 1)
   # Sizes that lie a few bytes apart, as NetPIPE's do, cannot give a slope on their own.
   fewest <- if (median(diff(log(sizes + 1))) < 0.05) 4 else 2
@@ -41,14 +42,15 @@ segment_summary <- function(table, most_pieces) {
   penalties <- SUMMARY_TOLERANCE^2 * ifelse(sizes[starts] <= ENVELOPE_BYTES, 20, 1)
   repeat {
     found <- best_partition(
-      sizes + ENVELOPE_BYTES, table$time_s, 1 / table$time_s^2, starts, penalties,
+      padded, table$time_s - wire_s_per_byte * padded, 1 / table$time_s^2, starts, penalties,
       shortest_ends = starts + fewest - 1
     )
     if (nrow(found) <= most_pieces) break
     penalties <- 1.1 * penalties
   }
   latency_s <- pmax(found[, 2], 1e-3 * table$time_s[1])
-  lines <- cbind(latency_s + ENVELOPE_BYTES * found[, 3], found[, 3])
+  slope <- found[, 3] + wire_s_per_byte
+  lines <- cbind(latency_s + ENVELOPE_BYTES * slope, slope, deparse.level = 0)
   breaks <- vapply(seq_len(nrow(found))[-1], function(piece) {
     first <- starts[found[piece, 1]]
     summary_break(sizes[first - 1], sizes[first], lines[piece - 1:0, ])
@@ -57,13 +59,24 @@ segment_summary <- function(table, most_pieces) {
 }
 
 # An empty message touches no buffer, and can be far quicker than one byte.
-summary_curve <- function(table) {
+pieces_of_summary <- function(table, wire_s_per_byte) {
   if (table$size_bytes[1] > 0 || table$time_s[1] > 0.8 * table$time_s[2]) {
-    return(segment_summary(table, MOST_SUMMARY_PIECES))
+    return(segment_summary(table, MOST_SUMMARY_PIECES, wire_s_per_byte))
   }
-  others <- segment_summary(table[-1, ], MOST_SUMMARY_PIECES - 1)
+  others <- segment_summary(table[-1, ], MOST_SUMMARY_PIECES - 1, wire_s_per_byte)
   others$from_bytes[1] <- 1
   bind_rows(list(new_curve(0, table$time_s[1], 0), others))
+}
+
+# A table gives no overheads that could make up for it, so no piece may grow more slowly than the
+# wire does. A first fit finds the wire's rate.
+summary_curve <- function(table) {
+  range_bytes <- range(table$size_bytes)
+  free <- pieces_of_summary(table, 0)
+  if (curve_burst_bytes(free, range_bytes) > 0) {
+    return(free)
+  }
+  pieces_of_summary(table, 1 / link_rate(free, range_bytes, 0))
 }
 
 # Without overheads, a send or a late receive takes no time until it has to wait for the transfer.

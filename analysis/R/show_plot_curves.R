@@ -51,7 +51,7 @@ plot.smpizoo_validation <- function(x, ...) {
     time_axis() +
     ggplot2::labs(caption = paste(
       "SimGrid should run along the pieces, and the pieces through the samples.\nWhere it leaves",
-      "them for a send or a late receive, the real calls overlap, which a plain file cannot express."
+      "them for a send or a late receive, the calls overlap, which a plain file cannot express."
     )) +
     plot_theme()
 }

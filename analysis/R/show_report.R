@@ -3,8 +3,8 @@
 #' Parts of a campaign's report
 #'
 #' What the notebook of `smpi-zoo report` shows beside its figures: the verdict, the commands
-#' that simulate, the regimes' laws, the runs of a pool, SimGrid's errors, what the platform holds, and how
-#' the campaign was taken.
+#' that simulate, the regimes' laws, the runs of a pool, SimGrid's errors, what the platform holds,
+#' and how the campaign was taken.
 #'
 #' @param campaign A campaign from [read_campaign()].
 #' @param model Its model.

@@ -7,14 +7,18 @@ traffic_margins <- function(model, traffic, ranks) {
   curve <- model$curves$pingpong
   piece <- piece_at(curve, size_bytes)
   margin_s <- time_margin(known_pieces(model, "pingpong")[piece, ], size_bytes, 0.95)
-  fit <- ifelse(is.na(margin_s), SUMMARY_TOLERANCE, margin_s / curve_times(model$curves, size_bytes)$pingpong)
+  fit <- ifelse(
+    is.na(margin_s), SUMMARY_TOLERANCE, margin_s / curve_times(model$curves, size_bytes)$pingpong
+  )
   noise <- model$noise$pingpong$pieces
   spread <- if (is.null(noise)) 0 else noise$spread[piece_at(noise, size_bytes)]
   share <- traffic$time_s / max(sum(traffic$time_s), SHORTEST_TIME_S)
   c(
     fit = log1p(sum(share * fit)),
     # Single messages scatter independently, so their noise averages out.
-    noise = log1p(1.96 * sqrt(sum((share * spread)^2 / pmax(traffic$count / ranks, 1), na.rm = TRUE)))
+    noise = log1p(
+      1.96 * sqrt(sum((share * spread)^2 / pmax(traffic$count / ranks, 1), na.rm = TRUE))
+    )
   )
 }
 
@@ -79,7 +83,9 @@ predict_run <- function(subject, model, platform, placement, flags = character()
     calls = time_parts(spans_s, calls$call, calls$time_s), placement = placement,
     unmeasured = unmeasured_collectives(model, calls$call[!calls$is_uncalibrated]),
     uncalibrated = uncalibrated_calls(calls), played = played, log = run$log,
-    extrapolations = c(extrapolations(model, placement), size_extrapolation(model, account$traffic)),
+    extrapolations = c(
+      extrapolations(model, placement), size_extrapolation(model, account$traffic)
+    ),
     findings = c(
       if (!is.null(played)) trace_findings(subject$log, model, placement, played),
       memory_findings(account)

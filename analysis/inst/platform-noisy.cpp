@@ -27,15 +27,15 @@
 #include <optional>
 #include <random>
 
+// The export puts its own values here, so that the two cannot differ.
+extern const double FORMAT_VERSION, ENVELOPE_BYTES;
+extern const double SMALLEST_LATENCY_FACTOR, SMALLEST_TRANSFER_PART;
+
 namespace {
 
 using simgrid::s4u::Host;
 using Links = std::vector<simgrid::s4u::Link *>;
 using Zones = std::unordered_set<simgrid::s4u::NetZone *>;
-
-// The export puts its own values here, so that the two cannot differ.
-extern const double FORMAT_VERSION, ENVELOPE_BYTES;
-extern const double SMALLEST_LATENCY_FACTOR, SMALLEST_TRANSFER_PART;
 
 [[noreturn]] void fail(const std::string &message) {
   std::fprintf(stderr, "smpi-zoo platform: ERROR: %s\n", message.c_str());

@@ -5,8 +5,9 @@
 
 #include <math.h>
 
-/* Libraries cycle through a ring of small buffers, 64 of them in UCX. A megabyte is as fast as it gets
- * only from its third trip on, and more than LARGEST_BYTES does not stay in a core's caches. */
+/* Libraries cycle through a ring of small buffers, 64 of them in UCX. A megabyte is as fast as it
+ * gets only from its third trip on, and more than LARGEST_BYTES does not stay in a core's caches.
+ */
 enum { FEWEST_ROUND_TRIPS = 2, MOST_ROUND_TRIPS = 64, LARGEST_BYTES = 2 << 20 };
 
 static const double WANTED_S = 100e-6;

@@ -99,8 +99,8 @@ void sz_take_reduction(struct sz_meeting *meeting, int last, const struct sz_buf
     char *before = rank > 0 ? meeting->shares[rank - 1].data : NULL;
     if (!share->data)
       share->data = before;
-    else if (before)
-      PMPI_Reduce_local(before, share->data, vector->count, vector->type, op);
+    else if (before && PMPI_Reduce_local(before, share->data, vector->count, vector->type, op))
+      sz_meeting_fail("%s: SimGrid refuses this operation for this datatype", meeting->name);
   }
   const char *data = meeting->shares[last].data;
   if (data)

@@ -60,7 +60,7 @@ static int end(struct call *call) {
 
 /* Returns the mean. Blocks of one size need no list. */
 static double list_sizes(struct call *call, const struct sz_buffer *buffer, double *sizes) {
-  if (!buffer->counts)
+  if (!buffer->counts || !sizes)
     return sz_buffer_bytes(buffer, 0);
   double total = 0;
   for (int rank = 0; rank < call->team.size; rank++)

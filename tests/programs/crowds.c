@@ -39,13 +39,13 @@ int main(int argc, char **argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   for (int i = 1; i < argc; i++) {
     int bytes = (int)strtol(argv[i], NULL, 10);
-    char *data = SMPI_SHARED_MALLOC((size_t)bytes);
+    char *data = calloc(1, (size_t)bytes);
     for (int crowd = 0; crowd < 3; crowd++) {
       double rate = rate_of(crowd, data, bytes);
       if (rank == 0)
         printf("%.6e%c", rate, crowd == 2 ? '\n' : ' ');
     }
-    SMPI_SHARED_FREE(data);
+    free(data);
   }
   MPI_Finalize();
   return 0;

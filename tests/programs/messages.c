@@ -31,7 +31,7 @@ static void require(int is_right, const char *what) {
 static void start(struct message *message, int number, int sends, MPI_Comm comm,
                   MPI_Request *request) {
   int stride = 1 + (message->is_strided >> sends & 1);
-  int *data = malloc(2 * (message->items + 1) * sizeof *data);
+  int *data = calloc((size_t)message->items + 1, 2 * sizeof *data);
   for (int i = 0; i < 2 * (message->items + 1); i++)
     data[i] = sends ? number * MOST_ITEMS + i / stride : UNTOUCHED;
   MPI_Datatype type = MPI_INT;
@@ -104,7 +104,7 @@ static void storm(MPI_Comm comm) {
       if (rank == (sends ? messages[i].from : messages[i].to))
         start(&messages[i], i, sends, comm, &requests[i + sends * MESSAGES]);
   int word = rank;
-  MPI_Ibcast(&word, 1, MPI_INT, ranks - 1, comm, &requests[2 * MESSAGES]);
+  MPI_Ibcast(&word, 1, MPI_INT, ranks - 1, comm, &requests[MESSAGES + MESSAGES]);
   complete(draw(5), 2 * MESSAGES + 1, requests, statuses);
   require(word == ranks - 1, "the broadcast");
   for (int i = 0; i < MESSAGES; i++)
