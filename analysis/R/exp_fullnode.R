@@ -42,14 +42,14 @@ fullnode_experiment <- function() {
 layout_name <- function(rows) sprintf("%.0fx%.0f", rows$nodes, rows$ranks_per_node)
 
 # Libraries change their ways just above powers of two.
-size_octave <- function(size_bytes) ceiling(log2(pmax(size_bytes, 1)))
+size_octave <- function(size_bytes) ceiling(log2(pmax(size_bytes, 0.5)))
 
 # On logarithmic axes, straight between the points and flat beyond them.
 log_interpolate <- function(x, y, at) {
   if (length(x) == 1) {
     return(rep(y, length(at)))
   }
-  exp(stats::approx(log(pmax(x, 1)), log(y), log(pmax(at, 1)), rule = 2)$y)
+  exp(stats::approx(log1p(x), log(y), log1p(at), rule = 2)$y)
 }
 
 # One time for each octave of one operation on one layout, and its relative standard `error`. The

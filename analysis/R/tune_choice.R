@@ -89,7 +89,7 @@ chosen_times <- function(modelled, algorithms) {
 }
 
 neighbours_median <- function(values) {
-  width <- min(5, length(values) - (length(values) + 1) %% 2)
+  width <- min(7, length(values) - (length(values) + 1) %% 2)
   as.vector(stats::runmed(values, width, "constant"))
 }
 
@@ -105,7 +105,13 @@ correction_factors <- function(cells, modelled_s) {
   is_thin <- cells$notice_s > 0 & cells$samples < FEWEST_SERIES_SAMPLES
   is_stalled <- is_thin & logs > beside + log(1.5)
   is_noise <- abs(own) <= TELLING_ERRORS * cells$error
-  exp(level + own * !(is_stalled | is_noise))
+  octave <- size_octave(cells$size_bytes)
+  layout <- layout_name(cells)
+  pooled <- vapply(seq_along(logs), function(cell) {
+    agrees <- abs(logs - level[cell]) <= TELLING_ERRORS * cells$error[cell]
+    mean(c(level[cell], logs[agrees & layout == layout[cell] & abs(octave - octave[cell]) <= 3]))
+  }, 1)
+  exp(ifelse(is_stalled | is_noise, pooled, logs))
 }
 
 # The power of the nodes by which each factor goes on. Only the layouts of most nodes have one, and
