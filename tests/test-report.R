@@ -1,6 +1,6 @@
 MARKUP <- "<i onclick=x>*a*&amp;`r 1`</i>"
 MODEL_SECTIONS <- c("Curves", "Regimes", "Noise", "Time order")
-LAST_SECTIONS <- c("Predicted against measured", "How the campaign was taken")
+LAST_SECTIONS <- c("Topology", "Predicted against measured", "How the campaign was taken")
 
 report_of <- function(campaign, ...) {
   succeed(smpi_zoo("report", campaign, ...))
@@ -31,7 +31,8 @@ imported_table <- function() {
   campaign
 }
 
-PLANTED <- simulated_campaign(budget_s = 0.3)
+# Its allreduce halves, as the runtime's does where only two ranks were measured.
+PLANTED <- simulated_campaign(planted_platform(c("smpi/allreduce" = "rab_rdb")), budget_s = 0.45)
 
 test_that("a pool's page opens with the answers, and names with markup stay text", {
   name <- "<b>x $(y) 'z' \u00e9"
@@ -45,8 +46,8 @@ test_that("a pool's page opens with the answers, and names with markup stay text
   succeed(smpi_zoo("validate", pool))
   # The stored validation serves: this smpirun could not replay.
   page <- expect_sound_page(report_of(pool, env = without_simgrid()))
-  expect_identical(page$headings, c(MODEL_SECTIONS, "Runs", LAST_SECTIONS))
-  expect_length(page$image_widths, 8)
+  expect_identical(page$headings, c(MODEL_SECTIONS, "Runs", "Collectives", LAST_SECTIONS))
+  expect_length(page$image_widths, 10)
   expect_match(page$verdict, "^Verdict: good")
   expect_length(page$numbers, 5)
   # The planted elephants take 50 us + size / 4 GB/s.
@@ -69,7 +70,7 @@ test_that("an imported table has a page without SimGrid, and gets its verdict on
   result <- succeed(smpi_zoo("report", campaign, env = without_simgrid()))
   expect_match(result$stderr, "warning: .*the page has no verdict")
   page <- expect_sound_page(file.path(campaign, "report.html"), width = 500)
-  expect_identical(page$headings, c("Curves", "Regimes", LAST_SECTIONS[2]))
+  expect_identical(page$headings, c("Curves", "Regimes", LAST_SECTIONS[-2]))
   expect_match(page$verdict, "^Not validated.*cannot tell overheads")
   expect_identical(page$numbers[4:5], rep("not measured", 2))
   expect_match(readLines(report_of(campaign)), "Verdict: usable", all = FALSE)
@@ -98,7 +99,7 @@ test_alone("a campaign of one experiment has no empty section", {
     campaign <- scratch()
     succeed(smpi_zoo("measure", "--only", tolower(only), "--budget", 2, "-o", campaign))
     page <- expect_sound_page(report_of(campaign))
-    expect_identical(page$headings, c(only, LAST_SECTIONS[2]))
+    expect_identical(page$headings, c(only, LAST_SECTIONS[-2]))
     expect_match(page$verdict, "^No platform")
     expect_gt(length(page$image_widths), 0)
   }

@@ -51,7 +51,10 @@ test_that("a limiter and a loopback come back, and wrong sharing is called bad",
   expect_same_rates(export$folder, truth, list(c(1, 2, 2, 1), c(1, 2, 1, 3, 4, 4)))
   expect_match(succeed(smpi_zoo("validate", export$folder))$stdout, "Verdict: good")
   # The truth is plain SMPI, whose small messages share a link where the runtime's take turns.
-  expect_lt(max(abs(read_result(export$folder, "validation-patterns.csv")$plain_error)), 0.05)
+  # Its default collectives are unsafe, so the export has others.
+  patterns <- read_result(export$folder, "validation-patterns.csv")
+  is_collective <- smpizoo:::PATTERN_KINDS[patterns$pattern] == "collective"
+  expect_lt(max(abs(patterns$plain_error[!is_collective])), 0.05)
 
   narrowed <- shared_network(cluster("all", "1-4", 'sharing_policy="SHARED"'))
   duplex <- calibrated(shared_network(cluster("all", "1-4")))$folder

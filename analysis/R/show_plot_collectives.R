@@ -42,7 +42,7 @@ plot_collectives <- function(model) {
 #' @rdname plot_collectives
 #' @export
 report_collectives <- function(model) {
-  collectives <- model$collectives %||% return(NULL)
+  collectives <- model$collectives %||% return(page_join())
   layouts <- unique(layout_name(collectives$table[!is.na(collectives$table$measured_s), ]))
   missing <- setdiff(COLLECTIVES, collectives$table$operation)
   page_join(

@@ -151,7 +151,7 @@ report_platform <- function(model) {
 report_provenance <- function(campaign) {
   metadata <- lapply(campaign$metadata, function(lines) {
     lines <- unlist(lines)
-    lines[nzchar(lines) & !startsWith(names(lines), "Warning-")]
+    lines[nzchar(lines) & !grepl("^(Warning|Found)-", names(lines))]
   })
   first <- metadata[[1]]
   # Each experiment repeats the lines of the launch.
