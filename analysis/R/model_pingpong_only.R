@@ -73,10 +73,9 @@ pieces_of_summary <- function(table, wire_s_per_byte) {
 summary_curve <- function(table) {
   range_bytes <- range(table$size_bytes)
   free <- pieces_of_summary(table, 0)
-  if (curve_burst_bytes(free, range_bytes) > 0) {
-    return(free)
-  }
-  pieces_of_summary(table, 1 / link_rate(free, range_bytes, 0))
+  wire <- 1 / link_rate(free, range_bytes, 0)
+  is_sound <- all(free$slope_s_per_byte > 0.999 * wire) || curve_burst_bytes(free, range_bytes) > 0
+  if (is_sound) free else pieces_of_summary(table, wire)
 }
 
 # Without overheads, a send or a late receive takes no time until it has to wait for the transfer.

@@ -59,6 +59,7 @@ prediction_wordings <- function() {
   with_said <- function(text, found) paste(c(text, found$said), collapse = ": ")
   list(
     run_deadlock = \(found) say_deadlock(found$ranks),
+    run_refused = \(found) found$said,
     run_crash = \(found) with_said(say_crash(found), found),
     run_abort = \(found) {
       with_said(sprintf(

@@ -50,11 +50,14 @@ run_failure <- function(run, account) {
   ending <- ranks$ending[1] %||% "none"
   culprit <- ranks[ranks$state == "culprit", ]
   unfinished <- ranks[ranks$state != "finalized", ]
-  said <- if (any(grepl("CRITICAL|ERROR|smpi-zoo-bench:", run$log))) simgrid_complaint(run$log)
+  refusal <- grep("^smpi-zoo-bench: ", run$log, value = TRUE) # the replayer gave up
+  said <- if (any(grepl("CRITICAL|ERROR", run$log))) simgrid_complaint(run$log)
   if (ran_out_of_memory(run)) {
     finding("run_out_of_memory", "fault")
   } else if (ending %in% c("abort", "crash")) {
     finding(paste0("run_", ending), "fault", culprit = culprit, signal = ranks$code[1], said = said)
+  } else if (length(refusal)) {
+    finding("run_refused", "fault", said = sub("^smpi-zoo-bench: ", "", refusal[1]))
   } else if (ending == "deadlock") {
     finding("run_deadlock", "fault", ranks = unfinished)
   } else if (ending == "none") {

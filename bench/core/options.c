@@ -89,7 +89,7 @@ static const struct row {
      0},
     {"budget", "SECONDS", read_budget, FIELD(budget_s),
      "time for all the measuring (default 30; 50 on four hosts)", 0},
-    {"only", "LIST", read_text, FIELD(only), "run only these experiments: zoo, ping, jumbo", 0},
+    {"only", "LIST", read_text, FIELD(only), "run only these, such as zoo,ping,jumbo", 0},
     {"seed", "N", read_seed, FIELD(seed), "seed of the random draws (default: a new one, recorded)",
      0},
     {"min-size", "SIZE", read_size, FIELD(min_size_bytes),

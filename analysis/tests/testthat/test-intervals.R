@@ -33,5 +33,5 @@ test_that("a breakpoint's interval is never tighter than the gap that the sample
 test_that("a piece with too few samples has no interval, and misses any goal", {
   expect_true(is.na(line_errors(c(1, 2), c(1, 2), c(1, 1), c(0, 1), FALSE)$centre_error_s))
   pieces <- data.frame(precision = c(0.001, NA))
-  expect_match(format_goal(pieces, 0.5, list()), "not reached: 1 of 2 pieces")
+  expect_match(format_goal(pieces, 0.5, NULL), "not reached: 1 of 2 pieces")
 })

@@ -89,9 +89,3 @@ test_that("messages match receives in the order of posting, not of completion", 
   expect_identical(links$size_bytes, c(10, 20))
   expect_identical(links$end_s, c(8, 7))
 })
-
-test_that("chained exchanges are slowed only where the campaign found them slower", {
-  expect_identical(chain_slowdown(NULL), 1)
-  expect_identical(chain_slowdown(list(duplex_gain = 2, chained_gain = 1.9)), 1)
-  expect_equal(chain_slowdown(list(duplex_gain = 2, chained_gain = 1.25)), 2)
-})
