@@ -54,11 +54,11 @@ test_that("a link of 100 Mbit/s is thinned to fit 12 s, and keeps 200 samples a 
   config <- c(
     "smpi/bw-factor" = "0:0.95", "smpi/lat-factor" = "0:1", "smpi/send-is-detached-thresh" = "20000"
   )
-  # The zoo gets two thirds of the budget, and its companions the rest.
-  campaign <- simulated_campaign(planted_platform(config, 5e-5, 100e6 / 8), budget_s = 18)
+  # The zoo gets half of the budget, and its companions the rest.
+  campaign <- simulated_campaign(planted_platform(config, 5e-5, 100e6 / 8), budget_s = 24)
   rows <- zoo_samples(campaign)
   expect_gte(fewest_per_decade(campaign), 200)
-  expect_lt(max(rows$start_s + rows$duration_s), 18.5)
+  expect_lt(max(rows$start_s + rows$duration_s), 24.5)
   expect_gt(max(rows$size_bytes), 1e6)
   expect_match(zoo_metadata(campaign)[["Thinning"]], "kept with probability")
 })

@@ -28,9 +28,7 @@ costs_experiment <- function() {
 cost_curve <- function(samples, test, threshold, below = Inf) {
   rows <- samples[samples$test == test & samples$size_bytes < below, ]
   if (nrow(rows) >= FEWEST_OBSERVATIONS && length(unique(rows$size_bytes)) >= FEWEST_SIZES) {
-    rows <- rows[order(rows$size_bytes), c("size_bytes", "time_s", "start_s")]
-    sides <- table(factor(rows$size_bytes >= threshold, c(FALSE, TRUE)))
-    segment_curve(rows, list(pinned = threshold[min(sides) >= 2 * FEWEST_PER_PIECE]))$curve
+    curve_around(rows[order(rows$size_bytes), c("size_bytes", "time_s", "start_s")], threshold)
   }
 }
 
@@ -103,11 +101,12 @@ fit_place_costs <- function(samples, threshold) {
   ))
 }
 
-fit_inside_costs <- function(samples, metadata) {
-  threshold <- metadata_number(metadata, "Inside-Synchronous-From-Bytes", Inf)
+# The ping-pong of `local` is the one that validation has held samples out of.
+fit_inside_costs <- function(samples, metadata, local) {
+  threshold <- inside_threshold(metadata)
   costs <- fit_place_costs(samples, threshold)
   curves <- c(
-    list(pingpong = costs$clean),
+    list(pingpong = local$pingpong %||% costs$clean),
     lapply(
       c(send = "send", isend = "isend", recv = "recv"), cost_curve, samples = samples,
       threshold = threshold
@@ -134,6 +133,8 @@ fit_costs <- function(campaign, model) {
       fit_place_costs(pair, model$thresholds$synchronous_from_bytes),
       burst_bytes = fit_burst(pair, model)
     ),
-    inside = fit_inside_costs(samples[samples$place == "inside", ], campaign$metadata$costs)
+    inside = fit_inside_costs(
+      samples[samples$place == "inside", ], campaign$metadata$costs, model$local
+    )
   ))
 }

@@ -23,17 +23,35 @@ fit_node <- function(campaign) {
 }
 
 # The ping-pongs inside one node, as a campaign of their own; NULL if there are too few to fit.
+# Those of the costs experiment come first: jumbo's ranks are more, and may have shared cores.
 local_campaign <- function(campaign) {
-  if (NROW(campaign$local) >= 2 * FEWEST_OBSERVATIONS) {
+  alone <- campaign$costs[campaign$costs$place == "inside" & campaign$costs$test == "clean", ]
+  if (NROW(alone) >= 2 * FEWEST_OBSERVATIONS) {
+    trips <- data.frame(
+      operation = factor("pingpong", OPERATIONS), alone[c("size_bytes", "start_s")],
+      duration_s = 2 * alone$duration_s
+    )
+    new_campaign(NULL, list(zoo = campaign$metadata$costs), list(zoo = trips))
+  } else if (NROW(campaign$local) >= 2 * FEWEST_OBSERVATIONS) {
     new_campaign(NULL, list(zoo = campaign$metadata$jumbo), list(zoo = campaign$local))
   }
+}
+
+inside_threshold <- function(metadata) {
+  metadata_number(metadata, "Inside-Synchronous-From-Bytes", Inf)
+}
+
+# A curve that breaks at `threshold`, if there are samples enough on both sides.
+curve_around <- function(rows, threshold) {
+  sides <- table(factor(rows$size_bytes >= threshold, c(FALSE, TRUE)))
+  segment_curve(rows, list(pinned = threshold[min(sides) >= 2 * FEWEST_PER_PIECE]))$curve
 }
 
 fit_local <- function(campaign) {
   local <- local_campaign(campaign)
   if (!is.null(local)) {
     observed <- observations(local, "pingpong", held_out = FALSE)
-    curve <- segment_curve(observed)$curve
+    curve <- curve_around(observed, inside_threshold(local$metadata$zoo))
     list(
       range_bytes = range(observed$size_bytes), pingpong = curve,
       noise = describe_noise(observed, curve)
