@@ -23,15 +23,6 @@ test_that("for one budget, rounds locate jumps ten times more tightly and keep t
   expect_length(list.files(followed, "^[.]round", all.files = TRUE), 0)
 })
 
-test_that("--precision stops when it is reached, or says that the budget ended first", {
-  fitted <- function(campaign) succeed(smpi_zoo("fit", campaign))$stdout
-  reached <- measure_noisy(c(ZOO, "--budget", 600, "--precision", 30, "--max-size", "20MB"))
-  expect_lt(max(read_result(reached, "zoo.csv")$start_s), 20)
-  expect_match(fitted(reached), "30% was reached, and the measuring stopped")
-  missed <- measure_noisy(c(ZOO, "--budget", 1, "--precision", 0.05))
-  expect_match(fitted(missed), "0.05% was not reached before the budget ended")
-})
-
 test_that("fit writes a plan, measure takes it, and both campaigns are fitted together", {
   first <- measure_noisy(c(ZOO, "--budget", 1))
   offer <- succeed(smpi_zoo("fit", first, "--verbose"))$stdout

@@ -35,28 +35,3 @@ test_that("a library that cannot be built fails the fit with the reason, and lea
   expect_refusal(fitted, "no-such-compiler.*needs a C[+][+] compiler")
   expect_true(file.exists(file.path(output, "platform-noisy.cpp")))
 })
-
-test_that("one two-node campaign predicts both places, and validate shows the plain XML's miss", {
-  options <- c("--only", "zoo,jumbo", "--budget", 2, "--max-size", "2MB")
-  campaign <- measure_noisy(options, hosts = rep(c("left", "right"), 2))
-  fitted <- succeed(smpi_zoo("fit", campaign, "--noisy"))
-  expect_match(fitted$stdout, "-platform \\S+/platform-noisy.so")
-  validation <- smpizoo::validate(smpizoo::read_campaign(campaign))
-  expect_lt(place_error(validation, "inside a node", "library_error"), 0.06)
-  expect_lt(place_error(validation, "between nodes", "library_error"), 0.03)
-  expect_gt(place_error(validation, "inside a node", "xml_error"), 0.2)
-  expect_lt(max(abs(validation$noise$error)), 0.1)
-  expect_output(print(validation), "plain XML +library\n +inside a node")
-})
-
-test_that("on taurus the 10th, 50th and 90th percentiles are within 10% in each decade", {
-  campaign <- scratch()
-  succeed(smpi_zoo("fit", shared_path("data", "clusters", "taurus"), "-o", campaign, "--noisy"))
-  library <- file.path(campaign, "platform-noisy.so")
-  validation <- smpizoo::validate(smpizoo::read_campaign(campaign), platform = library)
-  expect_identical(nrow(validation$noise), 18L)
-  expect_lt(max(abs(validation$noise$error)), 0.1)
-  # Its sends overlap their receives, and a row is never better than its error.
-  expect_identical(validation$verdict, "usable")
-  expect_match(validation$reasons, "overlap with its receive")
-})

@@ -1,0 +1,49 @@
+# More networks whose sharing is known, in SimGrid and on the testbed.
+
+test_that("a backbone comes back, and 64 nodes of 16 ranks run an allreduce", {
+  truth <- shared_network(planted_cluster("all", "1-4", 'bb_bw="1.4GBps" bb_lat="0"'))
+  export <- calibrated_sharing(truth)
+  expect_match(export$said, "share a backbone")
+  expect_same_rates(export$folder, truth, list(c(1, 2), c(1, 3, 4, 2)))
+
+  scaled <- succeed(smpi_zoo("fit", export$folder, "--nodes", 64, "--ranks-per-node", 16))
+  expect_match(scaled$stderr, "extrapolated: 64 nodes from 4 measured: all share the backbone")
+  expect_match(scaled$stdout, "smpirun -np 1024 ")
+  hosts <- readLines(file.path(export$folder, "hostfile"))
+  expect_identical(rle(hosts)$lengths, rep(16L, 64))
+  summed <- simulate_on(export$folder, c(compile("flows.c", "smpicc"), 1000, 0, 1023), 1024)
+  expect_gt(as.numeric(succeed(summed)$stdout), 1e-6)
+})
+
+test_that("a node that sends slowly and one that receives slowly are told apart", {
+  rates <- list(up = c(1, 0.5, 1, 1), down = c(1, 1, 0.3, 1))
+  pairs <- subset(expand.grid(from = 1:4, to = 1:4), from != to)
+  truth <- shared_network(c(
+    '<zone id="all" routing="Full">', sprintf('<host id="node-%d" speed="1Gf"/>', 1:4),
+    sprintf(
+      '<link id="%s%d" bandwidth="%gGBps" latency="0.5us"/>', rep(names(rates), each = 4), 1:4,
+      unlist(rates)
+    ),
+    sprintf(paste0(
+      '<route src="node-%1$d" dst="node-%2$d" symmetrical="NO">',
+      '<link_ctn id="up%1$d"/><link_ctn id="down%2$d"/></route>'
+    ), pairs$from, pairs$to), "</zone>"
+  ))
+  export <- calibrated_sharing(truth)$folder
+  uneven <- smpizoo::read_model(export)$sharing$uneven_nodes
+  expect_identical(paste(uneven$host, uneven$direction), c("node-2 out", "node-3 in"))
+  expect_same_rates(export, truth, list(c(1, 2, 2, 1), c(1, 3, 3, 4), c(4, 1, 2, 3)))
+})
+
+test_alone("on the shaped testbed, elephants split the link and mice meet their queue", {
+  for (budget_s in c(6, 18)) { # a disturbed run earns a second, longer one
+    campaign <- testbed_campaign(c("--rate", "200mbit"), c("--only", "jumbo", "--budget", budget_s))
+    rows <- read_result(campaign, "jumbo-summary.csv")
+    pairs <- rows[rows$test == "pairs", ]
+    misses <- abs(c(pairs$loaded / goodput(200) - 1, pairs$subject_share - 0.5))
+    if (max(misses) < 0.05) break
+  }
+  expect_lt(max(misses), 0.05)
+  expect_gt(rows$loaded[rows$test == "elephant" & rows$traffic == "mice"], 1e-3)
+  expect_gte(sum(rows$test == "cats"), 4)
+})
