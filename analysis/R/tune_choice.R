@@ -93,6 +93,11 @@ neighbours_median <- function(values) {
   as.vector(stats::runmed(values, width, "constant"))
 }
 
+# A sample or two show no scatter of their own, but the steps between octaves do.
+octave_scatter <- function(logs) {
+  if (length(logs) > 2) stats::mad(diff(logs), center = 0) / sqrt(2) else 0
+}
+
 # Measured over modelled. A cell keeps to its neighbours as far as its noise explains the
 # difference; or if it is far above them with a sample or two, which is a stall.
 correction_factors <- function(cells, modelled_s) {
@@ -104,11 +109,13 @@ correction_factors <- function(cells, modelled_s) {
   })
   is_thin <- cells$notice_s > 0 & cells$samples < FEWEST_SERIES_SAMPLES
   is_stalled <- is_thin & logs > beside + log(1.5)
-  is_noise <- abs(own) <= TELLING_ERRORS * cells$error
+  scatter <- stats::ave(logs, layout_name(cells), FUN = octave_scatter)
+  noise <- TELLING_ERRORS * pmax(cells$error, is_thin * scatter)
+  is_noise <- abs(own) <= noise
   octave <- size_octave(cells$size_bytes)
   layout <- layout_name(cells)
   pooled <- vapply(seq_along(logs), function(cell) {
-    agrees <- abs(logs - level[cell]) <= TELLING_ERRORS * cells$error[cell]
+    agrees <- abs(logs - level[cell]) <= noise[cell]
     mean(c(level[cell], logs[agrees & layout == layout[cell] & abs(octave - octave[cell]) <= 3]))
   }, 1)
   exp(ifelse(is_stalled | is_noise, pooled, logs))

@@ -14,7 +14,7 @@ test_that("run ends in 40 lines, the verdict among the last 12, and a guide to t
   expect_match(utils::tail(lines, 12), "^Verdict: usable$", all = FALSE)
   expect_match(lines, "^  smpirun -np 4 -platform \\S+ -hostfile \\S+ ./your-program$", all = FALSE)
   expect_match(lines, "^ +2[345][.0-9]* MB/s +Trunk", all = FALSE)
-  expect_match(lines, "^  point-to-point patterns +\\S+% +\\S+%$", all = FALSE)
+  expect_match(lines, "^  point-to-point patterns( +\\S+%){3}$", all = FALSE)
 
   files <- list.files(campaign)
   expect_identical(files[1], "00-README.txt")

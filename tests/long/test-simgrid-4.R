@@ -145,24 +145,27 @@ test_that("each mechanism takes the same time in SimGrid 4", {
 
 test_that("the planted mechanisms come back from a campaign that is measured in SimGrid 4", {
   skip_without_tree()
-  recovered_in_tree <- function(platform, budget_s) {
-    command <- c("build/bin/smpi-zoo-bench-smpi", recovery_options(budget_s))
+  recovered_in_tree <- function(platform, ...) {
+    command <- c("build/bin/smpi-zoo-bench-smpi", recovery_options(...))
     lines_in_tree(platform, rep(c("left", "right"), 2), command)
     campaign <- smpizoo::read_campaign(file.path(runtime_work, "campaign"))
     expect_match(campaign$metadata$zoo[["MPI-Library"]], "Version 4[.]")
     smpizoo::fit_model(campaign)
   }
-  busy <- recovered_in_tree(BUSY, 1.5)
+  busy <- recovered_in_tree(BUSY, 2.2)
   pair <- busy$costs$pair
   expect_identical(busy$costs$inside$synchronous_from_bytes, 4000)
   inside_us <- curve_us(busy$costs$inside$curves$pingpong, c(10, 1000, 1e5))
   expect_equal(inside_us, c(0.503, 0.8, 13), tolerance = 0.01)
-  expect_equal(1e6 * smpizoo:::nominal_link(busy)$latency_s, 10, tolerance = 0.005)
   expect_identical(pair$progress, list(needs_receiver = TRUE, needs_sender = TRUE))
   expect_identical(busy$costs$inside$progress, list(needs_receiver = TRUE, needs_sender = FALSE))
   expect_equal(curve_us(pair$exchange, c(10, 1000)), c(15, 16.2), tolerance = 0.02)
   expect_equal(curve_us(pair$next_send, c(10, 1000)), c(6, 6.5), tolerance = 0.01)
   expect_equal(curve_us(pair$fresh, 2e5) - curve_us(pair$clean, 2e5), 100, tolerance = 0.03)
+  longer <- BUSY
+  longer$topology$links$latency_s[1] <- 12e-6
+  found <- smpizoo:::model_mechanisms(recovered_in_tree(longer, 0.3, "20kB"))
+  expect_equal(1e6 * found$latency$latency.measured_s, 20 - 8 - 4, tolerance = 0.005)
   shaped <- smpizoo:::model_mechanisms(recovered_in_tree(SHAPED, 30))
   expect_equal(shaped$queues$queues.depth_bytes, 5e4, tolerance = 0.25)
   expect_identical(shaped$queues$between.queues.hold_handshakes, 1)

@@ -37,6 +37,16 @@ test_that("planted algorithms, their switch and their correction are found under
   expect_gt(held_out_error(cells, estimated), 0.4)
 })
 
+test_that("single samples that scatter do not each set a correction", {
+  withr::local_seed(1)
+  cells <- data.frame(
+    size_bytes = 2^(3:20), nodes = 2, ranks_per_node = 1, error = 0, samples = 1, notice_s = 1e-5
+  )
+  cells$time_s <- stats::rlnorm(nrow(cells), 0, 0.3)
+  expect_gt(max(abs(log(cells$time_s))), 0.6)
+  expect_lt(max(abs(log(correction_factors(cells, 1)))), 0.3)
+})
+
 # A folder of IMB's tables. Each entry is a benchmark, its ranks, and its microseconds at 0 bytes.
 imb_folder <- function(...) {
   folder <- withr::local_tempdir(.local_envir = parent.frame())
