@@ -13,6 +13,8 @@ SHORTEST_CROWDED_S <- 2e-3
 
 # With fewer, a stall cannot be told from an operation's own time.
 FEWEST_SERIES_SAMPLES <- 3
+# With fewer in an octave, most of them may be stalls, and a second mode cannot be told from those.
+FEWEST_OCTAVE_SAMPLES <- 8
 
 # Ranks hinder each other if all of them together get less than this part of what they would alone.
 HINDERED_BELOW <- 0.8
@@ -63,10 +65,11 @@ summarise_octaves <- function(rows) {
   ratio <- rows$time_s / log_interpolate(size_bytes, rough_s, rows$size_bytes)
   samples <- each(ratio, length)
   scatter <- if (any(samples > 1)) stats::mad(log(ratio), 0) else 0
+  second_mode <- ifelse(samples < FEWEST_OCTAVE_SAMPLES, 1, each(ratio, typical_mean))
   data.frame(
     rows[1, c("operation", "nodes", "ranks_per_node")],
     size_bytes,
-    time_s = rough_s * each(ratio, function(all) if (length(all) < 8) 1 else typical_mean(all)),
+    time_s = rough_s * second_mode,
     error = scatter / sqrt(pmax(samples - 1, 1)), samples, notice_s = each(rows$notice_s, median),
     row.names = NULL
   )

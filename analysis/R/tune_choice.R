@@ -99,7 +99,7 @@ octave_scatter <- function(logs) {
 }
 
 # Measured over modelled. A cell keeps to its neighbours as far as its noise explains the
-# difference; or if it is far above them with a sample or two, which is a stall.
+# difference; or if it is far above them with few samples, which is a stall.
 correction_factors <- function(cells, modelled_s) {
   logs <- log(cells$time_s / modelled_s)
   level <- stats::ave(logs, layout_name(cells), FUN = neighbours_median)
@@ -107,10 +107,10 @@ correction_factors <- function(cells, modelled_s) {
   beside <- stats::ave(logs, layout_name(cells), FUN = function(all) {
     pmax(c(all[-1], 0), c(0, all[-length(all)]), 0)
   })
-  is_thin <- cells$notice_s > 0 & cells$samples < FEWEST_SERIES_SAMPLES
-  is_stalled <- is_thin & logs > beside + log(1.5)
+  has_fewer <- function(samples) cells$notice_s > 0 & cells$samples < samples
+  is_stalled <- has_fewer(FEWEST_OCTAVE_SAMPLES) & logs > beside + log(1.5)
   scatter <- stats::ave(logs, layout_name(cells), FUN = octave_scatter)
-  noise <- TELLING_ERRORS * pmax(cells$error, is_thin * scatter)
+  noise <- TELLING_ERRORS * pmax(cells$error, has_fewer(FEWEST_SERIES_SAMPLES) * scatter)
   is_noise <- abs(own) <= noise
   octave <- size_octave(cells$size_bytes)
   layout <- layout_name(cells)
