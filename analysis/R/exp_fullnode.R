@@ -123,6 +123,12 @@ curve_through <- function(size_bytes, time_s) {
 
 cells_curve <- function(cells) if (nrow(cells)) curve_through(cells$size_bytes, cells$time_s)
 
+# Work on memory grows with the size, so an octave that stands out from both neighbours stalled.
+work_curve <- function(cells) {
+  if (nrow(cells) > 2) cells$time_s <- exp(as.vector(stats::runmed(log(cells$time_s), 3)))
+  cells_curve(cells)
+}
+
 # The rate of messages that left the first node in each stream, without the first one's way.
 stream_rates <- function(rows, model) {
   rows <- rows[rows$operation == "pairs", ]
@@ -182,8 +188,8 @@ fit_fullnode <- function(campaign, cells, model) {
     list(
       layouts = take_rows(layouts, order(layouts$nodes, layouts$ranks_per_node)),
       left_out = metadata_list(campaign$metadata$fullnode, "Left-Out"),
-      copying = cells_curve(cells[cells$operation == "copy", ]),
-      reducing = cells_curve(cells[cells$operation == "sum", ])
+      copying = work_curve(cells[cells$operation == "copy", ]),
+      reducing = work_curve(cells[cells$operation == "sum", ])
     ),
     fit_card(fullnode_samples(campaign), model), fit_memory(cells)
   )

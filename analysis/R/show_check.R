@@ -59,7 +59,7 @@ format_route <- function(route, is_example) {
   }
   rate <- route$bandwidth_bytes_per_s
   sprintf(
-    "%s: %s and %s before any factor.", ends, format_seconds(route$latency_s),
+    "%s: %s and %s before SMPI's factors for each size.", ends, format_seconds(route$latency_s),
     if (is.finite(rate)) format_rate(rate) else "no limit of bandwidth"
   )
 }

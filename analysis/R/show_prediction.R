@@ -29,7 +29,7 @@ say_whereabouts <- function(ranks) {
   awaited <- ifelse(ranks$awaits %in% "send", ", sending to ", ", receiving from ")
   ifelse(
     is.na(ranks$call),
-    ifelse(is.na(ranks$last_call), "before its first MPI call", paste("after", ranks$last_call)),
+    ifelse(is.na(ranks$last_call), "before any communication", paste("after", ranks$last_call)),
     paste0("in ", ranks$call, ifelse(is.na(ranks$awaits), "", paste0(awaited, peer, tag)))
   )
 }
