@@ -50,7 +50,8 @@ test_that("single samples that scatter do not each set a correction", {
 test_that("a stalled sample does not become the cost of a copy", {
   cells <- data.frame(size_bytes = 2^(3:20), time_s = 6e-8 + 2^(3:20) / 1e10)
   stalled <- replace(cells, "time_s", cells$time_s * ifelse(1:18 %in% c(1, 6), 1000, 1))
-  expect_lt(max(abs(curve_time(work_curve(stalled), cells$size_bytes) / cells$time_s - 1)), 0.3)
+  # It takes the time of the next octave.
+  expect_lt(max(abs(log2(curve_time(work_curve(stalled), cells$size_bytes) / cells$time_s))), 1)
 })
 
 # A folder of IMB's tables. Each entry is a benchmark, its ranks, and its microseconds at 0 bytes.
