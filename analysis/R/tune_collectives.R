@@ -130,6 +130,15 @@ settle_trials <- function(trials) {
   cells
 }
 
+# A sample that beat its link drew on a burst, whose level no replay knows. It must not make a loop
+# of such calls beat the link too.
+without_burst_gains <- function(cells, model) {
+  link_s <- cells$size_bytes / nominal_link(model)$bandwidth_bytes_per_s
+  has_drawn <- isTRUE(burst_bytes(model) > 0) & cells$nodes > 1 & cells$time_s < link_s
+  cells$factor[has_drawn] <- pmax(cells$factor[has_drawn], 1)
+  cells
+}
+
 # An algorithm starts with its octave. A layout that has no small sizes takes the nearest one's.
 runtime_rows <- function(cells) {
   octave <- size_octave(cells$size_bytes)
@@ -182,7 +191,7 @@ tune_collectives <- function(model, summary) {
   network <- estimated_network(model)
   all_trials <- lapply(split(cells, cells$operation), new_trials, network)
   all_trials <- simulate_trials(all_trials, model)
-  settled <- lapply(all_trials, settle_trials)
+  settled <- lapply(all_trials, \(trials) without_burst_gains(settle_trials(trials), model))
   table <- bind_rows(lapply(settled, runtime_rows))
   if (isTRUE(model$fullnode$is_from_tables) && is.null(model$machine)) {
     is_contended <- table$operation == "alltoall" & table$algorithm == "pairwise" & table$nodes > 1

@@ -54,6 +54,18 @@ test_that("a stalled sample does not become the cost of a copy", {
   expect_lt(max(abs(log2(curve_time(work_curve(stalled), cells$size_bytes) / cells$time_s))), 1)
 })
 
+test_that("a sample that drew on a burst does not speed a collective up", {
+  curve <- function(latency_s, s_per_byte) new_curve(0, latency_s, s_per_byte)
+  model <- list(
+    hosts = c("a", "b"), range_bytes = c(1, 1e6), costs = list(pair = list(burst_bytes = 16000)),
+    curves = list(pingpong = curve(1e-5, 4e-8), send = curve(1e-6, 0), recv = curve(1e-6, 0)),
+    thresholds = list(synchronous_from_bytes = 2e4, detached_from_bytes = 2e4)
+  )
+  cells <- data.frame(nodes = c(2, 2, 1), size_bytes = c(8, 4096, 4096), time_s = 3e-5)
+  cells$factor <- 0.5
+  expect_identical(without_burst_gains(cells, model)$factor, c(0.5, 1, 0.5))
+})
+
 # A folder of IMB's tables. Each entry is a benchmark, its ranks, and its microseconds at 0 bytes.
 imb_folder <- function(...) {
   folder <- withr::local_tempdir(.local_envir = parent.frame())
