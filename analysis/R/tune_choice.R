@@ -98,17 +98,24 @@ octave_scatter <- function(logs) {
   if (length(logs) > 2) stats::mad(diff(logs), center = 0) / sqrt(2) else 0
 }
 
+STALL_RATIO <- 1.5
+
+# Far above both neighbours; or, where stalls lie side by side, far slower than a larger size.
+looks_stalled <- function(cells, logs) {
+  by_layout <- function(values, each) stats::ave(values, layout_name(cells), FUN = each)
+  beside <- by_layout(logs, \(all) pmax(c(all[-1], 0), c(0, all[-length(all)]), 0))
+  larger_s <- by_layout(cells$time_s, \(all) rev(cummin(rev(all))))
+  logs > beside + log(STALL_RATIO) | cells$time_s > STALL_RATIO * larger_s
+}
+
 # Measured over modelled. A cell keeps to its neighbours as far as its noise explains the
-# difference; or if it is far above them with few samples, which is a stall.
+# difference; or if its few samples stalled.
 correction_factors <- function(cells, modelled_s) {
   logs <- log(cells$time_s / modelled_s)
   level <- stats::ave(logs, layout_name(cells), FUN = neighbours_median)
   own <- logs - level
-  beside <- stats::ave(logs, layout_name(cells), FUN = function(all) {
-    pmax(c(all[-1], 0), c(0, all[-length(all)]), 0)
-  })
   has_fewer <- function(samples) cells$notice_s > 0 & cells$samples < samples
-  is_stalled <- has_fewer(FEWEST_OCTAVE_SAMPLES) & logs > beside + log(1.5)
+  is_stalled <- has_fewer(FEWEST_OCTAVE_SAMPLES) & looks_stalled(cells, logs)
   scatter <- stats::ave(logs, layout_name(cells), FUN = octave_scatter)
   noise <- TELLING_ERRORS * pmax(cells$error, has_fewer(FEWEST_SERIES_SAMPLES) * scatter)
   is_noise <- abs(own) <= noise

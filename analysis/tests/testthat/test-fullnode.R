@@ -30,7 +30,7 @@ test_that("planted algorithms, their switch and their correction are found under
   expect_identical(choose_algorithms(cells, estimated), planted)
   factors <- correction_factors(cells, chosen_times(estimated, planted))
   expect_lt(max(abs(factors / 1.2 - 1)), 0.04)
-  stalled <- replace(cells, "time_s", cells$time_s * ifelse(seq_along(planted) == 5, 40, 1))
+  stalled <- replace(cells, "time_s", cells$time_s * replace(rep(1, nrow(cells)), c(5, 6, 30), 40))
   expect_lt(max(correction_factors(stalled, chosen_times(estimated, planted))), 1.3)
   expect_lt(held_out_error(cells, estimated), 0.04)
   cells$time_s[cells$nodes == 4] <- 1.5 * cells$time_s[cells$nodes == 4]
