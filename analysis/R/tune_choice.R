@@ -98,14 +98,14 @@ octave_scatter <- function(logs) {
   if (length(logs) > 2) stats::mad(diff(logs), center = 0) / sqrt(2) else 0
 }
 
-STALL_RATIO <- 1.5
+STALLED_OCTAVE_RATIO <- 1.5
 
 # Far above both neighbours; or, where stalls lie side by side, far slower than a larger size.
 looks_stalled <- function(cells, logs) {
   by_layout <- function(values, each) stats::ave(values, layout_name(cells), FUN = each)
   beside <- by_layout(logs, \(all) pmax(c(all[-1], 0), c(0, all[-length(all)]), 0))
   larger_s <- by_layout(cells$time_s, \(all) rev(cummin(rev(all))))
-  logs > beside + log(STALL_RATIO) | cells$time_s > STALL_RATIO * larger_s
+  logs > beside + log(STALLED_OCTAVE_RATIO) | cells$time_s > STALLED_OCTAVE_RATIO * larger_s
 }
 
 # Measured over modelled. A cell keeps to its neighbours as far as its noise explains the
