@@ -4,7 +4,8 @@ test_that("a planted platform comes back within 1%, and within 2% from noisy sam
   expect_recovery(random_platform(3), budget_s = 5)
 })
 
-campaign <- disturbed_campaign(simulated_campaign(budget_s = 2 / 3), noise = 0.2)
+# A budget in which no decade below 100 kB is thinned: fewer such samples prove nothing within 5%.
+campaign <- disturbed_campaign(simulated_campaign(budget_s = 3), noise = 0.2)
 fitted <- succeed(smpi_zoo("fit", campaign))
 
 test_that("the export holds the costs of Wtime, Iprobe and Test, and leaves computation on", {
