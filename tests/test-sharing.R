@@ -9,11 +9,13 @@ test_that("a limiter and a loopback come back, and wrong sharing is called bad",
   expect_equal(rows$subject_share[rows$test == "pairs"], 0.5, tolerance = 1e-3)
   expect_same_rates(export$folder, truth, list(c(1, 2, 2, 1), c(1, 2, 1, 3, 4, 4)))
   expect_match(succeed(smpi_zoo("validate", export$folder))$stdout, "Verdict: good")
-  # The truth is plain SMPI, whose small messages share a link where the runtime's take turns.
-  # Its default collectives are unsafe, so the export has others.
-  patterns <- read_result(export$folder, "validation-patterns.csv")
-  is_collective <- smpizoo:::PATTERN_KINDS[patterns$pattern] == "collective"
-  expect_lt(max(abs(patterns$plain_error[!is_collective])), 0.05)
+  # The truth keeps SMPI's default collectives, which are unsafe and so never exported.
+  lines <- readLines(file.path(export$folder, "platform.xml"))
+  names <- paste(names(smpizoo:::SAFE_ALGORITHMS), collapse = "|")
+  alike <- file.path(export$folder, "alike.xml")
+  writeLines(grep(sprintf('id="smpi/(%s)"', names), lines, value = TRUE, invert = TRUE), alike)
+  patterns <- smpizoo::validate(smpizoo::read_campaign(export$folder), platform = alike)$patterns
+  expect_lt(max(abs(patterns$error)), 0.05)
 
   narrowed <- shared_network(planted_cluster("all", "1-4", 'sharing_policy="SHARED"'))
   duplex <- calibrated_sharing(shared_network(planted_cluster("all", "1-4")))$folder
