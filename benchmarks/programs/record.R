@@ -47,10 +47,18 @@ prepared <- function(case, folder) {
   case
 }
 
+# R would wake for each line of a pipe, and take a rank's core for a millisecond. It would spin on a
+# closed one, so the shell stays.
+run_undisturbed <- function(words, ...) {
+  output <- scratch("output")
+  result <- run_program(c("sh", "-c", '("$@") >"$0" 2>&1; exit', output, words), ...)
+  succeed(replace(result, "stdout", paste(readLines(output), collapse = "\n")))
+}
+
 run_case <- function(case, before = NULL) {
   words <- c(network_words(case), before, launch_words(case), case$words)
   one_thread <- c(OMP_NUM_THREADS = 1, OPENBLAS_NUM_THREADS = 1)
-  succeed(run_program(words, one_thread, timeout_s = 120, wd = case$work))
+  run_undisturbed(words, one_thread, timeout_s = 120, wd = case$work)
 }
 
 spy_on_case <- function(case, options = NULL) {
@@ -117,7 +125,7 @@ calibrate <- function(case, campaign) {
   unlink(campaign, recursive = TRUE)
   options <- c("--only", "zoo,jumbo", "--rounds", "auto", "--budget", case$budget_s)
   measure <- c("smpi-zoo", "measure", "--mpi", case$mpi, options, "-o", campaign)
-  succeed(run_program(c(network_words(case), measure)))
+  run_undisturbed(c(network_words(case), measure))
 }
 
 record_setting <- function(cases, folder, rounds, calibrates) {
