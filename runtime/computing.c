@@ -9,15 +9,20 @@
 
 enum { EMPTY_STRETCHES = 101 };
 
-/* After a turn of the simulator the caches and predictions are cold, and an empty stretch takes up
- * to this many times its usual time. Shorter ones cannot be told from it. */
-static const double COLD_STRETCH_FACTOR = 6;
+/* After a turn of the simulator the caches and predictions are cold, and the way out of one call
+ * and into the next takes up to this many times an empty stretch. Shorter work cannot be told from
+ * it. */
+static const double COLD_STRETCH_FACTOR = 25;
+static const double LONGEST_DROPPED_S = 0.8e-6;
+
+/* The part by which each dropped stretch moves the estimate of their median. */
+static const double MEDIAN_STEP = 0.01;
 
 /* Another process can only have had the core during a stretch this long. */
 static const double SHORTEST_INTERRUPTION_S = 5e-6;
 
 static bool is_on, is_simulated;
-static double empty_s, started_s;
+static double shortest_s, overhead_s, started_s;
 
 /* How far the wall clock was ahead of this thread's processor time, and when. */
 static double lost_s, lost_at_s = -INFINITY;
@@ -51,7 +56,8 @@ void sz_computing_open(void) {
     stretches_s[i] = sz_computing_stop();
   }
   qsort(stretches_s, EMPTY_STRETCHES, sizeof *stretches_s, by_value);
-  empty_s = stretches_s[EMPTY_STRETCHES / 2];
+  overhead_s = stretches_s[EMPTY_STRETCHES / 2];
+  shortest_s = fmin(COLD_STRETCH_FACTOR * overhead_s, LONGEST_DROPPED_S);
 }
 
 bool sz_computing_is_on(void) { return is_on; }
@@ -72,5 +78,8 @@ double sz_computing_stop(void) {
   double stretch_s = read_clock(CLOCK_MONOTONIC) - started_s;
   if (stretch_s > SHORTEST_INTERRUPTION_S)
     stretch_s -= fmax(take_lost_time(), 0);
-  return stretch_s < COLD_STRETCH_FACTOR * empty_s ? 0 : stretch_s - empty_s;
+  if (stretch_s >= shortest_s)
+    return stretch_s - overhead_s;
+  overhead_s *= stretch_s > overhead_s ? 1 + MEDIAN_STEP : 1 - MEDIAN_STEP;
+  return 0;
 }
