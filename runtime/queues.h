@@ -11,6 +11,15 @@ void sz_queues_open(void);
 /* Whether the bodies of large messages share one queue with all else between two ranks. */
 bool sz_queues_hold_handshakes(enum sz_path path);
 
+/* Whether an empty packet that waited this long behind data lands with them, so that the library
+ * reads both at once. */
+bool sz_queues_join_data(double waited_s);
+
+/* Two bodies that cross never end quite together. For one of them: how much later it lands. Now and
+ * then that is enough for its sender's next request to catch up with it, and the exchanges that
+ * follow are staggered. `drift` is the pair's own, and starts at 0. */
+double sz_queues_slip_s(double *drift);
+
 void sz_queues_start_flow(const struct sz_route *route, double bytes);
 void sz_queues_end_flow(const struct sz_route *route);
 

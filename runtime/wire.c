@@ -29,6 +29,7 @@ struct lane {
   struct queue flying;
   double landing_s; /* of the last one that has left */
   double free_s;    /* inside a node, when the last one has left */
+  double drift;     /* see queues.h */
 };
 
 struct connection {
@@ -91,7 +92,8 @@ static void take_off(struct lane *lane, double left_s) {
   struct sz_packet *packet = pop(&lane->waiting);
   push(&lane->flying, packet);
   double queued_s = packet->is_instant ? 0 : sz_queues_delay_s(lane->route);
-  double landing_s = fmax(left_s + packet->flight_s, packet->earliest_s) + queued_s;
+  bool joins = packet->bytes == 0 && sz_queues_join_data(left_s - packet->sent_s);
+  double landing_s = fmax(left_s + (joins ? 0 : packet->flight_s), packet->earliest_s) + queued_s;
   lane->landing_s = fmax(lane->landing_s, landing_s);
   sz_kernel_at(lane->landing_s, land, lane);
 }
@@ -168,6 +170,16 @@ static double flight_after_bucket_s(const struct sz_packet *packet, const struct
               fmax(empty.one_way_s - empty.recv_s + sz_latency_added_s(route), 0));
 }
 
+static double slip_s(const struct sz_packet *body, struct lane *lane) {
+  struct sz_packet answer = {.from = body->to, .to = body->from, .is_body = true};
+  struct lane *back = lane_of(&answer);
+  if (!back->waiting.first || !back->waiting.first->is_body)
+    return 0;
+  double late_s = sz_queues_slip_s(body->from < body->to ? &lane->drift : &back->drift);
+  /* The early rank has such a body to work on too, before it can send again. */
+  return late_s > 0 ? late_s + fmax(body->work_s - body->overlap_s, 0) : 0;
+}
+
 void sz_wire_send(struct sz_packet *packet) {
   struct lane *lane = lane_of(packet);
   double on_links_s = time_on_links_s(packet, lane->route);
@@ -181,6 +193,9 @@ void sz_wire_send(struct sz_packet *packet) {
     packet->earliest_s = fmax(packet->earliest_s, simgrid_get_clock() + lone_s + packet->flight_s);
     packet->flight_s = flight_after_bucket_s(packet, lane->route);
   }
+  if (packet->is_body && lane->route->from != lane->route->to)
+    packet->flight_s += slip_s(packet, lane);
+  packet->sent_s = simgrid_get_clock();
   push(&lane->waiting, packet);
   if (lane->waiting.first == packet)
     drain(lane);

@@ -20,7 +20,7 @@ struct sz_packet {
 
   /* The wire's own. */
   struct sz_packet *next;
-  double link_bytes, flight_s, overlap_s, earliest_s;
+  double link_bytes, sent_s, flight_s, overlap_s, earliest_s;
 };
 
 void sz_wire_open(void);

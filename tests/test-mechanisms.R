@@ -84,6 +84,23 @@ test_that("a mouse waits in an elephant's queue, whose depth and staggering come
   expect_null(smpizoo:::model_mechanisms(busy_model)$queues)
 })
 
+test_that("buffered exchanges slip out of step and stay so, at a chance that comes back", {
+  buffered <- SHAPED
+  buffered$mechanisms$curves$between.send <- planted_line(c(0, 5, 0), c(16000, 30, 1))
+  slipping <- buffered
+  slipping$mechanisms$queues$queues.slip_chance <- 1 / 4
+  expect_equal(step_us(buffered, "exchange", 2e5), 8000, tolerance = 0.01)
+  # Of the 20 timed exchanges three are in step. The others take turns, but for a bucket.
+  staggered_us <- 2 * (2e5 - 16000) / 25
+  expect_equal(
+    step_us(slipping, "exchange", 2e5), (3 * 8000 + 17 * staggered_us) / 20,
+    tolerance = 0.04
+  )
+  found <- smpizoo:::model_mechanisms(recovered_model(slipping, 30))$queues
+  expect_equal(found$queues.slip_chance, 1 / 4, tolerance = 0.25)
+  expect_null(shaped_model$sharing$slip_chance)
+})
+
 test_that("a lone message passes in a burst and a stream does not; rate and bucket come back", {
   expect_equal(step_us(SHAPED, "absent", 4000), 5, tolerance = 0.01)
   expect_equal(step_us(SHAPED, "stream", 4000), 160, tolerance = 0.005)

@@ -130,6 +130,7 @@ queues_mechanism <- function(model) {
   is_queued <- isTRUE(sharing$mouse_slowdown > QUEUED_SLOWDOWN)
   list(
     between.queues.hold_handshakes = if (is_staggered) 1,
+    queues.slip_chance = if (is_staggered) sharing$slip_chance,
     queues.depth_bytes = if (is_queued) sharing$mouse_queue_s * sharing$flow_bytes_per_s
   )
 }

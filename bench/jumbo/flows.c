@@ -18,6 +18,8 @@ static const double SHORTEST_ROUND_TRIP_S = 1e-6;
 /* Long enough for a transfer that advances by itself to end. */
 static const double PROGRESS_COMPUTING_IN_TRANSFERS = 1.5;
 
+static const double CHAINED_REST_IN_TRANSFERS = 0.25;
+
 struct part {
   const struct sz_flow *flow;
   const struct sz_flow_setting *setting;
@@ -154,6 +156,9 @@ static void exchange(const struct part *part) {
   if (part->flow->traffic == SZ_CHAINED) {
     step = exchange_chained;
     size_bytes = (int)fmax(size_bytes, SMALLEST_CHAINED_BYTES);
+    /* Or a bucket that the phase before has emptied would set the two directions apart. */
+    sz_pause(CHAINED_REST_IN_TRANSFERS * size_bytes * part->run->s_per_byte);
+    start = sz_now();
   }
   /* MPI_Sendrecv spins, and cannot be polled. */
   bool forces_yield = step == exchange_chained && sz_waits_yield;

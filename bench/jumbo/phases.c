@@ -1,7 +1,5 @@
 #include "jumbo/phases.h"
 
-#include "core/simulated.h"
-
 #include <stddef.h>
 
 const char *const SZ_TRAFFIC_NAMES[] = {"mice",    "cats",     "elephants", "duplex", "staggered",
@@ -36,8 +34,7 @@ static struct sz_phase *list_one_pair(const struct sz_layout *layout, struct sz_
     *next++ = way_back(elephants(0, 1));
   *next++ = quiet("duplex", 1, (struct sz_flow){SZ_DUPLEX, 0, 1, 0});
   *next++ = quiet("duplex", 1, (struct sz_flow){SZ_STAGGERED, 0, 1, 0});
-  if (!SZ_SIMULATED) /* only real ranks drift out of step by themselves */
-    *next++ = quiet("duplex", 2.5, (struct sz_flow){SZ_CHAINED, 0, 1, 0});
+  *next++ = quiet("duplex", 2.5, (struct sz_flow){SZ_CHAINED, 0, 1, 0});
   *next++ = quiet("progress", 0.3, (struct sz_flow){SZ_PROGRESS, 0, 1, 0});
   return next;
 }
