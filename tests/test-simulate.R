@@ -123,6 +123,8 @@ test_that("--against warns of another library, of shared cores and of another pl
 test_that("mistakes are refused before anything runs", {
   program <- c("--", SUBJECT, "echo")
   expect_refusal(simulate(), "give a program after --, or --trace", 2L)
+  expect_refusal(simulate("./a.out", 5), "if ./a.out is the program, put -- before it", 2L)
+  expect_refusal(simulate("--nodes", "2,,4", program), "'2,,4' has an empty place", 2L)
   expect_refusal(simulate("--nodes", "2,0", program), "--nodes", 2L)
   expect_refusal(simulate("--without", "luck", program), "--without takes .*not 'luck'", 2L)
   expect_refusal(simulate("--nodes", 2, "--hostfile", "h", program), "does not go with", 2L)

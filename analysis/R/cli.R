@@ -67,6 +67,9 @@ run_command <- function(name, arguments) {
     optparse::print_help(parser)
     return(0L)
   }
+  if (isTRUE(command$takes_command) && length(parsed$args) > command$inputs[2]) {
+    refuse_usage("if %s is the program, put -- before it", excerpt(parsed$args[-1][1]))
+  }
   if (length(parsed$args) < command$inputs[1] || length(parsed$args) > command$inputs[2]) {
     refuse_usage("expected: smpi-zoo %s %s", name, command$usage)
   }

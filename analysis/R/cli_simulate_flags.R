@@ -28,7 +28,11 @@ simulate_flags <- function() {
 
 switchable_mechanisms <- function() c(setdiff(names(mechanisms()), "curves"), "all", "calibration")
 
-listed_words <- function(text) trimws(strsplit(paste0(text, ","), ",", fixed = TRUE)[[1]])
+listed_words <- function(text) {
+  words <- trimws(strsplit(paste0(text, ","), ",", fixed = TRUE)[[1]])
+  if (!all(nzchar(words))) refuse_usage("the list '%s' has an empty place", excerpt(text))
+  words
+}
 
 parse_without <- function(text) {
   names <- if (!is.null(text)) tolower(listed_words(text))
