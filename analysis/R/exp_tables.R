@@ -54,6 +54,18 @@ table_samples <- function(tables) {
   tables[!tables$operation %in% COLLECTIVES[-1] | tables$size_bytes >= 8, ]
 }
 
+# A shared machine stalls a row now and then. The ping-pong's own fit sets such rows aside.
+is_stalled_row <- function(rows) {
+  is_stalled <- logical(nrow(rows))
+  for (own in split(seq_len(nrow(rows)), rows$table)) {
+    own <- own[order(rows$size_bytes[own])]
+    if (length(own) > 2 && rows$operation[own[1]] %in% c("ring", COLLECTIVES)) {
+      is_stalled[own[-1]] <- is_lone_row(rows[own, ])[-1]
+    }
+  }
+  is_stalled
+}
+
 # Past its best rate, a ring that is hardly slower than inside one node shows the memory's pace.
 without_memory_bound <- function(ring, rows) {
   inside <- by_size(rows[rows$operation == "ring" & rows$nodes == 1 & ring$nodes[1] > 1, ])
@@ -97,7 +109,7 @@ table_sources <- function(rows, links) {
   }, names(parts), parts)))
 }
 
-folder_findings <- function(tables, rows, links) {
+folder_findings <- function(tables, rows, links, stalled) {
   unplaced <- unique(tables$table[tables$ranks == 0 & tables$groups == 1])
   unused <- setdiff(tables$table, c(rows$table, unplaced))
   means <- unique(rows$table[!rows$slowest & rows$operation %in% COLLECTIVES])
@@ -105,6 +117,9 @@ folder_findings <- function(tables, rows, links) {
     attr(tables, "findings"), table_sources(rows, links),
     if (length(unplaced)) finding("tables_unplaced", "doubt", tables = unplaced),
     if (length(unused)) finding("tables_unused", "note", tables = unused),
+    if (nrow(stalled)) {
+      finding("table_rows_stalled", "note", files = stalled$file, size_bytes = stalled$size_bytes)
+    },
     if (length(means)) finding("tables_of_means", "doubt", tables = means)
   )
 }
@@ -113,6 +128,9 @@ tables_campaign <- function(path, per_node) {
   if (!dir.exists(path)) refuse_usage("--table-ranks-per-node takes a folder, not %s", path)
   tables <- placed_tables(read_benchmark_tables(path), per_node)
   rows <- table_samples(tables)
+  is_stalled <- is_stalled_row(rows)
+  stalled <- rows[is_stalled, ]
+  rows <- rows[!is_stalled, ]
   links <- link_rows(rows, path)
   zoo <- data.frame(
     operation = "pingpong", size_bytes = links$size_bytes, start_s = 0,
@@ -120,7 +138,7 @@ tables_campaign <- function(path, per_node) {
   )
   campaign <- imported_campaign(toString(unique(rows$suite)), path, zoo, no_calls(), c(
     list(Operations = "pingpong", Summary = "yes"),
-    findings_as_metadata(folder_findings(tables, rows, links))
+    findings_as_metadata(folder_findings(tables, rows, links, stalled))
   ))
   if (links$nodes[1] == 1) campaign$metadata$zoo$Hosts <- "node-1, node-1"
   campaign$metadata$fullnode <- list(

@@ -38,7 +38,9 @@ zoo_findings <- function(campaign) {
     if (is_thinned && large < FEWEST_LARGE_PINGPONGS) {
       finding("few_large_samples", "doubt", count = large)
     },
-    if (is_pingpong_only(campaign)) finding("pingpong_only", "doubt")
+    if (is_pingpong_only(campaign)) {
+      finding("pingpong_only", "doubt", has_full_nodes = NROW(campaign$fullnode) > 0)
+    }
   )
 }
 

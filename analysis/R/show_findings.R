@@ -37,11 +37,19 @@ campaign_wordings <- function() {
     few_large_samples = \(found) {
       sprintf("the bandwidth rests on %d ping-pongs above 100 kB: raise --budget", found$count)
     },
-    pingpong_only = paste(
-      "a ping-pong cannot tell overheads, thresholds or sharing. Assumed instead: sends and",
-      "receives cost no time of their own; a send waits for its receiver from 64 KiB on; flows",
-      "share a link evenly, and its two directions are independent"
-    )
+    pingpong_only = \(found) {
+      if (isTRUE(found$has_full_nodes)) {
+        return(paste(
+          "these tables cannot tell thresholds or the switches. Assumed instead: a send waits for",
+          "its receiver from 64 KiB on, and flows hinder each other only at the nodes"
+        ))
+      }
+      paste(
+        "a ping-pong cannot tell overheads, thresholds or sharing. Assumed instead: sends and",
+        "receives cost no time of their own; a send waits for its receiver from 64 KiB on; flows",
+        "share a link evenly, and its two directions are independent"
+      )
+    }
   )
 }
 

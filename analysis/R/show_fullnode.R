@@ -38,6 +38,10 @@ fullnode_wordings <- function() {
         list_some(found$tables)
       )
     },
+    table_rows_stalled = \(found) {
+      rows <- sprintf("%s at %s B", found$files, format_whole(found$size_bytes))
+      sprintf("set aside %s: far from the times of both neighbouring sizes", list_some(rows))
+    },
     tables_of_means = \(found) {
       sprintf(
         "only the ranks' mean time is in %s, so the slowest rank's is underrated: run OSU with -f",

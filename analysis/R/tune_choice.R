@@ -12,6 +12,8 @@ ONE_NODE_WEIGHT <- 0.5
 SWITCH_COST <- 0.1
 # The library's rules hold at every scale, so another algorithm must leave this part of their error.
 LIBRARY_PREFERENCE <- 0.6
+# An algorithm's error counts this many times at sizes where libraries do not use it.
+UNUSUAL_SIZE_WEIGHT <- 2
 # The part of the correction's last step that goes on with each doubling of the nodes.
 TREND_WEIGHT <- 0.25
 
@@ -22,7 +24,7 @@ TELLING_ERRORS <- 3
 # it is a further switch, which is crossed once.
 GROWING_COLLECTIVES <- c("gather", "scatter", "allgather", "alltoall", "reduce_scatter")
 
-# The sizes at which libraries use an algorithm, generously. Others serve at all sizes.
+# The sizes at which libraries use an algorithm. Others serve at all sizes.
 usual_sizes <- function(operation, algorithm) {
   flat <- sub(TWO_LEVELS, "", algorithm)
   if (operation == "alltoall" && flat != algorithm) {
@@ -36,7 +38,7 @@ usual_sizes <- function(operation, algorithm) {
     "allreduce halving" = ,
     "allgather ring" = c(1024, Inf),
     "allreduce doubling" = ,
-    "allreduce binomial" = c(0, 65536),
+    "allreduce binomial" = c(0, 8192),
     "allreduce ring" = c(65536, Inf),
     "allgather doubling" = ,
     "allgather bruck" = c(0, 32768),
@@ -49,6 +51,15 @@ usual_sizes <- function(operation, algorithm) {
   )
 }
 
+# How much an algorithm's error counts in each octave.
+error_weights <- function(algorithm, operation, octaves) {
+  if (algorithm == LIBRARY_RULES) {
+    return(rep(LIBRARY_PREFERENCE, length(octaves)))
+  }
+  usual <- size_octave(usual_sizes(operation, algorithm))
+  ifelse(octaves < usual[1] | octaves > usual[2], UNUSUAL_SIZE_WEIGHT, 1)
+}
+
 # A row for each octave, and a column for each algorithm. Inf where one has no time.
 algorithm_errors <- function(cells, modelled) {
   octave <- size_octave(cells$size_bytes)
@@ -58,9 +69,8 @@ algorithm_errors <- function(cells, modelled) {
   common <- mean_of(error)
   apart <- abs(error - common[as.character(octave), , drop = FALSE])
   errors <- mean_of(apart) + COMMON_ERROR_WEIGHT * abs(common)
-  is_library <- colnames(errors) == LIBRARY_RULES
-  errors[, is_library] <- LIBRARY_PREFERENCE * errors[, is_library]
-  replace(errors, is.na(errors), Inf)
+  weights <- lapply(colnames(errors), error_weights, cells$operation[1], sort(unique(octave)))
+  replace(errors * unlist(weights), is.na(errors), Inf)
 }
 
 # The column of each row, with the least sum of errors and switches.

@@ -29,9 +29,7 @@ new_trials <- function(cells, network) {
   octave <- size_octave(cells$size_bytes)
   is_telling <- octave %in% octave[cell_ranks(cells) > 2]
   for (algorithm in algorithms[-1]) {
-    usual <- size_octave(usual_sizes(cells$operation[1], algorithm))
-    allowed <- which(is_telling & octave >= usual[1] & octave <= usual[2])
-    for (rows in split(allowed, layout_name(cells)[allowed])) {
+    for (rows in split(which(is_telling), layout_name(cells)[is_telling])) {
       own <- cells[rows, ]
       found <- estimate_collective(
         own$operation[1], algorithm, own$nodes[1], own$ranks_per_node[1], own$size_bytes, network
@@ -86,6 +84,7 @@ planned_trials <- function(all_trials) {
 simulate_trials <- function(all_trials, model) {
   plan <- planned_trials(all_trials)
   model$machine <- NULL # the samples were taken on the measured nodes
+  model$sharing$slip_chance <- NULL # an octave's time is a typical one
   for (rows in split(plan, plan$launch)) {
     table <- data.frame(rows, from_bytes = rows$size_bytes, factor = 1, growth = 0)
     model$collectives <- list(table = table)

@@ -32,6 +32,8 @@ test_that("planted algorithms, their switch and their correction are found under
   expect_lt(max(abs(factors / 1.2 - 1)), 0.04)
   stalled <- replace(cells, "time_s", cells$time_s * replace(rep(1, nrow(cells)), c(5, 6, 30), 40))
   expect_lt(max(correction_factors(stalled, chosen_times(estimated, planted))), 1.3)
+  unusual <- replace(cells, "time_s", estimated[, "doubling"] * stats::rlnorm(nrow(cells), 0, 0.03))
+  expect_identical(unique(choose_algorithms(unusual, estimated)), "doubling")
   expect_lt(held_out_error(cells, estimated), 0.04)
   cells$time_s[cells$nodes == 4] <- 1.5 * cells$time_s[cells$nodes == 4]
   expect_gt(held_out_error(cells, estimated), 0.4)
@@ -94,6 +96,17 @@ test_that("a ping-pong inside a node does not become the network, and one betwee
   expect_equal(curve_time(model$curves$pingpong, 0), 2e-6, tolerance = 0.01)
   expect_error(fit_tables(imb_folder(inside, list("Allreduce", 16, 5))), "between nodes: add")
   expect_true(is_one_node(fit_tables(imb_folder(inside, list("Allreduce", 8, 5)))))
+})
+
+test_that("a table's stalled row is set aside and named, and a switch of algorithm is kept", {
+  folder <- imb_folder(list("Sendrecv", 16, 3), list("Allreduce", 16, 5))
+  file <- list.files(folder, "^Allreduce", full.names = TRUE)
+  lines <- sub("^(64 1000) .*", "\\1 90 90 90", readLines(file))
+  writeLines(sub("^(8192 1000) .*", "\\1 7 7 7", lines), file)
+  campaign <- tables_campaign(folder, 8)
+  rows <- campaign$fullnode[campaign$fullnode$operation == "allreduce", ]
+  expect_identical(setdiff(2^(3:20), rows$size_bytes), 64)
+  expect_match(import_notes(campaign), "at 64 B: far from", all = FALSE)
 })
 
 test_that("a folder of tables needs its ranks per node", {
