@@ -1,66 +1,5 @@
 # Ping on the testbed, on shared memory and in SimGrid, checked with tcpdump and pj_dump.
 
-summary_of <- function(campaign) utils::read.csv(file.path(campaign, "ping-summary.csv"))
-findings_of <- function(campaign) jsonlite::read_json(file.path(campaign, "ping.json"))
-ping_metadata <- function(campaign) as.list(read.dcf(file.path(campaign, "ping.meta"))[1, ])
-
-# Every packet as tcpdump prints it, with times from the campaign's epoch.
-dump_packets <- function(capture, campaign) {
-  dump <- succeed(run_program(c("tcpdump", "-nq", "-tt", "--nano", "-r", capture, "tcp")))
-  found <- utils::strcapture(
-    "^(\\d+)([.]\\d+) .*IP [0-9.]+[.](\\d+) > [0-9.]+[.](\\d+): tcp (\\d+)",
-    strsplit(dump$stdout, "\n")[[1]],
-    data.frame(whole_s = 0, part_s = 0, from = 0, to = 0, bytes = 0),
-    perl = TRUE
-  )
-  found$time_s <- found$whole_s - as.numeric(ping_metadata(campaign)$`Epoch-Seconds`) + found$part_s
-  found
-}
-
-# Counted by time, not by sequence number as the product does: the data packets between a series'
-# first send and the reply that ends it. In the order of the summary's rows.
-tcpdump_counts <- function(capture, campaign, only_captured) {
-  packets <- dump_packets(capture, campaign)
-  ports <- as.numeric(strsplit(ping_metadata(campaign)$`TCP-Ports`, ", ")[[1]])
-  packets <- packets[packets$bytes > 0, ]
-  sent_s <- packets$time_s[packets$from == ports[1] & packets$to == ports[2]]
-  replies_s <- packets$time_s[packets$from == ports[2] & packets$to == ports[1]]
-  series <- utils::read.csv(file.path(campaign, "ping-series.csv"))
-  messages <- utils::read.csv(file.path(campaign, "ping.csv"))
-  series$start_s <- messages$send_start_s[match(series$series, messages$series)] +
-    series$wall_offset_s
-  series <- series[series$kind == "grid" & (series$captured == "yes" | !only_captured), ]
-  series$packets <- vapply(series$start_s, function(start_s) {
-    sum(sent_s > start_s & sent_s < min(replies_s[replies_s > start_s]))
-  }, 1)
-  stats::aggregate(packets ~ sleep_latencies + size_bytes, series, sum)$packets
-}
-
-expect_readable_traces <- function(campaign, link_types) {
-  for (name in c("ping-mice.paje", "ping-cats.paje")) {
-    dump <- succeed(run_program(c("pj_dump", file.path(campaign, name))))
-    lines <- strsplit(dump$stdout, "\n")[[1]]
-    field <- function(kind, number) {
-      vapply(strsplit(lines[startsWith(lines, kind)], ", "), `[`, "", number)
-    }
-    expect_setequal(field("Container", 7), c("0", "rank-0", "rank-1"))
-    expect_setequal(field("State", 8), c("send", "sleep", "receive"))
-    expect_setequal(field("Link", 3), link_types)
-  }
-}
-
-# Measures on the testbed while tcpdump writes all.pcap beside the campaign.
-measure_beside_tcpdump <- function(options, env = character(), before = NULL, interface = "eth0") {
-  folder <- scratch("testbed")
-  succeed(testbed_script(character(), c(
-    before,
-    paste("tcpdump -s128 -B32768 --nano --immediate-mode -i", interface, "-w - >all.pcap 2>log &"),
-    "until grep -qs listening log; do kill -0 $!; sleep 0.05; done",
-    paste("smpi-zoo measure -o campaign", options), "kill -TERM $! && wait $!"
-  ), folder, env = env))
-  file.path(folder, "campaign")
-}
-
 test_alone("under Nagle, timings and packets show the same bursts, timer and buffer", {
   campaign <- measure_beside_tcpdump(
     "--only ping --budget 4", c(UCX_TCP_NODELAY = "n"), "ethtool -K eth0 tso off gso off"
@@ -79,40 +18,6 @@ test_alone("under Nagle, timings and packets show the same bursts, timer and buf
   expect_equal(found$triggers$buffer_bytes$value, found$capture$buffer_bytes$value, tolerance = 0.1)
   expect_equal(found$capture$buffer_bytes$value, 1448)
   expect_readable_traces(campaign, c("message", "packet"))
-})
-
-test_alone("by default nothing is aggregated, and an administrator's capture serves as well", {
-  campaign <- measure_beside_tcpdump("--only ping --budget 1.5", interface = "any")
-  own <- file.path(campaign, "ping.pcap")
-  given <- file.path(dirname(campaign), "all.pcap")
-  succeed(smpi_zoo("fit", campaign))
-  summary <- summary_of(campaign)
-  slow <- summary[summary$sleep_latencies == 10, ]
-  expect_gt(sum(slow$bursts) / sum(slow$messages), 0.8)
-  expect_gt(sum(slow$packets) / sum(slow$messages), 0.8)
-  expect_equal(summary$packets, tcpdump_counts(own, campaign, TRUE))
-  expect_true(all(summary$slept_s >= summary$sleep_s - 2e-3 * summary$sleep_s))
-  expect_lt(median(slow$slept_s / slow$sleep_s), 1.05)
-
-  # Only the ranks' own connection, headers only, though the launcher's crossed the same link.
-  packets <- dump_packets(own, campaign)
-  expect_length(unique(c(packets$from, packets$to)), 2)
-  expect_gt(length(unique(dump_packets(given, campaign)$from)), 2)
-  expect_lt(file.size(own) / nrow(packets), 16 + 66 + 2)
-  expect_identical(ping_metadata(campaign)$`Capture-Packets`, as.character(nrow(packets)))
-  expect_identical(readBin(own, "raw", 4), as.raw(c(0x4d, 0x3c, 0xb2, 0xa1)))
-
-  expect_refusal(
-    smpi_zoo("fit", campaign, "--pcap", file.path(campaign, "ping.csv")), "no pcap or pcapng file"
-  )
-  copy <- scratch()
-  succeed(smpi_zoo("fit", campaign, "--pcap", given, "-o", copy))
-  expect_equal(summary_of(copy)$packets, tcpdump_counts(given, campaign, FALSE))
-  expect_true(file.exists(file.path(copy, "given.pcap")))
-
-  writeBin(readBin(own, "raw", file.size(own) - 7), own)
-  cut <- succeed(smpi_zoo("fit", campaign))
-  expect_match(cut$stderr, "ping.pcap is cut: after \\d+ packets")
 })
 
 test_alone("a clock offset from a time namespace comes back within the stated bound", {

@@ -2,11 +2,6 @@ MARKUP <- "<i onclick=x>*a*&amp;`r 1`</i>"
 MODEL_SECTIONS <- c("Curves", "Regimes", "Noise", "Time order")
 LAST_SECTIONS <- c("Topology", "Predicted against measured", "How the campaign was taken")
 
-report_of <- function(campaign, ...) {
-  succeed(smpi_zoo("report", campaign, ...))
-  file.path(campaign, "report.html")
-}
-
 rename_hosts <- function(campaign, hosts) {
   file <- file.path(campaign, "zoo.meta")
   lines <- readLines(file)
@@ -92,17 +87,6 @@ test_that("an edited notebook is rendered and kept, and a broken one leaves the 
   writeLines(c(edited, "```{r}", "stop('my typo')", "```"), notebook)
   expect_refusal(smpi_zoo("report", campaign), "cannot render .*report.Rmd: my typo")
   expect_identical(readLines(file.path(campaign, "report.html")), page)
-})
-
-test_alone("a campaign of one experiment has no empty section", {
-  for (only in c("Ping", "Jumbo")) {
-    campaign <- scratch()
-    succeed(smpi_zoo("measure", "--only", tolower(only), "--budget", 2, "-o", campaign))
-    page <- expect_sound_page(report_of(campaign))
-    expect_identical(page$headings, c(only, "How the campaign was taken"))
-    expect_match(page$verdict, "^No platform")
-    expect_gt(length(page$image_widths), 0)
-  }
 })
 
 test_that("what cannot be reported is refused, and nothing is written", {

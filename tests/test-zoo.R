@@ -90,13 +90,3 @@ test_that("sizes from 0 bytes to 1 GiB are measured, fitted and given back", {
   times <- lapply(c(campaign, planted), simulated_times, c(0, 2^30))
   expect_lt(max(abs(times[[1]]$duration_s / times[[2]]$duration_s - 1)), 0.01)
 })
-
-test_alone("samples reach the disk as the run goes, and a killed run can be fitted", {
-  campaign <- scratch()
-  words <- c("measure", "--only", "zoo", "--budget", 60, "--max-size", "10kB", "-o", campaign)
-  run <- processx::process$new("smpi-zoo", words, cleanup_tree = TRUE)
-  has_samples <- function() isTRUE(file.size(file.path(campaign, "zoo.csv")) > 2e4)
-  while (run$is_alive() && !has_samples()) Sys.sleep(0.05)
-  run$kill_tree()
-  expect_match(succeed(smpi_zoo("fit", campaign))$stderr, "the campaign is partial")
-})

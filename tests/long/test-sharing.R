@@ -47,3 +47,18 @@ test_alone("on the shaped testbed, elephants split the link and mice meet their 
   expect_gt(rows$loaded[rows$test == "elephant" & rows$traffic == "mice"], 1e-3)
   expect_gte(sum(rows$test == "cats"), 4)
 })
+
+test_that("a trunk is found whatever the order of the hosts", {
+  truths <- list(
+    shared_network(two_switches("SHARED", "400MBps", "0"), c(3, 1, 2, 4, 3, 1)),
+    # Ranks in blocks, as launchers place them by default.
+    shared_network(two_switches("SPLITDUPLEX", "1.5GBps", "0.5us"), c(1, 1, 2, 2, 3, 4))
+  )
+  for (truth in truths) {
+    export <- calibrated_sharing(truth)
+    expect_match(export$said, "a trunk of")
+    expect_same_rates(export$folder, truth, list(c(1, 2, 3, 4), c(1, 3, 2, 4), c(1, 3, 4, 2)))
+    mouse <- function(folder) simulated_rates(folder, c("node-1", "node-4"), 8)
+    expect_equal(mouse(export$folder), mouse(truth), tolerance = 0.05)
+  }
+})

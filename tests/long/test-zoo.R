@@ -31,3 +31,13 @@ test_alone("12 s at 100 Mbit/s give 200 samples a decade, the rate, and a verdic
   goodput <- 100e6 / 8 * 1448 / 1514
   expect_equal(elephants$bandwidth_bytes_per_s, goodput, tolerance = 0.05)
 })
+
+test_alone("samples reach the disk as the run goes, and a killed run can be fitted", {
+  campaign <- scratch()
+  words <- c("measure", "--only", "zoo", "--budget", 60, "--max-size", "10kB", "-o", campaign)
+  run <- processx::process$new("smpi-zoo", words, cleanup_tree = TRUE)
+  has_samples <- function() isTRUE(file.size(file.path(campaign, "zoo.csv")) > 2e4)
+  while (run$is_alive() && !has_samples()) Sys.sleep(0.05)
+  run$kill_tree()
+  expect_match(succeed(smpi_zoo("fit", campaign))$stderr, "the campaign is partial")
+})

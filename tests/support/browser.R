@@ -56,3 +56,9 @@ expect_sound_page <- function(path, ...) {
   testthat::expect_no_match(page$text, "could not be drawn|\\bNULL\\b|\\bNaN?\\b|\\bNA\\b|&#")
   invisible(page)
 }
+
+# Makes a campaign's page, and returns its path.
+report_of <- function(campaign, ...) {
+  succeed(smpi_zoo("report", campaign, ...))
+  file.path(campaign, "report.html")
+}

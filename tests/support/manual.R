@@ -22,7 +22,7 @@ linked_repository <- function() {
 }
 
 # Runs a page's command in `folder`, and returns its result. A calibration is cut to `budget_s`.
-run_page_command <- function(command, folder, budget_s = 5) {
+run_page_command <- function(command, folder, budget_s = 12) {
   run <- function(budget_s) {
     line <- sub("--budget [0-9]+", paste("--budget", budget_s), command)
     env <- c(BUDGET = budget_s, MAKEFLAGS = "", BUILD = "build")

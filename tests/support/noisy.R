@@ -84,3 +84,10 @@ place_error <- function(validation, place, column) {
   rows <- validation$places[validation$places$place == place, ]
   stats::weighted.mean(rows[[column]], rows$observations)
 }
+
+ZOO_ONLY <- c("--only", "zoo", "--max-size", "2MB")
+
+# No interval is tighter than the very byte.
+expect_ten_times_tighter <- function(after, before) {
+  expect_true(all(after$width <= pmax(before$width / 10, 1) & after$error <= after$width))
+}
