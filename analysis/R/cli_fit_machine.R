@@ -74,8 +74,15 @@ with_route <- function(machine, measured) {
   require_simgrid("--topology with a SimGrid platform")
   hosts <- utils::head(unique(c(intersect(measured, machine$hosts), machine$hosts)), 2)
   probe <- function() {
-    document <- xml2::read_xml(paste0("<platform>", machine$zones, "</platform>"))
-    probe_route(document, c("network/crosstraffic" = "0"), hosts)
+    settings <- data.frame(name = "network/crosstraffic", value = "0")
+    route <- probe_route(given_topology(machine$hosts, machine$zones), hosts, settings)
+    if (is.null(route)) {
+      refuse(
+        "SimGrid cannot send from %s to %s in %s: `smpi-zoo check` says why",
+        hosts[1], hosts[2], machine$source
+      )
+    }
+    route
   }
   route <- probe()
   if (route$latency_s == 0) {

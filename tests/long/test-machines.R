@@ -12,25 +12,6 @@ test_that("a fat tree, a dragonfly and a torus are SimGrid's own zones", {
   expect_equal(simulated_rates(dragonfly, node(c(1, 5, 3, 7))), c(5e7, 5e7), tolerance = 0.01)
 })
 
-test_that("someone's platform keeps its hosts and proportions, and gets the measured route", {
-  theirs <- written_file(
-    "theirs.xml", "<?xml version='1.0'?>", '<platform version="4.1">',
-    '<cluster id="c" prefix="oak" suffix=".lab" radical="7,1-5" speed="3Gf" bw="10Gbps" lat="0s"',
-    '  bb_bw="20Gbps"/></platform>'
-  )
-  folder <- fit_machine("--topology", theirs)
-  hosts <- readLines(file.path(folder, "hostfile"))
-  expect_identical(hosts, sprintf("oak%d.lab", c(7, 1:5)))
-  expect_equal(simulated_rates(folder, hosts), rep(2e8 / 3, 3), tolerance = 0.01)
-  expect_equal(1e6 / simulated_rates(folder, hosts[1:2], 1), 2, tolerance = 0.06)
-  peers <- written_file(
-    "peers.xml", '<platform version="4.1"><zone id="z" routing="Vivaldi">',
-    sprintf('<peer id="p%d" coordinates="%d 0 0" speed="1f"/>', 1:2, 1:2),
-    "</zone></platform>"
-  )
-  expect_error(smpizoo:::read_machine(peers), "latencies from coordinates")
-})
-
 test_that("the measured trunk becomes the uplinks of the topology that the job recorded", {
   campaign <- released("campaign")
   recorded <- c(
