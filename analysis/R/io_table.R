@@ -57,7 +57,8 @@ ends_mid_row <- function(path) {
 
 read_cells <- function(path, layout, has_header) {
   garbled <- function(condition) {
-    refuse("%s is garbled: %s", path, sub("[.] Consider.*", "", conditionMessage(condition)))
+    cause <- sub("[.] Consider.*", "", conditionMessage(condition), useBytes = TRUE)
+    refuse("%s is garbled: %s", path, cause)
   }
   complaint <- NULL
   cells <- withCallingHandlers(

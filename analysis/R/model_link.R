@@ -35,12 +35,12 @@ curve_burst_bytes <- function(curve, range_bytes) {
   if (is_bucket) round(burst_bytes) else 0
 }
 
-# The measured burst, or NULL. A test made for it wins over the curve's shape, unless its sizes were
-# kept too small to empty the bucket.
+# The measured burst, or NULL. The test made for it says whether there is one, unless its sizes were
+# kept too small to empty the bucket. The bucket holds at least what the curve's messages gained.
 burst_bytes <- function(model) {
   tested <- if (is.null(model$streamed_from_bytes)) model$costs$pair$burst_bytes
-  bytes <- if (!is_one_node(model)) {
-    tested %||% curve_burst_bytes(model$curves$pingpong, model$range_bytes)
+  bytes <- if (!is_one_node(model) && !isTRUE(tested == 0)) {
+    max(tested, curve_burst_bytes(model$curves$pingpong, model$range_bytes))
   }
   if (isTRUE(bytes > 0)) bytes
 }

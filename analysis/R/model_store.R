@@ -39,7 +39,8 @@ load_model <- function(path) {
   if (!file.exists(path)) refuse("%s is missing: run `smpi-zoo fit` first", path)
   require_file(path)
   model <- tryCatch(jsonlite::read_json(path, simplifyVector = TRUE), error = function(condition) {
-    refuse("%s is garbled or cut: %s", path, excerpt(sub("\n.*", "", conditionMessage(condition))))
+    cause <- sub("\n.*", "", conditionMessage(condition), useBytes = TRUE)
+    refuse("%s is garbled or cut: %s", path, excerpt(cause))
   })
   if (!is.list(model) || !is.numeric(model$format_version)) {
     refuse("%s is no model of smpi-zoo: it has no format_version", path)

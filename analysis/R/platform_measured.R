@@ -20,8 +20,8 @@ without_latency <- function(model) {
   lost_s <- mean(bytes / ways) -
     bytes * curve_time(curve, model$range_bytes[2]) / model$range_bytes[2]
   idle_s <- clamp(curve$intercept_s[piece_at(curve, bytes)], 0, clamp(lost_s, 0, bytes / lone / 4))
-  capacity <- function(total, flows = 1, call_s = 0) {
-    if (length(total)) total / pmax(1 - (idle_s + call_s) * total / flows / bytes, 0.5)
+  capacity <- function(total, flows = 1, more_idle_s = 0) {
+    if (length(total)) total / pmax(1 - (idle_s + more_idle_s) * total / flows / bytes, 0.5)
   }
   gain <- function(ratio, ...) if (length(ratio)) capacity(ratio * lone, ...) / capacity(lone)
   sharing$flow_bytes_per_s <- capacity(lone)
@@ -33,7 +33,10 @@ without_latency <- function(model) {
     rates <- c("bytes_per_s", "other_bytes_per_s")
     sharing$uneven_nodes[rates] <- lapply(sharing$uneven_nodes[rates], capacity)
   }
-  if (length(sharing$trunk)) sharing$trunk$bytes_per_s <- capacity(sharing$trunk$bytes_per_s, 2)
+  if (length(sharing$trunk)) {
+    farther_s <- idle_s * sharing$trunk$latency_s / nominal_link(model)$latency_s
+    sharing$trunk$bytes_per_s <- capacity(sharing$trunk$bytes_per_s, 2, min(farther_s, idle_s))
+  }
   replace(model, "sharing", list(sharing))
 }
 

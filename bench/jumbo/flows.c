@@ -9,6 +9,7 @@
 #include <math.h>
 
 enum { CATS_FROM_BYTES = 1000, CATS_TO_BYTES = 100000, MEAN_CAT_BYTES = 21500 };
+enum { BUFFERED_ELEPHANTS = 32 };
 enum { REHEARSED_BYTES = 1 << 20, MOST_REHEARSALS = 64 };
 enum { SMALLEST_CHAINED_BYTES = 1 << 18 }; /* smaller exchanges were seen to stay in step */
 
@@ -94,13 +95,21 @@ static void echo(const struct part *part) {
     send_payload(part, bytes);
 }
 
+/* A real sender of eager elephants is held back by its buffers, and a simulated one by nothing. */
+static void send_elephant(const struct part *part, int bytes) {
+  if (SZ_SIMULATED && (part->log->count + 1) % BUFFERED_ELEPHANTS == 0)
+    MPI_Ssend(part->run->outgoing, bytes, MPI_BYTE, part->peer, SZ_TAG_PAYLOAD, sz_comm);
+  else
+    send_payload(part, bytes);
+}
+
 /* The samples abut, so that they account for the whole time of the flow. */
 static void stream(const struct part *part) {
   double start = part->origin;
   for (int bytes = 1; bytes > 0;) {
     if (part->is_source) {
       bytes = goes_on(part) ? part->setting->elephant_bytes : 0;
-      send_payload(part, bytes);
+      send_elephant(part, bytes);
     } else {
       bytes = receive_payload(part);
     }

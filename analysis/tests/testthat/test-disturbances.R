@@ -57,3 +57,18 @@ test_that("a few samples that ride a burst at random still give a slow link's ra
     expect_equal(1e9 / curve_time(curve, 1e9) / rate, 1, tolerance = 0.15)
   }
 })
+
+test_that("a bucket holds what lone messages gained, where longer ones lose some of it again", {
+  curve <- data.frame(
+    from_bytes = c(0, 16000), intercept_s = c(1e-5, -6e-5), slope_s_per_byte = c(0, 1e-8)
+  )
+  tested <- function(bytes) {
+    burst_bytes(list(
+      hosts = c("a", "b"), range_bytes = c(1, 1e7), curves = list(pingpong = curve),
+      costs = list(pair = list(burst_bytes = bytes))
+    ))
+  }
+  expect_equal(tested(7000), 16000, tolerance = 0.01)
+  expect_identical(tested(20000), 20000)
+  expect_null(tested(0))
+})
