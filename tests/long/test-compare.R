@@ -1,6 +1,6 @@
 launch_at <- function(rate) {
   campaign <- scratch()
-  measure <- c("smpi-zoo", "measure", "--only", "zoo", "--budget", 3, "-o", campaign)
+  measure <- c("smpi-zoo", "measure", "--only", "zoo", "--budget", 4, "-o", campaign)
   succeed(on_testbed(c("--rate", rate), measure))
   campaign
 }
