@@ -163,11 +163,11 @@ run:
 
 test:
 	$(call set_up,test,unit-tests)
-	@Rscript tests/run.R $(BUILD) quick $(ONLY)
+	@Rscript tests/run.R $(BUILD) quick '$(ONLY)'
 
 test-long:
 	$(call set_up,test long)
-	@Rscript tests/run.R $(BUILD) long $(ONLY)
+	@Rscript tests/run.R $(BUILD) long '$(ONLY)'
 
 lint:
 	$(call set_up,test lint)
@@ -175,7 +175,7 @@ lint:
 
 benchmark:
 	$(call set_up,test benchmark)
-	@Rscript benchmarks/run.R $(BUILD) $(ONLY)
+	@Rscript benchmarks/run.R $(BUILD) '$(ONLY)'
 
 clean:
 	rm -rf $(BUILD)
