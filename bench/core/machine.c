@@ -9,8 +9,12 @@
 #include <unistd.h>
 
 #if defined(SZ_HAS_HWLOC) && !SZ_SIMULATED
+/* A copy that comes with the MPI library is no system header, and would fill the screen. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
 #include <hwloc.h>
 #include <hwloc/glibc-sched.h>
+#pragma GCC diagnostic pop
 
 /* Their lists, such as "mlx5_1:1,mlx5_2:1", start with the card that is used first. */
 static bool is_named_by_user(const char *card) {

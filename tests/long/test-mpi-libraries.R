@@ -50,8 +50,10 @@ test_alone("MPICH 5 runs the main job, and the spy", {
 test_alone("Open MPI 5 runs the main job, and the spy", {
   prefix <- conda_prefix("ompi5", "openmpi>=5")
   settings <- c(paste0("MPICC=", prefix, "/bin/mpicc"), "CC=gcc")
-  command <- expect_main_job_with("Open MPI v5", settings)
-  expect_all_ranks_logged(command, c(file.path(prefix, "bin", "mpiexec"), "-H", "node1,node2"))
+  # R puts the system's folder there, whose libmpi has the same name.
+  env <- c(LD_LIBRARY_PATH = "")
+  command <- expect_main_job_with("Open MPI v5", settings, env)
+  expect_all_ranks_logged(command, c(file.path(prefix, "bin", "mpiexec"), "-H", "node1,node2"), env)
 })
 
 test_alone("Intel MPI runs the main job, and the spy", {
