@@ -100,3 +100,19 @@ test_alone("--mpi chooses the library, and its settings are recorded", {
   expect_match(recorded(campaign, "Transport-Variables"), "HCOLL_A=3 MVP_A=1 .*PSM3_A=2 UCC_A=4")
   expect_refusal(smpi_zoo("measure", "--mpi", "x"), "no 'x'; it has: mpich openmpi", 2L)
 })
+
+test_alone("--busy-cores keeps threads computing, and the campaign records them", {
+  campaign <- scratch()
+  launcher <- processx::process$new("timeout", c(
+    "60", "mpiexec.mpich", "-n", "2", "smpi-zoo-bench", "-o", campaign, "--only", "speed",
+    "--budget", "1", "--busy-cores", "3"
+  ))
+  while (launcher$is_alive() && !file.exists(file.path(campaign, "speed.csv"))) Sys.sleep(0.01)
+  ranks <- Filter(
+    function(child) ps::ps_name(child) == "smpi-zoo-bench",
+    ps::ps_children(launcher$as_ps_handle(), recursive = TRUE)
+  )
+  expect_identical(diff(range(vapply(ranks, ps::ps_num_threads, 1L))), 3L)
+  launcher$wait()
+  expect_identical(read.dcf(file.path(campaign, "speed.meta"))[[1, "Busy-Cores"]], "3")
+})

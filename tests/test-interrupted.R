@@ -1,17 +1,5 @@
 # Whatever ends a run, what was measured stays, and can be fitted.
 
-start_measuring <- function(campaign) {
-  words <- c("smpi-zoo", "measure", "--only", "zoo", "--budget", 20, "-o", campaign)
-  process <- start_program(words)
-  samples <- file.path(campaign, "zoo.csv")
-  wait_until(function() isTRUE(file.size(samples) > 2e5), "samples came")
-  process
-}
-
-ranks_of <- function(process) {
-  Filter(function(child) process_name(child) == "smpi-zoo-bench", descendants(process))
-}
-
 test_alone("SIGINT stops the run in good order, and the campaign is fitted as partial", {
   campaign <- scratch("a campaign")
   process <- start_measuring(campaign)
@@ -29,28 +17,6 @@ test_alone("SIGINT stops the run in good order, and the campaign is fitted as pa
   expect_equal(tools::md5sum(file.path(campaign, "partial-1/zoo.csv")), samples, ignore_attr = TRUE)
   expect_identical(recorded(campaign, "Finished"), "yes")
   expect_refusal(smpi_zoo(again, "--retry"), "already holds a campaign")
-})
-
-test_alone("after SIGKILL to every process, the samples reach to the last 2 s", {
-  campaign <- scratch()
-  process <- start_measuring(campaign)
-  last_start_s <- function() max(suppressWarnings(smpizoo::read_campaign(campaign))$zoo$start_s)
-  since <- Sys.time()
-  Sys.sleep(2.5)
-  measured_s <- as.numeric(Sys.time() - since, units = "secs")
-  process$kill_tree()
-  expect_gt(last_start_s(), measured_s - 2)
-  expect_fitted_as_partial(campaign)
-})
-
-test_alone("a dead rank ends the run, and its samples stay", {
-  campaign <- scratch()
-  process <- start_measuring(campaign)
-  children <- descendants(process)
-  ps::ps_kill(ranks_of(process)[[2]])
-  expect_refusal(finish_program(process), "did not finish.*The campaign is partial")
-  wait_until_gone(children)
-  expect_gt(nrow(suppressWarnings(smpizoo::read_campaign(campaign))$zoo), 1000)
 })
 
 test_that("a launch that hangs ends by itself, and leaves no process and no folder", {

@@ -20,19 +20,27 @@ test_alone("the commands of the tutorial and the README run, and end in a sound 
   expect_match(c(tutorial[1], readme[1]), "^make run")
   # They share their calibrations, and `make test` is what runs this test.
   commands <- grep("^make test", union(tutorial, readme), value = TRUE, invert = TRUE)
+  was_robbed <- watch_host()
   results <- sapply(commands, run_page_command, folder, simplify = FALSE)
 
   real <- grep("smpi-zoo spy .*-o results/real", tutorial, value = TRUE)
   check <- grep("--against results/real", tutorial, value = TRUE)
   error <- function(result) abs(printed_number(result, "Error: \\K[-+0-9.]+(?=%)"))
-  # The short calibration or the real run may have been disturbed: once more, as the page has them.
-  if (error(results[[check]]) > 20) {
-    again <- c(grep("run .*-o results/testbed", tutorial, value = TRUE), real, check)
-    unlink(file.path(folder, "results", "testbed"), recursive = TRUE)
-    results[again] <- lapply(again, run_page_command, folder, budget_s = 30)
+  if (error(results[[check]]) > 20 && was_robbed()) {
+    # No real run is a yardstick then, but the wire is: each of 1500 steps swaps a face of doubles.
+    run_on_stored_samples(file.path(folder, "results", "testbed"))
+    predicted_s <- printed_number(run_page_command(check, folder), "Predicted time: \\K\\S+(?= s)")
+    expect_equal(predicted_s, 1500 * 48^2 * 8 / goodput(200), tolerance = 0.1)
+  } else {
+    # The short calibration or the real run may have been unlucky: once more, as the page has them.
+    if (error(results[[check]]) > 20) {
+      again <- c(grep("run .*-o results/testbed", tutorial, value = TRUE), real, check)
+      unlink(file.path(folder, "results", "testbed"), recursive = TRUE)
+      results[again] <- lapply(again, run_page_command, folder, budget_s = 30)
+    }
+    expect_lte(error(results[[check]]), 20)
   }
   expect_match(results[[real]]$stdout, "^Result: right")
-  expect_lte(error(results[[check]]), 20)
 
   pages <- read_all(file.path(ROOT, c("README.org", "docs/tutorial.md")))
   promised <- find_all(pages, "results/(first|testbed)/[a-z./]+[.][a-z]+")

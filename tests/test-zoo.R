@@ -80,13 +80,3 @@ test_that("a seed repeats the sizes, which are shuffled with the operations", {
   expect_false(identical(drawn(8), rows))
   expect_equal(mean(rows$operation[-1] == rows$operation[-2000]), 0.25, tolerance = 0.15)
 })
-
-test_that("sizes from 0 bytes to 1 GiB are measured, fitted and given back", {
-  planted <- planted_platform(bandwidth_bytes_per_s = 1e11)
-  campaign <- simulated_campaign(planted, 2, options = c("--min-size", 0, "--max-size", "1GiB"))
-  expect_identical(min(zoo_samples(campaign)$size_bytes), 0L)
-  expect_gt(max(zoo_samples(campaign)$size_bytes), 1e8)
-  succeed(smpi_zoo("fit", campaign))
-  times <- lapply(c(campaign, planted), simulated_times, c(0, 2^30))
-  expect_lt(max(abs(times[[1]]$duration_s / times[[2]]$duration_s - 1)), 0.01)
-})

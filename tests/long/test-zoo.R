@@ -41,3 +41,13 @@ test_alone("samples reach the disk as the run goes, and a killed run can be fitt
   run$kill_tree()
   expect_match(succeed(smpi_zoo("fit", campaign))$stderr, "the campaign is partial")
 })
+
+test_that("sizes from 0 bytes to 1 GiB are measured, fitted and given back", {
+  planted <- planted_platform(bandwidth_bytes_per_s = 1e11)
+  campaign <- simulated_campaign(planted, 2, options = c("--min-size", 0, "--max-size", "1GiB"))
+  expect_identical(min(zoo_samples(campaign)$size_bytes), 0L)
+  expect_gt(max(zoo_samples(campaign)$size_bytes), 1e8)
+  succeed(smpi_zoo("fit", campaign))
+  times <- lapply(c(campaign, planted), simulated_times, c(0, 2^30))
+  expect_lt(max(abs(times[[1]]$duration_s / times[[2]]$duration_s - 1)), 0.01)
+})

@@ -62,3 +62,13 @@ report_of <- function(campaign, ...) {
   succeed(smpi_zoo("report", campaign, ...))
   file.path(campaign, "report.html")
 }
+
+LAST_SECTIONS <- c("Topology", "Predicted against measured", "How the campaign was taken")
+
+# An smpirun that fails comes first on the PATH.
+without_simgrid <- function() {
+  folder <- scratch("bin")
+  dir.create(folder)
+  file.symlink(Sys.which("false"), file.path(folder, "smpirun"))
+  c(PATH = paste(folder, Sys.getenv("PATH"), sep = ":"))
+}

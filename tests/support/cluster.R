@@ -89,11 +89,12 @@ make <- function(..., wd = ROOT, timeout_s = 900) {
   run_program(c("make", "-sj2", ...), c(MAKEFLAGS = ""), timeout_s, wd)
 }
 
+has_bad_verdict <- function(result) grepl("Verdict: bad", result$stdout)
+
 # `run` takes a budget in seconds, writes `campaign` with `smpi-zoo run`, and returns its result. A
 # few seconds on a noisy machine may rightly be judged bad, which earns one run of the usual length.
-expect_main_job_done <- function(run, budget_s, campaign) {
-  result <- run(budget_s)
-  if (grepl("Verdict: bad", result$stdout)) {
+expect_main_job_done <- function(run, budget_s, campaign, result = run(budget_s)) {
+  if (has_bad_verdict(result)) {
     unlink(campaign, recursive = TRUE)
     result <- run(30)
   }
@@ -109,4 +110,12 @@ path_with_flock <- function(line) {
   writeLines(c("#!/bin/sh", line), flock <- scratch("flock"))
   Sys.chmod(flock)
   paste(dirname(flock), Sys.getenv("PATH"), sep = ":")
+}
+
+start_measuring <- function(campaign) {
+  words <- c("smpi-zoo", "measure", "--only", "zoo", "--budget", 20, "-o", campaign)
+  process <- start_program(words)
+  samples <- file.path(campaign, "zoo.csv")
+  wait_until(function() isTRUE(file.size(samples) > 2e5), "samples came")
+  process
 }
