@@ -100,7 +100,8 @@ expect_main_job_done <- function(run, budget_s, campaign, result = run(budget_s)
   }
   testthat::expect_match(succeed(result)$stdout, "(?m)^Verdict: (good|usable)", perl = TRUE)
   made <- c("zoo.csv", "model.json", "platform.xml", "hostfile", "report.html")
-  testthat::expect_identical(setdiff(made, list.files(campaign)), character())
+  missing <- setdiff(made, list.files(campaign))
+  testthat::expect_identical(missing, character(), info = result$stderr)
   testthat::expect_identical(recorded(campaign, "Finished"), "yes")
   invisible(result)
 }
