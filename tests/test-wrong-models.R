@@ -33,6 +33,8 @@ test_that("beyond --max-size, jumbo's rate holds; without jumbo, the rate is cal
   expect_identical(gravities(model$findings), c(rate_streamed = "doubt"))
   slopes <- confint(model, "slope_s_per_byte", operation = "pingpong")
   expect_identical(is.na(slopes$low), slopes$piece == nrow(model$curves$pingpong))
+  pieces <- summary(model)$pieces
+  expect_identical(is.na(pieces$spread[pieces$operation == "pingpong"]), is.na(slopes$low))
   found <- fitted(without_jumbo(campaign))$findings
   expect_identical(gravities(found), c(rate_unmeasured = "doubt"))
 })

@@ -177,12 +177,14 @@ summary.smpizoo_model <- function(object, ...) {
   described <- bind_rows(lapply(fitted_operations(object), function(operation) {
     noise <- object$noise[[operation]]
     modes <- if (!is.null(noise)) tabulate(match(noise$modes$from_bytes, noise$pieces$from_bytes))
+    # A last piece that came from jumbo's streams has no noise of its own.
+    of_pieces <- function(values) c(values, NA)[seq_len(nrow(object$curves[[operation]]))]
     data.frame(
       coef(object, operation),
       lapply(breakpoint_intervals(object, operation, 0.95), function(bytes) c(0, bytes)),
       known_pieces(object, operation)[c("precision", "observations")],
-      spread = noise$pieces$spread %||% NA, modes = modes %||% NA,
-      tail_weight = noise$pieces$tail_weight %||% NA
+      spread = of_pieces(noise$pieces$spread), modes = of_pieces(modes),
+      tail_weight = of_pieces(noise$pieces$tail_weight)
     )
   }))
   structure(list(model = object, pieces = described), class = "smpizoo_model_summary")
