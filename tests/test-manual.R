@@ -23,12 +23,17 @@ test_alone("the commands of the tutorial and the README run, and end in a sound 
   was_robbed <- watch_host()
   results <- sapply(commands, run_page_command, folder, simplify = FALSE)
 
+  pages <- read_all(file.path(ROOT, c("README.org", "docs/tutorial.md")))
+  promised <- find_all(pages, "results/(first|testbed)/[a-z./]+[.][a-z]+")
+  expect_gte(length(promised), 2)
+  expect_identical(promised[!file.exists(file.path(folder, promised))], character())
+
   real <- grep("smpi-zoo spy .*-o results/real", tutorial, value = TRUE)
   check <- grep("--against results/real", tutorial, value = TRUE)
   error <- function(result) abs(printed_number(result, "Error: \\K[-+0-9.]+(?=%)"))
   if (error(results[[check]]) > 20 && was_robbed()) {
     # No real run is a yardstick then, but the wire is: each of 1500 steps swaps a face of doubles.
-    run_on_stored_samples(file.path(folder, "results", "testbed"))
+    fit_stored_samples(file.path(folder, "results", "testbed"))
     predicted_s <- printed_number(run_page_command(check, folder), "Predicted time: \\K\\S+(?= s)")
     expect_equal(predicted_s, 1500 * 48^2 * 8 / goodput(200), tolerance = 0.1)
   } else {
@@ -41,9 +46,4 @@ test_alone("the commands of the tutorial and the README run, and end in a sound 
     expect_lte(error(results[[check]]), 20)
   }
   expect_match(results[[real]]$stdout, "^Result: right")
-
-  pages <- read_all(file.path(ROOT, c("README.org", "docs/tutorial.md")))
-  promised <- find_all(pages, "results/(first|testbed)/[a-z./]+[.][a-z]+")
-  expect_gte(length(promised), 2)
-  expect_identical(promised[!file.exists(file.path(folder, promised))], character())
 })

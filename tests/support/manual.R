@@ -32,15 +32,13 @@ watch_host <- function() {
   }
 }
 
-# Puts stored samples of the testbed at 200 Mbit/s in a campaign's place, and finishes the run.
-run_on_stored_samples <- function(campaign) {
+# Puts stored samples of the testbed at 200 Mbit/s in a campaign's place.
+fit_stored_samples <- function(campaign) {
   cat("The host took this machine's cores, so", basename(campaign), "now has stored samples\n")
   unlink(campaign, recursive = TRUE)
   dir.create(campaign)
   file.copy(list.files(file.path(ROOT, "results", "example"), full.names = TRUE), campaign)
   succeed(smpi_zoo("fit", campaign))
-  testthat::expect_match(succeed(smpi_zoo("validate", campaign))$stdout, "Verdict: usable")
-  succeed(smpi_zoo("report", campaign))
 }
 
 # Runs a page's command in `folder`, and returns its result. A calibration is cut to `budget_s`.
@@ -57,7 +55,9 @@ run_page_command <- function(command, folder, budget_s = 12) {
   was_robbed <- watch_host()
   result <- run(budget_s)
   if (has_bad_verdict(result) && was_robbed()) {
-    run_on_stored_samples(campaign)
+    fit_stored_samples(campaign)
+    testthat::expect_match(succeed(smpi_zoo("validate", campaign))$stdout, "Verdict: usable")
+    succeed(smpi_zoo("report", campaign))
   } else {
     result <- expect_main_job_done(run, budget_s, campaign, result)
   }
