@@ -171,3 +171,5 @@ void sz_account_message(bool is_inside, double bytes, double time_s) {
 }
 
 void sz_account_abort(const struct sz_rank *rank, int code) { write_account("abort", rank, code); }
+
+void sz_account_endless_polls(void) { write_account("polls", NULL, 0); }

@@ -28,5 +28,6 @@ void sz_account_awaits(const struct sz_rank *rank, int peer, int tag, bool is_se
 
 void sz_account_message(bool is_inside, double bytes, double time_s);
 void sz_account_abort(const struct sz_rank *rank, int code);
+void sz_account_endless_polls(void);
 
 #endif

@@ -5,6 +5,7 @@
 #include "fail.h"
 #include "kernel.h"
 #include "processor.h"
+#include "watchdog.h"
 
 #include <mpi.h>
 #include <simgrid/engine.h>
@@ -90,6 +91,7 @@ static void delegate_if_waiting(void *subject) {
 void sz_hand_to_simgrid(void) {
   struct sz_rank *rank = sz_self();
   sz_rank_settle(rank);
+  sz_watchdog_calm();
   states[rank->number].is_simgrids = true;
   sz_kernel_at(simgrid_get_clock(), delegate_if_waiting, rank);
 }
@@ -126,6 +128,7 @@ void smpi_bench_end(void) {
   struct sz_rank *rank = descend();
   if (!rank)
     return;
+  sz_watchdog_calm();
   const char *call = call_at(__builtin_return_address(0));
   if (call) {
     sz_account_enter(rank, call);

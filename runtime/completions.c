@@ -3,6 +3,7 @@
 #include "calls.h"
 #include "handles.h"
 #include "messages.h"
+#include "watchdog.h"
 
 #include <math.h>
 #include <xbt/config.h>
@@ -15,6 +16,7 @@ static void spend_test(void) {
   if (test_s == 0)
     test_s = fmax(sg_cfg_get_double("smpi/test"), SHORTEST_POLL_S);
   sz_spend(test_s);
+  sz_watchdog_poll(test_s);
 }
 
 static void spend_probe(void) {
@@ -22,6 +24,7 @@ static void spend_probe(void) {
   if (probe_s == 0)
     probe_s = fmax(sg_cfg_get_double("smpi/iprobe"), SHORTEST_POLL_S);
   sz_spend(probe_s);
+  sz_watchdog_poll(probe_s);
 }
 
 static MPI_Status *status_at(MPI_Status *statuses, int index) {

@@ -6,6 +6,7 @@
 #include "kernel.h"
 #include "kinds.h"
 #include "requests.h"
+#include "watchdog.h"
 
 #include <simgrid/actor.h>
 #include <stdio.h>
@@ -41,6 +42,7 @@ static void open_runtime(void) {
   sz_kinds_open();
   sz_processor_open();
   sz_requests_open();
+  sz_watchdog_open();
   if (!sz_paths_are_on())
     return;
   bandwidth_factors = sz_parameters("simgrid.bw-factor");
@@ -65,6 +67,7 @@ int PMPI_Finalize(void) {
   if (!rank)
     return SZ_SIMGRID(PMPI_Finalize)();
   sz_enter("MPI_Finalize");
+  sz_watchdog_retire(rank);
   sz_processor_delegate(rank, true); /* abandoned requests go on */
   sz_rank_settle(rank);
   int error = SZ_SIMGRID(PMPI_Finalize)();

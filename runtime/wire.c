@@ -7,6 +7,7 @@
 #include "latency.h"
 #include "queues.h"
 #include "sharing.h"
+#include "watchdog.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
@@ -85,6 +86,7 @@ static void land(void *subject) {
   struct lane *lane = subject;
   struct sz_packet *packet = pop(&lane->flying);
   packet->work_from_s = simgrid_get_clock() - packet->overlap_s;
+  sz_watchdog_packets(-1);
   packet->arrive(packet);
 }
 
@@ -196,6 +198,7 @@ void sz_wire_send(struct sz_packet *packet) {
   if (packet->is_body && lane->route->from != lane->route->to)
     packet->flight_s += slip_s(packet, lane);
   packet->sent_s = simgrid_get_clock();
+  sz_watchdog_packets(1);
   push(&lane->waiting, packet);
   if (lane->waiting.first == packet)
     drain(lane);

@@ -35,3 +35,16 @@ test_that("every blocking collective gives right values on any layout", {
     expect_collectives_right(list(stdout = paste(lines, collapse = "\n")), toString(layout))
   }
 })
+
+test_that("the watchdog ends polls that nothing can end, and no others", {
+  platform <- platforms[[1]]
+  platform$mechanisms$account <- list(watchdog.polls = 100)
+  ends <- function(task, flags = smpizoo:::NO_COMPUTATION) {
+    flags <- c(flags, "smpi/test" = "1e-6")
+    "ended" %in% simulated_lines(platform, layout_of(platform, 2, 1), "polls.c", task, flags)
+  }
+  expect_false(ends("endless"))
+  expect_false(ends("counted"))
+  for (task in c("late", "large", "deadline")) expect_true(ends(task), label = task)
+  expect_true(ends("working", character()))
+})

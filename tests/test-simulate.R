@@ -98,6 +98,11 @@ test_that("a run that goes wrong has status 1, and names its ranks and calls", {
   expect_refusal(simulate("--", compile("subject.c"), "echo"), "smpicc")
 })
 
+test_that("a deadlock whose ranks poll ends too, and says how to let them go on", {
+  result <- simulate("--nodes", 2, "--", compile("polls.c", "smpicc"), "endless")
+  expect_refusal(result, "rank 1 waits in MPI_Test.*--without watchdog")
+})
+
 test_that("a released trace is predicted, and set beside its own run", {
   log <- released("spy-log")
   csv <- scratch("prediction.csv")

@@ -26,7 +26,9 @@ simulate_flags <- function() {
   )
 }
 
-switchable_mechanisms <- function() c(setdiff(names(mechanisms()), "curves"), "all", "calibration")
+switchable_mechanisms <- function() {
+  c(setdiff(names(mechanisms()), "curves"), "all", "calibration", "watchdog")
+}
 
 listed_words <- function(text) {
   words <- trimws(strsplit(paste0(text, ","), ",", fixed = TRUE)[[1]])

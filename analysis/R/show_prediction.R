@@ -35,14 +35,15 @@ say_whereabouts <- function(ranks) {
 }
 
 # Ranks that left without MPI_Finalize come first: they are the likely cause.
-say_deadlock <- function(ranks) {
+say_deadlock <- function(ranks, is_polling) {
   ranks <- ranks[order(!is.na(ranks$call)), ]
   doing <- ifelse(is.na(ranks$call), "ended without MPI_Finalize,", "waits")
   lines <- sprintf("  rank %d %s %s", ranks$rank, doing, say_whereabouts(ranks))
   rest <- table(utils::tail(ranks$call, -MOST_NAMED_RANKS))
   paste(collapse = "\n", c(
     "the program deadlocks:", utils::head(lines, MOST_NAMED_RANKS),
-    sprintf("  and %d more in %s", rest, names(rest))
+    sprintf("  and %d more in %s", rest, names(rest)),
+    if (is_polling) "Millions of polls found nothing. If they do end, give --without watchdog."
   ))
 }
 
@@ -58,7 +59,7 @@ say_crash <- function(found) {
 prediction_wordings <- function() {
   with_said <- function(text, found) paste(c(text, found$said), collapse = ": ")
   list(
-    run_deadlock = \(found) say_deadlock(found$ranks),
+    run_deadlock = \(found) say_deadlock(found$ranks, found$is_polling),
     run_refused = \(found) found$said,
     run_crash = \(found) with_said(say_crash(found), found),
     run_abort = \(found) {

@@ -58,8 +58,8 @@ run_failure <- function(run, account) {
     finding(paste0("run_", ending), "fault", culprit = culprit, signal = ranks$code[1], said = said)
   } else if (length(refusal)) {
     finding("run_refused", "fault", said = sub("^smpi-zoo-bench: ", "", refusal[1]))
-  } else if (ending == "deadlock") {
-    finding("run_deadlock", "fault", ranks = unfinished)
+  } else if (ending %in% c("deadlock", "polls")) {
+    finding("run_deadlock", "fault", ranks = unfinished, is_polling = ending == "polls")
   } else if (ending == "none") {
     finding("run_not_started", "fault", status = run$status, said = said)
   } else if (run$status != 0 || nrow(unfinished)) {

@@ -3,9 +3,12 @@
 #   usual                             the placement if none of those is given
 #   platform                          the path of a file whose hosts and links to use
 #   changes                           see network_factors()
-#   without                           names of mechanisms, "all" of them, or "calibration"
+#   without                           names of mechanisms, "all" of them, "calibration" or "watchdog"
 #   seed                              to draw the measured noise from
 #   simulator                         see time_simulator()
+
+# So many polls in a row, while nothing else happens on any rank, are taken for a deadlock.
+ENDLESS_POLLS <- 5e6
 
 # For each traced rank, the number of its node. Ranks that shared a node share one again.
 traced_nodes <- function(traced, nodes = NULL, ranks_per_node = NULL) {
@@ -40,7 +43,9 @@ scenario_platform <- function(model, request, nodes, cores) {
   is_off <- names(platform$mechanisms) %in% request$without |
     any(c("all", "calibration") %in% request$without)
   # The runtime stays, to keep the account.
-  platform$mechanisms <- c(platform$mechanisms[!is_off], list(account = list(account = 1)))
+  account <- list(account = 1)
+  if (!"watchdog" %in% request$without) account$watchdog.polls <- ENDLESS_POLLS
+  platform$mechanisms <- c(platform$mechanisms[!is_off], list(account = account))
   platform
 }
 
