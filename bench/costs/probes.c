@@ -2,16 +2,13 @@
 
 #include "core/clock.h"
 #include "core/messages.h"
+#include "zoo/debt.h"
 #include "zoo/rehearsal.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { TRAIN_LENGTH = 8, POLLS = 16, LARGEST_REPEATED_BYTES = 1 << 16 };
-
-/* A link that takes longer for a megabyte may have a bucket, which the samples before have emptied.
- */
-static const double SLOW_MEGABYTE_S = 2e-3;
 
 static double one_way_s(const struct sz_probing *probing, double bytes) {
   return sz_pilot_one_way_s(&probing->pilot, bytes);
@@ -26,8 +23,8 @@ static void rest(const struct sz_probing *probing, double bytes) {
 
 /* Warm caches on a fast network, and a full bucket on a slow one. */
 static void prepare(const struct sz_probing *probing, int bytes, int messages) {
-  if (one_way_s(probing, 1e6) > SLOW_MEGABYTE_S)
-    rest(probing, fmin((double)bytes * messages, LARGEST_REPEATED_BYTES));
+  if (sz_may_have_bucket(&probing->pilot))
+    rest(probing, fmin((double)bytes * messages, SZ_LARGEST_BUCKET_BYTES));
   sz_rehearse(&probing->pair, &probing->pilot, bytes);
   sz_pair_meet(&probing->pair);
 }

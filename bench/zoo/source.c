@@ -1,6 +1,7 @@
 #include "zoo/source.h"
 
 #include "core/simulated.h"
+#include "zoo/debt.h"
 #include "zoo/rehearsal.h"
 
 #include <math.h>
@@ -13,18 +14,22 @@ static const long MOST_SAMPLES = SZ_SIMULATED ? 40000 : 10000000;
 enum { RATE_SAMPLES = 4, LARGEST_RATE_SAMPLE_BYTES = 1 << 20 };
 static const double RATE_SAMPLE_PART = 0.1;
 
+bool sz_source_is_synchronous(const struct sz_source *source, double size_bytes) {
+  return source->synchronous_from_bytes >= 0 && size_bytes >= source->synchronous_from_bytes;
+}
+
+/* Only the request of a synchronous message can arrive before its receive. */
 static double late_s(const struct sz_source *source, double size_bytes) {
-  /* Only the request of a synchronous message can arrive before its receive. */
-  bool is_synchronous =
-      source->synchronous_from_bytes >= 0 && size_bytes >= source->synchronous_from_bytes;
-  return is_synchronous ? 4 * sz_pilot_arrival_s(&source->pilot, 1)
-                        : sz_pilot_arrival_s(&source->pilot, size_bytes);
+  return sz_source_is_synchronous(source, size_bytes)
+             ? 4 * sz_pilot_arrival_s(&source->pilot, 1)
+             : sz_pilot_arrival_s(&source->pilot, size_bytes);
 }
 
 static double sample_cost_s(const void *context, enum sz_operation operation, double size_bytes) {
   const struct sz_source *source = context;
   double transfers = operation == SZ_PINGPONG ? 2 : 1;
   return sz_rehearsal_s(&source->pilot, size_bytes) +
+         sz_debt_expected_s(&source->pilot, size_bytes) +
          2 * source->warm_ups * source->pilot.one_way_s[0] +
          transfers * sz_pilot_one_way_s(&source->pilot, size_bytes) +
          (operation == SZ_RECV ? late_s(source, size_bytes) : 0);

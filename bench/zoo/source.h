@@ -49,6 +49,8 @@ bool sz_source_is_full(const struct sz_source *source);
 int sz_source_fill(struct sz_source *source, struct sz_sample *batch, double batch_s,
                    double left_s);
 
+bool sz_source_is_synchronous(const struct sz_source *source, double size_bytes);
+
 /* What the pilot expects a sample to take, with its warm-ups. */
 double sz_source_cost_s(const struct sz_source *source, const struct sz_sample *sample);
 

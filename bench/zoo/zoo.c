@@ -5,6 +5,7 @@
 #include "core/messages.h"
 #include "core/simulated.h"
 #include "zoo/calls.h"
+#include "zoo/debt.h"
 #include "zoo/rehearsal.h"
 #include "zoo/rounds.h"
 #include "zoo/stalls.h"
@@ -160,6 +161,10 @@ static void take_sample(struct zoo *zoo, struct sz_sample *sample) {
     sz_stalls_add(&zoo->stalls, sz_now() - start, sz_source_cost_s(&zoo->source, sample),
                   sz_pilot_one_way_s(pilot, 2.0 * zoo->previous_bytes + QUEUED_BYTES));
   zoo->previous_bytes = sample->size_bytes;
+  if (zoo->pair.leads && sz_may_have_bucket(pilot)) {
+    bool is_synchronous = sz_source_is_synchronous(&zoo->source, sample->size_bytes);
+    sz_pause(sz_debt_s(pilot, sample, is_synchronous, sz_now()));
+  }
 }
 
 static void take_batch(struct zoo *zoo, struct batch *batch, double rest_s) {

@@ -1,0 +1,36 @@
+#include "zoo/debt.h"
+
+#include <math.h>
+
+static const double SLOW_MEGABYTE_S = 2e-3;
+
+bool sz_may_have_bucket(const struct sz_pilot *pilot) {
+  return sz_pilot_one_way_s(pilot, 1e6) > SLOW_MEGABYTE_S;
+}
+
+/* Between the pilot's last two sizes, since both gained the bucket. 0 if there can be none. */
+static double sustained_s_per_byte(const struct sz_pilot *pilot) {
+  int last = pilot->count - 1;
+  if (last < 1 || !sz_may_have_bucket(pilot))
+    return 0;
+  return (pilot->one_way_s[last] - pilot->one_way_s[last - 1]) /
+         (pilot->size_bytes[last] - pilot->size_bytes[last - 1]);
+}
+
+double sz_debt_expected_s(const struct sz_pilot *pilot, double size_bytes) {
+  return fmax(size_bytes * sustained_s_per_byte(pilot) - sz_pilot_one_way_s(pilot, size_bytes), 0);
+}
+
+static double last_message_from_s(const struct sz_sample *sample, bool is_synchronous) {
+  if (sample->operation == SZ_PINGPONG)
+    return sample->start_s + sample->duration_s / 2;
+  bool came_early = sample->operation == SZ_RECV && !is_synchronous;
+  return sample->start_s - (came_early ? sample->delay_s : 0);
+}
+
+double sz_debt_s(const struct sz_pilot *pilot, const struct sz_sample *sample, bool is_synchronous,
+                 double now_s) {
+  double s_per_byte = sustained_s_per_byte(pilot);
+  double paid_s = last_message_from_s(sample, is_synchronous) + sample->size_bytes * s_per_byte;
+  return fmin(fmax(paid_s - now_s, 0), SZ_LARGEST_BUCKET_BYTES * s_per_byte);
+}
