@@ -4,6 +4,7 @@
 #include "core/messages.h"
 #include "core/simulated.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 enum { DISMISSED = -1, FEWEST_CALLS = 3, CLOCK_TRIPS = 12, MOST_CALLS = SZ_SIMULATED ? 2 : 16 };
@@ -15,7 +16,7 @@ enum { ORDER_COPIES = SZ_SIMULATED ? 1 : 2 };
 /* Like the zoo's, a sample is rehearsed where caches matter, which is where that is cheap. A first
  * call also pays for the library's new buffers. */
 static const double LONGEST_REHEARSED_S = 8e-3;
-static const double WANTED_REHEARSAL_S = 60e-6;
+static const double WANTED_REHEARSAL_S = 150e-6;
 static const double SHORTEST_DRIFT_S = 1;
 
 struct order {
@@ -130,7 +131,16 @@ double sz_together_call(struct sz_together *together, int action, int bytes, dou
   return outcome.ready_s > order.start_s ? NAN : outcome.end_s - order.start_s;
 }
 
+/* Over TCP one lone call in seven takes twice as long, and a call in a loop hardly ever. So the
+ * median counts, of an odd number of the last calls: all but the first two, if there are more. */
+static double typical_s(double *durations_s, int count) {
+  int timed = count > 3 ? count - 3 + count % 2 : 1;
+  return gsl_stats_median(durations_s + count - timed, 1, (size_t)timed);
+}
+
 double sz_together_sample(struct sz_together *together, int action, int bytes) {
+  double durations_s[MOST_CALLS];
+  int count = 0;
   double duration_s = 0, spent_s = 0;
   for (int call = 0; call < MOST_CALLS; call++) {
     if (call > 0 &&
@@ -138,8 +148,10 @@ double sz_together_sample(struct sz_together *together, int action, int bytes) {
       break;
     duration_s = sz_together_call(together, action, bytes, 1.25 * fmax(duration_s, 0));
     spent_s += fmax(duration_s, 0);
+    if (!isnan(duration_s))
+      durations_s[count++] = duration_s;
   }
-  return duration_s;
+  return isnan(duration_s) ? NAN : typical_s(durations_s, count);
 }
 
 void sz_together_follow(struct sz_together *together) {

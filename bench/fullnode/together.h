@@ -25,7 +25,7 @@ void sz_together_set_clocks(struct sz_together *together);
  * those that end early do not disturb the others. NaN if a member heard of it too late. */
 double sz_together_call(struct sz_together *together, int action, int bytes, double quiet_s);
 
-/* The leader. A call after its rehearsals. */
+/* The leader. What a call takes after its rehearsals. */
 double sz_together_sample(struct sz_together *together, int action, int bytes);
 
 /* The other members follow the leader until it dismisses them. */
