@@ -3,7 +3,6 @@
 fit_campaign <- function(campaign, pin = NULL, forbid = NULL, precision = NULL,
                          summaries = experiment_summaries(campaign)) {
   model <- fit_zoo(campaign, read_constraints(pin, forbid), precision)
-  findings <- campaign_findings(campaign)
   ran <- experiments_of(campaign)
   for (name in names(ran)) {
     experiment <- ran[[name]]
@@ -11,6 +10,9 @@ fit_campaign <- function(campaign, pin = NULL, forbid = NULL, precision = NULL,
       fields <- Filter(Negate(is.null), experiment$fit(campaign, summaries[[name]], model))
       model[names(fields)] <- fields
     }
+  }
+  findings <- campaign_findings(campaign)
+  for (experiment in ran) {
     if (!is.null(experiment$findings)) findings <- c(findings, experiment$findings(model))
   }
   model$findings <- as.list(c(findings, wire_findings(campaign, model)))

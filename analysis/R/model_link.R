@@ -27,8 +27,10 @@ curve_burst_bytes <- function(curve, range_bytes) {
   time_s <- pmax(curve_time(curve, sizes), SHORTEST_TIME_S)
   rate <- sustained_rate(curve, range_bytes[2])
   peak <- which.max(sizes / time_s)
-  is_beyond <- sizes >= 4 * sizes[peak]
-  burst_bytes <- max((sizes - rate * (time_s - time_s[1]))[!is_beyond])
+  gained_bytes <- sizes - rate * (time_s - time_s[1])
+  # Samples that met a half-empty bucket put the peak too early, so large gains count beyond it too.
+  is_beyond <- sizes >= 4 * sizes[peak] & gained_bytes < sizes / 2
+  burst_bytes <- max(gained_bytes[!is_beyond])
   misfit <- abs((sizes - burst_bytes) / rate / time_s - 1)[is_beyond]
   is_bucket <- sizes[peak] / time_s[peak] > SMALLEST_BURST_GAIN * rate && any(is_beyond) &&
     median(misfit) < BUCKET_MISFIT

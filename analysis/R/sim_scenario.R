@@ -3,7 +3,7 @@
 #   usual                             the placement if none of those is given
 #   platform                          the path of a file whose hosts and links to use
 #   changes                           see network_factors()
-#   without                           names of mechanisms, "all" of them, "calibration" or "watchdog"
+#   without                           names of mechanisms, "all", "calibration" or "watchdog"
 #   seed                              to draw the measured noise from
 #   simulator                         see time_simulator()
 

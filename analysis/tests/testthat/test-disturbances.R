@@ -21,6 +21,16 @@ test_that("a link's change of rate is a fault wherever it lies, and the whole ma
   expect_identical(found_in(slowed_campaign(\(size, at) 1 + (at > 0.5))), "rate_changed doubt")
 })
 
+test_that("a slower processor excuses only the part of a large message that it works on", {
+  gravity <- function(busy_share) {
+    rate_change_findings(list(
+      hosts = c("a", "b"), costs = list(pair = list(busy_share = busy_share)),
+      steadiness = list(rate_change = list(ratio = 2, small_ratio = 1.4))
+    ))[[1]]$gravity
+  }
+  expect_identical(c(gravity(0.05), gravity(1)), c("fault", "doubt"))
+})
+
 test_that("noise and a second mode pass for a change of rate once in a hundred runs at most", {
   curve <- planted_curves()$pingpong
   withr::local_seed(1)
@@ -71,4 +81,9 @@ test_that("a bucket holds what lone messages gained, where longer ones lose some
   expect_equal(tested(7000), 16000, tolerance = 0.01)
   expect_identical(tested(20000), 20000)
   expect_null(tested(0))
+})
+
+test_that("a bucket is found whole though the samples below it waited for those before them", {
+  curve <- new_curve(c(0, 1400, 16000), c(1e-5, 0, -1.1e-3), c(0, 1.5e-8, 8e-8))
+  expect_equal(curve_burst_bytes(curve, c(1, 1e7)), 13875, tolerance = 0.01)
 })
