@@ -102,7 +102,7 @@ void sz_eager_send(struct sz_message *message, bool is_blocking) {
   message->packet =
       (struct sz_packet){.from = message->from,
                          .to = message->to,
-                         .bytes = message->bytes * message->cost_factor,
+                         .bytes = message->wire_bytes,
                          .hold_s = message->cost_factor *
                                    sz_sharing_hold_s(message->from, message->to, message->bytes),
                          .total_s = costs.one_way_s - costs.recv_s + recv_s,

@@ -56,8 +56,8 @@ static struct sz_costs step_costs(const struct sz_message *message) {
   double needed_s = 2 * step.one_way_s + (wants_receipt(message) ? step.send_s : 0);
   double room_s = (1 - SMALLEST_BODY_PART) * whole->one_way_s;
   if (is_measured_whole(message))
-    room_s = fmin(room_s, sz_wire_spare_s(message->from, message->to,
-                                          message->bytes * message->cost_factor, whole->one_way_s));
+    room_s = fmin(
+        room_s, sz_wire_spare_s(message->from, message->to, message->wire_bytes, whole->one_way_s));
   double fitting = is_measured_whole(message) ? fmin(room_s / needed_s, 1) : 1;
   return sz_kind_costs(message->from, message->to, 0, message->cost_factor * fitting);
 }
@@ -186,7 +186,7 @@ static void send_body(struct sz_job *job) {
   message->packet =
       (struct sz_packet){.from = message->from,
                          .to = message->to,
-                         .bytes = message->bytes * message->cost_factor,
+                         .bytes = message->wire_bytes,
                          .hold_s = message->cost_factor *
                                    sz_sharing_hold_s(message->from, message->to, message->bytes),
                          .is_body = true,

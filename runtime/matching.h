@@ -32,7 +32,8 @@ struct sz_message {
   enum sz_mode mode;
   struct sz_costs costs;
   double cost_factor;
-  double fresh_s; /* the part of its costs that is due to runtime/freshness.h */
+  double wire_bytes; /* with that factor */
+  double fresh_s;    /* the part of its costs that is due to runtime/freshness.h */
   double sent_s;
   struct sz_end *send; /* NULL once that is done */
   struct sz_end *receive;

@@ -1,5 +1,7 @@
 #include "queues.h"
 
+#include "fail.h"
+
 #include <math.h>
 #include <simgrid/engine.h>
 
@@ -27,7 +29,14 @@ bool sz_queues_hold_handshakes(enum sz_path path) { return holds_handshakes[path
 
 bool sz_queues_join_data(double waited_s) { return waited_s > slip_s; }
 
-double sz_queues_slip_s(double *drift) {
+/* Each octave counts for itself, or a program that alternates two sizes could slip in one only. */
+double sz_queues_slip_s(double **drifts, double bytes) {
+  enum { OCTAVES = 64 };
+  if (slip_chance == 0)
+    return 0;
+  if (!*drifts)
+    *drifts = sz_zeroed(OCTAVES, sizeof **drifts);
+  double *drift = &(*drifts)[ilogb(bytes + 1)];
   *drift += slip_chance;
   if (*drift < 1)
     return 0;

@@ -17,8 +17,8 @@ bool sz_queues_join_data(double waited_s);
 
 /* Two bodies that cross never end quite together. For one of them: how much later it lands. Now and
  * then that is enough for its sender's next request to catch up with it, and the exchanges that
- * follow are staggered. `drift` is the pair's own, and starts at 0. */
-double sz_queues_slip_s(double *drift);
+ * follow are staggered. `drifts` is the pair's own, and starts as NULL. */
+double sz_queues_slip_s(double **drifts, double bytes);
 
 void sz_queues_start_flow(const struct sz_route *route, double bytes);
 void sz_queues_end_flow(const struct sz_route *route);

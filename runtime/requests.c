@@ -72,18 +72,20 @@ static struct sz_message *new_message(struct sz_request *request) {
   enum sz_path path = sz_path_of(from, to);
   struct sz_costs costs = sz_kind_costs(from, to, bytes, from->cost_factor);
   struct sz_message *message = sz_zeroed(1, sizeof *message);
-  *message = (struct sz_message){.from = from,
-                                 .to = to,
-                                 .envelope = request->end.envelope,
-                                 .bytes = bytes,
-                                 .data = sz_pack(transfer->data, transfer->count, transfer->type),
-                                 .path = path,
-                                 .mode = sz_path_mode(path, bytes),
-                                 .costs = sz_noise_draw(costs, path, bytes, from, to),
-                                 .cost_factor = from->cost_factor,
-                                 .sent_s = sz_rank_now(from),
-                                 .send = &request->end,
-                                 .holders = 1};
+  *message =
+      (struct sz_message){.from = from,
+                          .to = to,
+                          .envelope = request->end.envelope,
+                          .bytes = bytes,
+                          .wire_bytes = sz_wire_corrected_bytes(from, to, bytes, from->cost_factor),
+                          .data = sz_pack(transfer->data, transfer->count, transfer->type),
+                          .path = path,
+                          .mode = sz_path_mode(path, bytes),
+                          .costs = sz_noise_draw(costs, path, bytes, from, to),
+                          .cost_factor = from->cost_factor,
+                          .sent_s = sz_rank_now(from),
+                          .send = &request->end,
+                          .holders = 1};
   if (!transfer->is_collective)
     add_freshness(message, transfer->data);
   sz_account_message(from->node == to->node, bytes, message->costs.one_way_s);

@@ -30,7 +30,7 @@ struct lane {
   struct queue flying;
   double landing_s; /* of the last one that has left */
   double free_s;    /* inside a node, when the last one has left */
-  double drift;     /* see queues.h */
+  double *drifts;   /* see queues.h */
 };
 
 struct connection {
@@ -158,6 +158,11 @@ static double time_on_links_s(struct sz_packet *packet, const struct sz_route *r
   return fmax(packet->link_bytes - burst_bytes, 0) / bytes_per_s;
 }
 
+double sz_wire_corrected_bytes(const struct sz_rank *from, const struct sz_rank *to, double bytes,
+                               double factor) {
+  return bytes + (factor - 1) * fmax(bytes - sz_burst_bytes(sz_route(from, to)), 0);
+}
+
 double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                        double total_s) {
   struct sz_packet bare = {.bytes = bytes};
@@ -177,7 +182,8 @@ static double slip_s(const struct sz_packet *body, struct lane *lane) {
   struct lane *back = lane_of(&answer);
   if (!back->waiting.first || !back->waiting.first->is_body)
     return 0;
-  double late_s = sz_queues_slip_s(body->from < body->to ? &lane->drift : &back->drift);
+  double late_s =
+      sz_queues_slip_s(body->from < body->to ? &lane->drifts : &back->drifts, body->bytes);
   /* The early rank has such a body to work on too, before it can send again. */
   return late_s > 0 ? late_s + fmax(body->work_s - body->overlap_s, 0) : 0;
 }

@@ -25,6 +25,11 @@ struct sz_packet {
 
 void sz_wire_open(void);
 
+/* What a collective's correction makes of a message's bytes. It scales the time that they take, so
+ * not those that a bucket lets through at once. */
+double sz_wire_corrected_bytes(const struct sz_rank *from, const struct sz_rank *to, double bytes,
+                               double factor);
+
 /* What is left of `total_s` when these bytes have had their time on the measured route. */
 double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                        double total_s);

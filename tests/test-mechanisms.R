@@ -96,8 +96,9 @@ test_that("buffered exchanges slip out of step and stay so, at a chance that com
     step_us(slipping, "exchange", 2e5), (3 * 8000 + 17 * staggered_us) / 20,
     tolerance = 0.04
   )
-  found <- smpizoo:::model_mechanisms(recovered_model(slipping, 30))$queues
-  expect_equal(found$queues.slip_chance, 1 / 4, tolerance = 0.25)
+  # The chained exchanges are then the only ones of their size, so each series starts afresh.
+  found <- smpizoo:::model_mechanisms(recovered_model(slipping, 30, "200kB"))$queues
+  expect_identical(found$queues.slip_chance, 1 / 4)
   expect_null(shaped_model$sharing$slip_chance)
 })
 
@@ -107,6 +108,15 @@ test_that("a lone message passes in a burst and a stream does not; rate and buck
   expect_equal(smpizoo:::burst_bytes(shaped_model), 16000, tolerance = 0.1)
   expect_equal(smpizoo:::nominal_link(shaped_model)$bandwidth_bytes_per_s, 25e6, tolerance = 0.01)
   expect_null(smpizoo:::burst_bytes(busy_model))
+})
+
+test_that("a collective's correction does not load the link with bytes that a bucket passes", {
+  corrected <- SHAPED
+  model <- full_node_model(planted_algorithms(list("bcast", 0, "binomial"), factor = 2))
+  corrected$mechanisms$collectives <- smpizoo:::collectives_mechanism(model)
+  expect_equal(step_us(corrected, "broadcast", 4000), 160, tolerance = 0.005)
+  lone_us <- step_us(SHAPED, "pingpong", 1e6)
+  expect_equal(step_us(corrected, "broadcast", 1e6) / lone_us, 2, tolerance = 0.02)
 })
 
 test_that("noise has its planted spread, and the seed decides the draws", {

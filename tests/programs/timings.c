@@ -1,6 +1,7 @@
 /* timings WHAT BYTES [SECONDS]: rank 0 prints the time of one step between ranks 0 and 1.
  *   pingpong   one way; with SECONDS, each rank first computes for that many real seconds
  *   exchange   both ways at once
+ *   broadcast  one of many in a row, to rank 0
  *   stream     one message of many in a row
  *   fresh      one way, of bytes that were just written
  *   absent     a send whose receiver has posted its receive, and then sleeps for SECONDS
@@ -79,6 +80,8 @@ static double time_steps(const char *what, int steps) {
     else if (what[0] == 'e')
       MPI_Sendrecv(out, bytes, MPI_BYTE, 1 - rank, 0, in, bytes, MPI_BYTE, 1 - rank, 0,
                    MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    else if (what[0] == 'b')
+      MPI_Bcast(out, bytes, MPI_BYTE, 1, MPI_COMM_WORLD);
     else
       (rank == 0 ? receive_from : send_to)(1 - rank, bytes);
   }
