@@ -130,7 +130,7 @@ test_that("noise has its planted spread, and the seed decides the draws", {
     smpizoo:::replay_zoo(BUSY, c("left", "right"), plan)
   }
   times <- noisy(1)
-  expect_equal(stats::sd(log(times)), 0.1, tolerance = 0.1)
+  expect_equal(stats::sd(log(times)) / 0.1, 1, tolerance = 0.1)
   expect_identical(noisy(1), times)
   expect_lt(abs(stats::cor(noisy(2), times)), 0.15)
 })

@@ -13,7 +13,7 @@ test_alone("under Nagle, timings and packets show the same bursts, timer and buf
   given <- file.path(dirname(campaign), "all.pcap")
   expect_equal(summary$packets, tcpdump_counts(given, campaign, TRUE))
   found <- findings_of(campaign)
-  expect_equal(found$triggers$timeout_s$value, found$capture$timeout_s$value, tolerance = 0.1)
+  expect_equal(found$triggers$timeout_s$value / found$capture$timeout_s$value, 1, tolerance = 0.1)
   expect_equal(found$capture$timeout_s$value * 1e3, 43, tolerance = 0.2)
   expect_equal(found$triggers$buffer_bytes$value, found$capture$buffer_bytes$value, tolerance = 0.1)
   expect_equal(found$capture$buffer_bytes$value, 1448)

@@ -14,7 +14,7 @@ test_that("a 10% slowdown in one range is found where it was planted, and nowher
       found <- differences_of(c(baseline[seq_len(count)], judged))
       expect_identical(found$operation[1:3], OPERATIONS[1:3])
       expect_true(all(found$from_bytes >= ends[1] & found$to_bytes <= ends[2]))
-      expect_equal(found$change, rep(0.1, nrow(found)), tolerance = 0.2)
+      expect_equal(found$change / 0.1, rep(1, nrow(found)), tolerance = 0.2)
     }
   }
 })
@@ -26,7 +26,7 @@ test_that("a change among small messages shows although the machine's speed move
   pingpong <- found[found$operation == "pingpong", ]
   expect_identical(c(pingpong$from_bytes, pingpong$to_bytes), c(10, 100))
   expect_identical(pingpong$against, "neighbours")
-  expect_equal(pingpong$change, 0.1, tolerance = 0.25)
+  expect_equal(pingpong$change / 0.1, 1, tolerance = 0.25)
 })
 
 test_that("launches of one network rarely differ, whatever their noise and their machine's speed", {

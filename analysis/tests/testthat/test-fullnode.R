@@ -93,7 +93,7 @@ test_that("a ping-pong inside a node does not become the network, and one betwee
   expect_equal(curve_time(model$local$pingpong, 0), 0.4e-6, tolerance = 0.01)
   expect_equal(model$fullnode$memory_bytes_per_s, 8 * 4000 / 0.8e-6, tolerance = 0.01)
   model <- fit_tables(imb_folder(inside, list("PingPong", 2, 2), rings[[2]]))
-  expect_equal(curve_time(model$curves$pingpong, 0), 2e-6, tolerance = 0.01)
+  expect_equal(curve_time(model$curves$pingpong, 0) / 2e-6, 1, tolerance = 0.01)
   expect_error(fit_tables(imb_folder(inside, list("Allreduce", 16, 5))), "between nodes: add")
   expect_true(is_one_node(fit_tables(imb_folder(inside, list("Allreduce", 8, 5)))))
 })
