@@ -40,11 +40,14 @@ without_pacing <- function(rows, model) {
 }
 
 # Where ranks lacked cores, a test that moved about as much as any did may have been paced by them.
-is_paced_by_cores <- function(rows) {
+# So were pairs that together moved less than a lone flow between the same nodes: no link does that.
+is_paced_by_cores <- function(rows, lone_bytes_per_s) {
   is_stream <- !is_probe(rows$traffic) & rows$traffic != "progress"
   rate <- rows$size_bytes * rows$flows * (1 + rows$traffic %in% TWO_WAY) / rows$measured_s
   is_near_most <- rate * (1 + VERDICT_LIMITS$flow[["usable"]]) > max(rate[is_stream], 0)
-  rows$flows > 1 & (is_near_most | !is_stream)
+  is_below_lone <- rows$test == "pairs" &
+    rate * (1 + VERDICT_LIMITS$flow[["good"]]) < (lone_bytes_per_s %||% 0)
+  rows$flows > 1 & (is_near_most | is_below_lone | !is_stream)
 }
 
 # The hosts of each row, and whether it tests a trunk.
@@ -75,7 +78,8 @@ measured_flows <- function(campaign, model) {
   rows$low_s <- pmin(rows$low_s, vapply(times, quantile, 1, 0.1))
   rows <- rows[order(match(rows$test, JUMBO_TESTS), rows$traffic, rows$source, rows$destination), ]
   rows <- without_pacing(rows, model)
-  rows$is_bounded <- is_crowded(campaign$metadata$jumbo) & is_paced_by_cores(rows)
+  rows$is_bounded <- is_crowded(campaign$metadata$jumbo) &
+    is_paced_by_cores(rows, model$sharing$flow_bytes_per_s)
   is_mechanism <- rows$traffic %in% MECHANISM_TRAFFIC | rows$test == "elephant"
   rows$limits <- ifelse(is_mechanism, "other", "flow")
   data.frame(with_places(rows, model), target_s = rows$measured_s, row.names = NULL)

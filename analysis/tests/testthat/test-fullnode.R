@@ -90,7 +90,7 @@ test_that("a ping-pong inside a node does not become the network, and one betwee
   rings <- list(list("Sendrecv", 8, 0.8), list("Sendrecv", 16, 3))
   model <- fit_tables(imb_folder(inside, rings[[1]], rings[[2]]))
   expect_equal(curve_time(model$curves$pingpong, 0), 3e-6)
-  expect_equal(curve_time(model$local$pingpong, 0), 0.4e-6, tolerance = 0.01)
+  expect_equal(curve_time(model$local$pingpong, 0) / 0.4e-6, 1, tolerance = 0.01)
   expect_equal(model$fullnode$memory_bytes_per_s, 8 * 4000 / 0.8e-6, tolerance = 0.01)
   model <- fit_tables(imb_folder(inside, list("PingPong", 2, 2), rings[[2]]))
   expect_equal(curve_time(model$curves$pingpong, 0) / 2e-6, 1, tolerance = 0.01)

@@ -81,3 +81,11 @@ test_that("the scope says what is proven, what is off and by how much, and what 
   ))
   expect_match(said[3], "^Not measured: more than 2 nodes, messages above 10 MB, .*collectives")
 })
+
+test_that("pairs that moved less than a lone flow were paced by the cores, unlike a trunk's", {
+  rows <- data.frame(
+    test = c("duplex", "pairs", "pairs", "switch"), traffic = c("duplex", rep("elephants", 3)),
+    flows = c(1, 2, 2, 2), size_bytes = 1e6, measured_s = c(1, 2, 4, 4)
+  )
+  expect_identical(is_paced_by_cores(rows, 1e6), c(FALSE, FALSE, TRUE, FALSE))
+})
