@@ -15,7 +15,7 @@ static long spell, packets_under_way;
 
 static struct watched {
   long spell;
-  double polling_s;
+  double polling_s, polled_at_s;
   bool has_retired;
 } * watched;
 
@@ -33,11 +33,16 @@ void sz_watchdog_packets(int change) {
 
 void sz_watchdog_retire(const struct sz_rank *rank) { watched[rank->number].has_retired = true; }
 
-/* A rank that computes for most of the time between its polls is at work. */
+/* A rank is at work if it spent most of the spell outside its polls, or its last hundredth. */
+static bool only_polls(const struct watched *own) {
+  double now_s = simgrid_get_clock(), spell_s = now_s - spell_from_s;
+  return own->spell == spell && own->polling_s > spell_s / 2 &&
+         now_s - own->polled_at_s <= spell_s / 100;
+}
+
 static bool is_stuck(const struct sz_rank *rank) {
   const struct watched *own = &watched[rank->number];
-  return own->has_retired || rank->is_waiting ||
-         (own->spell == spell && own->polling_s > (simgrid_get_clock() - spell_from_s) / 2);
+  return own->has_retired || rank->is_waiting || only_polls(own);
 }
 
 static bool are_all_stuck(void) {
@@ -54,6 +59,7 @@ void sz_watchdog_poll(double spent_s) {
   }
   struct watched *own = &watched[sz_self()->number];
   own->polling_s = (own->spell == spell ? own->polling_s : 0) + spent_s;
+  own->polled_at_s = simgrid_get_clock() + spent_s;
   own->spell = spell;
   if (polls < most_polls)
     return;

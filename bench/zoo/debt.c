@@ -8,13 +8,15 @@ bool sz_may_have_bucket(const struct sz_pilot *pilot) {
   return sz_pilot_one_way_s(pilot, 1e6) > SLOW_MEGABYTE_S;
 }
 
-/* Between the pilot's last two sizes, since both gained the bucket. 0 if there can be none. */
+/* Between two large sizes of the pilot, since both gained the bucket. 0 if there can be none. */
 static double sustained_s_per_byte(const struct sz_pilot *pilot) {
   int last = pilot->count - 1;
   if (last < 1 || !sz_may_have_bucket(pilot))
     return 0;
-  return (pilot->one_way_s[last] - pilot->one_way_s[last - 1]) /
-         (pilot->size_bytes[last] - pilot->size_bytes[last - 1]);
+  bool are_close = last > 1 && pilot->size_bytes[last] < 2 * pilot->size_bytes[last - 1];
+  int before = last - (are_close ? 2 : 1);
+  return (pilot->one_way_s[last] - pilot->one_way_s[before]) /
+         (pilot->size_bytes[last] - pilot->size_bytes[before]);
 }
 
 double sz_debt_expected_s(const struct sz_pilot *pilot, double size_bytes) {

@@ -1,6 +1,6 @@
 /* What the zoo's samples owe a shaped link. A bucket lets a message through before the link's rate
- * has paid for it, and the next sample would wait for that instead. A link without a bucket is
- * never owed anything. */
+ * has paid for it, and the next sample would wait for that instead. Without a bucket, only a
+ * buffered send leaves a debt. */
 #ifndef SZ_DEBT_H
 #define SZ_DEBT_H
 

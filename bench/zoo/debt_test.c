@@ -48,6 +48,14 @@ static void a_link_without_a_bucket_is_owed_nothing(void **state) {
   }
 }
 
+static void noise_between_two_close_sizes_is_no_rate(void **state) {
+  (void)state;
+  struct sz_pilot pilot = pilot_of(0);
+  pilot.size_bytes[pilot.count] = 257000;
+  pilot.one_way_s[pilot.count++] = one_way_s(257000, 0) + 100e-6;
+  assert_float_equal(in_us(sz_debt_expected_s(&pilot, 8000)), 0, 0.01F);
+}
+
 static void a_message_that_came_early_was_paid_for_meanwhile(void **state) {
   (void)state;
   struct sz_pilot pilot = pilot_of(16000);
@@ -59,6 +67,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_sample_owes_what_the_bucket_let_through),
       cmocka_unit_test(a_link_without_a_bucket_is_owed_nothing),
+      cmocka_unit_test(noise_between_two_close_sizes_is_no_rate),
       cmocka_unit_test(a_message_that_came_early_was_paid_for_meanwhile),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -158,7 +158,9 @@ static void take_sample(struct zoo *zoo, struct sz_sample *sample) {
   sz_rehearse(&zoo->pair, pilot, sample->size_bytes);
   sz_sample_take(&zoo->pair, sample);
   if (!SZ_SIMULATED && zoo->pair.leads && sample->size_bytes < SZ_STALLS_BELOW_BYTES)
-    sz_stalls_add(&zoo->stalls, sz_now() - start, sz_source_cost_s(&zoo->source, sample),
+    sz_stalls_add(&zoo->stalls, sz_now() - start,
+                  sz_source_cost_s(&zoo->source, sample) -
+                      sz_debt_expected_s(pilot, sample->size_bytes),
                   sz_pilot_one_way_s(pilot, 2.0 * zoo->previous_bytes + QUEUED_BYTES));
   zoo->previous_bytes = sample->size_bytes;
   if (zoo->pair.leads && sz_may_have_bucket(pilot)) {
