@@ -32,13 +32,17 @@ grow_group <- function(readings, seed) {
 has_node <- function(pairs, nodes) pairs[, 1] %in% nodes | pairs[, 2] %in% nodes
 
 # A node is to blame if it is slow in most of its runs, with two partners that are not to blame.
-blame_nodes <- function(pairs, is_slow) {
+# `slowdown` is above 0 for a slow run. Of equal suspects, the one whose runs are slower goes first.
+blame_nodes <- function(pairs, slowdown) {
+  is_slow <- slowdown > 0
   blamed <- character()
   repeat {
     is_open <- !has_node(pairs, blamed)
     partners <- vapply(unique(as.vector(pairs[is_open & is_slow, ])), function(node) {
       is_own <- is_open & has_node(pairs, node)
-      length(setdiff(pairs[is_own & is_slow, ], node)) * (mean(is_slow[is_own]) > 1 / 2)
+      count <- length(setdiff(pairs[is_own & is_slow, ], node))
+      least <- min(slowdown[is_own & is_slow])
+      (count + least / (1 + least)) * (mean(is_slow[is_own]) > 1 / 2)
     }, 1)
     if (!any(partners >= 2)) {
       return(blamed)
@@ -47,17 +51,22 @@ blame_nodes <- function(pairs, is_slow) {
   }
 }
 
+are_few_nodes_to_blame <- function(pairs, is_slow) {
+  blamed <- blame_nodes(pairs, is_slow)
+  all(has_node(pairs, blamed)[is_slow]) && length(blamed) < length(unique(as.vector(pairs))) / 2
+}
+
 # The largest group, and of equals the faster. One slow node can spoil most runs, so the fastest
-# group wins if a minority of nodes explains all the others.
+# group wins if a minority of nodes explains all the others, or at least the largest.
 usual_group <- function(readings, pairs, slowness) {
   seeds <- thin_rows(data.frame(launch = order(slowness), rank = 0), MOST_SEEDS)$launch
   groups <- Filter(length, unique(lapply(seeds, grow_group, readings = readings)))
   groups <- groups[order(vapply(groups, function(group) mean(slowness[group], na.rm = TRUE), 1))]
+  largest <- groups[[which.max(lengths(groups))]]
   is_outside <- !seq_along(slowness) %in% groups[[1]]
-  blamed <- blame_nodes(pairs, is_outside)
-  is_explained <- all(has_node(pairs, blamed)[is_outside]) &&
-    length(blamed) < length(unique(as.vector(pairs))) / 2
-  groups[[if (is_explained) 1 else which.max(lengths(groups))]]
+  is_explained <- are_few_nodes_to_blame(pairs, is_outside) ||
+    are_few_nodes_to_blame(pairs, seq_along(slowness) %in% largest)
+  if (is_explained) groups[[1]] else largest
 }
 
 format_change <- function(change) {
@@ -79,7 +88,7 @@ main_difference <- function(readings, probes, cells, group, launch) {
 
 name_faults <- function(pairs, is_usual, change) {
   pair <- apply(pairs, 1, name_pair)
-  blamed <- blame_nodes(pairs, !is_usual & change > 0)
+  blamed <- blame_nodes(pairs, change * !is_usual)
   node <- ifelse(pairs[, 1] %in% blamed, pairs[, 1], pairs[, 2])
   kind <- ifelse(change > 0, "slow", "fast")
   is_lasting <- stats::ave(as.numeric(!is_usual), pair) > 1 / 2

@@ -17,6 +17,16 @@ test_that("a slow node is named, also when it spoils half of the runs or most of
   }
 })
 
+test_that("a slow node is named though the healthy runs differ among themselves", {
+  for (pairs in strsplit(c("ab bc cd da", "ab da cd bc"), " ")) {
+    launches <- launches_on(pairs, c(c = 8))
+    launches$da <- slowed(launches$da, 2)
+    verdicts <- judge_launches(launches)$verdicts
+    expect_identical(verdicts$use == "slow node", grepl("c", pairs))
+    expect_identical(verdicts$use == "pooled", pairs == "ab")
+  }
+})
+
 test_that("two slow nodes are both named, and their partners are not", {
   pairs <- utils::combn(letters[1:5], 2, paste, collapse = "")
   verdicts <- judge_launches(launches_on(pairs, c(b = 1.3, e = 2)))$verdicts
