@@ -84,12 +84,23 @@ static double body_work_s(const struct sz_message *message) {
   return paths[message->path].busy_share * fmax(exchange_s - steps_s, 0) + message->fresh_s;
 }
 
+static bool is_buffered(const struct sz_message *message) {
+  return message->costs.send_s < UNBUFFERED_PART * message->costs.one_way_s ||
+         !is_measured_whole(message);
+}
+
+/* From the grant's arrival to the end of a buffered send. */
+static double buffering_s(const struct sz_message *message) {
+  return fmax(message->costs.send_s - (message->costs.one_way_s - body_s(message)), 0);
+}
+
+/* No more than the send was measured to last. */
 static double sender_work_s(const struct sz_message *message) {
   if (!paths[message->path].needs_sender)
     return 0;
   double total_s = body_work_s(message);
   double wanted_s = fmax(paths[message->path].sender_share * total_s, total_s - body_s(message));
-  return fmin(wanted_s, body_s(message));
+  return fmin(wanted_s, is_buffered(message) ? buffering_s(message) : body_s(message));
 }
 
 static double receiver_work_s(const struct sz_message *message) {
@@ -166,11 +177,6 @@ static void take_body(struct sz_job *job) {
   sz_end_finish(receive);
 }
 
-static bool is_buffered(const struct sz_message *message) {
-  return message->costs.send_s < UNBUFFERED_PART * message->costs.one_way_s ||
-         !is_measured_whole(message);
-}
-
 static void body_arrives(struct sz_packet *packet) {
   struct sz_message *message = SZ_MESSAGE_OF(packet, packet);
   if (message->mode != SZ_DETACHED && !wants_receipt(message) && !is_buffered(message)) {
@@ -200,8 +206,7 @@ static void send_body(struct sz_job *job) {
   if (message->mode == SZ_DETACHED) {
     start_s = fmax(start_s, message->sent_s + message->costs.one_way_s - total_s);
   } else if (is_buffered(message)) {
-    double buffering_s = message->costs.send_s - (message->costs.one_way_s - total_s);
-    sz_kernel_at(start_s + fmax(buffering_s, 0), finish_send, message);
+    sz_kernel_at(start_s + buffering_s(message), finish_send, message);
   }
   launch_at(message, start_s);
 }

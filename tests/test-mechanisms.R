@@ -63,6 +63,12 @@ test_that("sends overlap their receives, directions take turns, and both come ba
   expect_lt(shaped_model$costs$pair$busy_share, 0.02)
 })
 
+test_that("a buffered send works no longer than it was measured to last", {
+  buffered <- BUSY
+  buffered$mechanisms$curves$between.send <- planted_line(c(0, 8, 0.5), c(16000, 30, 0.2))
+  expect_equal(step_us(buffered, "absent", 1e6), 230, tolerance = 0.02)
+})
+
 test_that("freshly written bytes are slower, by what comes back", {
   expect_equal(step_us(BUSY, "pingpong", 2e5), 240, tolerance = 0.005)
   expect_equal(step_us(BUSY, "fresh", 2e5), 340, tolerance = 0.005)

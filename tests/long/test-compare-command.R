@@ -12,7 +12,7 @@ test_that("a platform that is 10% slower in one range differs there, and its twi
   found <- found[found$kind == "difference", ]
   expect_identical(found$operation, "pingpong")
   expect_true(found$from_bytes >= 1000 && found$to_bytes <= 1e4)
-  expect_equal(found$change, 0.1, tolerance = 0.35)
+  expect_equal(found$change / 0.1, 1, tolerance = 0.35)
 })
 
 test_that("the two runs on paravance differ", {
