@@ -11,20 +11,23 @@
 /* A loop of polls that took no time would never end. */
 static const double SHORTEST_POLL_S = 1e-8;
 
+static void spend_poll(double poll_s) {
+  sz_spend(poll_s);
+  sz_watchdog_poll(poll_s);
+}
+
 static void spend_test(void) {
   static double test_s;
   if (test_s == 0)
     test_s = fmax(sg_cfg_get_double("smpi/test"), SHORTEST_POLL_S);
-  sz_spend(test_s);
-  sz_watchdog_poll(test_s);
+  spend_poll(test_s);
 }
 
 static void spend_probe(void) {
   static double probe_s;
   if (probe_s == 0)
     probe_s = fmax(sg_cfg_get_double("smpi/iprobe"), SHORTEST_POLL_S);
-  sz_spend(probe_s);
-  sz_watchdog_poll(probe_s);
+  spend_poll(probe_s);
 }
 
 static MPI_Status *status_at(MPI_Status *statuses, int index) {

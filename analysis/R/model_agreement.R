@@ -88,7 +88,7 @@ main_difference <- function(readings, probes, cells, group, launch) {
 
 name_faults <- function(pairs, is_usual, change) {
   pair <- apply(pairs, 1, name_pair)
-  blamed <- blame_nodes(pairs, change * !is_usual)
+  blamed <- blame_nodes(pairs, change)
   node <- ifelse(pairs[, 1] %in% blamed, pairs[, 1], pairs[, 2])
   kind <- ifelse(change > 0, "slow", "fast")
   is_lasting <- stats::ave(as.numeric(!is_usual), pair) > 1 / 2

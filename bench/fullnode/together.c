@@ -132,7 +132,7 @@ double sz_together_call(struct sz_together *together, int action, int bytes, dou
 }
 
 /* Over TCP one lone call in seven takes twice as long, and a call in a loop hardly ever. So the
- * median counts, of an odd number of the last calls: all but the first two, if there are more. */
+ * median counts, of an odd number of the last calls: the first two or three only rehearse. */
 static double typical_s(double *durations_s, int count) {
   int timed = count > 3 ? count - 3 + count % 2 : 1;
   return gsl_stats_median(durations_s + count - timed, 1, (size_t)timed);

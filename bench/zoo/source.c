@@ -25,18 +25,23 @@ static double late_s(const struct sz_source *source, double size_bytes) {
              : sz_pilot_arrival_s(&source->pilot, size_bytes);
 }
 
-static double sample_cost_s(const void *context, enum sz_operation operation, double size_bytes) {
-  const struct sz_source *source = context;
+static double taking_s(const struct sz_source *source, enum sz_operation operation,
+                       double size_bytes) {
   double transfers = operation == SZ_PINGPONG ? 2 : 1;
   return sz_rehearsal_s(&source->pilot, size_bytes) +
-         sz_debt_expected_s(&source->pilot, size_bytes) +
          2 * source->warm_ups * source->pilot.one_way_s[0] +
          transfers * sz_pilot_one_way_s(&source->pilot, size_bytes) +
          (operation == SZ_RECV ? late_s(source, size_bytes) : 0);
 }
 
 double sz_source_cost_s(const struct sz_source *source, const struct sz_sample *sample) {
-  return sample_cost_s(source, sample->operation, sample->size_bytes);
+  return taking_s(source, sample->operation, sample->size_bytes);
+}
+
+/* The budget also pays for the pause after a sample. */
+static double sample_cost_s(const void *context, enum sz_operation operation, double size_bytes) {
+  const struct sz_source *source = context;
+  return taking_s(source, operation, size_bytes) + sz_debt_expected_s(&source->pilot, size_bytes);
 }
 
 static double mean_cost_s(const void *source, double size_bytes) {

@@ -152,16 +152,13 @@ struct batch {
 };
 
 static void take_sample(struct zoo *zoo, struct sz_sample *sample) {
-  enum { QUEUED_BYTES = 1 << 16 }; /* what a shaper may owe, beside the last message */
   const struct sz_pilot *pilot = &zoo->source.pilot;
   double start = SZ_SIMULATED ? 0 : sz_now();
   sz_rehearse(&zoo->pair, pilot, sample->size_bytes);
   sz_sample_take(&zoo->pair, sample);
   if (!SZ_SIMULATED && zoo->pair.leads && sample->size_bytes < SZ_STALLS_BELOW_BYTES)
-    sz_stalls_add(&zoo->stalls, sz_now() - start,
-                  sz_source_cost_s(&zoo->source, sample) -
-                      sz_debt_expected_s(pilot, sample->size_bytes),
-                  sz_pilot_one_way_s(pilot, 2.0 * zoo->previous_bytes + QUEUED_BYTES));
+    sz_stalls_add(&zoo->stalls, sz_now() - start, sz_source_cost_s(&zoo->source, sample),
+                  sz_pilot_one_way_s(pilot, 2.0 * zoo->previous_bytes + SZ_LARGEST_BUCKET_BYTES));
   zoo->previous_bytes = sample->size_bytes;
   if (zoo->pair.leads && sz_may_have_bucket(pilot)) {
     bool is_synchronous = sz_source_is_synchronous(&zoo->source, sample->size_bytes);
