@@ -56,7 +56,7 @@ links = $(shell program=$$(mktemp) && echo 'void *volatile found = $(2); int mai
   $(MPICC) $(CPPFLAGS) $(LDFLAGS) -include $(1) -x c - -x none $(3) -o "$$program" \
   >/dev/null 2>&1 && echo yes || echo no; rm -f "$$program")
 
-BENCH_SOURCES := $(filter-out %_test.c,$(wildcard bench/*.c bench/*/*.c))
+BENCH_SOURCES := $(filter-out %_test.c,$(wildcard bench/*.c bench/*/*.c common/*.c))
 UNIT_TESTS := $(patsubst bench/%.c,$(BUILD)/tests/%,$(wildcard bench/*/*_test.c)) \
   $(patsubst spy/%.c,$(BUILD)/tests/%,$(wildcard spy/*/*_test.c))
 R_SOURCES := $(shell find analysis -type f -not -path 'analysis/tests/*')
@@ -146,7 +146,7 @@ $(R_PACKAGE): $(R_SOURCES)
 # Parts with rules of their own. They add to `all`, `measuring` or BENCH_LIBS.
 include $(wildcard bench/*.mk bench/*/*.mk runtime/*.mk check/*.mk calibrate/*.mk) spy/spy.mk
 
--include $(wildcard $(BUILD)/objects/*/bench/*.d $(BUILD)/objects/*/bench/*/*.d)
+-include $(wildcard $(BUILD)/objects/*/bench/*.d $(BUILD)/objects/*/bench/*/*.d $(BUILD)/objects/*/common/*.d)
 
 # A second make builds, since the first looked for the tools before they were installed.
 set_up = @calibrate/setup run $(1) && echo Building... >&2 && $(MAKE) -s $(PARALLEL) all $(2)
@@ -175,7 +175,7 @@ lint:
 
 benchmark:
 	$(call set_up,test benchmark)
-	@Rscript benchmarks/run.R $(BUILD) '$(ONLY)'
+	@Rscript tests/benchmarks/run.R $(BUILD) '$(ONLY)'
 
 clean:
 	rm -rf $(BUILD)

@@ -1,6 +1,6 @@
 #include "experiments.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <stdlib.h>
 #include <string.h>

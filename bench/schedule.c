@@ -1,6 +1,6 @@
 #include "schedule.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "core/messages.h"
 #include "core/stop.h"
 #include "experiments.h"

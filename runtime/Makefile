@@ -3,7 +3,7 @@
 
 SMPICC ?= smpicc
 SIMGRID := $(abspath $(dir $(realpath $(shell command -v $(SMPICC))))/..)
-SOURCES := $(wildcard *.c */*.c *.cpp)
+SOURCES := $(wildcard */*.c */*.cpp)
 OBJECTS := $(SOURCES:%=$(OUT)/%.o)
 
 # Not smpicc itself, whose macros would replace the clock and malloc.

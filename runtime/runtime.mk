@@ -1,6 +1,6 @@
 # The runtime, which smpirun preloads; and its sources, for another SimGrid than this one.
 
-RUNTIME_SOURCES := runtime/Makefile $(wildcard runtime/*.[ch] runtime/*/*.[ch] runtime/*.cpp)
+RUNTIME_SOURCES := runtime/Makefile $(wildcard runtime/*/*.[ch] runtime/*/*.cpp)
 RUNTIME_OBJECTS := $(BUILD)/objects/runtime
 
 all: $(RUNTIME_SOURCES:runtime/%=$(LIB)/runtime/sources/%)

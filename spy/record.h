@@ -3,7 +3,7 @@
 #ifndef SZ_SPY_RECORD_H
 #define SZ_SPY_RECORD_H
 
-#include "core/usage.h"
+#include "common/usage.h"
 #include "spy/calls.h"
 
 #include <time.h>

@@ -4,8 +4,8 @@
 SPY := $(LIB)/spy
 SPY_OBJECTS := $(BUILD)/objects/spy
 SPY_LIBRARY := $(BUILD)/lib/libsmpi-zoo-spy.so
-SPY_HEADERS := bench/core/usage.h bench/core/fail.h $(wildcard spy/*.h spy/*/*.h)
-SPY_COMMON := bench/core/usage.c spy/calls.c spy/remark.c
+SPY_HEADERS := common/usage.h common/fail.h $(wildcard spy/*.h spy/*/*.h)
+SPY_COMMON := common/usage.c spy/calls.c spy/remark.c
 spy_sources = $(filter-out %_test.c,$(wildcard spy/$(1)/*.c))
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
 SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt
@@ -23,7 +23,7 @@ $(SPY_LIBRARY): $(call spy_sources,preload) $(SPY_COMMON) $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(SPY_SHARED_FLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) $(filter %.c,$^) -ldl -o $@
 
-$(SPY)/watcher: $(call spy_sources,watcher) bench/core/usage_rows.c bench/core/fail.c $(SPY_COMMON) $(SPY_HEADERS)
+$(SPY)/watcher: $(call spy_sources,watcher) common/usage_rows.c common/fail.c $(SPY_COMMON) $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -o $@
 
@@ -36,14 +36,14 @@ $(SPY)/recorder-%.so: $(call spy_sources,recorder) $(SPY_COMMON) $(SPY_HEADERS) 
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread $(SPY_OBJECTS)/$*.o -o $@
 
 $(SPY)/replayer: $(call spy_sources,replayer) spy/recorder/table.c spy/calls.c \
-  bench/core/fail.c $(SPY_HEADERS)
+  common/fail.c $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -O1 $(LDFLAGS) $(filter %.c,$^) -o $@
 
 $(BUILD)/tests/recorder/files_test: spy/recorder/files.c spy/recorder/recorder.c spy/remark.c \
-  spy/watcher/log.c spy/watcher/text.c bench/core/fail.c
+  spy/watcher/log.c spy/watcher/text.c common/fail.c
 $(BUILD)/tests/recorder/table_test: spy/recorder/table.c
-$(BUILD)/tests/replayer/trace_test: spy/replayer/trace.c spy/recorder/table.c bench/core/fail.c
+$(BUILD)/tests/replayer/trace_test: spy/replayer/trace.c spy/recorder/table.c common/fail.c
 $(BUILD)/tests/%: spy/%.c $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(MPICC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -lcmocka $(LDLIBS) -o $@

@@ -1,7 +1,7 @@
 #include "capture/capture.h"
 
-#include "core/fail.h"
-#include "core/simulated.h"
+#include "common/fail.h"
+#include "common/simulated.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "capture/carrier.h"
 
+#include "common/simulated.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 
 #include <stddef.h>
 

@@ -1,8 +1,8 @@
 #include "capture/connections.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 
 #include <arpa/inet.h>
 #include <dirent.h>

@@ -2,8 +2,8 @@
 
 #include "capture/capture.h"
 #include "capture/wall_clock.h"
+#include "common/fail.h"
 #include "core/campaign.h"
-#include "core/fail.h"
 #include "core/messages.h"
 #include "core/stop.h"
 #include "jumbo/jumbo.h"

@@ -1,7 +1,7 @@
 #include "capture/wall_clock.h"
 
+#include "common/simulated.h"
 #include "core/clock.h"
-#include "core/simulated.h"
 
 #include <math.h>
 #include <time.h>

@@ -1,8 +1,8 @@
 #include "core/binding.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "core/campaign.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <dirent.h>
 #include <errno.h>

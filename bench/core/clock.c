@@ -1,6 +1,6 @@
 #include "core/clock.h"
 
-#include "core/simulated.h"
+#include "common/simulated.h"
 #include "core/waiting.h"
 
 #include <gsl/gsl_statistics_double.h>

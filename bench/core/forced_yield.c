@@ -1,7 +1,7 @@
 #include "core/forced_yield.h"
 
-#include "core/fail.h"
-#include "core/simulated.h"
+#include "common/fail.h"
+#include "common/simulated.h"
 
 #include <errno.h>
 #include <sched.h>

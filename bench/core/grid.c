@@ -1,6 +1,6 @@
 #include "core/grid.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "core/parse.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "core/hosts.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "core/machine.h"
 
-#include "core/fail.h"
-#include "core/simulated.h"
+#include "common/fail.h"
+#include "common/simulated.h"
 
 #include <stdio.h>
 #include <stdlib.h>

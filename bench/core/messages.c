@@ -1,7 +1,7 @@
 #include "core/messages.h"
 
+#include "common/simulated.h"
 #include "core/clock.h"
-#include "core/simulated.h"
 
 #include <sched.h>
 

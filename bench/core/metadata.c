@@ -1,6 +1,6 @@
 #include "core/metadata.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <ctype.h>
 #include <errno.h>

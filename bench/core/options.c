@@ -1,6 +1,6 @@
 #include "core/options.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <getopt.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "core/plan.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "core/parse.h"
 
 #include <ctype.h>

@@ -1,8 +1,8 @@
 #include "core/provenance.h"
 
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/binding.h"
-#include "core/fail.h"
-#include "core/simulated.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 #include "core/resources.h"
 
+#include "common/fail.h"
+#include "common/simulated.h"
+#include "common/usage.h"
 #include "core/campaign.h"
-#include "core/fail.h"
 #include "core/messages.h"
-#include "core/simulated.h"
-#include "core/usage.h"
 
 #include <stdlib.h>
 

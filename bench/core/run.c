@@ -1,9 +1,9 @@
 #include "core/run.h"
 
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/binding.h"
-#include "core/fail.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 
 #include <stdlib.h>
 #include <string.h>

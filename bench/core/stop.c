@@ -1,6 +1,6 @@
 #include "core/stop.h"
 
-#include "core/simulated.h"
+#include "common/simulated.h"
 
 #include <signal.h>
 #include <stddef.h>

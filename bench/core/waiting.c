@@ -1,6 +1,6 @@
 #include "core/waiting.h"
 
-#include "core/simulated.h"
+#include "common/simulated.h"
 
 #include <sched.h>
 

@@ -1,9 +1,9 @@
 #include "core/world.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
+#include "common/simulated.h"
+#include "common/usage.h"
 #include "core/messages.h"
-#include "core/simulated.h"
-#include "core/usage.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* What messages cost the processors, and who must be inside MPI for them to move: between the zoo's
  * two ranks, and between two ranks of one node. The runtime's mechanisms are set from it. */
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/campaign.h"
 #include "core/experiment.h"
-#include "core/fail.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 #include "costs/probes.h"
 #include "zoo/rehearsal.h"
 #include "zoo/thresholds.h"

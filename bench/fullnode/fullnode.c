@@ -1,11 +1,11 @@
 /* Rings, pairs and collectives on 1, 2 and 4 nodes, with 1, 2, 4... ranks on each, up to all. */
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/campaign.h"
 #include "core/experiment.h"
-#include "core/fail.h"
 #include "core/forced_yield.h"
 #include "core/messages.h"
 #include "core/pace.h"
-#include "core/simulated.h"
 #include "fullnode/together.h"
 
 #include <gsl/gsl_randist.h>

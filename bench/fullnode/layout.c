@@ -1,6 +1,6 @@
 #include "fullnode/layout.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "core/messages.h"
 
 #include <stdlib.h>

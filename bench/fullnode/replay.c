@@ -1,6 +1,6 @@
 #include "fullnode/replay.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "core/run.h"
 #include "fullnode/together.h"
 

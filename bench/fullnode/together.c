@@ -1,8 +1,8 @@
 #include "fullnode/together.h"
 
+#include "common/simulated.h"
 #include "core/clock.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "jumbo/flows.h"
 
+#include "common/simulated.h"
 #include "core/forced_yield.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 #include "zoo/draws.h"
 
 #include <gsl/gsl_randist.h>

@@ -1,10 +1,10 @@
 #include "jumbo/jumbo.h"
 
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/campaign.h"
-#include "core/fail.h"
 #include "core/messages.h"
 #include "core/pace.h"
-#include "core/simulated.h"
 #include "jumbo/flows.h"
 
 #include <gsl/gsl_randist.h>

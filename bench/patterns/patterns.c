@@ -1,11 +1,11 @@
 #include "patterns/patterns.h"
 
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/campaign.h"
-#include "core/fail.h"
 #include "core/forced_yield.h"
 #include "core/messages.h"
 #include "core/pace.h"
-#include "core/simulated.h"
 #include "patterns/exchanges.h"
 
 #include <gsl/gsl_randist.h>

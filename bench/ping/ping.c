@@ -2,9 +2,9 @@
 
 #include "capture/capture.h"
 #include "capture/wall_clock.h"
-#include "core/fail.h"
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 #include "ping/deck.h"
 #include "ping/tables.h"
 

@@ -2,9 +2,9 @@
  * message in one direction would wait tens of milliseconds for an acknowledgement. */
 #include "ping/series.h"
 
+#include "common/simulated.h"
 #include "core/clock.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 
 #include <math.h>
 #include <stddef.h>

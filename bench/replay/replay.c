@@ -1,6 +1,6 @@
 #include "replay/replay.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "core/messages.h"
 #include "jumbo/flows.h"
 

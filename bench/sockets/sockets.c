@@ -1,9 +1,9 @@
 /* Ping-pongs inside rank 0's node, with a partner that moves between rank 0's socket and another.
  */
+#include "common/fail.h"
 #include "core/binding.h"
 #include "core/campaign.h"
 #include "core/experiment.h"
-#include "core/fail.h"
 #include "core/messages.h"
 
 #include <stdlib.h>

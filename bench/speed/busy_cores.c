@@ -1,8 +1,8 @@
 #include "speed/busy_cores.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/machine.h"
-#include "core/simulated.h"
 #include "speed/kernel.h"
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "speed/kernel.h"
 
+#include "common/fail.h"
 #include "core/clock.h"
-#include "core/fail.h"
 
 #include <stdio.h>
 #include <stdlib.h>

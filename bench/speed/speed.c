@@ -1,9 +1,9 @@
 #include "speed/speed.h"
 
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/campaign.h"
-#include "core/fail.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 #include "speed/kernel.h"
 
 #include <stdlib.h>

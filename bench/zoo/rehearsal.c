@@ -1,7 +1,7 @@
 #include "zoo/rehearsal.h"
 
+#include "common/simulated.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 
 #include <math.h>
 

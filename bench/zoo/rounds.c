@@ -1,6 +1,6 @@
 #include "zoo/rounds.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "core/stop.h"
 
 #include <dirent.h>

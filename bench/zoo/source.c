@@ -1,6 +1,6 @@
 #include "zoo/source.h"
 
-#include "core/simulated.h"
+#include "common/simulated.h"
 #include "zoo/debt.h"
 #include "zoo/rehearsal.h"
 

@@ -1,6 +1,6 @@
 #include "zoo/targets.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "zoo/draws.h"
 
 #include <math.h>

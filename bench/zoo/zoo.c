@@ -1,9 +1,9 @@
 #include "zoo/zoo.h"
 
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "core/campaign.h"
-#include "core/fail.h"
 #include "core/messages.h"
-#include "core/simulated.h"
 #include "zoo/calls.h"
 #include "zoo/debt.h"
 #include "zoo/rehearsal.h"

@@ -1,6 +1,6 @@
 #include "collectives/choice.h"
 
-#include "parameters.h"
+#include "core/parameters.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "collectives/data.h"
 
-#include "messages.h"
+#include "protocols/messages.h"
 
 #include <limits.h>
 

@@ -1,6 +1,6 @@
 #include "collectives/meeting.h"
 
-#include "messages.h"
+#include "protocols/messages.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "collectives/operations.h"
 
-#include "messages.h"
+#include "protocols/messages.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "collectives/team.h"
 
-#include "messages.h"
-#include "parameters.h"
+#include "core/parameters.h"
+#include "protocols/messages.h"
 
 #include <limits.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #ifndef SZ_SPY_PRELOAD_H
 #define SZ_SPY_PRELOAD_H
 
-#include "core/usage.h"
+#include "common/usage.h"
 #include "spy/hooks.h"
 
 extern struct sz_hooks sz_hooks;

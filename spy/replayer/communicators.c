@@ -1,6 +1,6 @@
 #include "spy/replayer/communicators.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "spy/replayer/work.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
  *
  * It reads RANK.trace, and the file "spans", which has a line for each rank with the nanosecond at
  * which it called MPI_Finalize. It prints the lines of sz_print_tally. */
-#include "core/fail.h"
+#include "common/fail.h"
 #include "spy/replayer/collectives.h"
 #include "spy/replayer/communicators.h"
 #include "spy/replayer/messages.h"

@@ -1,7 +1,7 @@
 #include "spy/replayer/requests.h"
 
-#include "core/fail.h"
-#include "core/simulated.h"
+#include "common/fail.h"
+#include "common/simulated.h"
 #include "spy/replayer/work.h"
 
 #include <limits.h>

@@ -1,6 +1,6 @@
 #include "spy/replayer/trace.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef SZ_SPY_FAMILY_H
 #define SZ_SPY_FAMILY_H
 
-#include "core/usage.h"
+#include "common/usage.h"
 
 enum { SZ_MOST_RELATIVES = 64 };
 

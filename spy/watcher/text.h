@@ -2,7 +2,7 @@
 #ifndef SZ_SPY_TEXT_H
 #define SZ_SPY_TEXT_H
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 # Which C files depend on which, by what they include and by the global names that they use.
 
-C_ROOTS <- c("bench", "spy", "runtime")
+C_ROOTS <- c("common", "bench", "spy", "runtime")
 
 matches_in <- function(text, pattern) regmatches(text, gregexpr(pattern, text, perl = TRUE))[[1]]
 

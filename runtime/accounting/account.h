@@ -1,0 +1,33 @@
+/* Where each rank's time went, and how the simulation ended. It is written, as CSV files, into the
+ * folder that $SMPI_ZOO_ACCOUNT names. */
+#ifndef SZ_ACCOUNT_H
+#define SZ_ACCOUNT_H
+
+#include "core/ranks.h"
+
+void sz_account_open(void);
+
+/* The simulation has ended, in whatever way. */
+bool sz_account_is_closed(void);
+
+void sz_account_init(const struct sz_rank *rank);
+void sz_account_finalize(const struct sz_rank *rank);
+
+/* `name` must outlive the simulation. */
+void sz_account_enter(const struct sz_rank *rank, const char *name);
+void sz_account_leave(const struct sz_rank *rank);
+
+/* The rank's time outside MPI so far. */
+double sz_account_computed_s(const struct sz_rank *rank);
+
+/* Some of the current call was timed by SimGrid's own tables. */
+void sz_account_uncalibrated(const struct sz_rank *rank);
+
+/* Whom the rank waits for, by its number in MPI_COMM_WORLD; negative for anyone. */
+void sz_account_awaits(const struct sz_rank *rank, int peer, int tag, bool is_send);
+
+void sz_account_message(bool is_inside, double bytes, double time_s);
+void sz_account_abort(const struct sz_rank *rank, int code);
+void sz_account_endless_polls(void);
+
+#endif

@@ -1,0 +1,71 @@
+#include "core/ranks.h"
+
+#include "core/fail.h"
+
+#include <mpi.h>
+#include <simgrid/actor.h>
+#include <simgrid/engine.h>
+#include <simgrid/semaphore.h>
+
+struct sz_rank *sz_ranks;
+int sz_rank_count;
+int sz_node_count;
+
+/* SMPI starts the ranks in order, before any other actor. */
+static aid_t first_pid;
+
+/* Ranks of one node mostly follow each other, so the search goes backwards. */
+static int node_of(const struct sz_rank *rank) {
+  for (int earlier = rank->number - 1; earlier >= 0; earlier--)
+    if (sz_ranks[earlier].host == rank->host)
+      return sz_ranks[earlier].node;
+  return sz_node_count++;
+}
+
+void sz_ranks_open(void) {
+  int own = 0;
+  PMPI_Comm_rank(MPI_COMM_WORLD, &own);
+  PMPI_Comm_size(MPI_COMM_WORLD, &sz_rank_count);
+  first_pid = sg_actor_self_get_pid() - own;
+  sz_ranks = sz_zeroed((size_t)sz_rank_count, sizeof *sz_ranks);
+  for (int number = 0; number < sz_rank_count; number++) {
+    sg_actor_t actor = sg_actor_by_pid(first_pid + number);
+    if (!actor)
+      sz_runtime_fail("rank %d ended before MPI_Init", number);
+    struct sz_rank *rank = &sz_ranks[number];
+    *rank = (struct sz_rank){.number = number, .host = sg_actor_get_host(actor), .cost_factor = 1};
+    rank->node = node_of(rank);
+  }
+}
+
+void sz_rank_open(struct sz_rank *rank) { rank->bell = sg_sem_init(0); }
+
+struct sz_rank *sz_self(void) {
+  aid_t number = sz_ranks ? sg_actor_self_get_pid() - first_pid : -1;
+  return number >= 0 && number < sz_rank_count ? &sz_ranks[number] : NULL;
+}
+
+double sz_rank_now(const struct sz_rank *rank) { return simgrid_get_clock() + rank->owed_s; }
+
+bool sz_rank_settle(struct sz_rank *rank) {
+  /* SimGrid rounds a shorter sleep up to this. */
+  static const double CLOCK_STEP_S = 1e-9;
+  double owed_s = rank->owed_s;
+  if (owed_s < CLOCK_STEP_S)
+    return false;
+  rank->owed_s = 0;
+  sg_actor_sleep_for(owed_s);
+  return true;
+}
+
+void sz_rank_wait(struct sz_rank *rank) {
+  rank->is_waiting = true;
+  sg_sem_acquire(rank->bell);
+}
+
+void sz_rank_wake(struct sz_rank *rank) {
+  if (!rank->is_waiting)
+    return;
+  rank->is_waiting = false;
+  sg_sem_release(rank->bell);
+}

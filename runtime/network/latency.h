@@ -1,0 +1,13 @@
+/* Mechanism: latency adds. A route that is longer than the measured one delays each packet by the
+ * difference, whatever its size. */
+#ifndef SZ_LATENCY_H
+#define SZ_LATENCY_H
+
+#include "network/routes.h"
+
+void sz_latency_open(void);
+
+/* Negative on a shorter route. */
+double sz_latency_added_s(const struct sz_route *route);
+
+#endif

@@ -1,0 +1,211 @@
+#include "network/wire.h"
+
+#include "accounting/watchdog.h"
+#include "core/fail.h"
+#include "kernel/kernel.h"
+#include "network/latency.h"
+#include "network/node_types.h"
+#include "network/queues.h"
+#include "network/sharing.h"
+#include "network/token_bucket.h"
+
+#include <math.h>
+#include <simgrid/engine.h>
+
+/* Up to an Ethernet frame, a packet takes its turn on each link instead of sharing it. */
+static const double LARGEST_FRAME_BYTES = 1500;
+
+/* Each flow makes SimGrid share all links anew, which many ranks cannot afford for short messages.
+ * Turns keep to the links' rates as well. */
+static const double LARGEST_TURN_BYTES = 262144;
+enum { FEW_RANKS = 32 };
+
+struct queue {
+  struct sz_packet *first, *last;
+};
+
+struct lane {
+  const struct sz_route *route;
+  struct queue waiting; /* the first one is leaving */
+  struct queue flying;
+  double landing_s; /* of the last one that has left */
+  double free_s;    /* inside a node, when the last one has left */
+  double *drifts;   /* see queues.h */
+};
+
+struct connection {
+  struct lane lanes[2]; /* the second is for bodies */
+};
+
+static struct connection ***connections;
+
+/* The rate of the route on which the curves between nodes hold. */
+static double measured_bytes_per_s;
+
+/* False if the curves' slopes do not tell how long a message holds the links. */
+static bool is_paced;
+
+void sz_wire_open(void) {
+  connections = sz_zeroed((size_t)sz_rank_count, sizeof *connections);
+  measured_bytes_per_s = sz_parameter("between.bytes_per_s", INFINITY);
+  is_paced = sz_parameter("sharing.is_paced", 1) != 0;
+  sz_latency_open();
+  sz_bursts_open();
+  sz_queues_open();
+  sz_sharing_open();
+}
+
+static void push(struct queue *queue, struct sz_packet *packet) {
+  packet->next = NULL;
+  *(queue->first ? &queue->last->next : &queue->first) = packet;
+  queue->last = packet;
+}
+
+static struct sz_packet *pop(struct queue *queue) {
+  struct sz_packet *packet = queue->first;
+  queue->first = packet->next;
+  return packet;
+}
+
+static struct lane *lane_of(const struct sz_packet *packet) {
+  struct connection ***own = &connections[packet->from->number];
+  if (!*own)
+    *own = sz_zeroed((size_t)sz_rank_count, sizeof(struct connection *));
+  struct connection **connection = &(*own)[packet->to->number];
+  if (!*connection) {
+    *connection = sz_zeroed(1, sizeof **connection);
+    for (int i = 0; i < 2; i++)
+      (*connection)->lanes[i].route = sz_route(packet->from, packet->to);
+  }
+  bool is_apart = !sz_queues_hold_handshakes(sz_path_of(packet->from, packet->to));
+  return &(*connection)->lanes[packet->is_body && is_apart];
+}
+
+/* Timers of one date fire in any order, so each takes the lane's oldest packet. */
+static void land(void *subject) {
+  struct lane *lane = subject;
+  struct sz_packet *packet = pop(&lane->flying);
+  packet->work_from_s = simgrid_get_clock() - packet->overlap_s;
+  sz_watchdog_packets(-1);
+  packet->arrive(packet);
+}
+
+static void take_off(struct lane *lane, double left_s) {
+  struct sz_packet *packet = pop(&lane->waiting);
+  push(&lane->flying, packet);
+  double queued_s = packet->is_instant ? 0 : sz_queues_delay_s(lane->route);
+  bool joins = packet->bytes == 0 && sz_queues_join_data(left_s - packet->sent_s);
+  double landing_s = fmax(left_s + (joins ? 0 : packet->flight_s), packet->earliest_s) + queued_s;
+  lane->landing_s = fmax(lane->landing_s, landing_s);
+  sz_kernel_at(lane->landing_s, land, lane);
+}
+
+static void drain(struct lane *lane);
+
+static void end_flow(void *subject) {
+  struct lane *lane = subject;
+  sz_queues_end_flow(lane->route);
+  sz_bursts_end_flow(lane->route);
+  take_off(lane, simgrid_get_clock());
+  drain(lane);
+}
+
+static bool takes_turns(const struct sz_packet *packet, const struct sz_route *route) {
+  bool has_flows = false;
+  for (int i = 0; i < route->link_count; i++)
+    has_flows |= route->links[i]->flows > 0;
+  bool saves_flow = sz_rank_count > FEW_RANKS && !has_flows;
+  return packet->bytes <= (saves_flow ? LARGEST_TURN_BYTES : LARGEST_FRAME_BYTES);
+}
+
+/* Sends what waits, until a packet needs a flow. */
+static void drain(struct lane *lane) {
+  const struct sz_route *route = lane->route;
+  while (lane->waiting.first) {
+    const struct sz_packet *packet = lane->waiting.first;
+    if (route->from == route->to && (route->link_count == 0 || sz_sharing_has_memory())) {
+      /* With no link to share, a flow would only slow the simulation. */
+      lane->free_s = fmax(lane->free_s, simgrid_get_clock()) + packet->per_byte_s;
+      take_off(lane, lane->free_s);
+      continue;
+    }
+    if (takes_turns(packet, route)) {
+      take_off(lane, sz_bursts_pass_s(route, packet->link_bytes));
+      continue;
+    }
+    double bytes = sz_bursts_take(route, packet->link_bytes);
+    if (bytes >= 1) {
+      sz_queues_start_flow(route, bytes);
+      sz_kernel_flow(route->from, route->to, bytes, end_flow, lane);
+      return;
+    }
+    take_off(lane, simgrid_get_clock());
+  }
+}
+
+/* Between nodes the wire is paid first, and a size that travels below the link's rate loads it as
+ * more bytes would. Inside a node the curves hold on any loopback. */
+static double time_on_links_s(struct sz_packet *packet, const struct sz_route *route) {
+  if (route->from == route->to) {
+    packet->link_bytes = packet->per_byte_s > 0 ? packet->per_byte_s * route->bytes_per_s : 0;
+    return packet->per_byte_s;
+  }
+  double burst_bytes = sz_burst_bytes(route);
+  const struct sz_node_kind *kind = sz_kind_between(route->from, route->to);
+  double bytes_per_s = kind ? kind->bytes_per_s : measured_bytes_per_s;
+  double paced_bytes = is_paced ? packet->per_byte_s * bytes_per_s : 0;
+  packet->link_bytes = burst_bytes > 0 ? packet->bytes : fmax(packet->bytes, paced_bytes);
+  return fmax(packet->link_bytes - burst_bytes, 0) / bytes_per_s;
+}
+
+double sz_wire_corrected_bytes(const struct sz_rank *from, const struct sz_rank *to, double bytes,
+                               double factor) {
+  return bytes + (factor - 1) * fmax(bytes - sz_burst_bytes(sz_route(from, to)), 0);
+}
+
+double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, double bytes,
+                       double total_s) {
+  struct sz_packet bare = {.bytes = bytes};
+  return fmax(total_s - time_on_links_s(&bare, sz_route(from, to)), 0);
+}
+
+/* What a message takes beyond its bytes passes while it waits for a bucket to fill. Only an empty
+ * message's flight is then left after its last byte. */
+static double flight_after_bucket_s(const struct sz_packet *packet, const struct sz_route *route) {
+  struct sz_costs empty = sz_path_costs(SZ_BETWEEN, 0, 1);
+  return fmin(packet->flight_s,
+              fmax(empty.one_way_s - empty.recv_s + sz_latency_added_s(route), 0));
+}
+
+static double slip_s(const struct sz_packet *body, struct lane *lane) {
+  struct sz_packet answer = {.from = body->to, .to = body->from, .is_body = true};
+  struct lane *back = lane_of(&answer);
+  if (!back->waiting.first || !back->waiting.first->is_body)
+    return 0;
+  double late_s =
+      sz_queues_slip_s(body->from < body->to ? &lane->drifts : &back->drifts, body->bytes);
+  /* The early rank has such a body to work on too, before it can send again. */
+  return late_s > 0 ? late_s + fmax(body->work_s - body->overlap_s, 0) : 0;
+}
+
+void sz_wire_send(struct sz_packet *packet) {
+  struct lane *lane = lane_of(packet);
+  double on_links_s = time_on_links_s(packet, lane->route);
+  double spare_s = packet->total_s + sz_latency_added_s(lane->route) - on_links_s - packet->work_s;
+  packet->flight_s = packet->is_instant ? 0 : fmax(spare_s, 0);
+  packet->overlap_s = fmax(-spare_s, 0);
+  packet->earliest_s =
+      sz_sharing_earliest_s(packet->from, packet->to, packet->hold_s, packet->flight_s);
+  if (sz_burst_bytes(lane->route) > 0) {
+    double lone_s = fmin(on_links_s, packet->link_bytes / lane->route->bytes_per_s);
+    packet->earliest_s = fmax(packet->earliest_s, simgrid_get_clock() + lone_s + packet->flight_s);
+    packet->flight_s = flight_after_bucket_s(packet, lane->route);
+  }
+  if (packet->is_body && lane->route->from != lane->route->to)
+    packet->flight_s += slip_s(packet, lane);
+  packet->sent_s = simgrid_get_clock();
+  sz_watchdog_packets(1);
+  push(&lane->waiting, packet);
+  if (lane->waiting.first == packet)
+    drain(lane);
+}

@@ -1,0 +1,40 @@
+/* Mechanism: messages cost their ranks processor time, which a rank has only once, and only while
+ * it is inside MPI. So a send overlaps its receive, and two directions take turns. */
+#ifndef SZ_PROCESSOR_H
+#define SZ_PROCESSOR_H
+
+#include "network/paths.h"
+
+struct sz_job {
+  double from_s; /* it could have begun then, had the rank been free; INFINITY if it goes first */
+  double work_s;
+  double (*more_work_s)(const struct sz_job *job); /* known only as it begins; may be NULL */
+  void (*finish)(struct sz_job *job);
+  struct sz_job *next;
+};
+
+void sz_processor_open(void);
+
+/* The job waits for the rank to look for work, and must live until it is finished. */
+void sz_processor_give(struct sz_rank *rank, struct sz_job *job);
+
+/* The calling rank does its oldest job. False if it has none. */
+bool sz_processor_work(struct sz_rank *rank);
+
+/* When the rank last looked for work, and so saw all that had arrived. */
+double sz_processor_looked_s(const struct sz_rank *rank);
+
+/* Takes the rank's time at once. */
+void sz_processor_spend(struct sz_rank *rank, double work_s);
+
+/* Takes its time in the background of a wait. Returns when that work can begin. */
+double sz_processor_reserve(struct sz_rank *rank, double work_s);
+
+void sz_processor_enter(struct sz_rank *rank);
+void sz_processor_leave(struct sz_rank *rank);
+
+/* While a rank waits in a call that SMPI serves, its jobs do themselves, as the real library would
+ * make progress there too. */
+void sz_processor_delegate(struct sz_rank *rank, bool is_delegated);
+
+#endif

@@ -1,0 +1,113 @@
+#include "protocols/communicators.h"
+
+#include "core/fail.h"
+#include "core/ranks.h"
+#include "kernel/kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct shared {
+  struct sz_communicator communicator;
+  int id;
+  int members_left;
+  bool *has_joined;
+  struct shared *next;
+};
+
+/* SMPI gives each member a handle of its own. */
+struct view {
+  MPI_Comm comm;
+  int rank;
+  struct shared *shared;
+  struct view *next;
+};
+
+static struct shared *all_shared; /* the oldest comes first */
+static struct view **views;
+
+void sz_communicators_open(void) {
+  views = sz_zeroed((size_t)sz_rank_count, sizeof(struct view *));
+}
+
+static void list_world_ranks(MPI_Comm comm, int count, int *world_ranks) {
+  MPI_Group group = MPI_GROUP_NULL;
+  MPI_Group world = MPI_GROUP_NULL;
+  PMPI_Comm_group(comm, &group);
+  PMPI_Comm_group(MPI_COMM_WORLD, &world);
+  for (int rank = 0; rank < count; rank++)
+    PMPI_Group_translate_ranks(group, 1, &rank, world, &world_ranks[rank]);
+  PMPI_Group_free(&group);
+  PMPI_Group_free(&world);
+}
+
+static struct shared *new_shared(MPI_Comm comm, int id, int size) {
+  static long contexts;
+  struct shared *shared =
+      sz_zeroed(1, sizeof *shared + (size_t)size * (2 * sizeof(int) + sizeof(bool)));
+  int *world_ranks = (int *)(shared + 1);
+  int *nodes = world_ranks + size;
+  list_world_ranks(comm, size, world_ranks);
+  for (int rank = 0; rank < size; rank++)
+    nodes[rank] = sz_ranks[world_ranks[rank]].node;
+  *shared = (struct shared){
+      {size, nodes, NULL, world_ranks, contexts += 2}, id, size, (bool *)(nodes + size), NULL};
+  return shared;
+}
+
+/* One without an id is known by its members, who all make such ones in the same order. */
+static struct shared *join_shared(MPI_Comm comm, int rank) {
+  int id = sz_kernel_communicator_id(comm);
+  int size = 0;
+  PMPI_Comm_size(comm, &size);
+  int compared = id == MPI_UNDEFINED ? size : 1;
+  int *members = sz_zeroed((size_t)compared, sizeof *members);
+  list_world_ranks(comm, compared, members);
+  struct shared **place = &all_shared;
+  for (struct shared *shared; (shared = *place); place = &shared->next)
+    if (shared->id == id && shared->communicator.size == size && !shared->has_joined[rank] &&
+        memcmp(shared->communicator.world_ranks, members, (size_t)compared * sizeof *members) == 0)
+      break;
+  free(members);
+  if (!*place)
+    *place = new_shared(comm, id, size);
+  (*place)->has_joined[rank] = true;
+  return *place;
+}
+
+static struct view **find_view(MPI_Comm comm) {
+  struct view **place = &views[sz_self()->number];
+  while (*place && (*place)->comm != comm)
+    place = &(*place)->next;
+  if (!*place) {
+    int rank = 0;
+    PMPI_Comm_rank(comm, &rank);
+    *place = sz_zeroed(1, sizeof **place);
+    **place = (struct view){comm, rank, join_shared(comm, rank), NULL};
+  }
+  return place;
+}
+
+void sz_communicator_learn(MPI_Comm comm) { find_view(comm); }
+
+struct sz_communicator *sz_communicator(MPI_Comm comm) {
+  return &(*find_view(comm))->shared->communicator;
+}
+
+int sz_rank_in(MPI_Comm comm) { return (*find_view(comm))->rank; }
+
+void sz_communicator_forget(MPI_Comm comm) {
+  struct view **place = find_view(comm);
+  struct view *view = *place;
+  struct shared *shared = view->shared;
+  *place = view->next;
+  free(view);
+  if (--shared->members_left > 0)
+    return;
+  struct shared **link = &all_shared;
+  while (*link != shared)
+    link = &(*link)->next;
+  *link = shared->next;
+  free(shared->communicator.layout);
+  free(shared);
+}

@@ -1,0 +1,257 @@
+#include "protocols/rendezvous.h"
+
+#include "kernel/kernel.h"
+#include "network/node_types.h"
+#include "network/sharing.h"
+
+#include <math.h>
+#include <simgrid/engine.h>
+
+/* A send that lasts this part of the one-way time waits for a receipt; or, at least, for its last
+ * byte to arrive. A shorter one has left its data in a buffer. */
+static const double RECEIPTED_PART = 0.97;
+static const double UNBUFFERED_PART = 0.8;
+
+/* The three steps before the end leave at least this part of the one-way time to the body. */
+static const double SMALLEST_BODY_PART = 0.1;
+
+static struct {
+  bool is_on, needs_receiver, needs_sender;
+  const struct sz_table *exchange;
+  double busy_share;   /* of an exchange's time, that in which a rank works */
+  double sender_share; /* of that work, the part for the message that it sends */
+} paths[SZ_PATH_COUNT];
+
+void sz_handshake_open(void) {
+  for (enum sz_path path = 0; path < SZ_PATH_COUNT; path++) {
+    paths[path].is_on = sz_path_table(path, "handshake.needs_receiver") != NULL;
+    paths[path].needs_receiver = sz_path_parameter(path, "handshake.needs_receiver", 0) != 0;
+    paths[path].needs_sender = sz_path_parameter(path, "handshake.needs_sender", 0) != 0;
+    paths[path].exchange = sz_path_table(path, "processor.exchange");
+    paths[path].busy_share = sz_path_parameter(path, "processor.busy_share", 0);
+    paths[path].sender_share = sz_path_parameter(path, "processor.sender_share", 0);
+  }
+}
+
+static bool shakes_hands(const struct sz_message *message) {
+  return paths[message->path].is_on && message->mode != SZ_DETACHED;
+}
+
+/* An eager size gets here only by MPI_Ssend, and then its curves say nothing of the handshake. */
+static bool is_measured_whole(const struct sz_message *message) {
+  return message->mode != SZ_EAGER;
+}
+
+static bool wants_receipt(const struct sz_message *message) {
+  return shakes_hands(message) && is_measured_whole(message) &&
+         message->costs.send_s >= RECEIPTED_PART * message->costs.one_way_s;
+}
+
+/* A step costs what an empty message does, as far as the measured time has room beside the wire. */
+static struct sz_costs step_costs(const struct sz_message *message) {
+  if (!shakes_hands(message))
+    return (struct sz_costs){0};
+  const struct sz_costs *whole = &message->costs;
+  struct sz_costs step = sz_kind_costs(message->from, message->to, 0, message->cost_factor);
+  double needed_s = 2 * step.one_way_s + (wants_receipt(message) ? step.send_s : 0);
+  double room_s = (1 - SMALLEST_BODY_PART) * whole->one_way_s;
+  if (is_measured_whole(message))
+    room_s = fmin(
+        room_s, sz_wire_spare_s(message->from, message->to, message->wire_bytes, whole->one_way_s));
+  double fitting = is_measured_whole(message) ? fmin(room_s / needed_s, 1) : 1;
+  return sz_kind_costs(message->from, message->to, 0, message->cost_factor * fitting);
+}
+
+/* From the grant's arrival to the end of the receive. */
+static double body_s(const struct sz_message *message) {
+  const struct sz_costs *whole = &message->costs;
+  if (message->mode == SZ_DETACHED)
+    return fmax(whole->one_way_s - whole->send_s, whole->per_byte_s);
+  if (!is_measured_whole(message))
+    return whole->one_way_s;
+  struct sz_costs step = step_costs(message);
+  return whole->one_way_s - 2 * step.one_way_s - (wants_receipt(message) ? step.send_s : 0);
+}
+
+/* What the body costs both processors together: a rank in an exchange pays both parts. */
+static double body_work_s(const struct sz_message *message) {
+  if (!paths[message->path].exchange || message->mode != SZ_SYNCHRONOUS)
+    return 0;
+  struct sz_costs step = step_costs(message);
+  double steps_s = (2 + wants_receipt(message)) * fmax(step.one_way_s, step.send_s + step.recv_s);
+  double exchange_s =
+      message->cost_factor * sz_curve_s(paths[message->path].exchange, message->bytes);
+  return paths[message->path].busy_share * fmax(exchange_s - steps_s, 0) + message->fresh_s;
+}
+
+static bool is_buffered(const struct sz_message *message) {
+  return message->costs.send_s < UNBUFFERED_PART * message->costs.one_way_s ||
+         !is_measured_whole(message);
+}
+
+/* From the grant's arrival to the end of a buffered send. */
+static double buffering_s(const struct sz_message *message) {
+  return fmax(message->costs.send_s - (message->costs.one_way_s - body_s(message)), 0);
+}
+
+/* No more than the send was measured to last. */
+static double sender_work_s(const struct sz_message *message) {
+  if (!paths[message->path].needs_sender)
+    return 0;
+  double total_s = body_work_s(message);
+  double wanted_s = fmax(paths[message->path].sender_share * total_s, total_s - body_s(message));
+  return fmin(wanted_s, is_buffered(message) ? buffering_s(message) : body_s(message));
+}
+
+static double receiver_work_s(const struct sz_message *message) {
+  return fmin(body_work_s(message) - sender_work_s(message), body_s(message));
+}
+
+static bool is_needed(const struct sz_message *message, const struct sz_rank *rank) {
+  return shakes_hands(message) && (rank == message->to ? paths[message->path].needs_receiver
+                                                       : paths[message->path].needs_sender);
+}
+
+/* A rank acts when its own clock says so, which may be ahead of the simulation's. */
+static void launch(void *subject) { sz_wire_send(&((struct sz_message *)subject)->packet); }
+
+static void launch_at(struct sz_message *message, double date_s) {
+  if (date_s > simgrid_get_clock())
+    sz_kernel_at(date_s, launch, message);
+  else
+    launch(message);
+}
+
+static bool is_working(const struct sz_message *message, const struct sz_rank *rank) {
+  return is_needed(message, rank) && sz_self() == rank;
+}
+
+static void send_step(struct sz_message *message, struct sz_rank *from, struct sz_rank *to,
+                      void (*arrive)(struct sz_packet *)) {
+  struct sz_costs step = step_costs(message);
+  message->packet = (struct sz_packet){.from = from,
+                                       .to = to,
+                                       .is_instant = !shakes_hands(message),
+                                       .total_s = step.one_way_s,
+                                       .work_s = is_needed(message, to) ? step.recv_s : 0,
+                                       .arrive = arrive};
+  bool works = is_working(message, from);
+  double date_s = works ? sz_rank_now(from) : simgrid_get_clock();
+  if (works)
+    sz_processor_spend(from, step.send_s);
+  launch_at(message, date_s);
+}
+
+/* Steps go before the work on bodies, as a library polls between their pieces. */
+static void hand_over(struct sz_message *message, struct sz_rank *rank,
+                      void (*finish)(struct sz_job *)) {
+  const struct sz_packet *packet = &message->packet;
+  double from_s = packet->is_body ? packet->work_from_s : INFINITY;
+  double work_s = packet->is_body ? packet->work_s : fmax(packet->work_s - packet->overlap_s, 0);
+  message->job = (struct sz_job){.from_s = from_s, .work_s = work_s, .finish = finish};
+  if (is_needed(message, rank) || work_s > 0)
+    sz_processor_give(rank, &message->job);
+  else
+    finish(&message->job);
+}
+
+static void finish_send(void *subject) {
+  struct sz_message *message = subject;
+  sz_end_finish(message->send);
+  message->send = NULL;
+  sz_message_release(message);
+}
+
+static void take_receipt(struct sz_job *job) { finish_send(SZ_MESSAGE_OF(job, job)); }
+
+static void receipt_arrives(struct sz_packet *packet) {
+  struct sz_message *message = SZ_MESSAGE_OF(packet, packet);
+  hand_over(message, message->from, take_receipt);
+}
+
+static void take_body(struct sz_job *job) {
+  struct sz_message *message = SZ_MESSAGE_OF(job, job);
+  struct sz_end *receive = message->receive;
+  if (wants_receipt(message))
+    send_step(message, message->to, message->from, receipt_arrives);
+  sz_end_finish(receive);
+}
+
+static void body_arrives(struct sz_packet *packet) {
+  struct sz_message *message = SZ_MESSAGE_OF(packet, packet);
+  if (message->mode != SZ_DETACHED && !wants_receipt(message) && !is_buffered(message)) {
+    double later_s = message->costs.send_s - message->costs.one_way_s + packet->work_s;
+    sz_kernel_at(simgrid_get_clock() + fmax(later_s - packet->overlap_s, 0), finish_send, message);
+  }
+  hand_over(message, message->to, take_body);
+}
+
+static void send_body(struct sz_job *job) {
+  struct sz_message *message = SZ_MESSAGE_OF(job, job);
+  double total_s = body_s(message);
+  message->packet =
+      (struct sz_packet){.from = message->from,
+                         .to = message->to,
+                         .bytes = message->wire_bytes,
+                         .hold_s = message->cost_factor *
+                                   sz_sharing_hold_s(message->from, message->to, message->bytes),
+                         .is_body = true,
+                         .total_s = total_s,
+                         .per_byte_s = fmin(message->costs.per_byte_s, total_s),
+                         .work_s = receiver_work_s(message),
+                         .arrive = body_arrives};
+  double start_s = simgrid_get_clock();
+  if (is_working(message, message->from))
+    start_s = sz_processor_reserve(message->from, sender_work_s(message));
+  if (message->mode == SZ_DETACHED) {
+    start_s = fmax(start_s, message->sent_s + message->costs.one_way_s - total_s);
+  } else if (is_buffered(message)) {
+    sz_kernel_at(start_s + buffering_s(message), finish_send, message);
+  }
+  launch_at(message, start_s);
+}
+
+static void grant_arrives(struct sz_packet *packet) {
+  struct sz_message *message = SZ_MESSAGE_OF(packet, packet);
+  hand_over(message, message->from, send_body);
+}
+
+static void grant(struct sz_job *job) {
+  struct sz_message *message = SZ_MESSAGE_OF(job, job);
+  send_step(message, message->to, message->from, grant_arrives);
+}
+
+/* A receive grants a request that the library has seen already, even before the rank's next send.
+ * That is how two directions fall out of step. */
+static void take_request(struct sz_message *message) {
+  double arrived_s = message->packet.work_from_s + message->packet.overlap_s;
+  if (is_working(message, message->to) && arrived_s <= sz_processor_looked_s(message->to))
+    grant(&message->job);
+  else
+    hand_over(message, message->to, grant);
+}
+
+static void request_arrives(struct sz_packet *packet) {
+  sz_matching_offer(SZ_MESSAGE_OF(packet, packet));
+}
+
+void sz_handshake_send(struct sz_message *message, bool is_blocking) {
+  struct sz_costs step = step_costs(message);
+  double call_s = is_blocking ? step.send_s : message->costs.isend_s;
+  if (message->mode == SZ_DETACHED) {
+    call_s = is_blocking ? message->costs.send_s : call_s;
+    message->send->is_done = true;
+    message->send = NULL;
+  } else {
+    message->holders++;
+  }
+  message->when_matched = take_request;
+  message->packet = (struct sz_packet){.from = message->from,
+                                       .to = message->to,
+                                       .is_instant = !shakes_hands(message),
+                                       .total_s = step.one_way_s,
+                                       .work_s = is_needed(message, message->to) ? step.recv_s : 0,
+                                       .arrive = request_arrives};
+  sz_wire_send(&message->packet);
+  sz_processor_spend(message->from, call_s);
+}

@@ -1,0 +1,220 @@
+#include "protocols/requests.h"
+
+#include "accounting/account.h"
+#include "core/fail.h"
+#include "kernel/kernel.h"
+#include "network/node_types.h"
+#include "network/noise.h"
+#include "node/freshness.h"
+#include "protocols/communicators.h"
+#include "protocols/eager.h"
+#include "protocols/payload.h"
+#include "protocols/rendezvous.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+static struct sz_request **abandoned;
+
+void sz_requests_open(void) {
+  abandoned = sz_zeroed((size_t)sz_rank_count, sizeof(struct sz_request *));
+  sz_matching_open();
+  sz_noise_open();
+  sz_freshness_open();
+  sz_eager_open();
+  sz_handshake_open();
+  sz_wire_open();
+}
+
+bool sz_transfer_is_sound(const struct sz_transfer *transfer) {
+  if (transfer->comm == MPI_COMM_NULL || transfer->count < 0 ||
+      transfer->type == MPI_DATATYPE_NULL || (!transfer->data && transfer->count > 0))
+    return false;
+  bool is_receive = transfer->kind == SZ_RECEIVE;
+  int peer = transfer->peer;
+  return (transfer->tag >= 0 || (is_receive && transfer->tag == MPI_ANY_TAG)) &&
+         (peer == MPI_PROC_NULL || (is_receive && peer == MPI_ANY_SOURCE) ||
+          (peer >= 0 && peer < sz_communicator(transfer->comm)->size));
+}
+
+struct sz_request *sz_request_new(const struct sz_transfer *transfer) {
+  const struct sz_communicator *communicator = sz_communicator(transfer->comm);
+  int source = transfer->kind == SZ_RECEIVE ? transfer->peer : sz_rank_in(transfer->comm);
+  struct sz_request *request = sz_zeroed(1, sizeof *request);
+  request->end.rank = sz_self();
+  request->end.envelope =
+      (struct sz_envelope){communicator->context + transfer->is_collective, source, transfer->tag};
+  request->transfer = *transfer;
+  sz_kernel_hold_type(transfer->type);
+  if (transfer->peer >= 0)
+    request->peer = &sz_ranks[communicator->world_ranks[transfer->peer]];
+  return request;
+}
+
+/* The receiver fetches the bytes, so the delay is its own. A sender that waits, waits for that. */
+static void add_freshness(struct sz_message *message, const void *address) {
+  const void *content = message->data || address == MPI_BOTTOM ? message->data : address;
+  double fresh_s = sz_freshness_s(message->from, message->path, address, content, message->bytes);
+  struct sz_costs *costs = &message->costs;
+  if (message->mode == SZ_SYNCHRONOUS)
+    costs->send_s *= 1 + fresh_s / costs->one_way_s;
+  costs->one_way_s += fresh_s;
+  costs->recv_s += fresh_s;
+  message->fresh_s = fresh_s;
+}
+
+static struct sz_message *new_message(struct sz_request *request) {
+  const struct sz_transfer *transfer = &request->transfer;
+  struct sz_rank *from = request->end.rank;
+  struct sz_rank *to = request->peer;
+  double bytes = sz_payload_bytes(transfer->count, transfer->type);
+  enum sz_path path = sz_path_of(from, to);
+  struct sz_costs costs = sz_kind_costs(from, to, bytes, from->cost_factor);
+  struct sz_message *message = sz_zeroed(1, sizeof *message);
+  *message =
+      (struct sz_message){.from = from,
+                          .to = to,
+                          .envelope = request->end.envelope,
+                          .bytes = bytes,
+                          .wire_bytes = sz_wire_corrected_bytes(from, to, bytes, from->cost_factor),
+                          .data = sz_pack(transfer->data, transfer->count, transfer->type),
+                          .path = path,
+                          .mode = sz_path_mode(path, bytes),
+                          .costs = sz_noise_draw(costs, path, bytes, from, to),
+                          .cost_factor = from->cost_factor,
+                          .sent_s = sz_rank_now(from),
+                          .send = &request->end,
+                          .holders = 1};
+  if (!transfer->is_collective)
+    add_freshness(message, transfer->data);
+  sz_account_message(from->node == to->node, bytes, message->costs.one_way_s);
+  return message;
+}
+
+static void start_send(struct sz_request *request, bool is_blocking) {
+  struct sz_message *message = new_message(request);
+  bool must_meet = request->transfer.kind == SZ_SYNCHRONOUS_SEND;
+  if (must_meet && message->mode == SZ_DETACHED)
+    message->mode = SZ_EAGER; /* its curves say as little of a handshake */
+  if (message->mode == SZ_EAGER && !must_meet)
+    sz_eager_send(message, is_blocking);
+  else
+    sz_handshake_send(message, is_blocking);
+}
+
+/* A buffered send is an ordinary one that nothing waits for. */
+static void start_buffered(struct sz_request *request) {
+  struct sz_request *copy = sz_zeroed(1, sizeof *copy);
+  *copy = *request;
+  sz_kernel_hold_type(copy->transfer.type);
+  start_send(copy, false);
+  sz_request_free(copy);
+  request->end.is_done = true;
+}
+
+void sz_request_start(struct sz_request *request, bool is_blocking) {
+  request->is_active = true;
+  request->is_cancelled = false;
+  request->end.is_done = request->transfer.peer == MPI_PROC_NULL;
+  if (request->end.is_done)
+    return;
+  sz_rank_settle(request->end.rank);
+  if (request->transfer.kind == SZ_RECEIVE)
+    sz_matching_post(&request->end);
+  else if (request->transfer.kind == SZ_BUFFERED_SEND)
+    start_buffered(request);
+  else
+    start_send(request, is_blocking);
+}
+
+static void reap_abandoned(const struct sz_rank *rank) {
+  for (struct sz_request **place = &abandoned[rank->number]; *place;) {
+    struct sz_request *request = *place;
+    if (request->end.is_done) {
+      *place = request->next_abandoned;
+      sz_request_free(request);
+    } else {
+      place = &request->next_abandoned;
+    }
+  }
+}
+
+void sz_requests_progress(void) {
+  struct sz_rank *rank = sz_self();
+  do
+    sz_rank_settle(rank);
+  while (sz_processor_work(rank));
+  reap_abandoned(rank);
+}
+
+void sz_requests_step(const struct sz_request *request) {
+  struct sz_rank *rank = request->end.rank;
+  bool had_to_sleep = sz_rank_settle(rank);
+  if (!sz_processor_work(rank) && !had_to_sleep) {
+    bool is_plain = !request->transfer.is_collective;
+    sz_account_awaits(rank, request->peer ? request->peer->number : -1,
+                      is_plain ? request->transfer.tag : -1, request->transfer.kind != SZ_RECEIVE);
+    sz_rank_wait(rank);
+  }
+  reap_abandoned(rank);
+}
+
+void sz_request_wait(struct sz_request *request) {
+  while (!request->end.is_done)
+    sz_requests_step(request);
+}
+
+void sz_message_status(const struct sz_message *message, MPI_Status *status) {
+  if (status == MPI_STATUS_IGNORE)
+    return;
+  *status = (MPI_Status){MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_SUCCESS, 0, 0};
+  if (message) {
+    status->MPI_SOURCE = message->envelope.source;
+    status->MPI_TAG = message->envelope.tag;
+    status->count = (int)fmin(message->bytes, INT_MAX);
+  }
+}
+
+int sz_request_deliver(const struct sz_request *request, MPI_Status *status) {
+  const struct sz_transfer *transfer = &request->transfer;
+  struct sz_message *message = request->end.message;
+  int error = MPI_SUCCESS;
+  sz_message_status(message, status);
+  if (message) {
+    double room_bytes = sz_payload_bytes(transfer->count, transfer->type);
+    error = message->bytes > room_bytes ? MPI_ERR_TRUNCATE : MPI_SUCCESS;
+    sz_unpack(message->data, fmin(message->bytes, room_bytes), (void *)transfer->data,
+              transfer->type);
+    free(message->data); /* the buffer is the program's again, even if it asks once more */
+    message->data = NULL;
+  }
+  if (status != MPI_STATUS_IGNORE) {
+    status->MPI_ERROR = error;
+    status->cancelled = request->is_cancelled;
+    if (transfer->peer == MPI_PROC_NULL)
+      status->MPI_SOURCE = MPI_PROC_NULL;
+  }
+  return error;
+}
+
+int sz_request_conclude(struct sz_request *request, MPI_Status *status) {
+  int error = sz_request_deliver(request, status);
+  if (request->end.message)
+    sz_message_release(request->end.message);
+  request->end.message = NULL;
+  request->is_active = false;
+  return error;
+}
+
+void sz_request_free(struct sz_request *request) {
+  if (request->is_active && !request->end.is_done) {
+    request->next_abandoned = abandoned[request->end.rank->number];
+    abandoned[request->end.rank->number] = request;
+    return;
+  }
+  if (request->is_active)
+    sz_request_conclude(request, MPI_STATUS_IGNORE);
+  sz_kernel_release_type(request->transfer.type);
+  free(request);
+}

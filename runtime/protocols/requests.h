@@ -1,0 +1,54 @@
+/* A send or a receive, from its arguments to its status. */
+#ifndef SZ_REQUESTS_H
+#define SZ_REQUESTS_H
+
+#include "protocols/matching.h"
+
+enum sz_kind { SZ_RECEIVE, SZ_SEND, SZ_SYNCHRONOUS_SEND, SZ_BUFFERED_SEND };
+
+struct sz_transfer {
+  enum sz_kind kind;
+  const void *data;
+  int count;
+  MPI_Datatype type;
+  int peer, tag;
+  MPI_Comm comm;
+  bool is_collective;
+};
+
+struct sz_request {
+  struct sz_end end;
+  struct sz_transfer transfer;
+  struct sz_rank *peer; /* NULL for MPI_ANY_SOURCE and MPI_PROC_NULL */
+  bool is_persistent, is_active, is_cancelled;
+  MPI_Request handle;
+  struct sz_request *next_abandoned;
+};
+
+void sz_requests_open(void);
+
+/* False if SimGrid would refuse the arguments. */
+bool sz_transfer_is_sound(const struct sz_transfer *transfer);
+
+struct sz_request *sz_request_new(const struct sz_transfer *transfer);
+void sz_request_start(struct sz_request *request, bool is_blocking);
+
+/* Does the calling rank's jobs, as a test does. */
+void sz_requests_progress(void);
+
+/* Does one job; or waits until something happens, and says that it was `request` it waited for. */
+void sz_requests_step(const struct sz_request *request);
+
+void sz_request_wait(struct sz_request *request);
+
+/* For a request that is done: both give its data and its status, and return MPI's error code.
+ * Concluding also ends it. */
+int sz_request_deliver(const struct sz_request *request, MPI_Status *status);
+int sz_request_conclude(struct sz_request *request, MPI_Status *status);
+
+void sz_message_status(const struct sz_message *message, MPI_Status *status);
+
+/* A request that is still active goes on, and is freed when it is done. */
+void sz_request_free(struct sz_request *request);
+
+#endif
