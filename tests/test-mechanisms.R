@@ -13,14 +13,14 @@ test_that("a node's inside has its own curves and threshold, which come back", {
     step_us(without(BUSY, "inside"), "pingpong", 1000, hosts = inside),
     11, tolerance = 0.005
   )
-  found <- busy_model$costs$inside
+  found <- busy_model$inside
   expect_identical(found$synchronous_from_bytes, 4000)
   expect_equal(
-    curve_us(found$curves$pingpong, c(10, 1000, 1e5)),
+    curve_us(found$pingpong, c(10, 1000, 1e5)),
     c(0.503, 0.8, 13), tolerance = 0.01
   )
-  expect_equal(curve_us(found$curves$send, c(10, 1000)), c(0.201, 0.3), tolerance = 0.02)
-  expect_equal(curve_us(found$curves$recv, c(10, 1000)), c(0.151, 0.25), tolerance = 0.02)
+  expect_equal(curve_us(found$send, c(10, 1000)), c(0.201, 0.3), tolerance = 0.02)
+  expect_equal(curve_us(found$recv, c(10, 1000)), c(0.151, 0.25), tolerance = 0.02)
 })
 
 test_that("a longer route adds its latency: once to a small message, thrice to a handshake", {
@@ -37,9 +37,9 @@ test_that("a longer route adds its latency: once to a small message, thrice to a
 test_that("a large transfer waits for its receiver to enter MPI, and who is needed comes back", {
   expect_equal(step_us(BUSY, "absent", 1e5, 0.01), 10000 + 140, tolerance = 0.002)
   expect_lt(step_us(without(BUSY, "handshake"), "absent", 1e5, 0.01), 160)
-  expect_identical(busy_model$costs$pair$progress, list(needs_receiver = TRUE, needs_sender = TRUE))
+  expect_identical(busy_model$handshake$between, list(needs_receiver = TRUE, needs_sender = TRUE))
   expect_identical(
-    busy_model$costs$inside$progress,
+    busy_model$handshake$inside,
     list(needs_receiver = TRUE, needs_sender = FALSE)
   )
   unplanted <- recovered_model(without(without(BUSY, "handshake"), "processor"), 0.5, "300kB")
@@ -51,7 +51,7 @@ test_that("sends overlap their receives, directions take turns, and both come ba
   expect_equal(step_us(BUSY, "exchange", 1000), 16.2, tolerance = 0.005)
   expect_equal(step_us(BUSY, "exchange", 1e6), 1560, tolerance = 0.02)
   expect_equal(step_us(without(BUSY, "processor"), "exchange", 1e6), 1050, tolerance = 0.02)
-  found <- busy_model$costs$pair
+  found <- busy_model$processor$between
   expect_equal(
     curve_us(busy_model$curves$send, 10) + curve_us(busy_model$curves$recv, 10),
     12, tolerance = 0.01
@@ -60,7 +60,7 @@ test_that("sends overlap their receives, directions take turns, and both come ba
   expect_equal(curve_us(found$exchange, 2e5), 360, tolerance = 0.05)
   expect_equal(curve_us(found$next_send, c(10, 1000)), c(6, 6.5), tolerance = 0.01)
   expect_identical(found$busy_share, 1)
-  expect_lt(shaped_model$costs$pair$busy_share, 0.02)
+  expect_lt(shaped_model$processor$between$busy_share, 0.02)
 })
 
 test_that("a buffered send works no longer than it was measured to last", {
@@ -72,9 +72,9 @@ test_that("a buffered send works no longer than it was measured to last", {
 test_that("freshly written bytes are slower, by what comes back", {
   expect_equal(step_us(BUSY, "pingpong", 2e5), 240, tolerance = 0.005)
   expect_equal(step_us(BUSY, "fresh", 2e5), 340, tolerance = 0.005)
-  found <- busy_model$costs$pair
+  found <- busy_model$freshness$between
   expect_equal(curve_us(found$fresh, 2e5) - curve_us(found$clean, 2e5), 100, tolerance = 0.03)
-  expect_null(busy_model$costs$inside$fresh)
+  expect_null(busy_model$freshness$inside$fresh)
 })
 
 test_that("a mouse waits in an elephant's queue, whose depth and staggering come back", {
@@ -105,7 +105,7 @@ test_that("buffered exchanges slip out of step and stay so, at a chance that com
   # The chained exchanges are then the only ones of their size, so each series starts afresh.
   found <- smpizoo:::model_mechanisms(recovered_model(slipping, 30, "200kB"))$queues
   expect_identical(found$queues.slip_chance, 1 / 4)
-  expect_null(shaped_model$sharing$slip_chance)
+  expect_null(shaped_model$queues$slip_chance)
 })
 
 test_that("a lone message passes in a burst and a stream does not; rate and bucket come back", {

@@ -20,7 +20,7 @@ costs_experiment <- function() {
       place = c("pair", "inside"), test = COSTS_TESTS, size_bytes = "size", away_s = "seconds",
       start_s = "number", duration_s = "seconds"
     )),
-    fit = function(campaign, summary, model) list(costs = fit_costs(campaign, model))
+    fit = function(campaign, summary, model) fit_costs(campaign, model)
   )
 }
 
@@ -47,9 +47,10 @@ fit_elephants_costs <- function(samples, threshold) {
     work_s <- typical_s[["polled_send"]] + typical_s[["polled_recv"]]
     share <- work_s / typical_s[["elephant"]]
     list(
-      progress = fit_progress(elephants, typical_s),
-      busy_share = if (share > BUSY_SHARE) 1 else share,
-      sender_share = typical_s[["polled_send"]] / work_s
+      handshake = fit_progress(elephants, typical_s), processor = list(
+        busy_share = if (share > BUSY_SHARE) 1 else share,
+        sender_share = typical_s[["polled_send"]] / work_s
+      )
     )
   }
 }
@@ -86,35 +87,27 @@ fit_burst <- function(samples, model) {
   if (any(is_beyond)) round(median(free_bytes[is_beyond])) else max(pairs$size_bytes)
 }
 
-fit_place_costs <- function(samples, threshold) {
+fit_path_costs <- function(samples, threshold) {
   curve <- function(test, ...) cost_curve(samples, test, threshold, ...)
   trains <- list(
     next_send = curve("next_send", threshold), next_recv = curve("next_recv", threshold)
   )
   is_fresh_slower <- largest_slowdown(paired_costs(samples, "clean", "fresh")) > FRESH_SLOWDOWN
-  Filter(length, c(
-    fit_elephants_costs(samples, threshold), if (all(lengths(trains))) trains,
-    list(
-      exchange = curve("exchange"), clean = curve("clean"),
-      fresh = if (is_fresh_slower) curve("fresh")
-    )
-  ))
+  elephants <- fit_elephants_costs(samples, threshold)
+  list(
+    handshake = elephants$handshake,
+    processor = Filter(length, c(
+      elephants$processor, if (all(lengths(trains))) trains, list(exchange = curve("exchange"))
+    )),
+    freshness = Filter(length, list(
+      clean = curve("clean"), fresh = if (is_fresh_slower) curve("fresh")
+    ))
+  )
 }
 
-# The ping-pong of `local` is the one that validation has held samples out of.
-fit_inside_costs <- function(samples, metadata, local) {
-  threshold <- inside_threshold(metadata)
-  costs <- fit_place_costs(samples, threshold)
-  curves <- c(
-    list(pingpong = local$pingpong %||% costs$clean),
-    lapply(
-      c(send = "send", isend = "isend", recv = "recv"), cost_curve, samples = samples,
-      threshold = threshold
-    )
-  )
-  if (all(lengths(curves))) {
-    c(costs, list(curves = curves, synchronous_from_bytes = min(threshold, LARGEST_THRESHOLD)))
-  }
+fit_inside_calls <- function(samples, threshold) {
+  curves <- Map(\(test) cost_curve(samples, test, threshold), c("send", "isend", "recv"))
+  if (all(lengths(curves))) c(curves, synchronous_from_bytes = min(threshold, LARGEST_THRESHOLD))
 }
 
 fit_costs <- function(campaign, model) {
@@ -128,13 +121,19 @@ fit_costs <- function(campaign, model) {
   cost_s <- timer_cost(campaign, "costs") / ifelse(is.na(timed), 1, timed)
   samples$time_s <- pmax(samples$duration_s - cost_s, SHORTEST_TIME_S)
   pair <- samples[samples$place == "pair", ]
-  Filter(length, list(
-    pair = c(
-      fit_place_costs(pair, model$thresholds$synchronous_from_bytes),
-      burst_bytes = fit_burst(pair, model)
-    ),
-    inside = fit_inside_costs(
-      samples[samples$place == "inside", ], campaign$metadata$costs, model$local
-    )
-  ))
+  inside <- samples[samples$place == "inside", ]
+  threshold <- inside_threshold(campaign$metadata$costs)
+  calls <- fit_inside_calls(inside, threshold)
+  paths <- list(between = fit_path_costs(pair, model$thresholds$synchronous_from_bytes))
+  fields <- list(bursts = Filter(length, list(bytes = fit_burst(pair, model))))
+  pingpong <- model$inside %||% fit_inside(campaign)
+  if (length(calls) && length(pingpong)) {
+    fields$inside <- c(pingpong, calls)
+    paths$inside <- fit_path_costs(inside, threshold)
+  }
+  for (feature in names(paths$between)) {
+    found <- Filter(length, lapply(paths, `[[`, feature))
+    fields[[feature]] <- replace(as.list(model[[feature]]), names(found), found)
+  }
+  fields
 }

@@ -7,7 +7,7 @@ fit_campaign <- function(campaign, pin = NULL, forbid = NULL, precision = NULL,
   for (name in names(ran)) {
     experiment <- ran[[name]]
     if (!is.null(experiment$fit)) {
-      fields <- Filter(Negate(is.null), experiment$fit(campaign, summaries[[name]], model))
+      fields <- Filter(length, experiment$fit(campaign, summaries[[name]], model))
       model[names(fields)] <- fields
     }
   }

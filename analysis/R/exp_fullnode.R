@@ -137,9 +137,9 @@ stream_rates <- function(rows, model) {
   rows
 }
 
-# The card's rates are those of the most pairs. That of messages is a limit only if pairs hinder
+# The NIC's rates are those of the most pairs. That of messages is a limit only if pairs hinder
 # each other, and the bytes do not explain it.
-fit_card <- function(rows, model) {
+fit_nic <- function(rows, model) {
   rows <- stream_rates(rows, model)
   if (max(rows$ranks_per_node, 0) < 2) {
     return(NULL)
@@ -155,8 +155,8 @@ fit_card <- function(rows, model) {
   each_per_s <- small_per_s / pairs
   is_limit <- pairs[1] == pairs[2] || each_per_s[2] < HINDERED_BELOW * each_per_s[1]
   list(
-    card_bytes_per_s = bytes_per_s,
-    card_messages_per_s = if (isTRUE(is_limit && 128 * small_per_s[2] < bytes_per_s)) small_per_s[2]
+    nic_bytes_per_s = bytes_per_s,
+    nic_messages_per_s = if (isTRUE(is_limit && 128 * small_per_s[2] < bytes_per_s)) small_per_s[2]
   )
 }
 
@@ -184,21 +184,22 @@ fit_memory <- function(cells) {
 
 fit_fullnode <- function(campaign, cells, model) {
   layouts <- unique(cells[c("nodes", "ranks_per_node")])
-  fields <- c(
-    list(
+  fields <- lapply(FUN = Filter, f = length, list(
+    fullnode = list(
       layouts = take_rows(layouts, order(layouts$nodes, layouts$ranks_per_node)),
-      left_out = metadata_list(campaign$metadata$fullnode, "Left-Out"),
+      left_out = metadata_list(campaign$metadata$fullnode, "Left-Out")
+    ),
+    collectives = list(
       copying = work_curve(cells[cells$operation == "copy", ]),
       reducing = work_curve(cells[cells$operation == "sum", ])
     ),
-    fit_card(fullnode_samples(campaign), model), fit_memory(cells)
-  )
-  model$fullnode <- Filter(length, fields)
+    sharing = c(model$sharing, fit_nic(fullnode_samples(campaign), model), fit_memory(cells))
+  ))
   links_from <- campaign$metadata$fullnode[["Links-From"]]
-  if (is.null(links_from)) model["fullnode"] else fit_from_tables(model, cells, links_from)
+  if (is.null(links_from)) fields else fit_from_tables(fields, model, cells, links_from)
 }
 
-# An alltoall is the one table that shows what a card can carry, where none has many pairs.
+# An alltoall is the one table that shows what a NIC can carry, where none has many pairs.
 alltoall_bytes_per_s <- function(cells) {
   cells <- cells[cells$operation == "alltoall" & cells$nodes >= max(cells$nodes, 2), ]
   if (nrow(cells)) max(cells$ranks_per_node^2 * (cells$nodes - 1) * cells$size_bytes / cells$time_s)
@@ -207,19 +208,18 @@ alltoall_bytes_per_s <- function(cells) {
 # The fields that only tables leave to the full nodes. A ring of small messages goes at the pace at
 # which a rank can send them, so its time is the sender's. Nothing times a copy or a sum: they take
 # as long as the quickest bytes inside a node.
-fit_from_tables <- function(model, cells, links_from) {
-  fields <- list(fullnode = c(model$fullnode, is_from_tables = TRUE))
+fit_from_tables <- function(fields, model, cells, links_from) {
+  fields$fullnode$is_from_tables <- TRUE
   inside <- cells[cells$operation == "pingpong" & cells$nodes == 1, ]
   inside <- inside[inside$ranks_per_node == min(inside$ranks_per_node, Inf), ]
   if (nrow(inside)) {
-    fields$fullnode$copying <- new_curve(0, 0, min(inside$time_s / inside$size_bytes))
-    fields$fullnode$reducing <- fields$fullnode$copying
+    fields$collectives$copying <- new_curve(0, 0, min(inside$time_s / inside$size_bytes))
+    fields$collectives$reducing <- fields$collectives$copying
   }
   if (nrow(inside) > 2 && max(cells$nodes) > 1) {
-    fields$local <- list(range_bytes = range(inside$size_bytes), pingpong = summary_curve(inside))
+    fields$inside <- list(range_bytes = range(inside$size_bytes), pingpong = summary_curve(inside))
   }
-  fields$fullnode$card_bytes_per_s <- model$fullnode$card_bytes_per_s %||%
-    alltoall_bytes_per_s(cells)
+  fields$sharing$nic_bytes_per_s <- fields$sharing$nic_bytes_per_s %||% alltoall_bytes_per_s(cells)
   if (links_from == "ring") {
     rings <- cells[cells$operation == "ring", ]
     ranks <- rings$nodes * rings$ranks_per_node
@@ -227,7 +227,7 @@ fit_from_tables <- function(model, cells, links_from) {
     ring <- cells_curve(rings)
     fields$curves <- assumed_curves(ring)
     # That rank also receives from inside its node.
-    inside_s <- curve_time(fields$local$pingpong %||% new_curve(0, 0, 0), rings$size_bytes)
+    inside_s <- curve_time(fields$inside$pingpong %||% new_curve(0, 0, 0), rings$size_bytes)
     rings$time_s <- pmax(rings$time_s - ASSUMED_OVERHEAD_PART * inside_s, rings$time_s / 2)
     eager <- cells_curve(rings)
     eager <- eager[eager$from_bytes < ASSUMED_SYNCHRONOUS_BYTES, ]

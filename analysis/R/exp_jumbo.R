@@ -13,8 +13,8 @@ jumbo_experiment <- function() {
     },
     derived = "jumbo-summary.csv",
     fit = function(campaign, summary, model) {
-      sharing <- fit_sharing(campaign, summary)
-      c(list(sharing = sharing, local = fit_local(campaign)), streamed_wire(model, sharing))
+      fields <- fit_flows(campaign, summary)
+      c(fields, list(inside = fit_inside(campaign)), streamed_wire(model, fields$sharing))
     },
     findings = function(model) c(sharing_findings(model$sharing), direction_findings(model$sharing))
   )

@@ -24,7 +24,7 @@ fit_node <- function(campaign) {
 
 # The ping-pongs inside one node, as a campaign of their own; NULL if there are too few to fit.
 # Those of the costs experiment come first: jumbo's ranks are more, and may have shared cores.
-local_campaign <- function(campaign) {
+inside_campaign <- function(campaign) {
   alone <- campaign$costs[campaign$costs$place == "inside" & campaign$costs$test == "clean", ]
   if (NROW(alone) >= 2 * FEWEST_OBSERVATIONS) {
     trips <- data.frame(
@@ -47,8 +47,8 @@ curve_around <- function(rows, threshold) {
   segment_curve(rows, list(pinned = threshold[min(sides) >= 2 * FEWEST_PER_PIECE]))$curve
 }
 
-fit_local <- function(campaign) {
-  local <- local_campaign(campaign)
+fit_inside <- function(campaign) {
+  local <- inside_campaign(campaign)
   if (!is.null(local)) {
     observed <- observations(local, "pingpong", held_out = FALSE)
     curve <- curve_around(observed, inside_threshold(local$metadata$zoo))

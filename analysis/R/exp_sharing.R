@@ -22,8 +22,9 @@ slip_chance <- function(jumbo, flow_bytes_per_s) {
   if (sum(counts[1, ]) > 0) sum(counts[1, ]) / sum(counts[2, ])
 }
 
-# NULL unless jumbo timed a lone flow between the zoo's two ranks.
-fit_sharing <- function(campaign, summary) {
+# The model's `sharing`, `queues` and `handshake`; NULL unless jumbo timed a lone flow between the
+# zoo's two ranks.
+fit_flows <- function(campaign, summary) {
   lone <- if (!is.null(summary)) jumbo_rows(summary$tests, "quiet", "elephants")
   flow_bytes_per_s <- lone$loaded[lone$source == 0 & lone$destination == 1]
   if (!length(flow_bytes_per_s)) {
@@ -34,24 +35,36 @@ fit_sharing <- function(campaign, summary) {
   pairs <- jumbo_rows(possible, "pairs")
   mice <- jumbo_rows(possible, "elephant", "mice")
   has_four_nodes <- length(unique(metadata_list(metadata, "Hosts"))) >= 4
-  Filter(NROW, c(
+  sharing <- c(
     list(
       elephant_bytes = max(campaign$jumbo$size_bytes[campaign$jumbo$traffic == "elephants"]),
       flow_bytes_per_s = flow_bytes_per_s,
       back_flow_bytes_per_s = lone$loaded[lone$source == 1 & lone$destination == 0],
       uneven_nodes = summary$directions$nodes, uneven_paths = summary$directions$paths,
       duplex_gain = jumbo_rows(possible, "duplex", "duplex")$ratio,
-      staggered_gain = jumbo_rows(possible, "duplex", "staggered")$ratio,
-      chained_gain = jumbo_rows(possible, "duplex", "chained")$ratio,
-      slip_chance = slip_chance(campaign$jumbo, flow_bytes_per_s),
       pairs = utils::tail(sort(pairs$flows), 1), pairs_gain = pairs_gain(pairs),
-      is_crowded = is_crowded(metadata),
-      mouse_queue_s = pmax(mice$loaded - mice$quiet, 0),
-      mouse_slowdown = mice$ratio,
-      progress = clamp(1 - jumbo_rows(possible, "progress")$ratio, 0, 1)
+      is_crowded = is_crowded(metadata)
     ),
     if (has_four_nodes) summary$switches
-  ))
+  )
+  queues <- list(
+    staggered_gain = jumbo_rows(possible, "duplex", "staggered")$ratio,
+    chained_gain = jumbo_rows(possible, "duplex", "chained")$ratio,
+    slip_chance = slip_chance(campaign$jumbo, flow_bytes_per_s),
+    mouse_queue_s = pmax(mice$loaded - mice$quiet, 0), mouse_slowdown = mice$ratio
+  )
+  list(
+    sharing = Filter(NROW, sharing), queues = Filter(length, queues),
+    handshake = progress_handshake(clamp(1 - jumbo_rows(possible, "progress")$ratio, 0, 1))
+  )
+}
+
+# From the part of a large transfer that is done while both ranks compute, which cannot tell that
+# the sender is needed too.
+progress_handshake <- function(progress) {
+  if (length(progress)) {
+    list(progress = progress, between = list(needs_receiver = progress < 0.5, needs_sender = FALSE))
+  }
 }
 
 sharing_findings <- function(sharing) {

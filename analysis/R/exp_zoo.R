@@ -49,7 +49,7 @@ zoo_findings <- function(campaign) {
 rate_change_findings <- function(model) {
   change <- model$steadiness$rate_change
   if (!is.null(change)) {
-    busy_share <- model$costs$pair$busy_share %||% 1 # of a large message's time
+    busy_share <- model$processor$between$busy_share %||% 1 # of a large message's time
     own <- change$ratio / (1 + busy_share * max(change$small_ratio - 1, 0))
     is_links <- model$hosts[1] != model$hosts[2] && own >= LINK_CHANGE_RATIO
     do.call(finding, c(list("rate_changed", if (is_links) "fault" else "doubt"), change))

@@ -73,12 +73,12 @@ network_overheads <- function(model, size_bytes) {
 }
 
 inside_trial <- function(campaign, model) {
-  local <- local_campaign(campaign)
-  if (is.null(local) || is.null(model$local)) {
+  local <- inside_campaign(campaign)
+  if (is.null(local) || is.null(model$inside)) {
     return(NULL)
   }
   inside <- model
-  inside$curves$pingpong <- model$local$pingpong
+  inside$curves$pingpong <- model$inside$pingpong
   rows <- held_out_rows(local, inside, "pingpong")
   list(
     rows = rows,

@@ -40,7 +40,7 @@ curve_burst_bytes <- function(curve, range_bytes) {
 # The measured burst, or NULL. The test made for it says whether there is one, unless its sizes were
 # kept too small to empty the bucket. The bucket holds at least what the curve's messages gained.
 burst_bytes <- function(model) {
-  tested <- if (is.null(model$streamed_from_bytes)) model$costs$pair$burst_bytes
+  tested <- if (is.null(model$streamed_from_bytes)) model$bursts$bytes
   bytes <- if (!is_one_node(model) && !isTRUE(tested == 0)) {
     max(tested, curve_burst_bytes(model$curves$pingpong, model$range_bytes))
   }

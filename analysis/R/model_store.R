@@ -1,4 +1,8 @@
-MODEL_FORMAT <- 2
+MODEL_FORMAT <- 3
+
+# A field that feeds a mechanism has that mechanism's name. These have a part for each path:
+# `between` nodes (the zoo's two ranks, wherever they ran) and `inside` one.
+PATH_FEATURES <- c("handshake", "processor", "freshness")
 
 new_model <- function(fields) {
   fields <- Filter(Negate(is.null), fields)
@@ -24,6 +28,41 @@ with_endless_thresholds <- function(model) {
     model$thresholds[[name]] <- model$thresholds[[name]] %||% Inf
   }
   model
+}
+
+# Up to format version 2, the fields had the names of the experiments.
+with_named_features <- function(model) {
+  part <- function(from, names) from[intersect(names, names(from))]
+  queues <- c("staggered_gain", "chained_gain", "slip_chance", "mouse_queue_s", "mouse_slowdown")
+  processor <- c("busy_share", "sender_share", "next_send", "next_recv", "exchange")
+  jumbo <- model$sharing
+  full <- model$fullnode
+  if (length(full)) names(full) <- sub("^card_", "nic_", names(full))
+  paths <- list(between = model$costs$pair, inside = model$costs$inside)
+  by_path <- function(...) Filter(length, lapply(paths, ...))
+  handshake <- c(
+    by_path(`[[`, "progress"), part(jumbo, "progress"),
+    if (length(jumbo$progress)) {
+      list(between = list(needs_receiver = jumbo$progress < 0.5, needs_sender = FALSE))
+    }
+  )
+  inside <- c(
+    model$local, paths$inside$curves, part(paths$inside, "synchronous_from_bytes"),
+    if (length(paths$inside)) model["range_bytes"]
+  )
+  fields <- list(
+    sharing = c(
+      jumbo[setdiff(names(jumbo), c(queues, "progress"))], full[grep("^(nic|memory)", names(full))]
+    ),
+    queues = part(jumbo, queues), handshake = handshake[!duplicated(names(handshake))],
+    processor = by_path(part, processor),
+    freshness = by_path(part, c("clean", "fresh")),
+    bursts = Filter(length, list(bytes = paths$between$burst_bytes)),
+    inside = inside[!duplicated(names(inside))],
+    collectives = c(part(full, c("copying", "reducing")), model$collectives),
+    fullnode = part(full, c("layouts", "left_out", "is_from_tables"))
+  )
+  c(model[setdiff(names(model), c(names(fields), "costs", "local"))], Filter(length, fields))
 }
 
 is_sound_curve <- function(curve) {
@@ -54,10 +93,10 @@ load_model <- function(path) {
   if (!all(vapply(OPERATIONS, function(name) is_sound_curve(model$curves[[name]]), TRUE))) {
     refuse("%s is garbled: each operation needs pieces, in order, from 0 bytes", path)
   }
-  model <- with_endless_thresholds(model)
-  if (length(model$machine$kinds)) {
-    model$machine$kinds <- lapply(model$machine$kinds, with_endless_thresholds)
-  }
+  migrate <- if (model$format_version < 3) with_named_features else identity
+  restore <- function(model) with_endless_thresholds(migrate(model))
+  model <- restore(model)
+  if (length(model$machine$kinds)) model$machine$kinds <- lapply(model$machine$kinds, restore)
   model$findings <- if (model$format_version < 2) {
     as.list(finding_per_row("stored_caveat", "doubt", data.frame(text = unlist(model$caveats))))
   } else {

@@ -33,7 +33,7 @@ extrapolations <- function(model, placement) {
       list(code = "more_nodes", nodes = nodes, measured = measured, narrow = names(which(narrows)))
     },
     if (per_node > at_once) list(code = "more_ranks", ranks = per_node, measured = at_once),
-    if (per_node > 1 && measured > 1 && is.null(model$local)) list(code = "no_inside"),
+    if (per_node > 1 && measured > 1 && is.null(model$inside)) list(code = "no_inside"),
     if (per_node > (model$node$cores %||% Inf)) {
       list(code = "more_cores", cores = per_node, measured = model$node$cores)
     }

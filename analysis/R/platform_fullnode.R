@@ -3,11 +3,11 @@
 COLLECTIVE_COLUMNS <- c("nodes", "ranks_per_node", "from_bytes", "algorithm", "factor", "growth")
 
 sharing_mechanism <- function(model) {
-  shared <- model$fullnode
+  shared <- model$sharing
   list(
-    sharing.memory = shared[["memory"]], sharing.card_message_s = 1 / shared$card_messages_per_s,
+    sharing.memory = shared[["memory"]], sharing.card_message_s = 1 / shared$nic_messages_per_s,
     # Between two rows of a table, a slope is mostly noise.
-    sharing.is_paced = if (isTRUE(shared$is_from_tables)) 0
+    sharing.is_paced = if (isTRUE(model$fullnode$is_from_tables)) 0
   )
 }
 
@@ -17,7 +17,7 @@ collectives_mechanism <- function(model) {
     table <- table[order(table$nodes, table$ranks_per_node, table$from_bytes), ]
     split(table[COLLECTIVE_COLUMNS], table$operation)
   }
-  tables <- Filter(length, c(tables, model$fullnode[c("copying", "reducing")]))
+  tables <- Filter(length, c(tables, model$collectives[c("copying", "reducing")]))
   c(
     list(library = unname(collective_selector(model$mpi_library) %||% "unknown")),
     prefixed("collectives", tables)

@@ -45,8 +45,8 @@ kind_nodes <- function(kind, expressed, places, cores) {
   nodes <- clone_hosts(templates, places, spare_link(templates, "link")$latency_s)
   links <- nodes$links[nodes$links$role != "backbone", ]
   rates <- c("bytes_per_s", "back_bytes_per_s")
-  if (!is.null(kind$local)) {
-    loopback <- fit_loopback(kind$local, expressed$config)
+  if (!is.null(kind$inside)) {
+    loopback <- fit_loopback(kind$inside, expressed$config)
     links[links$role == "loopback", rates] <- loopback$bandwidth_bytes_per_s
     links$latency_s[links$role == "loopback"] <- loopback$latency_s
   }

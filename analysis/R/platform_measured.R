@@ -11,9 +11,9 @@ snap_to <- function(value, to) ifelse(abs(value / to - 1) < JUMBO_TOLERANCE, to,
 # Jumbo's rates include each elephant's latency, and the MPI_Isend call of an exchange. SimGrid adds
 # both by itself, so the links' capacities come from the rates without them.
 without_latency <- function(model) {
-  sharing <- model$sharing %||% return(model)
+  sharing <- model$sharing
   curve <- model$curves$pingpong
-  bytes <- sharing$elephant_bytes
+  bytes <- sharing$elephant_bytes %||% return(model)
   lone <- sharing$flow_bytes_per_s
   # The intercept may be noise; it cannot exceed what the lone flow loses against the largest size.
   ways <- c(lone, if (!is.null(sharing$uneven_nodes)) sharing$back_flow_bytes_per_s)
@@ -93,7 +93,7 @@ full_card_gain <- function(model) {
   # Their streams go one way, and the curve holds the mean of both.
   if (!is.null(model$sharing$uneven_nodes)) lone <- model$sharing$flow_bytes_per_s
   if (isTRUE(model$fullnode$is_from_tables)) lone <- nominal_link(model)$bandwidth_bytes_per_s
-  gain <- if (length(model$fullnode$card_bytes_per_s)) model$fullnode$card_bytes_per_s / lone
+  gain <- if (length(model$sharing$nic_bytes_per_s)) model$sharing$nic_bytes_per_s / lone
   if (is_one_node(model)) 1 else max(snap_to(gain %||% card_gain(model$sharing), 1), 1)
 }
 
@@ -149,17 +149,17 @@ fit_loopback <- function(local, config) {
 
 # Memory is shared only if it was seen to run short; else each message has the loopback to itself.
 inside_links <- function(model, hosts, config, nominal) {
-  link <- if (is.null(model$local)) nominal else fit_loopback(model$local, config)
+  link <- if (is.null(model$inside)) nominal else fit_loopback(model$inside, config)
   sharing <- if (is_one_node(model)) model$sharing
   gains <- c(sharing$duplex_gain, if (isFALSE(sharing$is_crowded)) sharing$pairs_gain)
   runs_short <- max(gains, 0) < FULL_DUPLEX_GAIN / 2 * max(2, sharing$pairs[length(gains) > 1])
-  full_gain <- model$fullnode$memory_bytes_per_s / link$bandwidth_bytes_per_s
+  full_gain <- model$sharing$memory_bytes_per_s / link$bandwidth_bytes_per_s
   is_shared <- length(full_gain) || (length(gains) && runs_short)
   if (length(full_gain)) gains <- full_gain
   links <- function(role, gain, ...) {
     new_links(
       paste0(hosts, "/", role), role, hosts, hosts, link$bandwidth_bytes_per_s * gain, ...,
-      is_measured = !is.null(model$local) || is_one_node(model)
+      is_measured = !is.null(model$inside) || is_one_node(model)
     )
   }
   rbind(

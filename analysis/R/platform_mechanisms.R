@@ -29,7 +29,7 @@ joined_curve <- function(below, above, from_bytes) {
 }
 
 assumed_inside <- function(model) {
-  pingpong <- model$local$pingpong
+  pingpong <- model$inside$pingpong
   from_bytes <- model$thresholds$synchronous_from_bytes
   part <- scaled_curve(pingpong, ASSUMED_OVERHEAD_PART)
   waits <- joined_curve(part, pingpong, from_bytes)
@@ -41,17 +41,18 @@ assumed_inside <- function(model) {
 }
 
 # What is known of messages `between` nodes and `inside` one: their `curves` and `thresholds`, and
-# what the costs experiment and jumbo found of them.
+# their part of each of PATH_FEATURES.
 model_paths <- function(model) {
-  pair <- c(model[c("curves", "thresholds")], list(costs = model$costs$pair, jumbo = model$sharing))
-  inside <- model$costs$inside
+  features <- function(path) Map(\(name) model[[name]][[path]], PATH_FEATURES)
+  pair <- c(model[c("curves", "thresholds")], features("between"), bursts = list(model$bursts))
+  inside <- model$inside
   Filter(length, list(between = pair, inside = if (is_one_node(model)) {
     pair
-  } else if (!is.null(inside$curves)) {
+  } else if (!is.null(inside$send)) {
     from_bytes <- inside$synchronous_from_bytes
     thresholds <- list(detached_from_bytes = from_bytes, synchronous_from_bytes = from_bytes)
-    list(curves = inside$curves, thresholds = thresholds, costs = inside)
-  } else if (!is.null(model$local)) {
+    c(list(curves = inside[OPERATIONS], thresholds = thresholds), features("inside"))
+  } else if (!is.null(inside)) {
     assumed_inside(model)
   }))
 }
@@ -93,13 +94,9 @@ computing_mechanism <- function(model) list(computing = 1)
 
 latency_mechanism <- function(model) list(latency.measured_s = nominal_link(model)$latency_s)
 
-# Jumbo's test has both ranks compute, so it cannot tell that the sender is needed too.
 handshake_mechanism <- function(model) {
   path_tables(model, function(path) {
-    needs <- path$costs$progress %||% if (length(path$jumbo$progress)) {
-      list(needs_receiver = path$jumbo$progress < 0.5, needs_sender = FALSE)
-    }
-    if (any(unlist(needs))) prefixed("handshake", lapply(needs, as.numeric))
+    if (any(unlist(path$handshake))) prefixed("handshake", lapply(path$handshake, as.numeric))
   })
 }
 
@@ -108,9 +105,8 @@ processor_mechanism <- function(model) {
     sizes <- log_grid(1, min(path$thresholds$detached_from_bytes - 1, model$range_bytes[2]), 5)
     times <- curve_times(path$curves, sizes)
     overlaps <- any(pmax(times$send, times$isend) + times$recv > times$pingpong)
-    measured <- c("exchange", "next_send", "next_recv", "busy_share", "sender_share")
-    burst <- path$costs$burst_bytes
-    prefixed("processor", c(path$costs[intersect(measured, names(path$costs))], list(
+    burst <- path$bursts$bytes
+    prefixed("processor", c(path$processor, list(
       overlaps = if (overlaps) 1, exchange_to_bytes = if (isTRUE(burst > 0)) burst / 10
     )))
   })
@@ -119,19 +115,19 @@ processor_mechanism <- function(model) {
 # Where the wire sets the pace, it hides the caches.
 freshness_mechanism <- function(model) {
   path_tables(model, function(path) {
-    is_seen <- !is.null(path$costs$fresh) && isTRUE(path$costs$busy_share == 1)
-    if (is_seen) prefixed("freshness", path$costs[c("clean", "fresh")])
+    is_seen <- !is.null(path$freshness$fresh) && isTRUE(path$processor$busy_share == 1)
+    if (is_seen) prefixed("freshness", path$freshness)
   })
 }
 
 queues_mechanism <- function(model) {
-  sharing <- if (!is_one_node(model)) model$sharing
-  is_staggered <- isTRUE(sharing$staggered_gain < SHARING_RATIO * sharing$duplex_gain)
-  is_queued <- isTRUE(sharing$mouse_slowdown > QUEUED_SLOWDOWN)
+  queues <- if (!is_one_node(model)) model$queues
+  is_staggered <- isTRUE(queues$staggered_gain < SHARING_RATIO * model$sharing$duplex_gain)
+  is_queued <- isTRUE(queues$mouse_slowdown > QUEUED_SLOWDOWN)
   list(
     between.queues.hold_handshakes = if (is_staggered) 1,
-    queues.slip_chance = if (is_staggered) sharing$slip_chance,
-    queues.depth_bytes = if (is_queued) sharing$mouse_queue_s * sharing$flow_bytes_per_s
+    queues.slip_chance = if (is_staggered) queues$slip_chance,
+    queues.depth_bytes = if (is_queued) queues$mouse_queue_s * model$sharing$flow_bytes_per_s
   )
 }
 
@@ -143,7 +139,7 @@ bursts_mechanism <- function(model) list(bursts.bytes = burst_bytes(model))
 # Not among mechanisms(), since it is on only if asked for.
 noise_mechanism <- function(model, seed) {
   bands <- function(noise) lapply(noise, noise_table)
-  inside <- if (is_one_node(model)) model$noise else list(pingpong = model$local$noise)
+  inside <- if (is_one_node(model)) model$noise else list(pingpong = model$inside$noise)
   c(
     list(noise.seed = seed, noise.probabilities = NOISE_PROBABILITIES),
     prefixed("between.noise", bands(model$noise)), prefixed("inside.noise", bands(inside))

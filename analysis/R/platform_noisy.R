@@ -30,11 +30,11 @@ library_tables <- function(name, solved, noise) {
 # nodes, as far as the one-way time has room, and vary as it does.
 local_tables <- function(model) {
   local <- model
-  local$curves$pingpong <- model$local$pingpong
-  local$range_bytes[2] <- max(model$range_bytes, model$local$range_bytes)
+  local$curves$pingpong <- model$inside$pingpong
+  local$range_bytes[2] <- max(model$range_bytes, model$inside$range_bytes)
   solved <- solve_smpi(local, nominal_link(local))
   solved$isend <- solved$send
-  noise <- model$local$noise
+  noise <- model$inside$noise
   library_tables("local", solved, list(pingpong = noise, send = noise, recv = noise, isend = noise))
 }
 
@@ -45,7 +45,7 @@ noisy_tables <- function(model) {
       format_version = NOISY_FORMAT, nominal_link = link, probabilities = rbind(NOISE_PROBABILITIES)
     ),
     library_tables("network", solve_smpi(model, link), model$noise),
-    if (!is.null(model$local)) local_tables(model)
+    if (!is.null(model$inside)) local_tables(model)
   )
 }
 

@@ -10,12 +10,12 @@ format_measured <- function(campaign, model) {
 }
 
 # The numbers that describe flows that run at once, named by their labels.
-sharing_numbers <- function(sharing) {
+sharing_numbers <- function(sharing, queues) {
   times <- function(gain) sprintf("%.1f x", gain)
   c(
     "Both directions at once, against one" = times(sharing$duplex_gain),
-    "Wait of a small message behind a large one" = if (isTRUE(sharing$mouse_slowdown > 1.5)) {
-      format_seconds(sharing$mouse_queue_s)
+    "Wait of a small message behind a large one" = if (isTRUE(queues$mouse_slowdown > 1.5)) {
+      format_seconds(queues$mouse_queue_s)
     },
     "Trunk between two switches" = if (length(sharing$trunk)) {
       format_rate(sharing$trunk$bytes_per_s)
@@ -26,7 +26,7 @@ sharing_numbers <- function(sharing) {
 format_network <- function(campaign, model) {
   five <- five_numbers(model)
   five <- five[!is.na(five$value), ]
-  numbers <- c(stats::setNames(five$text, five$label), sharing_numbers(model$sharing))
+  numbers <- c(stats::setNames(five$text, five$label), sharing_numbers(model$sharing, model$queues))
   c(
     format_measured(campaign, model), format_origin(model),
     sprintf("  %10s  %s", numbers, names(numbers))

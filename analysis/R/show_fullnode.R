@@ -53,16 +53,16 @@ fullnode_wordings <- function() {
 
 mpi_name <- function(operation) sub("^(.)", "MPI_\\U\\1", operation, perl = TRUE)
 
-say_shared_rates <- function(fullnode) {
+say_shared_rates <- function(sharing) {
   rates <- c(
-    if (!is.null(fullnode$card_bytes_per_s)) {
-      sprintf("the card's %s", format_rate(fullnode$card_bytes_per_s))
+    if (!is.null(sharing$nic_bytes_per_s)) {
+      sprintf("the NIC's %s", format_rate(sharing$nic_bytes_per_s))
     },
-    if (!is.null(fullnode$card_messages_per_s)) {
-      sprintf("its %s million messages/s", three_digits(fullnode$card_messages_per_s / 1e6))
+    if (!is.null(sharing$nic_messages_per_s)) {
+      sprintf("its %s million messages/s", three_digits(sharing$nic_messages_per_s / 1e6))
     },
-    if (!is.null(fullnode$memory_bytes_per_s)) {
-      sprintf("the memory's %s", format_rate(fullnode$memory_bytes_per_s))
+    if (!is.null(sharing$memory_bytes_per_s)) {
+      sprintf("the memory's %s", format_rate(sharing$memory_bytes_per_s))
     }
   )
   if (length(rates)) sprintf("A node's ranks share %s.", toString(rates))
@@ -94,7 +94,7 @@ collective_summary <- function(collectives) {
 }
 
 say_collectives <- function(collectives) {
-  if (is.null(collectives)) {
+  if (is.null(collectives$table)) {
     return(NULL)
   }
   table <- collectives$table
@@ -111,8 +111,8 @@ say_collectives <- function(collectives) {
 }
 
 format_fullnode <- function(model, is_verbose) {
-  sentences <- c(say_shared_rates(model$fullnode), say_collectives(model$collectives))
-  details <- if (is_verbose && !is.null(model$collectives)) collective_summary(model$collectives)
+  sentences <- c(say_shared_rates(model$sharing), say_collectives(model$collectives))
+  details <- if (is_verbose && NROW(model$collectives$table)) collective_summary(model$collectives)
   c(
     if (length(sentences)) format_paragraph(paste(sentences, collapse = " "), indent = 0),
     if (!is.null(details)) format_table(details, c("collective", "algorithms"))

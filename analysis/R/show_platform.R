@@ -25,10 +25,10 @@ platform_notes <- function(model) {
   node <- model$node
   selector <- collective_selector(model$mpi_library)
   limits <- beyond_smpi(model)
-  local <- model$local
+  local <- model$inside
   Filter(length, list(
     "In the platform" = c(
-      if (is.null(model$sharing)) {
+      if (is.null(model$sharing$flow_bytes_per_s)) {
         "Sharing was not measured: flows split a link evenly, and its directions are independent."
       } else if (!is_one_node(model)) {
         format_node_link(model)

@@ -42,12 +42,15 @@ plot_collectives <- function(model) {
 #' @rdname plot_collectives
 #' @export
 report_collectives <- function(model) {
-  collectives <- model$collectives %||% return(page_join())
+  collectives <- model$collectives
+  if (is.null(collectives$table)) {
+    return(page_join())
+  }
   layouts <- unique(layout_name(collectives$table[!is.na(collectives$table$measured_s), ]))
   missing <- setdiff(COLLECTIVES, collectives$table$operation)
   page_join(
     page_heading("Collectives"),
-    page_text(c(say_shared_rates(model$fullnode), paste(
+    page_text(c(say_shared_rates(model$sharing), paste(
       sprintf("Measured on %s (nodes x ranks on each).", toString(layouts)),
       "Every other layout is extrapolated: it runs the same algorithms, with the correction of the",
       "nearest one.",

@@ -84,10 +84,10 @@ planned_trials <- function(all_trials) {
 simulate_trials <- function(all_trials, model) {
   plan <- planned_trials(all_trials)
   model$machine <- NULL # the samples were taken on the measured nodes
-  model$sharing$slip_chance <- NULL # an octave's time is a typical one
+  model$queues$slip_chance <- NULL # an octave's time is a typical one
   for (rows in split(plan, plan$launch)) {
     table <- data.frame(rows, from_bytes = rows$size_bytes, factor = 1, growth = 0)
-    model$collectives <- list(table = table)
+    model$collectives$table <- table
     platform <- campaign_platform(model, max(rows$nodes), max(rows$ranks_per_node))
     time_s <- replay_fullnode(platform, rows)
     for (operation in unique(rows$operation)) {
@@ -199,7 +199,7 @@ tune_collectives <- function(model, summary) {
   table$measured_s <- ifelse(table$is_measured, table$time_s, NA)
   table$modelled_s[!table$is_measured] <- NA
   errors <- vapply(all_trials, function(trials) held_out_error(trials$cells, trials$estimated), 1)
-  model$collectives <- list(
+  model$collectives[c("table", "single", "held_out")] <- list(
     table = table[c(COLLECTIVE_COLUMNS, "operation", "measured_s", "modelled_s")],
     single = bind_rows(lapply(settled, single_algorithm, network)),
     held_out = data.frame(operation = names(errors), error = unname(errors))[!is.na(errors), ]

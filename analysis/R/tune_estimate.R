@@ -2,7 +2,7 @@
 # round share their nodes' cards and memory. `network` is as from estimated_network().
 
 estimated_network <- function(model) {
-  shared <- model$fullnode
+  shared <- c(model$sharing, model$collectives)
   paths <- lapply(model_paths(model), function(path) {
     list(
       one_way = path$curves$pingpong, busy = path$curves$isend, receiving = path$curves$recv,
@@ -13,8 +13,8 @@ estimated_network <- function(model) {
   list(
     far = paths$between, near = paths$inside %||% paths$between,
     flow_bytes_per_s = flow_bytes_per_s,
-    card_bytes_per_s = max(shared$card_bytes_per_s, flow_bytes_per_s),
-    card_messages_per_s = shared$card_messages_per_s %||% Inf,
+    card_bytes_per_s = max(shared$nic_bytes_per_s, flow_bytes_per_s),
+    card_messages_per_s = shared$nic_messages_per_s %||% Inf,
     memory = shared[["memory"]], copying = shared$copying, reducing = shared$reducing
   )
 }

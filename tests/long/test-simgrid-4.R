@@ -153,12 +153,12 @@ test_that("the planted mechanisms come back from a campaign that is measured in 
     smpizoo::fit_model(campaign)
   }
   busy <- recovered_in_tree(BUSY, 2.2)
-  pair <- busy$costs$pair
-  expect_identical(busy$costs$inside$synchronous_from_bytes, 4000)
-  inside_us <- curve_us(busy$costs$inside$curves$pingpong, c(10, 1000, 1e5))
+  pair <- c(busy$processor$between, busy$freshness$between)
+  expect_identical(busy$inside$synchronous_from_bytes, 4000)
+  inside_us <- curve_us(busy$inside$pingpong, c(10, 1000, 1e5))
   expect_equal(inside_us, c(0.503, 0.8, 13), tolerance = 0.01)
-  expect_identical(pair$progress, list(needs_receiver = TRUE, needs_sender = TRUE))
-  expect_identical(busy$costs$inside$progress, list(needs_receiver = TRUE, needs_sender = FALSE))
+  expect_identical(busy$handshake$between, list(needs_receiver = TRUE, needs_sender = TRUE))
+  expect_identical(busy$handshake$inside, list(needs_receiver = TRUE, needs_sender = FALSE))
   expect_equal(curve_us(pair$exchange, c(10, 1000)), c(15, 16.2), tolerance = 0.02)
   expect_equal(curve_us(pair$next_send, c(10, 1000)), c(6, 6.5), tolerance = 0.01)
   expect_equal(curve_us(pair$fresh, 2e5) - curve_us(pair$clean, 2e5), 100, tolerance = 0.03)

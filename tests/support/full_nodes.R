@@ -8,7 +8,7 @@ planted_algorithms <- function(..., factor = 1) {
   list(table = data.frame(rows, nodes = 4, ranks_per_node = 8, factor, growth = 0))
 }
 
-PLANTED_RATES <- list(card_bytes_per_s = 1e10, card_messages_per_s = 8e6, memory_bytes_per_s = 2e10)
+PLANTED_RATES <- list(nic_bytes_per_s = 1e10, nic_messages_per_s = 8e6, memory_bytes_per_s = 2e10)
 
 full_node_model <- function(collectives = NULL) {
   curve <- smpizoo:::new_curve
@@ -22,8 +22,8 @@ full_node_model <- function(collectives = NULL) {
       detached_from_bytes = 65536, synchronous_from_bytes = 65536, source = "measured"
     ),
     curves = list(pingpong = one_way, send = waits, isend = overhead, recv = waits),
-    local = list(range_bytes = c(1, 2^22), pingpong = curve(0, 4e-7, 1 / 1e10)),
-    fullnode = c(PLANTED_RATES, list(memory = curve(0, 0, 1 / PLANTED_RATES$memory_bytes_per_s))),
+    inside = list(range_bytes = c(1, 2^22), pingpong = curve(0, 4e-7, 1 / 1e10)),
+    sharing = c(PLANTED_RATES, list(memory = curve(0, 0, 1 / PLANTED_RATES$memory_bytes_per_s))),
     collectives = collectives
   ))
 }
@@ -62,7 +62,7 @@ recover_full_nodes <- function(seed = 1) {
   )
   cells <- cells[cells$size_bytes < 1e5 | !cells$operation %in% smpizoo:::GROWING_COLLECTIVES, ]
   cells$error <- collective_times(model, cells) / collective_times(truth, cells) - 1
-  rates <- vapply(names(PLANTED_RATES), function(name) c(model$fullnode[[name]], NA_real_)[1], 1)
+  rates <- vapply(names(PLANTED_RATES), function(name) c(model$sharing[[name]], NA_real_)[1], 1)
   list(rates = rates / unlist(PLANTED_RATES) - 1, cells = cells, model = model)
 }
 

@@ -24,7 +24,7 @@ noisy_truth <- local({
           list(bands = bands)
         }
         model$noise <- lapply(model$noise, function(measured) noise(0.05))
-        model$local <- list(
+        model$inside <- list(
           range_bytes = c(1, 1e7), pingpong = planted_curve(c(0, 0.3, 10), c(300, 2, 8)),
           noise = noise(0.1)
         )

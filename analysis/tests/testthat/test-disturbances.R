@@ -24,7 +24,7 @@ test_that("a link's change of rate is a fault wherever it lies, and the whole ma
 test_that("a slower processor excuses only the part of a large message that it works on", {
   gravity <- function(busy_share) {
     rate_change_findings(list(
-      hosts = c("a", "b"), costs = list(pair = list(busy_share = busy_share)),
+      hosts = c("a", "b"), processor = list(between = list(busy_share = busy_share)),
       steadiness = list(rate_change = list(ratio = 2, small_ratio = 1.4))
     ))[[1]]$gravity
   }
@@ -75,7 +75,7 @@ test_that("a bucket holds what lone messages gained, where longer ones lose some
   tested <- function(bytes) {
     burst_bytes(list(
       hosts = c("a", "b"), range_bytes = c(1, 1e7), curves = list(pingpong = curve),
-      costs = list(pair = list(burst_bytes = bytes))
+      bursts = list(bytes = bytes)
     ))
   }
   expect_equal(tested(7000), 16000, tolerance = 0.01)

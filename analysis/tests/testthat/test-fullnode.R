@@ -59,7 +59,7 @@ test_that("a stalled sample does not become the cost of a copy", {
 test_that("a sample that drew on a burst does not speed a collective up", {
   curve <- function(latency_s, s_per_byte) new_curve(0, latency_s, s_per_byte)
   model <- list(
-    hosts = c("a", "b"), range_bytes = c(1, 1e6), costs = list(pair = list(burst_bytes = 16000)),
+    hosts = c("a", "b"), range_bytes = c(1, 1e6), bursts = list(bytes = 16000),
     curves = list(pingpong = curve(1e-5, 4e-8), send = curve(1e-6, 0), recv = curve(1e-6, 0)),
     thresholds = list(synchronous_from_bytes = 2e4, detached_from_bytes = 2e4)
   )
@@ -90,8 +90,8 @@ test_that("a ping-pong inside a node does not become the network, and one betwee
   rings <- list(list("Sendrecv", 8, 0.8), list("Sendrecv", 16, 3))
   model <- fit_tables(imb_folder(inside, rings[[1]], rings[[2]]))
   expect_equal(curve_time(model$curves$pingpong, 0), 3e-6)
-  expect_equal(curve_time(model$local$pingpong, 0) / 0.4e-6, 1, tolerance = 0.01)
-  expect_equal(model$fullnode$memory_bytes_per_s, 8 * 4000 / 0.8e-6, tolerance = 0.01)
+  expect_equal(curve_time(model$inside$pingpong, 0) / 0.4e-6, 1, tolerance = 0.01)
+  expect_equal(model$sharing$memory_bytes_per_s, 8 * 4000 / 0.8e-6, tolerance = 0.01)
   model <- fit_tables(imb_folder(inside, list("PingPong", 2, 2), rings[[2]]))
   expect_equal(curve_time(model$curves$pingpong, 0) / 2e-6, 1, tolerance = 0.01)
   expect_error(fit_tables(imb_folder(inside, list("Allreduce", 16, 5))), "between nodes: add")

@@ -42,7 +42,7 @@ test_that("flows that gain from contention are flagged", {
 
 test_that("a card that one pair cannot fill gets a wider link and a cap on each flow", {
   campaign <- pairs_campaign(9e7, 9e7)
-  sharing <- fit_sharing(campaign, summarise_jumbo(campaign))
+  sharing <- fit_flows(campaign, summarise_jumbo(campaign))$sharing
   places <- data.frame(host = c("a", "b"), switch = "s", sent = 10, received = 10)
   places$is_measured <- TRUE
   links <- node_links(places, 0, card_gain(sharing), duplex_limit(sharing, FALSE))
