@@ -136,7 +136,6 @@ static double own_copy_bytes(enum sz_operation operation, const struct sz_team *
 void sz_operation_run(enum sz_operation operation, struct sz_method method, struct sz_team all,
                       const struct sz_nodes *nodes) {
   all.factor = method.factor;
-  sz_scale_costs(method.factor);
   sz_step_copy(&all, own_copy_bytes(operation, &all));
   if (method.has_two_levels) {
     struct sz_team node = my_node(&all, nodes);
@@ -148,5 +147,4 @@ void sz_operation_run(enum sz_operation operation, struct sz_method method, stru
   } else {
     method.algorithm(&all);
   }
-  sz_scale_costs(1);
 }

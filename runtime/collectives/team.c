@@ -43,7 +43,7 @@ static struct sz_request *start_send(const struct sz_team *team, int to, double 
   bool is_huge = bytes > INT_MAX;
   double count = is_huge ? fmin(bytes / sizeof(long double), INT_MAX) : bytes;
   return sz_start_send(NULL, (int)ceil(count), is_huge ? MPI_LONG_DOUBLE : MPI_BYTE,
-                       rank_of(team, to), team->comm);
+                       rank_of(team, to), team->comm, team->factor);
 }
 
 void sz_step_exchanges(const struct sz_team *team, const struct sz_exchange *exchanges, int count) {

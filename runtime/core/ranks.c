@@ -14,6 +14,8 @@ int sz_node_count;
 /* SMPI starts the ranks in order, before any other actor. */
 static aid_t first_pid;
 
+static struct sz_rank *acted_for;
+
 /* Ranks of one node mostly follow each other, so the search goes backwards. */
 static int node_of(const struct sz_rank *rank) {
   for (int earlier = rank->number - 1; earlier >= 0; earlier--)
@@ -33,25 +35,33 @@ void sz_ranks_open(void) {
     if (!actor)
       sz_runtime_fail("rank %d ended before MPI_Init", number);
     struct sz_rank *rank = &sz_ranks[number];
-    *rank = (struct sz_rank){.number = number, .host = sg_actor_get_host(actor), .cost_factor = 1};
+    *rank = (struct sz_rank){.number = number, .host = sg_actor_get_host(actor)};
     rank->node = node_of(rank);
   }
 }
 
 void sz_rank_open(struct sz_rank *rank) { rank->bell = sg_sem_init(0); }
 
+void sz_act_for(struct sz_rank *rank) { acted_for = rank; }
+
 struct sz_rank *sz_self(void) {
+  if (acted_for)
+    return acted_for;
   aid_t number = sz_ranks ? sg_actor_self_get_pid() - first_pid : -1;
   return number >= 0 && number < sz_rank_count ? &sz_ranks[number] : NULL;
 }
 
 double sz_rank_now(const struct sz_rank *rank) { return simgrid_get_clock() + rank->owed_s; }
 
-bool sz_rank_settle(struct sz_rank *rank) {
+bool sz_rank_owes(const struct sz_rank *rank) {
   /* SimGrid rounds a shorter sleep up to this. */
   static const double CLOCK_STEP_S = 1e-9;
+  return rank->owed_s >= CLOCK_STEP_S;
+}
+
+bool sz_rank_settle(struct sz_rank *rank) {
   double owed_s = rank->owed_s;
-  if (owed_s < CLOCK_STEP_S)
+  if (!sz_rank_owes(rank) || acted_for)
     return false;
   rank->owed_s = 0;
   sg_actor_sleep_for(owed_s);

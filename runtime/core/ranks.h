@@ -10,7 +10,6 @@ struct sz_rank {
   int node;
   sg_host_t host;
   double owed_s; /* spent, but not slept yet: two delays in a row cost the simulator one */
-  double cost_factor;
   sg_sem_t bell;
   bool is_waiting;
 };
@@ -26,7 +25,14 @@ void sz_rank_open(struct sz_rank *rank);
 /* NULL for an actor that is no rank, and between the ranks' turns. */
 struct sz_rank *sz_self(void);
 
+/* Between the ranks' turns: until it is called with NULL, sz_self() is this rank, which cannot
+ * sleep meanwhile. */
+void sz_act_for(struct sz_rank *rank);
+
 double sz_rank_now(const struct sz_rank *rank);
+
+/* Whether its own clock is ahead of the simulation's. */
+bool sz_rank_owes(const struct sz_rank *rank);
 
 /* Sleeps what the calling rank owes. It must do so before it looks at others, or acts on them.
  * Returns whether time has passed. */

@@ -26,6 +26,12 @@ public:
   static int copy(const void *from, int from_count, MPI_Datatype from_type, void *to, int to_count,
                   MPI_Datatype to_type);
 };
+class Op {
+public:
+  void ref();
+  static void unref(MPI_Op *op);
+  void apply(const void *in, void *inout, const int *count, MPI_Datatype type) const;
+};
 } // namespace simgrid::smpi
 int smpi_is_shared(const void *data, std::vector<std::pair<size_t, size_t>> &private_blocks,
                    size_t *offset);
@@ -139,6 +145,14 @@ void sz_kernel_copy(const void *from, int from_count, MPI_Datatype from_type, vo
                     int to_count, MPI_Datatype to_type) {
   simgrid::smpi::Datatype::copy(from == MPI_BOTTOM ? nullptr : from, from_count, from_type,
                                 to == MPI_BOTTOM ? nullptr : to, to_count, to_type);
+}
+
+void sz_kernel_hold_op(MPI_Op op) { op->ref(); }
+
+void sz_kernel_release_op(MPI_Op op) { simgrid::smpi::Op::unref(&op); }
+
+void sz_kernel_reduce(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op) {
+  op->apply(in, inout, &count, type);
 }
 
 bool sz_kernel_is_folded(const void *data) {

@@ -41,6 +41,13 @@ void sz_kernel_release_type(MPI_Datatype type);
 void sz_kernel_copy(const void *from, int from_count, MPI_Datatype from_type, void *to,
                     int to_count, MPI_Datatype to_type);
 
+/* The same for a reduction's operator. */
+void sz_kernel_hold_op(MPI_Op op);
+void sz_kernel_release_op(MPI_Op op);
+
+/* MPI_Reduce_local, without its checks, which refuse what is held but freed. */
+void sz_kernel_reduce(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op);
+
 /* Whether all of the memory's block came from SMPI_SHARED_MALLOC. */
 bool sz_kernel_is_folded(const void *data);
 

@@ -33,8 +33,15 @@ double sz_processor_reserve(struct sz_rank *rank, double work_s);
 void sz_processor_enter(struct sz_rank *rank);
 void sz_processor_leave(struct sz_rank *rank);
 
-/* While a rank waits in a call that SMPI serves, its jobs do themselves, as the real library would
- * make progress there too. */
+/* All the time that the rank has spent outside MPI. */
+double sz_processor_away_s(const struct sz_rank *rank);
+
+/* Adds 1 or -1 to the reasons for a progress thread, which does the rank's jobs while that is
+ * outside MPI, and takes none of its time. */
+void sz_processor_want_thread(struct sz_rank *rank, int change);
+
+/* While a rank waits in a call that SMPI serves, the thread does its jobs too, as the real library
+ * would make progress there. */
 void sz_processor_delegate(struct sz_rank *rank, bool is_delegated);
 
 #endif

@@ -91,6 +91,8 @@ const struct sz_message *sz_matching_peek(const struct sz_end *receive) {
 void sz_end_finish(struct sz_end *end) {
   end->is_done = true;
   sz_rank_wake(end->rank);
+  if (end->when_done)
+    end->when_done(end);
 }
 
 void sz_message_release(struct sz_message *message) {

@@ -19,7 +19,8 @@ struct sz_end {
   struct sz_rank *rank;
   struct sz_envelope envelope;
   bool is_done;
-  struct sz_message *message; /* a receive's, once it is matched */
+  struct sz_message *message;            /* a receive's, once it is matched */
+  void (*when_done)(struct sz_end *end); /* may be NULL; not called if it is done as it starts */
   struct sz_end *next;
 };
 

@@ -14,16 +14,12 @@ bool sz_messages_are_ours(void);
 /* A NULL buffer stands for data that nobody reads: the message takes its time, and moves nothing.
  */
 struct sz_request *sz_start_send(const void *data, int count, MPI_Datatype type, int to,
-                                 MPI_Comm comm);
+                                 MPI_Comm comm, double factor);
 struct sz_request *sz_start_receive(void *data, int count, MPI_Datatype type, int from,
                                     MPI_Comm comm);
 
 /* Waits for the requests, and frees them. */
 void sz_finish(struct sz_request *const *requests, int count);
-
-/* Until it is set back to 1, the calling rank's messages cost this many times their processor time,
- * their latency and their bytes. Their true size still decides the protocol. */
-void sz_scale_costs(double factor);
 
 /* Keeps the calling rank's processor busy inside MPI. */
 void sz_spend(double duration_s);

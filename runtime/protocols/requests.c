@@ -46,6 +46,7 @@ struct sz_request *sz_request_new(const struct sz_transfer *transfer) {
   request->end.envelope =
       (struct sz_envelope){communicator->context + transfer->is_collective, source, transfer->tag};
   request->transfer = *transfer;
+  request->cost_factor = 1;
   sz_kernel_hold_type(transfer->type);
   if (transfer->peer >= 0)
     request->peer = &sz_ranks[communicator->world_ranks[transfer->peer]];
@@ -70,22 +71,22 @@ static struct sz_message *new_message(struct sz_request *request) {
   struct sz_rank *to = request->peer;
   double bytes = sz_payload_bytes(transfer->count, transfer->type);
   enum sz_path path = sz_path_of(from, to);
-  struct sz_costs costs = sz_kind_costs(from, to, bytes, from->cost_factor);
+  struct sz_costs costs = sz_kind_costs(from, to, bytes, request->cost_factor);
   struct sz_message *message = sz_zeroed(1, sizeof *message);
-  *message =
-      (struct sz_message){.from = from,
-                          .to = to,
-                          .envelope = request->end.envelope,
-                          .bytes = bytes,
-                          .wire_bytes = sz_wire_corrected_bytes(from, to, bytes, from->cost_factor),
-                          .data = sz_pack(transfer->data, transfer->count, transfer->type),
-                          .path = path,
-                          .mode = sz_path_mode(path, bytes),
-                          .costs = sz_noise_draw(costs, path, bytes, from, to),
-                          .cost_factor = from->cost_factor,
-                          .sent_s = sz_rank_now(from),
-                          .send = &request->end,
-                          .holders = 1};
+  *message = (struct sz_message){.from = from,
+                                 .to = to,
+                                 .envelope = request->end.envelope,
+                                 .bytes = bytes,
+                                 .wire_bytes =
+                                     sz_wire_corrected_bytes(from, to, bytes, request->cost_factor),
+                                 .data = sz_pack(transfer->data, transfer->count, transfer->type),
+                                 .path = path,
+                                 .mode = sz_path_mode(path, bytes),
+                                 .costs = sz_noise_draw(costs, path, bytes, from, to),
+                                 .cost_factor = request->cost_factor,
+                                 .sent_s = sz_rank_now(from),
+                                 .send = &request->end,
+                                 .holders = 1};
   if (!transfer->is_collective)
     add_freshness(message, transfer->data);
   sz_account_message(from->node == to->node, bytes, message->costs.one_way_s);
@@ -120,7 +121,9 @@ void sz_request_start(struct sz_request *request, bool is_blocking) {
   if (request->end.is_done)
     return;
   sz_rank_settle(request->end.rank);
-  if (request->transfer.kind == SZ_RECEIVE)
+  if (request->compound)
+    request->compound->start(request);
+  else if (request->transfer.kind == SZ_RECEIVE)
     sz_matching_post(&request->end);
   else if (request->transfer.kind == SZ_BUFFERED_SEND)
     start_buffered(request);
@@ -181,6 +184,8 @@ int sz_request_deliver(const struct sz_request *request, MPI_Status *status) {
   struct sz_message *message = request->end.message;
   int error = MPI_SUCCESS;
   sz_message_status(message, status);
+  if (request->compound)
+    request->compound->deliver(request);
   if (message) {
     double room_bytes = sz_payload_bytes(transfer->count, transfer->type);
     error = message->bytes > room_bytes ? MPI_ERR_TRUNCATE : MPI_SUCCESS;
@@ -215,6 +220,10 @@ void sz_request_free(struct sz_request *request) {
   }
   if (request->is_active)
     sz_request_conclude(request, MPI_STATUS_IGNORE);
+  if (request->compound) {
+    request->compound->free(request);
+    return;
+  }
   sz_kernel_release_type(request->transfer.type);
   free(request);
 }

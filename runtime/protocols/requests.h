@@ -16,10 +16,22 @@ struct sz_transfer {
   bool is_collective;
 };
 
+struct sz_request;
+
+/* A request that stands for more than one message, such as a collective's. It ends by
+ * sz_end_finish. `deliver` may be called more than once; `free` frees the request too. */
+struct sz_compound {
+  void (*start)(struct sz_request *request);
+  void (*deliver)(const struct sz_request *request);
+  void (*free)(struct sz_request *request);
+};
+
 struct sz_request {
+  const struct sz_compound *compound; /* NULL for a send or a receive */
   struct sz_end end;
   struct sz_transfer transfer;
   struct sz_rank *peer; /* NULL for MPI_ANY_SOURCE and MPI_PROC_NULL */
+  double cost_factor;   /* a collective's correction, on a message's times and bytes */
   bool is_persistent, is_active, is_cancelled;
   MPI_Request handle;
   struct sz_request *next_abandoned;
