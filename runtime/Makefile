@@ -3,11 +3,14 @@
 
 SMPICC ?= smpicc
 SIMGRID := $(abspath $(dir $(realpath $(shell command -v $(SMPICC))))/..)
-SOURCES := $(wildcard */*.c */*.cpp)
+# What it takes from ../common.
+COMMON := fail.c parameters.c
+SOURCES := $(wildcard */*.c */*.cpp) $(addprefix common/,$(COMMON))
+vpath common/%.c ..
 OBJECTS := $(SOURCES:%=$(OUT)/%.o)
 
 # Not smpicc itself, whose macros would replace the clock and malloc.
-FLAGS := -I. -isystem $(SIMGRID)/include/smpi \
+FLAGS := -I. -I.. -isystem $(SIMGRID)/include/smpi \
   $(addprefix -isystem ,$(filter-out /usr/include,$(SIMGRID)/include)) \
   -Wall -Wextra -Wconversion $(CPPFLAGS) -O2 -g -fPIC -fno-semantic-interposition -MMD -MP
 LIBRARIES := $(foreach folder,$(filter-out /usr/lib%,$(wildcard $(SIMGRID)/lib*)),\

@@ -1,12 +1,13 @@
 # The runtime, which smpirun preloads; and its sources, for another SimGrid than this one.
 
-RUNTIME_SOURCES := runtime/Makefile $(wildcard runtime/*/*.[ch] runtime/*/*.cpp)
+RUNTIME_SOURCES := runtime/Makefile $(wildcard runtime/*/*.[ch] runtime/*/*.cpp) \
+  $(shell find common -type f)
 RUNTIME_OBJECTS := $(BUILD)/objects/runtime
 
-all: $(RUNTIME_SOURCES:runtime/%=$(LIB)/runtime/sources/%)
+all: $(RUNTIME_SOURCES:%=$(LIB)/runtime/sources/%)
 all: $(if $(and $(SIMULATING),$(call found,$(firstword $(CXX)))),$(LIB)/runtime/runtime.so)
 
-$(LIB)/runtime/sources/%: runtime/%
+$(LIB)/runtime/sources/%: %
 	@install -D -m 644 $< $@
 
 # By a relative path, since make cannot take one with a space.

@@ -129,8 +129,9 @@ test_that("noise has its planted spread, and the seed decides the draws", {
   probabilities <- smpizoo:::NOISE_PROBABILITIES
   noisy <- function(seed) {
     BUSY$mechanisms$noise <- list(
-      noise.seed = seed, noise.probabilities = probabilities,
-      between.noise.pingpong = rbind(c(0, stats::qlnorm(probabilities, 0, 0.1)))
+      noise.seed = seed, between.noise.pingpong = data.frame(
+        from_bytes = 0, probability = probabilities, ratio = stats::qlnorm(probabilities, 0, 0.1)
+      )
     )
     plan <- data.frame(operation = "pingpong", size_bytes = rep(1e5, 600))
     smpizoo:::replay_zoo(BUSY, c("left", "right"), plan)

@@ -1,6 +1,8 @@
 # The runtime's tables for what a node's ranks share, and for collectives.
 
-COLLECTIVE_COLUMNS <- c("nodes", "ranks_per_node", "from_bytes", "algorithm", "factor", "growth")
+COLLECTIVE_COLUMNS <- c(
+  "operation", "nodes", "ranks_per_node", "from_bytes", "algorithm", "factor", "growth"
+)
 
 sharing_mechanism <- function(model) {
   shared <- model$sharing
@@ -14,8 +16,8 @@ sharing_mechanism <- function(model) {
 collectives_mechanism <- function(model) {
   table <- model$collectives$table
   tables <- if (NROW(table)) {
-    table <- table[order(table$nodes, table$ranks_per_node, table$from_bytes), ]
-    split(table[COLLECTIVE_COLUMNS], table$operation)
+    rows <- order(table$operation, table$nodes, table$ranks_per_node, table$from_bytes)
+    list(choices = table[rows, COLLECTIVE_COLUMNS])
   }
   tables <- Filter(length, c(tables, model$collectives[c("copying", "reducing")]))
   c(

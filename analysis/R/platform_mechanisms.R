@@ -1,5 +1,5 @@
 # The model as the runtime takes it. Each mechanism gives its tables by name, or nothing where its
-# experiment did not run or found no such effect. runtime/ has a file for each.
+# experiment did not run or found no such effect. common/parameters.def declares them all.
 
 mechanisms <- function() {
   list(
@@ -85,9 +85,9 @@ kinds_mechanism <- function(model) {
   }
   routes <- lapply(c(list(model), kinds), nominal_link)
   curves <- Map(function(kind, number) {
-    prefixed(paste0("kind", number), path_tables(kind, function(path) path$curves))
+    prefixed(paste0("kinds.", number), path_tables(kind, function(path) path$curves))
   }, kinds, seq_along(kinds))
-  c(list(kinds.routes = bind_rows(routes)), do.call(c, curves))
+  c(list(kinds = bind_rows(routes)), do.call(c, curves))
 }
 
 computing_mechanism <- function(model) list(computing = 1)
@@ -136,12 +136,19 @@ QUEUED_SLOWDOWN <- 1.5
 
 bursts_mechanism <- function(model) list(bursts.bytes = burst_bytes(model))
 
+noise_quantile_rows <- function(noise) {
+  data.frame(
+    from_bytes = rep(noise$bands$from_bytes, each = length(NOISE_PROBABILITIES)),
+    probability = NOISE_PROBABILITIES, ratio = c(t(noise_quantiles(noise, NOISE_PROBABILITIES)))
+  )
+}
+
 # Not among mechanisms(), since it is on only if asked for.
 noise_mechanism <- function(model, seed) {
-  bands <- function(noise) lapply(noise, noise_table)
   inside <- if (is_one_node(model)) model$noise else list(pingpong = model$inside$noise)
+  bands <- function(noise) lapply(Filter(length, noise), noise_quantile_rows)
   c(
-    list(noise.seed = seed, noise.probabilities = NOISE_PROBABILITIES),
+    list(noise.seed = seed),
     prefixed("between.noise", bands(model$noise)), prefixed("inside.noise", bands(inside))
   )
 }

@@ -15,6 +15,12 @@ noise_table <- function(noise) {
   cbind(noise$bands$from_bytes, noise_quantiles(noise, NOISE_PROBABILITIES))
 }
 
+table_lines <- function(name, cells) {
+  cells <- as.data.frame(cells)
+  words <- lapply(cells, sprintf, fmt = "%.12g")
+  c(paste(name, nrow(cells), ncol(cells)), do.call(paste, unname(words)))
+}
+
 library_tables <- function(name, solved, noise) {
   noisy <- c("pingpong", "send", "recv", "isend")
   tables <- c(
@@ -93,8 +99,9 @@ export_noisy <- function(model, platform, path, is_asked, folder) {
     caution("this input has no single samples to take noise from: the library will draw none")
   }
   platform$config <- platform$config[!names(platform$config) %in% CALLBACK_OPTIONS]
-  platform$mechanisms <- list(noise = noisy_tables(model))
-  write_simgrid(platform, path, stem = "platform-noisy")
+  write_simgrid(without_mechanisms(platform), path, stem = "platform-noisy")
+  tables <- noisy_tables(model)
+  write_text(unlist(Map(table_lines, names(tables), tables)), noisy_file(path, "txt"))
   if (is_asked) {
     write_text(noisy_source(), noisy_file(path, "cpp"))
     compile_library(noisy_file(path, "cpp"), noisy_file(path, "so"))

@@ -1,20 +1,26 @@
 # The one writer of SimGrid's files.
 
-# A table is its name, its numbers of rows and of columns, and the cells.
-table_lines <- function(name, cells) {
-  cells <- as.data.frame(cells)
-  words <- lapply(cells, \(column) if (is.character(column)) column else sprintf("%.12g", column))
-  c(paste(name, nrow(cells), ncol(cells)), do.call(paste, unname(words)))
+# A data frame or a single value, as common/parameters.h describes it.
+parameter_lines <- function(name, value) {
+  as_words <- function(cells) if (is.character(cells)) cells else sprintf("%.12g", cells)
+  if (!is.data.frame(value)) {
+    return(paste(name, "=", as_words(value)))
+  }
+  c(
+    paste(name, nrow(value), ncol(value)), paste(names(value), collapse = " "),
+    do.call(paste, unname(lapply(value, as_words)))
+  )
 }
-
-tables_lines <- function(tables) unlist(Map(table_lines, names(tables), tables), use.names = FALSE)
 
 # Writes STEM.xml, and with mechanisms their tables in STEM.txt; with a placement, the hostfile.
 write_simgrid <- function(platform, folder, placement = NULL, stem = "platform") {
   path <- function(extension) file.path(folder, paste0(stem, extension))
   write_text(platform_xml(platform), path(".xml"))
-  tables <- do.call(c, unname(platform$mechanisms))
-  if (length(tables)) write_text(tables_lines(tables), path(".txt"))
+  if (length(platform$mechanisms)) {
+    parameters <- do.call(c, unname(platform$mechanisms))
+    lines <- Map(parameter_lines, names(parameters), parameters)
+    write_text(as.character(unlist(lines)), path(".txt"))
+  }
   if (length(placement)) write_text(placement, file.path(folder, "hostfile"))
 }
 

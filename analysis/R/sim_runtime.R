@@ -18,7 +18,7 @@ is_built_for <- function(folder, version) {
 build_runtime <- function(sources, folder) {
   message("Building the runtime for this SimGrid, once")
   with_work_folder(function(work) {
-    words <- c("-s", "-j2", "-C", shQuote(sources), paste0("OUT=", work))
+    words <- c("-s", "-j2", "-C", shQuote(file.path(sources, "runtime")), paste0("OUT=", work))
     said <- suppressWarnings(system2("make", words, stdout = TRUE, stderr = TRUE))
     if (!is.null(attr(said, "status"))) {
       refuse(
@@ -56,11 +56,14 @@ runtime_view <- function(platform, flags) {
   if (identical(unname(flags["smpi/privatization"]), "mmap")) mechanisms$computing <- NULL
   is_chosen <- paste0("smpi/", COLLECTIVE_OPTIONS) %in% names(flags) |
     "smpi/coll-selector" %in% names(flags) | is.null(mechanisms$collectives)
-  simgrid <- as.list(stats::setNames(rep(1, sum(is_chosen)), COLLECTIVE_OPTIONS[is_chosen]))
+  simgrid <- list(
+    collectives = if (any(is_chosen)) data.frame(operation = COLLECTIVE_OPTIONS[is_chosen])
+  )
   if (!is.null(mechanisms$curves)) {
     # The runtime answers for the factors, and SimGrid refuses to have both.
-    factors <- lapply(platform$config[FACTOR_OPTIONS], \(text) parse_pieces(text)[1:2])
-    simgrid[basename(FACTOR_OPTIONS)] <- factors
+    factors <- function(option) parse_pieces(platform$config[[option]])[c("above_bytes", "value")]
+    simgrid$bandwidth_factors <- factors("smpi/bw-factor")
+    simgrid$latency_factors <- factors("smpi/lat-factor")
     platform$config <- platform$config[!names(platform$config) %in% FACTOR_OPTIONS]
   }
   if (SELECTOR_OPTION %in% names(flags)) {
@@ -68,6 +71,6 @@ runtime_view <- function(platform, flags) {
     platform$config <- platform$config[!basename(names(platform$config)) %in% COLLECTIVE_OPTIONS]
   }
   if (!is.null(mechanisms$computing)) platform$config[["smpi/cpu-threshold"]] <- "0"
-  mechanisms$simgrid <- prefixed("simgrid", c(list(version = 1), simgrid))
+  mechanisms$simgrid <- prefixed("simgrid", simgrid)
   replace(platform, "mechanisms", list(mechanisms))
 }

@@ -1,7 +1,7 @@
 #include "accounting/account.h"
 
 #include "accounting/footprint.h"
-#include "core/fail.h"
+#include "common/fail.h"
 #include "kernel/kernel.h"
 
 #include <limits.h>
@@ -41,7 +41,7 @@ static FILE *open_table(const char *name, const char *header) {
   snprintf(path, sizeof path, "%s/%s.csv", getenv("SMPI_ZOO_ACCOUNT"), name);
   FILE *file = fopen(path, "w");
   if (!file)
-    sz_runtime_fail("cannot write %s", path);
+    sz_fail("cannot write %s", path);
   fprintf(file, "%s\n", header);
   return file;
 }
@@ -102,7 +102,7 @@ static void on_crash(int signal) {
 }
 
 void sz_account_open(void) {
-  accounts = sz_zeroed((size_t)sz_rank_count, sizeof *accounts);
+  accounts = sz_allocate((size_t)sz_rank_count, sizeof *accounts);
   sz_kernel_on_end(on_deadlock, on_end);
   atexit(on_end); /* a STOP before MPI_Finalize, or a fault that Fortran reports */
   struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK};

@@ -1,8 +1,8 @@
 #include "accounting/watchdog.h"
 
 #include "accounting/account.h"
-#include "core/fail.h"
-#include "core/parameters.h"
+#include "common/fail.h"
+#include "common/parameters.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* A spell is a run of polls, by any ranks, between which nothing else happened. */
-static double most_polls, polls, spell_from_s;
+static double polls, spell_from_s;
 static long spell, packets_under_way;
 
 static struct watched {
@@ -19,10 +19,7 @@ static struct watched {
   bool has_retired;
 } * watched;
 
-void sz_watchdog_open(void) {
-  most_polls = sz_parameter("watchdog.polls", INFINITY);
-  watched = sz_zeroed((size_t)sz_rank_count, sizeof *watched);
-}
+void sz_watchdog_open(void) { watched = sz_allocate((size_t)sz_rank_count, sizeof *watched); }
 
 void sz_watchdog_calm(void) { polls = 0; }
 
@@ -61,7 +58,7 @@ void sz_watchdog_poll(double spent_s) {
   own->polling_s = (own->spell == spell ? own->polling_s : 0) + spent_s;
   own->polled_at_s = simgrid_get_clock() + spent_s;
   own->spell = spell;
-  if (polls < most_polls)
+  if (polls < sz_parameters->watchdog.polls)
     return;
   if (are_all_stuck()) {
     sz_account_endless_polls();

@@ -1,13 +1,9 @@
 #include "collectives/choice.h"
 
-#include "core/parameters.h"
+#include "common/parameters.h"
 
 #include <math.h>
 #include <string.h>
-
-/* A measured table has its layouts one after another, each in order of size. GROWTH is the power
- * of the number of nodes by which the factor goes on beyond the layout. */
-enum { NODES, RANKS_PER_NODE, FROM_BYTES, ALGORITHM, FACTOR, GROWTH };
 
 static const char *mpich_bcast(double bytes, int ranks, int nodes, bool has_levels) {
   if (bytes < 12288 || (has_levels ? nodes : ranks) < 8)
@@ -76,59 +72,64 @@ static const char *open_mpi_choice(enum sz_operation operation, double bytes, in
 }
 
 /* One node is unlike several, however near the numbers are. */
-static double layout_distance(const struct sz_table *table, int row, int ranks, int nodes) {
-  double row_nodes = sz_cell(table, row, NODES);
+static double layout_distance(const struct sz_choices *table, int row, int ranks, int nodes) {
+  double row_nodes = table->rows[row].nodes;
   return 100 * ((row_nodes > 1) != (nodes > 1)) + fabs(log(row_nodes / nodes)) +
-         2 * fabs(log(sz_cell(table, row, RANKS_PER_NODE) * nodes / ranks));
+         2 * fabs(log(table->rows[row].ranks_per_node * nodes / ranks));
 }
 
-static bool have_same_layout(const struct sz_table *table, int row, int other) {
-  return other < table->rows && sz_cell(table, row, NODES) == sz_cell(table, other, NODES) &&
-         sz_cell(table, row, RANKS_PER_NODE) == sz_cell(table, other, RANKS_PER_NODE);
+static bool have_same_layout(const struct sz_choices *table, int row, int other) {
+  return other < table->count && table->rows[row].nodes == table->rows[other].nodes &&
+         table->rows[row].ranks_per_node == table->rows[other].ranks_per_node;
 }
 
-static int nearest_row(const struct sz_table *table, double bytes, int ranks, int nodes) {
+static int nearest_row(const struct sz_choices *table, double bytes, int ranks, int nodes) {
   int best = 0;
-  for (int row = 1; row < table->rows; row++)
+  for (int row = 1; row < table->count; row++)
     if (!have_same_layout(table, row - 1, row) &&
         layout_distance(table, row, ranks, nodes) < layout_distance(table, best, ranks, nodes))
       best = row;
-  while (have_same_layout(table, best, best + 1) && sz_cell(table, best + 1, FROM_BYTES) <= bytes)
+  while (have_same_layout(table, best, best + 1) && table->rows[best + 1].from_bytes <= bytes)
     best++;
   return best;
 }
 
-static const char *algorithm_at(const struct sz_table *table, int row) {
-  return table->words[row * table->columns + ALGORITHM];
+static const char *algorithm_at(const struct sz_choices *table, int row) {
+  return table->rows[row].algorithm;
 }
 
-static double factor_at(const struct sz_table *table, int row, int nodes) {
-  double beyond = fmax(nodes / sz_cell(table, row, NODES), 1);
-  return sz_cell(table, row, FACTOR) * pow(beyond, sz_cell(table, row, GROWTH));
+static double factor_at(const struct sz_choices *table, int row, int nodes) {
+  double beyond = fmax(nodes / table->rows[row].nodes, 1);
+  return table->rows[row].factor * pow(beyond, table->rows[row].growth);
 }
 
 /* Between two rows of one algorithm, the factor follows a straight line on logarithmic axes. */
-static double factor_between(const struct sz_table *table, int row, double bytes, int nodes) {
+static double factor_between(const struct sz_choices *table, int row, double bytes, int nodes) {
   double factor = factor_at(table, row, nodes);
-  double from_bytes = fmax(sz_cell(table, row, FROM_BYTES), 1);
+  double from_bytes = fmax(table->rows[row].from_bytes, 1);
   if (bytes <= from_bytes || !have_same_layout(table, row, row + 1) ||
       strcmp(algorithm_at(table, row), algorithm_at(table, row + 1)) != 0)
     return factor;
-  double part = log(bytes / from_bytes) / log(sz_cell(table, row + 1, FROM_BYTES) / from_bytes);
+  double part = log(bytes / from_bytes) / log(table->rows[row + 1].from_bytes / from_bytes);
   return factor * pow(factor_at(table, row + 1, nodes) / factor, part);
 }
 
+static struct sz_choices choices_for(enum sz_operation operation) {
+  static struct sz_choices tables[SZ_OPERATION_COUNT];
+  static bool are_split;
+  const struct sz_choices *all = &sz_parameters->collectives.choices;
+  for (enum sz_operation i = 0; !are_split && i < SZ_OPERATION_COUNT; i++)
+    for (int row = all->count - 1; row >= 0; row--)
+      if (!strcmp(all->rows[row].operation, sz_operation_name(i)))
+        tables[i] = (struct sz_choices){tables[i].count + 1, &all->rows[row]};
+  are_split = true;
+  return tables[operation];
+}
+
 struct sz_method sz_choose(enum sz_operation operation, double bytes, int ranks, int nodes) {
-  static const struct sz_table *tables[SZ_OPERATION_COUNT];
-  static bool are_read, is_open_mpi;
-  if (!are_read) {
-    for (enum sz_operation i = 0; i < SZ_OPERATION_COUNT; i++)
-      tables[i] = sz_parameters("collectives.%s", sz_operation_name(i));
-    const struct sz_table *library = sz_parameters("library");
-    is_open_mpi = library && !strcmp(library->words[0], "ompi");
-    are_read = true;
-  }
-  const struct sz_table *table = tables[operation];
+  struct sz_choices own = choices_for(operation);
+  const struct sz_choices *table = own.count ? &own : NULL;
+  bool is_open_mpi = !strcmp(sz_parameters->library, "ompi");
   int row = table ? nearest_row(table, bytes, ranks, nodes) : 0;
   const char *name = table ? algorithm_at(table, row) : "library";
   if (!strcmp(name, "library"))

@@ -1,6 +1,6 @@
 #include "collectives/team.h"
 
-#include "core/parameters.h"
+#include "common/parameters.h"
 #include "protocols/messages.h"
 
 #include <limits.h>
@@ -72,20 +72,15 @@ void sz_step_receive(const struct sz_team *team, int from) {
   sz_step_exchange(team, SZ_NOBODY, 0, from);
 }
 
-enum work { REDUCING, COPYING };
-
-static void work(const struct sz_team *team, enum work kind, double bytes) {
-  static const struct sz_table *curves[2];
-  static bool are_read;
-  if (!are_read) {
-    curves[REDUCING] = sz_parameters("collectives.reducing");
-    curves[COPYING] = sz_parameters("collectives.copying");
-    are_read = true;
-  }
-  if (curves[kind] && bytes > 0)
-    sz_spend(team->factor * sz_curve_s(curves[kind], bytes));
+static void work(const struct sz_team *team, const struct sz_curve *curve, double bytes) {
+  if (curve->count && bytes > 0)
+    sz_spend(team->factor * sz_curve_s(curve, bytes));
 }
 
-void sz_step_reduce(const struct sz_team *team, double bytes) { work(team, REDUCING, bytes); }
+void sz_step_reduce(const struct sz_team *team, double bytes) {
+  work(team, &sz_parameters->collectives.reducing, bytes);
+}
 
-void sz_step_copy(const struct sz_team *team, double bytes) { work(team, COPYING, bytes); }
+void sz_step_copy(const struct sz_team *team, double bytes) {
+  work(team, &sz_parameters->collectives.copying, bytes);
+}

@@ -1,6 +1,6 @@
 #include "core/ranks.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <mpi.h>
 #include <simgrid/actor.h>
@@ -29,11 +29,11 @@ void sz_ranks_open(void) {
   PMPI_Comm_rank(MPI_COMM_WORLD, &own);
   PMPI_Comm_size(MPI_COMM_WORLD, &sz_rank_count);
   first_pid = sg_actor_self_get_pid() - own;
-  sz_ranks = sz_zeroed((size_t)sz_rank_count, sizeof *sz_ranks);
+  sz_ranks = sz_allocate((size_t)sz_rank_count, sizeof *sz_ranks);
   for (int number = 0; number < sz_rank_count; number++) {
     sg_actor_t actor = sg_actor_by_pid(first_pid + number);
     if (!actor)
-      sz_runtime_fail("rank %d ended before MPI_Init", number);
+      sz_fail("rank %d ended before MPI_Init", number);
     struct sz_rank *rank = &sz_ranks[number];
     *rank = (struct sz_rank){.number = number, .host = sg_actor_get_host(actor)};
     rank->node = node_of(rank);

@@ -2,7 +2,7 @@
 
 #include "accounting/account.h"
 #include "accounting/watchdog.h"
-#include "core/fail.h"
+#include "common/fail.h"
 #include "kernel/kernel.h"
 #include "node/computing.h"
 #include "node/processor.h"
@@ -20,7 +20,7 @@ static struct state {
   int depth;
 } * states;
 
-void sz_calls_open(void) { states = sz_zeroed((size_t)sz_rank_count, sizeof *states); }
+void sz_calls_open(void) { states = sz_allocate((size_t)sz_rank_count, sizeof *states); }
 
 static struct state *running_state(const struct sz_rank *rank) {
   return rank && states[rank->number].is_running ? &states[rank->number] : NULL;

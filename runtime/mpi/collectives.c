@@ -2,11 +2,12 @@
  */
 #include "collectives/choice.h"
 #include "collectives/data.h"
-#include "core/parameters.h"
+#include "common/parameters.h"
 #include "mpi/calls.h"
 #include "protocols/messages.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct call {
   struct sz_meeting *meeting;
@@ -15,14 +16,23 @@ struct call {
   bool is_root;
 };
 
+/* The option of a vector form, such as "alltoallv", counts for both forms. */
+static bool is_simgrids(enum sz_operation operation) {
+  const struct sz_operations *chosen = &sz_parameters->simgrid.collectives;
+  const char *name = sz_operation_name(operation);
+  for (int i = 0; i < chosen->count; i++) {
+    const char *option = chosen->rows[i].operation;
+    size_t length = strlen(option);
+    length -= option[length - 1] == 'v';
+    if (length == strlen(name) && strncmp(option, name, length) == 0)
+      return true;
+  }
+  return false;
+}
+
 /* False also if the user chose one of SimGrid's algorithms. */
 static bool is_ours(enum sz_operation operation, int root, MPI_Comm comm) {
-  static bool are_read, is_simgrids[SZ_OPERATION_COUNT];
-  for (enum sz_operation i = 0; !are_read && i < SZ_OPERATION_COUNT; i++)
-    is_simgrids[i] = sz_parameters("simgrid.%s", sz_operation_name(i)) ||
-                     sz_parameters("simgrid.%sv", sz_operation_name(i));
-  are_read = true;
-  return sz_messages_are_ours() && !is_simgrids[operation] && comm != MPI_COMM_NULL && root >= 0 &&
+  return sz_messages_are_ours() && !is_simgrids(operation) && comm != MPI_COMM_NULL && root >= 0 &&
          root < sz_communicator(comm)->size;
 }
 

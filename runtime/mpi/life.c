@@ -1,6 +1,7 @@
 /* The start and the end of a rank, and of its communicators. */
 #include "accounting/account.h"
 #include "accounting/watchdog.h"
+#include "common/fail.h"
 #include "kernel/kernel.h"
 #include "mpi/calls.h"
 #include "network/node_types.h"
@@ -12,16 +13,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A row for each piece of SimGrid's table: the size that it holds above, and the factor. */
-static const struct sz_table *bandwidth_factors, *latency_factors;
-
-static double factor_at(const struct sz_table *factors, double bytes) {
-  return sz_cell(factors, sz_row_at(factors, bytes - 0.5), 1);
+static double factor_at(const struct sz_factors *factors, double bytes) {
+  return factors->rows[SZ_ROW_AT(factors, above_bytes, bytes - 0.5)].value;
 }
 
-static double bandwidth_factor(double bytes) { return factor_at(bandwidth_factors, bytes); }
+static double bandwidth_factor(double bytes) {
+  return factor_at(&sz_parameters->simgrid.bandwidth_factors, bytes);
+}
 
-static double latency_factor(double bytes) { return factor_at(latency_factors, bytes); }
+static double latency_factor(double bytes) {
+  return factor_at(&sz_parameters->simgrid.latency_factors, bytes);
+}
 
 /* Fortran's STOP calls the C library's exit, which would end all ranks with the first. SimGrid
  * binds the program to that function itself, so only a handler can take it back. */
@@ -31,23 +33,27 @@ static void end_rank_alone(int status, void *unused) {
     sg_actor_exit();
 }
 
+/* SimGrid's handlers of an exit would take it for the end of one rank. */
+static _Noreturn void end_simulation(void) {
+  fflush(NULL);
+  _Exit(1);
+}
+
 static void open_runtime(void) {
+  sz_failure = (struct sz_failure){"smpi-zoo runtime: ERROR", end_simulation};
+  const char *path = getenv("SMPI_ZOO_PARAMETERS");
+  sz_parameters_read(path ? path : "");
   unsetenv("LD_PRELOAD"); /* or a command that the program starts would load the runtime too */
   sz_ranks_open();
   sz_calls_open();
   sz_account_open();
   sz_computing_open();
   sz_communicators_open();
-  sz_paths_open();
-  sz_kinds_open();
   sz_processor_open();
   sz_requests_open();
   sz_watchdog_open();
-  if (!sz_paths_are_on())
-    return;
-  bandwidth_factors = sz_parameters("simgrid.bw-factor");
-  latency_factors = sz_parameters("simgrid.lat-factor");
-  sz_kernel_set_factors(bandwidth_factor, latency_factor);
+  if (sz_paths_are_on())
+    sz_kernel_set_factors(bandwidth_factor, latency_factor);
 }
 
 int PMPI_Init(int *argc, char ***argv) {
@@ -81,8 +87,7 @@ int PMPI_Abort(MPI_Comm comm, int code) {
   (void)comm;
   if (sz_self())
     sz_account_abort(sz_self(), code);
-  fflush(NULL);
-  _Exit(1);
+  end_simulation();
 }
 
 /* It is forgotten last, since the callbacks of its attributes may still use it. */

@@ -5,8 +5,6 @@
 
 #include "network/routes.h"
 
-void sz_latency_open(void);
-
 /* Negative on a shorter route. */
 double sz_latency_added_s(const struct sz_route *route);
 

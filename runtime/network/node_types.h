@@ -5,15 +5,8 @@
 
 #include "network/paths.h"
 
-struct sz_node_kind {
-  struct sz_curves curves[SZ_PATH_COUNT];
-  double latency_s, bytes_per_s; /* of the route on which its curves hold */
-};
-
-void sz_kinds_open(void);
-
 /* The kind whose curves hold between two hosts: the slower one. NULL for the main kind. */
-const struct sz_node_kind *sz_kind_between(sg_host_t from, sg_host_t to);
+const struct sz_node_types_row *sz_kind_between(sg_host_t from, sg_host_t to);
 
 /* As sz_path_costs(), for these two ranks. */
 struct sz_costs sz_kind_costs(const struct sz_rank *from, const struct sz_rank *to, double bytes,

@@ -1,13 +1,9 @@
 #include "network/noise.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <stdlib.h>
 
-/* Each has a row for each band of sizes: its start, then the ratios at the probabilities. */
-static struct { const struct sz_table *pingpong, *send, *isend, *recv; } bands[SZ_PATH_COUNT];
-
-static const struct sz_table *probabilities;
 static struct drand48_data generator;
 
 /* For each rank, the last message that it sent, unless that was a reply. */
@@ -17,28 +13,23 @@ static struct request {
 } * requests;
 
 void sz_noise_open(void) {
-  probabilities = sz_parameters("noise.probabilities");
-  srand48_r((long)sz_parameter("noise.seed", 1), &generator);
-  requests = sz_zeroed((size_t)sz_rank_count, sizeof *requests);
-  for (enum sz_path path = 0; path < SZ_PATH_COUNT; path++) {
-    bands[path].pingpong = sz_path_table(path, "noise.pingpong");
-    bands[path].send = sz_path_table(path, "noise.send");
-    bands[path].isend = sz_path_table(path, "noise.isend");
-    bands[path].recv = sz_path_table(path, "noise.recv");
-  }
+  srand48_r((long)sz_parameters->noise.seed, &generator);
+  requests = sz_allocate((size_t)sz_rank_count, sizeof *requests);
 }
 
-static double ratio_at(const struct sz_table *table, double bytes, double luck) {
-  if (!table)
+static double ratio_at(const struct sz_quantiles *table, double bytes, double luck) {
+  if (!table->count)
     return 1;
-  int band = sz_row_at(table, bytes);
-  int below = sz_row_at(probabilities, luck);
-  double low = sz_cell(table, band, 1 + below);
-  if (below == probabilities->rows - 1 || luck < probabilities->numbers[0])
-    return low;
-  const double *around = &probabilities->numbers[below];
-  return low +
-         (luck - around[0]) / (around[1] - around[0]) * (sz_cell(table, band, 2 + below) - low);
+  const struct sz_quantiles_row *last =
+      &table->rows[SZ_ROW_AT(table, from_bytes, fmax(bytes, table->rows->from_bytes))];
+  const struct sz_quantiles_row *below = last;
+  while (below->probability > luck && below > table->rows &&
+         below[-1].from_bytes == last->from_bytes)
+    below--;
+  if (below == last || below->probability > luck)
+    return below->ratio;
+  double part = (luck - below->probability) / (below[1].probability - below->probability);
+  return below->ratio + part * (below[1].ratio - below->ratio);
 }
 
 /* Round trips were measured, not single messages. So a reply of the same size shares the luck of
@@ -57,14 +48,14 @@ static double draw_luck(double bytes, const struct sz_rank *from, const struct s
 
 struct sz_costs sz_noise_draw(struct sz_costs costs, enum sz_path path, double bytes,
                               const struct sz_rank *from, const struct sz_rank *to) {
-  if (!probabilities)
+  if (!sz_parameters->noise.is_given)
     return costs;
   double luck = draw_luck(bytes, from, to);
-  double one_way = ratio_at(bands[path].pingpong, bytes, luck);
+  double one_way = ratio_at(&sz_path(path)->noise.pingpong, bytes, luck);
   costs.one_way_s *= one_way;
   costs.per_byte_s *= one_way;
-  costs.send_s *= ratio_at(bands[path].send, bytes, luck);
-  costs.isend_s *= ratio_at(bands[path].isend, bytes, luck);
-  costs.recv_s *= ratio_at(bands[path].recv, bytes, luck);
+  costs.send_s *= ratio_at(&sz_path(path)->noise.send, bytes, luck);
+  costs.isend_s *= ratio_at(&sz_path(path)->noise.isend, bytes, luck);
+  costs.recv_s *= ratio_at(&sz_path(path)->noise.recv, bytes, luck);
   return costs;
 }

@@ -2,7 +2,7 @@
 #ifndef SZ_PATHS_H
 #define SZ_PATHS_H
 
-#include "core/parameters.h"
+#include "common/parameters.h"
 #include "core/ranks.h"
 
 enum sz_path { SZ_BETWEEN, SZ_INSIDE, SZ_PATH_COUNT };
@@ -17,25 +17,18 @@ struct sz_costs {
   double recv_s; /* posted late */
 };
 
-struct sz_curves {
-  const struct sz_table *pingpong, *send, *isend, *recv;
-};
-
-void sz_paths_open(void);
-
 /* False if the runtime has no curves, and leaves all messages to SMPI. */
 bool sz_paths_are_on(void);
 
 /* Without curves of its own, the inside of a node is taken for the network. */
 enum sz_path sz_path_of(const struct sz_rank *from, const struct sz_rank *to);
 
-/* The table "between.NAME" or "inside.NAME". */
-const struct sz_table *sz_path_table(enum sz_path path, const char *name);
-double sz_path_parameter(enum sz_path path, const char *name, double if_absent);
+static inline const struct sz_path_parameters *sz_path(enum sz_path path) {
+  return path == SZ_INSIDE ? &sz_parameters->inside : &sz_parameters->between;
+}
 
-/* The curves whose tables' names start with `prefix`. */
-struct sz_curves sz_path_curves(const char *prefix, enum sz_path path);
-struct sz_costs sz_curves_costs(const struct sz_curves *curves, double bytes, double factor);
+struct sz_costs sz_curves_costs(const struct sz_path_parameters *curves, double bytes,
+                                double factor);
 
 enum sz_mode sz_path_mode(enum sz_path path, double bytes);
 struct sz_costs sz_path_costs(enum sz_path path, double bytes, double factor);

@@ -1,47 +1,35 @@
 #include "network/queues.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
 
-static bool holds_handshakes[SZ_PATH_COUNT];
-
-/* A queue is so many bytes deep, and takes longer to drain on a slower link. */
-static double depth_bytes;
-
-static double slip_chance, slip_s = INFINITY;
-
 /* A rank needs less than this many empty messages' time to end one exchange and start the next. */
 static const double SLIP_IN_ONE_WAYS = 4;
 
-void sz_queues_open(void) {
-  for (enum sz_path path = 0; path < SZ_PATH_COUNT; path++)
-    holds_handshakes[path] = sz_path_parameter(path, "queues.hold_handshakes", 0) != 0;
-  depth_bytes = sz_parameter("queues.depth_bytes", 0);
-  if (!holds_handshakes[SZ_BETWEEN] || !sz_paths_are_on())
-    return;
-  slip_chance = sz_parameter("queues.slip_chance", 0);
-  slip_s = SLIP_IN_ONE_WAYS * sz_path_costs(SZ_BETWEEN, 0, 1).one_way_s;
+bool sz_queues_hold_handshakes(enum sz_path path) { return sz_path(path)->queues.hold_handshakes; }
+
+static double slip_s(void) { return SLIP_IN_ONE_WAYS * sz_path_costs(SZ_BETWEEN, 0, 1).one_way_s; }
+
+bool sz_queues_join_data(double waited_s) {
+  return waited_s > 0 && sz_queues_hold_handshakes(SZ_BETWEEN) && waited_s > slip_s();
 }
-
-bool sz_queues_hold_handshakes(enum sz_path path) { return holds_handshakes[path]; }
-
-bool sz_queues_join_data(double waited_s) { return waited_s > slip_s; }
 
 /* Each octave counts for itself, or a program that alternates two sizes could slip in one only. */
 double sz_queues_slip_s(double **drifts, double bytes) {
   enum { OCTAVES = 64 };
-  if (slip_chance == 0)
+  double slip_chance = sz_parameters->queues.slip_chance;
+  if (slip_chance == 0 || !sz_queues_hold_handshakes(SZ_BETWEEN))
     return 0;
   if (!*drifts)
-    *drifts = sz_zeroed(OCTAVES, sizeof **drifts);
+    *drifts = sz_allocate(OCTAVES, sizeof **drifts);
   double *drift = &(*drifts)[ilogb(bytes + 1)];
   *drift += slip_chance;
   if (*drift < 1)
     return 0;
   *drift -= 1;
-  return slip_s;
+  return slip_s();
 }
 
 void sz_queues_start_flow(const struct sz_route *route, double bytes) {
@@ -64,7 +52,8 @@ double sz_queues_delay_s(const struct sz_route *route) {
   for (int i = 0; i < route->link_count && route->from != route->to; i++) {
     const struct sz_link *link = route->links[i];
     double backlog_s = link->flows ? link->busy_until_s - simgrid_get_clock() : 0;
-    delay_s = fmax(delay_s, fmin(backlog_s, depth_bytes / sz_link_bytes_per_s(link)));
+    delay_s = fmax(delay_s,
+                   fmin(backlog_s, sz_parameters->queues.depth_bytes / sz_link_bytes_per_s(link)));
   }
   return delay_s;
 }

@@ -6,8 +6,6 @@
 #include "network/paths.h"
 #include "network/routes.h"
 
-void sz_queues_open(void);
-
 /* Whether the bodies of large messages share one queue with all else between two ranks. */
 bool sz_queues_hold_handshakes(enum sz_path path);
 

@@ -1,6 +1,6 @@
 #include "network/routes.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "kernel/kernel.h"
 
 #include <math.h>
@@ -19,7 +19,7 @@ static struct sz_link *load_of(sg_link_t link) {
   struct sz_link **found = tfind(&(struct sz_link){.link = link}, &known, by_link);
   if (found)
     return *found;
-  struct sz_link *load = sz_zeroed(1, sizeof *load);
+  struct sz_link *load = sz_allocate(1, sizeof *load);
   *load = (struct sz_link){.link = link, .paid_until_s = -INFINITY};
   tsearch(load, &known, by_link);
   return load;
@@ -29,7 +29,7 @@ static struct sz_route *find_route(sg_host_t from, sg_host_t to) {
   sg_link_t links[SZ_MOST_ROUTE_LINKS];
   double latency_s = 0;
   int count = sz_kernel_route(from, to, links, &latency_s);
-  struct sz_route *route = sz_zeroed(1, sizeof *route + (size_t)count * sizeof(struct sz_link *));
+  struct sz_route *route = sz_allocate(1, sizeof *route + (size_t)count * sizeof(struct sz_link *));
   *route = (struct sz_route){from, to, latency_s, INFINITY, 0};
   for (int i = 0; i < count; i++) {
     route->bytes_per_s = fmin(route->bytes_per_s, sg_link_get_bandwidth(links[i]));
@@ -42,9 +42,9 @@ static struct sz_route *find_route(sg_host_t from, sg_host_t to) {
 struct sz_route *sz_route(const struct sz_rank *from, const struct sz_rank *to) {
   static struct sz_route ***from_node;
   if (!from_node)
-    from_node = sz_zeroed((size_t)sz_node_count, sizeof *from_node);
+    from_node = sz_allocate((size_t)sz_node_count, sizeof *from_node);
   if (!from_node[from->node])
-    from_node[from->node] = sz_zeroed((size_t)sz_node_count, sizeof(struct sz_route *));
+    from_node[from->node] = sz_allocate((size_t)sz_node_count, sizeof(struct sz_route *));
   struct sz_route **route = &from_node[from->node][to->node];
   if (!*route)
     *route = find_route(from->host, to->host);

@@ -1,7 +1,7 @@
 #include "network/sharing.h"
 
-#include "core/fail.h"
-#include "core/parameters.h"
+#include "common/fail.h"
+#include "common/parameters.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
@@ -9,19 +9,13 @@
 /* When each queue is next free. */
 static struct node { double memory_s, outgoing_s, incoming_s; } * nodes;
 
-static const struct sz_table *memory;
-static double card_message_s;
+void sz_sharing_open(void) { nodes = sz_allocate((size_t)sz_node_count, sizeof *nodes); }
 
-void sz_sharing_open(void) {
-  nodes = sz_zeroed((size_t)sz_node_count, sizeof *nodes);
-  memory = sz_parameters("sharing.memory");
-  card_message_s = sz_parameter("sharing.card_message_s", 0);
-}
-
-bool sz_sharing_has_memory(void) { return memory != NULL; }
+bool sz_sharing_has_memory(void) { return sz_parameters->sharing.memory.count > 0; }
 
 double sz_sharing_hold_s(const struct sz_rank *from, const struct sz_rank *to, double bytes) {
-  return from->node == to->node ? sz_curve_s(memory, bytes) : card_message_s;
+  return from->node == to->node ? sz_curve_s(&sz_parameters->sharing.memory, bytes)
+                                : sz_parameters->sharing.card_message_s;
 }
 
 /* Returns when the packet's turn begins. */

@@ -1,16 +1,12 @@
 #include "network/token_bucket.h"
 
-#include "core/parameters.h"
+#include "common/parameters.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
 
-static double bucket_bytes;
-
-void sz_bursts_open(void) { bucket_bytes = sz_parameter("bursts.bytes", 0); }
-
 double sz_burst_bytes(const struct sz_route *route) {
-  return route->from != route->to ? bucket_bytes : 0;
+  return route->from != route->to ? sz_parameters->bursts.bytes : 0;
 }
 
 /* A bucket is kept as the time since which it has been filling. */

@@ -5,8 +5,6 @@
 
 #include "network/routes.h"
 
-void sz_bursts_open(void);
-
 double sz_burst_bytes(const struct sz_route *route);
 
 /* When a packet that is too small to be worth a flow has passed the route. */

@@ -1,7 +1,7 @@
 #include "network/wire.h"
 
 #include "accounting/watchdog.h"
-#include "core/fail.h"
+#include "common/fail.h"
 #include "kernel/kernel.h"
 #include "network/latency.h"
 #include "network/node_types.h"
@@ -39,19 +39,8 @@ struct connection {
 
 static struct connection ***connections;
 
-/* The rate of the route on which the curves between nodes hold. */
-static double measured_bytes_per_s;
-
-/* False if the curves' slopes do not tell how long a message holds the links. */
-static bool is_paced;
-
 void sz_wire_open(void) {
-  connections = sz_zeroed((size_t)sz_rank_count, sizeof *connections);
-  measured_bytes_per_s = sz_parameter("between.bytes_per_s", INFINITY);
-  is_paced = sz_parameter("sharing.is_paced", 1) != 0;
-  sz_latency_open();
-  sz_bursts_open();
-  sz_queues_open();
+  connections = sz_allocate((size_t)sz_rank_count, sizeof *connections);
   sz_sharing_open();
 }
 
@@ -70,10 +59,10 @@ static struct sz_packet *pop(struct queue *queue) {
 static struct lane *lane_of(const struct sz_packet *packet) {
   struct connection ***own = &connections[packet->from->number];
   if (!*own)
-    *own = sz_zeroed((size_t)sz_rank_count, sizeof(struct connection *));
+    *own = sz_allocate((size_t)sz_rank_count, sizeof(struct connection *));
   struct connection **connection = &(*own)[packet->to->number];
   if (!*connection) {
-    *connection = sz_zeroed(1, sizeof **connection);
+    *connection = sz_allocate(1, sizeof **connection);
     for (int i = 0; i < 2; i++)
       (*connection)->lanes[i].route = sz_route(packet->from, packet->to);
   }
@@ -151,9 +140,9 @@ static double time_on_links_s(struct sz_packet *packet, const struct sz_route *r
     return packet->per_byte_s;
   }
   double burst_bytes = sz_burst_bytes(route);
-  const struct sz_node_kind *kind = sz_kind_between(route->from, route->to);
-  double bytes_per_s = kind ? kind->bytes_per_s : measured_bytes_per_s;
-  double paced_bytes = is_paced ? packet->per_byte_s * bytes_per_s : 0;
+  const struct sz_node_types_row *kind = sz_kind_between(route->from, route->to);
+  double bytes_per_s = kind ? kind->bandwidth_bytes_per_s : sz_parameters->between.bytes_per_s;
+  double paced_bytes = sz_parameters->sharing.is_paced != 0 ? packet->per_byte_s * bytes_per_s : 0;
   packet->link_bytes = burst_bytes > 0 ? packet->bytes : fmax(packet->bytes, paced_bytes);
   return fmax(packet->link_bytes - burst_bytes, 0) / bytes_per_s;
 }

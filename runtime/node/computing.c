@@ -1,6 +1,6 @@
 #include "node/computing.h"
 
-#include "core/parameters.h"
+#include "common/parameters.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ static const double MEDIAN_STEP = 0.01;
 /* Another process can only have had the core during a stretch this long. */
 static const double SHORTEST_INTERRUPTION_S = 5e-6;
 
-static bool is_on, is_simulated;
+static bool is_simulated;
 static double shortest_s, overhead_s, started_s;
 
 /* How far the wall clock was ahead of this thread's processor time, and when. */
@@ -48,7 +48,6 @@ static int by_value(const void *one, const void *other) {
 }
 
 void sz_computing_open(void) {
-  is_on = sz_parameter("computing", 0) != 0;
   is_simulated = sg_cfg_get_boolean("smpi/simulate-computation");
   double stretches_s[EMPTY_STRETCHES];
   for (int i = 0; i < EMPTY_STRETCHES; i++) {
@@ -60,7 +59,7 @@ void sz_computing_open(void) {
   shortest_s = fmin(COLD_STRETCH_FACTOR * overhead_s, LONGEST_DROPPED_S);
 }
 
-bool sz_computing_is_on(void) { return is_on; }
+bool sz_computing_is_on(void) { return sz_parameters->computing; }
 
 bool sz_computing_is_simulated(void) { return is_simulated; }
 

@@ -1,7 +1,7 @@
 #include "node/freshness.h"
 
 #include "accounting/account.h"
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -13,10 +13,6 @@ enum { REMEMBERED_BUFFERS = 61, SAMPLED_BYTES = 509, COMPARED_BYTES = 1 << 16 };
 static const double WRITTEN_BYTES_PER_S = 2e10;
 static const double MOST_WRITTEN_BYTES = 64e6;
 
-static struct { const struct sz_table *clean, *fresh; } paths[SZ_PATH_COUNT];
-
-static bool is_trace;
-
 struct buffer {
   uintptr_t key;
   uint64_t fingerprint;
@@ -27,14 +23,7 @@ static struct writer {
   double computed_s, written_bytes;
 } * writers;
 
-void sz_freshness_open(void) {
-  is_trace = sz_parameter("trace", 0) != 0;
-  writers = sz_zeroed((size_t)sz_rank_count, sizeof *writers);
-  for (enum sz_path path = 0; path < SZ_PATH_COUNT; path++) {
-    paths[path].clean = sz_path_table(path, "freshness.clean");
-    paths[path].fresh = sz_path_table(path, "freshness.fresh");
-  }
-}
+void sz_freshness_open(void) { writers = sz_allocate((size_t)sz_rank_count, sizeof *writers); }
 
 /* An odd step meets every byte of a number, and so those that change. */
 static uint64_t fingerprint(const unsigned char *data, size_t bytes) {
@@ -68,12 +57,15 @@ static bool had_time_to_write(struct writer *writer, const struct sz_rank *rank,
 
 double sz_freshness_s(const struct sz_rank *from, enum sz_path path, const void *address,
                       const void *content, double bytes) {
-  if (!paths[path].fresh || bytes == 0)
+  if (!sz_path(path)->freshness.is_given || bytes == 0)
     return 0;
   struct writer *writer = &writers[from->number];
-  bool is_fresh = is_trace ? had_time_to_write(writer, from, bytes)
-                           : content && has_changed(writer, address, content, (size_t)bytes);
+  bool is_fresh = sz_parameters->trace
+                      ? had_time_to_write(writer, from, bytes)
+                      : content && has_changed(writer, address, content, (size_t)bytes);
   if (!is_fresh)
     return 0;
-  return fmax(sz_curve_s(paths[path].fresh, bytes) - sz_curve_s(paths[path].clean, bytes), 0);
+  return fmax(sz_curve_s(&sz_path(path)->freshness.fresh, bytes) -
+                  sz_curve_s(&sz_path(path)->freshness.clean, bytes),
+              0);
 }

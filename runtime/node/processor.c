@@ -1,6 +1,6 @@
 #include "node/processor.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "kernel/kernel.h"
 
 #include <math.h>
@@ -16,7 +16,9 @@ static struct processor {
   bool is_inside, is_delegated, is_thread_due;
 } * processors;
 
-void sz_processor_open(void) { processors = sz_zeroed((size_t)sz_rank_count, sizeof *processors); }
+void sz_processor_open(void) {
+  processors = sz_allocate((size_t)sz_rank_count, sizeof *processors);
+}
 
 static struct sz_job *take_job(struct processor *processor) {
   struct sz_job *job = processor->first;

@@ -1,6 +1,6 @@
 #include "protocols/communicators.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "core/ranks.h"
 #include "kernel/kernel.h"
 
@@ -27,7 +27,7 @@ static struct shared *all_shared; /* the oldest comes first */
 static struct view **views;
 
 void sz_communicators_open(void) {
-  views = sz_zeroed((size_t)sz_rank_count, sizeof(struct view *));
+  views = sz_allocate((size_t)sz_rank_count, sizeof(struct view *));
 }
 
 static void list_world_ranks(MPI_Comm comm, int count, int *world_ranks) {
@@ -44,7 +44,7 @@ static void list_world_ranks(MPI_Comm comm, int count, int *world_ranks) {
 static struct shared *new_shared(MPI_Comm comm, int id, int size) {
   static long contexts;
   struct shared *shared =
-      sz_zeroed(1, sizeof *shared + (size_t)size * (2 * sizeof(int) + sizeof(bool)));
+      sz_allocate(1, sizeof *shared + (size_t)size * (2 * sizeof(int) + sizeof(bool)));
   int *world_ranks = (int *)(shared + 1);
   int *nodes = world_ranks + size;
   list_world_ranks(comm, size, world_ranks);
@@ -61,7 +61,7 @@ static struct shared *join_shared(MPI_Comm comm, int rank) {
   int size = 0;
   PMPI_Comm_size(comm, &size);
   int compared = id == MPI_UNDEFINED ? size : 1;
-  int *members = sz_zeroed((size_t)compared, sizeof *members);
+  int *members = sz_allocate((size_t)compared, sizeof *members);
   list_world_ranks(comm, compared, members);
   struct shared **place = &all_shared;
   for (struct shared *shared; (shared = *place); place = &shared->next)
@@ -82,7 +82,7 @@ static struct view **find_view(MPI_Comm comm) {
   if (!*place) {
     int rank = 0;
     PMPI_Comm_rank(comm, &rank);
-    *place = sz_zeroed(1, sizeof **place);
+    *place = sz_allocate(1, sizeof **place);
     **place = (struct view){comm, rank, join_shared(comm, rank), NULL};
   }
   return place;

@@ -1,18 +1,12 @@
 #include "protocols/eager.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "network/sharing.h"
 
 #include <math.h>
 
 /* A little under the one-way time, so that rounding never makes an answer cross its question. */
 static const double ANSWER_PART = 0.95;
-
-static struct {
-  bool overlaps;
-  double exchange_to_bytes; /* beyond, a bucket made the measured exchanges wait */
-  const struct sz_table *next_send, *next_recv, *exchange;
-} paths[SZ_PATH_COUNT];
 
 /* Each rank's last small message. */
 static struct sent {
@@ -21,31 +15,21 @@ static struct sent {
   bool is_answered;    /* the rank has received something since */
 } * last_sent;
 
-void sz_eager_open(void) {
-  last_sent = sz_zeroed((size_t)sz_rank_count, sizeof *last_sent);
-  for (enum sz_path path = 0; path < SZ_PATH_COUNT; path++) {
-    paths[path].overlaps = sz_path_parameter(path, "processor.overlaps", 0) != 0;
-    paths[path].next_send = sz_path_table(path, "processor.next_send");
-    paths[path].next_recv = sz_path_table(path, "processor.next_recv");
-    paths[path].exchange_to_bytes =
-        sz_path_parameter(path, "processor.exchange_to_bytes", INFINITY);
-    paths[path].exchange = sz_path_table(path, "processor.exchange");
-  }
-}
+void sz_eager_open(void) { last_sent = sz_allocate((size_t)sz_rank_count, sizeof *last_sent); }
 
 /* What an exchange of this size takes beyond a lone send and a lone receive. */
 static double crossing_s(enum sz_path path, double bytes) {
-  bytes = fmin(bytes, paths[path].exchange_to_bytes);
+  bytes = fmin(bytes, sz_path(path)->processor.exchange_to_bytes);
   struct sz_costs lone = sz_path_costs(path, bytes, 1);
   double expected_s = fmax(lone.isend_s + lone.recv_s, lone.one_way_s);
-  return sz_curve_s(paths[path].exchange, bytes) - expected_s;
+  return sz_curve_s(&sz_path(path)->processor.exchange, bytes) - expected_s;
 }
 
 /* The rank has sent a message, and this one is the first to come since, yet cannot be its answer.
  */
 static bool has_crossed(const struct sz_message *message, const struct sent *own) {
-  return paths[message->path].exchange && own->until_s > 0 && !own->is_answered &&
-         message->sent_s < own->answerable_s;
+  return sz_path(message->path)->processor.exchange.count && own->until_s > 0 &&
+         !own->is_answered && message->sent_s < own->answerable_s;
 }
 
 static void finish_receive(struct sz_job *job) { sz_end_finish(SZ_MESSAGE_OF(job, job)->receive); }
@@ -84,16 +68,18 @@ static void squeeze(struct sz_costs *costs) {
 
 void sz_eager_send(struct sz_message *message, bool is_blocking) {
   struct sz_costs costs = message->costs;
-  if (!paths[message->path].overlaps)
+  if (!sz_path(message->path)->processor.overlaps)
     squeeze(&costs);
   double send_s = is_blocking ? costs.send_s : costs.isend_s;
   struct sent *last = &last_sent[message->from->number];
   bool follows =
       !last->is_answered && last->until_s > 0 && message->sent_s - last->until_s < send_s;
   double recv_s = costs.recv_s;
-  if (follows && paths[message->path].next_send) {
-    send_s = message->cost_factor * sz_curve_s(paths[message->path].next_send, message->bytes);
-    recv_s = message->cost_factor * sz_curve_s(paths[message->path].next_recv, message->bytes) +
+  if (follows && sz_path(message->path)->processor.next_send.count) {
+    send_s = message->cost_factor *
+             sz_curve_s(&sz_path(message->path)->processor.next_send, message->bytes);
+    recv_s = message->cost_factor *
+                 sz_curve_s(&sz_path(message->path)->processor.next_recv, message->bytes) +
              message->fresh_s;
   }
   double answerable_s = message->sent_s + ANSWER_PART * costs.one_way_s;

@@ -1,6 +1,6 @@
 #include "protocols/matching.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@ static struct mailbox {
 } * mailboxes;
 
 void sz_matching_open(void) {
-  mailboxes = sz_zeroed((size_t)sz_rank_count, sizeof *mailboxes);
+  mailboxes = sz_allocate((size_t)sz_rank_count, sizeof *mailboxes);
   for (struct mailbox *box = mailboxes; box < mailboxes + sz_rank_count; box++) {
     box->posted_end = &box->posted;
     box->unexpected_end = &box->unexpected;

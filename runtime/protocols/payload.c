@@ -1,6 +1,6 @@
 #include "protocols/payload.h"
 
-#include "core/fail.h"
+#include "common/fail.h"
 #include "kernel/kernel.h"
 
 #include <limits.h>
@@ -28,8 +28,7 @@ double sz_payload_bytes(int count, MPI_Datatype type) {
 
 static int packable(double bytes) {
   if (bytes > INT_MAX)
-    sz_runtime_fail("a message of a derived type has %.0f bytes; SimGrid packs 2 GB at most",
-                    bytes);
+    sz_fail("a message of a derived type has %.0f bytes; SimGrid packs 2 GB at most", bytes);
   return (int)bytes;
 }
 
@@ -39,7 +38,7 @@ void *sz_pack(const void *data, int count, MPI_Datatype type) {
     return NULL;
   void *packed = malloc((size_t)bytes);
   if (!packed)
-    sz_runtime_fail("no memory is left for a message of %.0f bytes", bytes);
+    sz_fail("no memory is left for a message of %.0f bytes", bytes);
   if (is_predefined(type))
     return memcpy(packed, data, (size_t)bytes);
   sz_kernel_copy(data, count, type, packed, packable(bytes), MPI_BYTE);

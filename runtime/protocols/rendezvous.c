@@ -15,26 +15,8 @@ static const double UNBUFFERED_PART = 0.8;
 /* The three steps before the end leave at least this part of the one-way time to the body. */
 static const double SMALLEST_BODY_PART = 0.1;
 
-static struct {
-  bool is_on, needs_receiver, needs_sender;
-  const struct sz_table *exchange;
-  double busy_share;   /* of an exchange's time, that in which a rank works */
-  double sender_share; /* of that work, the part for the message that it sends */
-} paths[SZ_PATH_COUNT];
-
-void sz_handshake_open(void) {
-  for (enum sz_path path = 0; path < SZ_PATH_COUNT; path++) {
-    paths[path].is_on = sz_path_table(path, "handshake.needs_receiver") != NULL;
-    paths[path].needs_receiver = sz_path_parameter(path, "handshake.needs_receiver", 0) != 0;
-    paths[path].needs_sender = sz_path_parameter(path, "handshake.needs_sender", 0) != 0;
-    paths[path].exchange = sz_path_table(path, "processor.exchange");
-    paths[path].busy_share = sz_path_parameter(path, "processor.busy_share", 0);
-    paths[path].sender_share = sz_path_parameter(path, "processor.sender_share", 0);
-  }
-}
-
 static bool shakes_hands(const struct sz_message *message) {
-  return paths[message->path].is_on && message->mode != SZ_DETACHED;
+  return sz_path(message->path)->handshake.is_given && message->mode != SZ_DETACHED;
 }
 
 /* An eager size gets here only by MPI_Ssend, and then its curves say nothing of the handshake. */
@@ -75,13 +57,14 @@ static double body_s(const struct sz_message *message) {
 
 /* What the body costs both processors together: a rank in an exchange pays both parts. */
 static double body_work_s(const struct sz_message *message) {
-  if (!paths[message->path].exchange || message->mode != SZ_SYNCHRONOUS)
+  if (!sz_path(message->path)->processor.exchange.count || message->mode != SZ_SYNCHRONOUS)
     return 0;
   struct sz_costs step = step_costs(message);
   double steps_s = (2 + wants_receipt(message)) * fmax(step.one_way_s, step.send_s + step.recv_s);
-  double exchange_s =
-      message->cost_factor * sz_curve_s(paths[message->path].exchange, message->bytes);
-  return paths[message->path].busy_share * fmax(exchange_s - steps_s, 0) + message->fresh_s;
+  double exchange_s = message->cost_factor *
+                      sz_curve_s(&sz_path(message->path)->processor.exchange, message->bytes);
+  return sz_path(message->path)->processor.busy_share * fmax(exchange_s - steps_s, 0) +
+         message->fresh_s;
 }
 
 static bool is_buffered(const struct sz_message *message) {
@@ -96,10 +79,11 @@ static double buffering_s(const struct sz_message *message) {
 
 /* No more than the send was measured to last. */
 static double sender_work_s(const struct sz_message *message) {
-  if (!paths[message->path].needs_sender)
+  if (!sz_path(message->path)->handshake.needs_sender)
     return 0;
   double total_s = body_work_s(message);
-  double wanted_s = fmax(paths[message->path].sender_share * total_s, total_s - body_s(message));
+  double wanted_s =
+      fmax(sz_path(message->path)->processor.sender_share * total_s, total_s - body_s(message));
   return fmin(wanted_s, is_buffered(message) ? buffering_s(message) : body_s(message));
 }
 
@@ -108,8 +92,9 @@ static double receiver_work_s(const struct sz_message *message) {
 }
 
 static bool is_needed(const struct sz_message *message, const struct sz_rank *rank) {
-  return shakes_hands(message) && (rank == message->to ? paths[message->path].needs_receiver
-                                                       : paths[message->path].needs_sender);
+  return shakes_hands(message) &&
+         (rank == message->to ? sz_path(message->path)->handshake.needs_receiver
+                              : sz_path(message->path)->handshake.needs_sender);
 }
 
 /* A rank acts when its own clock says so, which may be ahead of the simulation's. */

@@ -9,8 +9,6 @@
 
 #include "protocols/matching.h"
 
-void sz_handshake_open(void);
-
 void sz_handshake_send(struct sz_message *message, bool is_blocking);
 
 #endif

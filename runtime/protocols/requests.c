@@ -1,7 +1,7 @@
 #include "protocols/requests.h"
 
 #include "accounting/account.h"
-#include "core/fail.h"
+#include "common/fail.h"
 #include "kernel/kernel.h"
 #include "network/node_types.h"
 #include "network/noise.h"
@@ -18,12 +18,11 @@
 static struct sz_request **abandoned;
 
 void sz_requests_open(void) {
-  abandoned = sz_zeroed((size_t)sz_rank_count, sizeof(struct sz_request *));
+  abandoned = sz_allocate((size_t)sz_rank_count, sizeof(struct sz_request *));
   sz_matching_open();
   sz_noise_open();
   sz_freshness_open();
   sz_eager_open();
-  sz_handshake_open();
   sz_wire_open();
 }
 
@@ -41,7 +40,7 @@ bool sz_transfer_is_sound(const struct sz_transfer *transfer) {
 struct sz_request *sz_request_new(const struct sz_transfer *transfer) {
   const struct sz_communicator *communicator = sz_communicator(transfer->comm);
   int source = transfer->kind == SZ_RECEIVE ? transfer->peer : sz_rank_in(transfer->comm);
-  struct sz_request *request = sz_zeroed(1, sizeof *request);
+  struct sz_request *request = sz_allocate(1, sizeof *request);
   request->end.rank = sz_self();
   request->end.envelope =
       (struct sz_envelope){communicator->context + transfer->is_collective, source, transfer->tag};
@@ -72,7 +71,7 @@ static struct sz_message *new_message(struct sz_request *request) {
   double bytes = sz_payload_bytes(transfer->count, transfer->type);
   enum sz_path path = sz_path_of(from, to);
   struct sz_costs costs = sz_kind_costs(from, to, bytes, request->cost_factor);
-  struct sz_message *message = sz_zeroed(1, sizeof *message);
+  struct sz_message *message = sz_allocate(1, sizeof *message);
   *message = (struct sz_message){.from = from,
                                  .to = to,
                                  .envelope = request->end.envelope,
@@ -106,7 +105,7 @@ static void start_send(struct sz_request *request, bool is_blocking) {
 
 /* A buffered send is an ordinary one that nothing waits for. */
 static void start_buffered(struct sz_request *request) {
-  struct sz_request *copy = sz_zeroed(1, sizeof *copy);
+  struct sz_request *copy = sz_allocate(1, sizeof *copy);
   *copy = *request;
   sz_kernel_hold_type(copy->transfer.type);
   start_send(copy, false);
