@@ -14,6 +14,7 @@ run|r|data.table|r-cran-data.table
 run|r|ggplot2|r-cran-ggplot2
 run|r|jsonlite|r-cran-jsonlite
 run|r|optparse|r-cran-optparse
+run|r|processx|r-cran-processx
 run|r|xml2|r-cran-xml2
 run|header|pcap/pcap.h|libpcap-dev
 run|header|hwloc.h|libhwloc-dev

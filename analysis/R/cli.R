@@ -27,6 +27,9 @@ whole_option <- function(text, flag, lowest, highest) {
   value
 }
 
+# As a shell gives it after Ctrl-C.
+INTERRUPTED_STATUS <- 130L
+
 # optparse would read a command's words as options, and keeps only the last of a repeated option.
 set_aside_words <- function(arguments, command) {
   aside <- list()
@@ -49,6 +52,10 @@ set_aside_words <- function(arguments, command) {
 run_command <- function(name, arguments) {
   command <- find_command(name)
   aside <- set_aside_words(arguments, command)
+  flags <- sub("=.*", "", grep("^--[a-z]", aside$arguments, value = TRUE, useBytes = TRUE))
+  valued <- Filter(\(option) option@action == "store", command$options)
+  repeated <- intersect(flags[duplicated(flags)], lapply(valued, \(option) option@long_flag))
+  if (length(repeated)) refuse_usage("%s is given twice, and only one could count", repeated[[1]])
   parser <- optparse::OptionParser(
     usage = paste("smpi-zoo", name, command$usage), option_list = command$options,
     description = command$description
@@ -98,6 +105,7 @@ main <- function(arguments) {
       say(conditionMessage(condition), sprintf("\nSee `smpi-zoo %s --help`.", arguments[1]))
       2L
     },
+    interrupt = function(condition) INTERRUPTED_STATUS,
     error = function(condition) {
       # The reader, such as `head`, has gone.
       if (grepl("SIGPIPE", conditionMessage(condition))) {

@@ -15,24 +15,93 @@ require_room <- function(path) {
   truncate(connection)
 }
 
-# `write` fills a draft, which then replaces `path` in one step: a reader never sees half a file.
-write_atomically <- function(path, write) {
-  draft <- file.path(dirname(path), sprintf(".%d-%s", Sys.getpid(), basename(path)))
-  on.exit(unlink(draft, expand = FALSE))
-  fail <- function(condition) {
-    refuse_writing(path, gsub(draft, path, conditionMessage(condition), fixed = TRUE))
+MOST_NESTED_LINKS <- 40
+
+# A link in /proc stands for an open file, which has no name to replace.
+is_open_file <- function(path) startsWith(normalizePath(dirname(path), mustWork = FALSE), "/proc/")
+
+# The name that symbolic links lead to, whether or not a file has it yet.
+link_target <- function(path) {
+  for (step in seq_len(MOST_NESTED_LINKS)) {
+    target <- Sys.readlink(path)
+    if (is.na(target) || !nzchar(target) || is_open_file(path)) {
+      return(path)
+    }
+    path <- if (startsWith(target, "/")) target else file.path(dirname(path), target)
   }
+  refuse_writing(path, "its symbolic links form a loop")
+}
+
+# A pipe, a device or an open file takes what is written to it, and must never be replaced.
+is_stream <- function(path) {
+  path <- link_target(path)
+  is_empty <- isTRUE(file.size(path) == 0) && !dir.exists(path)
+  is_open_file(path) || is_empty && run_child(c("test", "-f", path))$status != 0
+}
+
+pour_file <- function(from, stream) {
+  connection <- file(stream, "ab", raw = TRUE)
+  on.exit(close(connection))
+  writeBin(readBin(from, "raw", file.size(from)), connection)
+}
+
+# `write` fills a draft, which then replaces the file in one step: a reader never sees half of it.
+# The file keeps its permissions and the links that lead to it.
+write_atomically <- function(path, write) {
+  target <- link_target(path)
+  is_poured <- is_stream(target)
+  draft <- file.path(
+    if (is_poured) tempdir() else dirname(target), sprintf(".%d-%s", Sys.getpid(), basename(path))
+  )
+  on.exit(unlink(draft, expand = FALSE))
   outcome <- tryCatch(
     {
       write(draft)
       require_room(draft)
-      file.rename(draft, path)
+      if (is_poured) {
+        pour_file(draft, target)
+      } else {
+        if (file.exists(target)) Sys.chmod(draft, file.mode(target), use_umask = FALSE)
+        file.rename(draft, target)
+      }
     },
     error = identity,
     warning = identity
   )
-  if (inherits(outcome, "condition")) fail(outcome)
+  if (inherits(outcome, "condition")) {
+    refuse_writing(path, gsub(draft, path, conditionMessage(outcome), fixed = TRUE))
+  }
   invisible(path)
+}
+
+# Before long work, whose result would be lost.
+require_writable <- function(path) {
+  target <- link_target(path)
+  if (dir.exists(target)) refuse_writing(path, "it is a folder")
+  if (file.exists(target) && file.access(target, 2) != 0) refuse_writing(path, "permission denied")
+  if (!is_stream(target)) {
+    probe <- tempfile(".probe", dirname(target))
+    on.exit(unlink(probe, expand = FALSE))
+    tryCatch(file.create(probe), warning = function(condition) {
+      refuse_writing(path, sub(".*reason '(.*)'", "\\1", conditionMessage(condition)))
+    })
+  }
+}
+
+# Makes an empty file of the first free name among NAME.EXT, NAME-2.EXT and so on, and returns it.
+# Two processes never get the same one.
+claim_file <- function(path) {
+  require_writable(tempfile(tmpdir = dirname(path)))
+  stem <- tools::file_path_sans_ext(path)
+  for (number in seq_len(length(list.files(dirname(path))) + 100)) {
+    name <- paste0(stem, if (number > 1) paste0("-", number), substring(path, nchar(stem) + 1))
+    connection <- tryCatch(suppressWarnings(file(name, "wx", raw = TRUE)), error = \(error) NULL)
+    if (!is.null(connection)) {
+      close(connection)
+      return(name)
+    }
+  }
+  refuse_writing(path, "no name like it is free")
 }
 
 write_text <- function(lines, path) {

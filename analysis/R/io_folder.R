@@ -72,6 +72,15 @@ move <- function(from, to) {
   if (!all(suppressWarnings(file.rename(from, to)))) refuse_writing(to[1], "it cannot be replaced")
 }
 
+# A link or a pipe that has the name stays, and gets the content.
+move_into <- function(from, to) {
+  if (dir.exists(from) || (link_target(to) == to && !is_stream(to))) {
+    return(move(from, to))
+  }
+  copy_file(from, to)
+  unlink(from, expand = FALSE)
+}
+
 # Each step can be taken again after a kill.
 carry_out <- function(folder) {
   decided <- file.path(folder, DECIDED)
@@ -83,7 +92,7 @@ carry_out <- function(folder) {
   files <- list.files(decided, all.files = TRUE, no.. = TRUE)
   # The copies of edited files come in before what replaces them.
   for (file in files[order(!grepl("-edited", files, fixed = TRUE))]) {
-    move(file.path(decided, file), file.path(folder, file))
+    move_into(file.path(decided, file), file.path(folder, file))
   }
   unlink(decided, recursive = TRUE, expand = FALSE)
 }

@@ -7,9 +7,11 @@ require_simgrid <- function(purpose) {
 }
 
 # Writes the simulation's files into `folder`. Returns smpirun's `options` for them, and the
-# `environment` of the simulator. `flags` are options of SimGrid that win over the platform's.
-stage_simulation <- function(platform, placement, folder, flags = character()) {
+# `environment` of the simulator, both of which know the folder as `seen_as`. `flags` are options of
+# SimGrid that win over the platform's.
+stage_simulation <- function(platform, placement, folder, flags = character(), seen_as = folder) {
   inside <- function(name) file.path(folder, name)
+  seen <- function(name) file.path(seen_as, name)
   has_runtime <- length(platform$mechanisms) > 0
   write_simgrid(if (has_runtime) runtime_view(platform, flags) else platform, folder, placement)
   if (!is.null(platform$verbatim)) writeBin(platform$verbatim, inside("platform.xml"))
@@ -19,19 +21,22 @@ stage_simulation <- function(platform, placement, folder, flags = character()) {
   if (length(linked)) file.symlink(linked, inside(names(linked)))
   list(
     options = c(
-      "-np", format_whole(length(placement)), "-hostfile", inside("hostfile"),
-      "-platform", inside(if (is.null(library)) "platform.xml" else "platform.so"),
+      "-np", format_whole(length(placement)), "-hostfile", seen("hostfile"),
+      "-platform", seen(if (is.null(library)) "platform.xml" else "platform.so"),
       if (!is.null(platform$topology$zones)) "--cfg=path:/", # see read_simgrid()
       config_flags(flags)
     ),
     environment = c(SMPI_ZOO_SEED = library$seed, if (has_runtime) {
-      c(LD_PRELOAD = inside("runtime.so"), SMPI_ZOO_PARAMETERS = inside("platform.txt"))
+      c(LD_PRELOAD = seen("runtime.so"), SMPI_ZOO_PARAMETERS = seen("platform.txt"))
     })
   )
 }
 
-# smpirun splits words at spaces, expands wildcards and prints on standard output. So the command
-# goes round it, in the script that it starts the simulator with.
+# smpirun splits words at spaces, expands wildcards and prints on standard output. So it knows the
+# work folder by an open descriptor, and the command goes round it, in the script that it starts the
+# simulator with.
+WORK_DESCRIPTOR <- "/proc/self/fd/6"
+
 wrapper_lines <- function(command, environment) {
   c("simulator=$1 && shift 2", paste(
     "exec env", paste(shQuote(sprintf("%s=%s", names(environment), environment)), collapse = " "),
@@ -40,31 +45,46 @@ wrapper_lines <- function(command, environment) {
   ))
 }
 
+# Gives a run the standard input from its start: first what earlier runs read, which is kept in the
+# file `spool`, and then the rest as it comes. The input may never end, so it is not read ahead.
+spooled_input <- function(spool) {
+  c(
+    'mkfifo "$1/input" && exec 7<&0',
+    sprintf(
+      '{ cat %1$s && exec tee /proc/self/fd/3 3>&1 >>%1$s; } <&7 >"$1/input" 2>/dev/null &',
+      shQuote(spool)
+    ),
+    'exec <"$1/input" 7<&-'
+  )
+}
+
 # Runs `command` with a rank on each host of `placement`, and keeps its files in the folder `work`.
 # The program runs in `work`; or, if it `is_users`, here and with our standard streams.
 # Returns its exit `status`, its `output`, and the `log` of all else that was printed.
-run_simgrid <- function(platform, placement, command, work, flags = character(), timeout_s = 0,
-                        is_users = FALSE) {
+run_simgrid <- function(platform, placement, command, work, flags = character(), timeout_s = Inf,
+                        is_users = FALSE, spool = NULL) {
   require_simgrid("simulating")
-  staged <- stage_simulation(platform, placement, work, flags)
-  inside <- function(name) file.path(work, name)
-  write_text(
-    wrapper_lines(command, c(staged$environment, SMPI_ZOO_ACCOUNT = work)), inside("wrapper")
+  staged <- stage_simulation(platform, placement, work, flags, WORK_DESCRIPTOR)
+  seen <- function(name) file.path(WORK_DESCRIPTOR, name)
+  environment <- c(
+    staged$environment,
+    SMPI_ZOO_ACCOUNT = WORK_DESCRIPTOR, TMPDIR = Sys.getenv("TMPDIR", "/tmp")
   )
+  write_text(wrapper_lines(command, environment), file.path(work, "wrapper"))
   words <- c(
-    "smpirun", staged$options, "-wrapper", paste("sh", inside("wrapper")),
-    paste0("--cfg=smpi/tmpdir:", work),
-    if (is_users) c("--log=root.thres:warning", paste0("--log=root.app:file:", inside("said"))),
+    "env", paste0("TMPDIR=", seen(".")), "smpirun", staged$options,
+    "-wrapper", paste("sh", seen("wrapper")),
+    if (is_users) c("--log=root.thres:warning", paste0("--log=root.app:file:", seen("said"))),
     "program"
   )
-  streams <- if (is_users) "4>&1 5>&2" else sprintf("4>%s 5>%s", inside("output"), inside("said"))
-  status <- suppressWarnings(system(timeout = timeout_s, paste(
-    "sh -c", shQuote(paste(
-      if (!is_users) paste("cd", work, "&&"), "exec", paste(shQuote(words), collapse = " "),
-      streams, ">/dev/null", paste0("2>", inside("smpirun"))
-    ))
-  )))
-  lines <- function(name) if (file.exists(inside(name))) readLines(inside(name), warn = FALSE)
+  streams <- if (is_users) "4>&1 5>&2" else '4>"$1/output" 5>"$1/said"'
+  status <- run_tethered(c(
+    if (!is.null(spool)) spooled_input(spool), 'exec 6<"$1"', if (!is_users) 'cd "$1"',
+    paste("exec", paste(shQuote(words), collapse = " "), streams, '>/dev/null 2>"$1/smpirun"')
+  ), normalizePath(work), timeout_s, is_users)
+  lines <- function(name) {
+    if (file.exists(file.path(work, name))) readLines(file.path(work, name), warn = FALSE)
+  }
   list(status = status, output = lines("output"), log = c(lines("said"), lines("smpirun")))
 }
 

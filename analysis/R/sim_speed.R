@@ -5,7 +5,7 @@ time_simulator <- function(node) {
     return(NULL)
   }
   bench <- find_program("smpi-zoo-bench")
-  lines <- if (!is.null(bench)) suppressWarnings(system2(bench, "--speed", TRUE, FALSE))
+  lines <- if (!is.null(bench)) run_child(c(bench, "--speed"))$stdout
   if (length(lines) <= 2) {
     caution("smpi-zoo-bench cannot run here, so this machine is taken to be as fast as the nodes")
     return(NULL)
