@@ -8,6 +8,7 @@
 #include "core/resources.h"
 #include "core/run.h"
 #include "core/stop.h"
+#include "costs/costs.h"
 #include "experiments.h"
 #include "fullnode/replay.h"
 #include "replay/replay.h"
@@ -108,16 +109,22 @@ static void print_cores(void) {
   printf("cores: %d %s\n", sz_count_cores(&allowed), kernel);
 }
 
-/* For `validate`: --replay-flows FILE, or --replay-computing. */
-static int replay(int argc, char **argv) {
+/* What `validate` runs inside SimGrid. Each may take a file, and prints its samples as CSV. */
+static const struct replay {
+  const char *flag;
+  void (*run)(struct sz_run *run, const char *path);
+} REPLAYS[] = {
+    {"--replay-flows", sz_replay_flows},
+    {"--replay-costs", sz_costs_replay},
+    {"--replay-computing", sz_replay_computing},
+};
+
+static int replay(const struct replay *chosen, int argc, char **argv) {
   struct sz_run run = {0};
   MPI_Init(&argc, &argv);
   sz_world_open(&run.world);
   sz_run_open(&run);
-  if (argc == 3)
-    sz_replay_flows(&run, argv[2]);
-  else
-    sz_replay_computing(&run);
+  chosen->run(&run, argv[2]);
   MPI_Barrier(sz_comm);
   if (run.world.rank == 0)
     puts("done"); /* a deadlock ends with status 0 too */
@@ -136,9 +143,9 @@ static int replay_full_nodes(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  if (SZ_SIMULATED && argc > 1 &&
-      strcmp(argv[1], argc == 3 ? "--replay-flows" : "--replay-computing") == 0)
-    return replay(argc, argv);
+  for (size_t i = 0; SZ_SIMULATED && argc > 1 && i < sizeof REPLAYS / sizeof *REPLAYS; i++)
+    if (strcmp(argv[1], REPLAYS[i].flag) == 0)
+      return replay(&REPLAYS[i], argc, argv);
   if (SZ_SIMULATED && argc == 3 && strcmp(argv[1], "--replay-full-nodes") == 0)
     return replay_full_nodes(argc, argv);
   struct sz_run run = {0};

@@ -23,7 +23,7 @@ void sz_binding_plan(const struct sz_machine *machine, struct sz_place *const *p
                      bool may_bind) {
   struct sz_core *cores = sz_allocate(CPU_SETSIZE, sizeof *cores);
   int offered = sz_machine_offer(machine, &places[0]->cores, cores);
-  enum sz_binding binding = count > offered ? SZ_CROWDED : SZ_OWN_CORE;
+  enum sz_binding binding = count > offered ? SZ_OVERSUBSCRIBED : SZ_OWN_CORE;
   if (!may_bind || !have_same_cores(places, count))
     binding = SZ_GIVEN;
   for (int i = 0; i < count; i++) {

@@ -73,10 +73,10 @@ static void ranks_stay_inside_the_cores_of_the_job(void **state) {
   assert_threads(&places[1].far_core, 0);
 }
 
-static void crowded_ranks_and_given_bindings_are_left(void **state) {
+static void oversubscribed_ranks_and_given_bindings_are_left(void **state) {
   (void)state;
   plan(9, 0xffff, 0xffff, true); /* sixteen threads are eight cores */
-  assert_int_equal(places[0].binding, SZ_CROWDED);
+  assert_int_equal(places[0].binding, SZ_OVERSUBSCRIBED);
   assert_threads(&places[0].cores, 0xffff);
   plan(2, 0x0f, 0xf0, true);
   assert_int_equal(places[0].binding, SZ_GIVEN);
@@ -86,9 +86,10 @@ static void crowded_ranks_and_given_bindings_are_left(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(ranks_get_whole_cores_from_the_card_outward),
-                                     cmocka_unit_test(the_card_that_the_user_names_wins),
-                                     cmocka_unit_test(ranks_stay_inside_the_cores_of_the_job),
-                                     cmocka_unit_test(crowded_ranks_and_given_bindings_are_left)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(ranks_get_whole_cores_from_the_card_outward),
+      cmocka_unit_test(the_card_that_the_user_names_wins),
+      cmocka_unit_test(ranks_stay_inside_the_cores_of_the_job),
+      cmocka_unit_test(oversubscribed_ranks_and_given_bindings_are_left)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -98,7 +98,7 @@ bool sz_world_share_machine(const struct sz_world *world, int one, int other) {
   return strcmp(world->places[one].kernel, world->places[other].kernel) == 0;
 }
 
-bool sz_world_is_crowded(const struct sz_world *world, const int *ranks, int count) {
+bool sz_world_is_oversubscribed(const struct sz_world *world, const int *ranks, int count) {
   for (int i = 0; i < count && !SZ_SIMULATED; i++) {
     const struct sz_place *place = &world->places[ranks[i]];
     int confined = 0; /* the ranks that cannot leave this rank's cores */

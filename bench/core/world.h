@@ -8,7 +8,7 @@
 #include <sched.h>
 #include <stdbool.h>
 
-enum sz_binding { SZ_GIVEN, SZ_CROWDED, SZ_OWN_CORE };
+enum sz_binding { SZ_GIVEN, SZ_OVERSUBSCRIBED, SZ_OWN_CORE };
 
 struct sz_place {
   char host[MPI_MAX_PROCESSOR_NAME];
@@ -45,7 +45,7 @@ int sz_world_pairs(const struct sz_world *world, int *ranks, int most_pairs);
 bool sz_world_share_machine(const struct sz_world *world, int one, int other);
 
 /* Whether, on some machine, these ranks are more than the cores that they may use. */
-bool sz_world_is_crowded(const struct sz_world *world, const int *ranks, int count);
+bool sz_world_is_oversubscribed(const struct sz_world *world, const int *ranks, int count);
 
 /* "a, b" and "0-3; 4": one entry for each rank. The caller frees them. */
 char *sz_world_hosts(const struct sz_world *world);

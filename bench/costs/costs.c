@@ -1,5 +1,7 @@
 /* What messages cost the processors, and who must be inside MPI for them to move: between the zoo's
  * two ranks, and between two ranks of one node. The runtime's mechanisms are set from it. */
+#include "costs/costs.h"
+
 #include "common/fail.h"
 #include "common/simulated.h"
 #include "core/campaign.h"
@@ -27,6 +29,9 @@ static const char *const PLACE_NAMES[PLACE_COUNT] = {"pair", "inside"};
 /* One message of a random size may take this part of the budget, and the elephants' tests this. */
 static const double LONGEST_MESSAGE_PART = 0.001;
 static const double ELEPHANTS_PART = 0.25;
+
+/* How long an absent peer stays out of MPI. */
+static const double AWAY_ONE_WAYS = 3;
 
 enum sizes { ANY_SIZE, EAGER_SIZES, BUCKET_SIZES, ELEPHANT };
 
@@ -94,7 +99,7 @@ static void seat(struct station *station, const struct sz_run *run) {
   bool leads = run->world.rank == 0;
   station->probing.pair =
       (struct sz_pair){leads ? station->partner : 0, leads, WARM_UPS, run->outgoing, run->incoming};
-  sz_set_yielding(sz_world_is_crowded(&run->world, (const int[]){0, station->partner}, 2));
+  sz_set_yielding(sz_world_is_oversubscribed(&run->world, (const int[]){0, station->partner}, 2));
 }
 
 static void find_inside_thresholds(struct sz_task *task, const struct station *station) {
@@ -171,13 +176,16 @@ static void play(struct sz_task *task, enum place place, struct round round) {
     if (!test->is_for[place] || (test->sizes == ELEPHANT) != round.has_elephants)
       continue;
     int bytes = size_for(test, station, &task->run->options, round.position);
+    station->probing.away_s =
+        round.has_elephants ? AWAY_ONE_WAYS * sz_pilot_one_way_s(&station->probing.pilot, bytes)
+                            : 0;
     double start = sz_now();
     double duration_s = take(test, &station->probing, bytes);
     station->spent_s += sz_now() - start;
     station->elephants_s += round.has_elephants ? sz_now() - start : 0;
     if (station->probing.pair.leads)
       fprintf(costs->table.file, "%s,%s,%d,%.3e,%.6f,%.6e\n", PLACE_NAMES[place], test->name, bytes,
-              round.has_elephants ? sz_away_s(&station->probing, bytes) : 0, start, duration_s);
+              station->probing.away_s, start, duration_s);
   }
   *(round.has_elephants ? &station->elephant_rounds : &station->rounds) += 1;
 }
@@ -224,6 +232,36 @@ static void close_costs(struct sz_task *task) {
   if (task->run->world.rank == 0)
     sz_table_finish(&costs->table, &task->metadata, "Samples");
   free(costs);
+}
+
+static const struct test *test_named(const char *name) {
+  for (const struct test *test = TESTS; test < TESTS + TEST_COUNT; test++)
+    if (strcmp(name, test->name) == 0)
+      return test;
+  sz_fail("there is no test called %s", name);
+}
+
+void sz_costs_replay(struct sz_run *run, const char *path) {
+  FILE *file = fopen(path, "r");
+  if (!file)
+    sz_fail("cannot read %s", path);
+  struct station station = {.partner = 1};
+  sz_run_reserve(run, LARGEST_BYTES);
+  seat(&station, run);
+  struct sz_probing *probing = &station.probing;
+  sz_pilot_measure(&probing->pilot, &probing->pair, LARGEST_BYTES, INFINITY);
+  if (probing->pair.leads)
+    puts("duration_s");
+  for (char line[128]; fgets(line, sizeof line, file);) {
+    char *rest = line;
+    const struct test *test = test_named(strsep(&rest, " "));
+    int bytes = (int)strtol(rest, &rest, 10);
+    probing->away_s = strtod(rest, NULL);
+    double duration_s = take(test, probing, bytes);
+    if (probing->pair.leads)
+      printf("%.6e\n", duration_s);
+  }
+  fclose(file);
 }
 
 static bool joins_jumbo(const struct sz_run *run) {

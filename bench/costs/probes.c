@@ -2,10 +2,9 @@
 
 #include "core/clock.h"
 #include "core/messages.h"
-#include "zoo/debt.h"
 #include "zoo/rehearsal.h"
+#include "zoo/token_bucket.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { TRAIN_LENGTH = 8, POLLS = 16, LARGEST_REPEATED_BYTES = 1 << 16 };
@@ -14,17 +13,9 @@ static double one_way_s(const struct sz_probing *probing, double bytes) {
   return sz_pilot_one_way_s(&probing->pilot, bytes);
 }
 
-/* Long enough for a bucket to gain these bytes. */
-static void rest(const struct sz_probing *probing, double bytes) {
-  sz_pair_meet(&probing->pair);
-  if (probing->pair.leads)
-    sz_pause(1.5 * (bytes + 1000) * one_way_s(probing, 1e6) / 1e6);
-}
-
 /* Warm caches on a fast network, and a full bucket on a slow one. */
 static void prepare(const struct sz_probing *probing, int bytes, int messages) {
-  if (sz_may_have_bucket(&probing->pilot))
-    rest(probing, fmin((double)bytes * messages, SZ_LARGEST_BUCKET_BYTES));
+  sz_bucket_prepare(&probing->pair, &probing->pilot, (double)bytes * messages);
   sz_rehearse(&probing->pair, &probing->pilot, bytes);
   sz_pair_meet(&probing->pair);
 }
@@ -109,10 +100,6 @@ double sz_probe_fresh(const struct sz_probing *probing, int bytes) {
   return duration_s;
 }
 
-double sz_away_s(const struct sz_probing *probing, int bytes) {
-  return 3 * one_way_s(probing, bytes);
-}
-
 /* The leader starts a little late, so that its peer has left MPI by then. */
 static double time_beside_absent(const struct sz_probing *probing, bool leader_sends, int bytes) {
   const struct sz_pair *pair = &probing->pair;
@@ -121,7 +108,7 @@ static double time_beside_absent(const struct sz_probing *probing, bool leader_s
     MPI_Request request;
     sz_signal(pair->peer);
     start_side(pair, !leader_sends, bytes, &request);
-    sz_pause(sz_away_s(probing, bytes));
+    sz_pause(probing->away_s);
     sz_wait(&request);
     return 0;
   }
@@ -176,7 +163,7 @@ static double time_answered(const struct sz_pair *pair, int bytes) {
 }
 
 double sz_probe_rested(const struct sz_probing *probing, int bytes) {
-  rest(probing, bytes);
+  sz_bucket_refill(&probing->pair, &probing->pilot, bytes);
   sz_pair_meet(&probing->pair);
   return time_answered(&probing->pair, bytes);
 }

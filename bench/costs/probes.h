@@ -8,6 +8,7 @@
 struct sz_probing {
   struct sz_pair pair;
   struct sz_pilot pilot;
+  double away_s;
 };
 
 /* One of several exchanges in a row. */
@@ -21,10 +22,9 @@ double sz_probe_next_recv(const struct sz_probing *probing, int bytes);
 double sz_probe_clean(const struct sz_probing *probing, int bytes);
 double sz_probe_fresh(const struct sz_probing *probing, int bytes);
 
-/* A blocking call whose peer has started its side, and then stays out of MPI for sz_away_s. */
+/* A blocking call whose peer has started its side, and then stays out of MPI for away_s. */
 double sz_probe_sender_away(const struct sz_probing *probing, int bytes);
 double sz_probe_receiver_away(const struct sz_probing *probing, int bytes);
-double sz_away_s(const struct sz_probing *probing, int bytes);
 
 /* The time inside MPI of a side that polls only now and then. */
 double sz_probe_polled_send(const struct sz_probing *probing, int bytes);

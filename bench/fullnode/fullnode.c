@@ -6,33 +6,32 @@
 #include "core/forced_yield.h"
 #include "core/messages.h"
 #include "core/pace.h"
+#include "fullnode/deck.h"
 #include "fullnode/together.h"
 
-#include <gsl/gsl_randist.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* Octave n holds the sizes above 2^(n-1), up to 2^n: libraries switch at powers of two. */
-enum { FIRST_OCTAVE = 3, LAST_OCTAVE = 22, BARRIERS = 4, LARGEST_BUFFER_BYTES = 16 << 20 };
-enum { MOST_NODES = 4, MOST_STAGES = 48, MOST_ROUNDS = SZ_SIMULATED ? 2 : 50 };
+/* Few sizes, so that each has samples enough to outvote a stall. */
+enum {
+  SMALLEST_BYTES = 8,
+  SIZE_STEP = 4,
+  LARGEST_BYTES = 2 << 20,
+  LARGEST_BUFFER_BYTES = 16 << 20
+};
+enum { MOST_NODES = 4, MOST_STAGES = 48, MOST_PASSES = SZ_SIMULATED ? 3 : 100 };
 
 static const double LARGEST_PART_OF_BUDGET = 0.02;
-static const double SHORTEST_CROWDED_S = 2e-3;
+static const double SHORTEST_OVERSUBSCRIBED_S = 2e-3;
 static const double FIRST_NOTICE_S = 1e-4;
-
-struct card {
-  int action;
-  int octave;
-};
 
 /* A layout, and its deck. A turn serves one stage, so that the other ranks can sleep. */
 struct stage {
   struct sz_layout layout;
-  bool is_crowded;
+  bool is_oversubscribed;
   double notice_s;
-  struct card cards[SZ_ACTION_COUNT * LAST_OCTAVE];
-  int count;
-  int taken;
+  struct sz_cell_deck deck;
+  bool is_done;
 };
 
 struct fullnode {
@@ -46,7 +45,7 @@ struct fullnode {
 
 static bool suits(const struct sz_action *action, const struct stage *stage, bool is_first) {
   if (action->kind == SZ_LOCAL)
-    return is_first && !stage->is_crowded && !SZ_SIMULATED;
+    return is_first && !stage->is_oversubscribed && !SZ_SIMULATED;
   return action->kind != SZ_PAIRS || stage->layout.nodes == 2;
 }
 
@@ -62,23 +61,22 @@ static double load_bytes(const struct sz_action *action, const struct sz_layout 
 /* Returns what the buffers must hold. */
 static double deal(struct stage *stage, const struct sz_task *task, bool is_first) {
   const struct sz_options *options = &task->run->options;
-  double shortest_s = stage->is_crowded ? SHORTEST_CROWDED_S : 0;
+  double shortest_s = stage->is_oversubscribed ? SHORTEST_OVERSUBSCRIBED_S : 0;
   double longest_s = LARGEST_PART_OF_BUDGET * task->budget_s;
   double needed_bytes = 0;
   for (int index = 0; index < SZ_ACTION_COUNT; index++) {
     const struct sz_action *action = &SZ_ACTIONS[index];
-    for (int i = 0; action->kind == SZ_NO_DATA && !stage->is_crowded && i < BARRIERS; i++)
-      stage->cards[stage->count++] = (struct card){index, 0};
+    if (action->kind == SZ_NO_DATA && !stage->is_oversubscribed)
+      sz_cell_deck_add(&stage->deck, index, 0);
     if (action->kind == SZ_NO_DATA || !suits(action, stage, is_first))
       continue;
-    for (int octave = FIRST_OCTAVE; octave <= LAST_OCTAVE; octave++) {
-      int bytes = 1 << octave;
+    for (int bytes = SMALLEST_BYTES; bytes <= LARGEST_BYTES; bytes *= SIZE_STEP) {
       double buffer_bytes = sz_action_bytes(action, &stage->layout, bytes);
       double load_s = load_bytes(action, &stage->layout, bytes) * task->run->s_per_byte;
-      if (bytes / 2 < options->min_size_bytes || bytes > options->max_size_bytes ||
+      if (bytes < options->min_size_bytes || bytes > options->max_size_bytes ||
           buffer_bytes > LARGEST_BUFFER_BYTES || load_s < shortest_s || load_s > longest_s)
         continue;
-      stage->cards[stage->count++] = (struct card){index, octave};
+      sz_cell_deck_add(&stage->deck, index, bytes);
       needed_bytes = fmax(needed_bytes, buffer_bytes);
     }
   }
@@ -91,9 +89,9 @@ static bool add_stage(struct sz_task *task, int nodes, int ranks_per_node) {
   struct fullnode *fullnode = task->state;
   struct stage *stage = &fullnode->stages[fullnode->count];
   stage->layout = sz_layout_choose(&task->run->world, nodes, ranks_per_node);
-  stage->is_crowded =
-      sz_world_is_crowded(&task->run->world, stage->layout.ranks, stage->layout.size);
-  if (stage->is_crowded && ranks_per_node > 1) {
+  stage->is_oversubscribed =
+      sz_world_is_oversubscribed(&task->run->world, stage->layout.ranks, stage->layout.size);
+  if (stage->is_oversubscribed && ranks_per_node > 1) {
     sz_layout_free(&stage->layout);
     return false;
   }
@@ -117,19 +115,19 @@ static void record_layout(struct sz_task *task, const char *key, char **list, in
 
 static void add_stages(struct sz_task *task) {
   struct fullnode *fullnode = task->state;
-  char *left_out = NULL, *crowded = NULL;
+  char *left_out = NULL, *oversubscribed = NULL;
   for (int nodes = 1; nodes <= MOST_NODES; nodes *= 2) {
     int most = sz_layout_most_per_node(&task->run->world, nodes);
     for (int doubled = nodes == 1 ? 2 : 1; doubled / 2 < most; doubled *= 2) {
       int ranks_per_node = doubled < most ? doubled : most;
       if (!add_stage(task, nodes, ranks_per_node))
         record_layout(task, "Left-Out", &left_out, nodes, ranks_per_node);
-      else if (fullnode->stages[fullnode->count - 1].is_crowded)
-        record_layout(task, "Crowded", &crowded, nodes, ranks_per_node);
+      else if (fullnode->stages[fullnode->count - 1].is_oversubscribed)
+        record_layout(task, "Crowded", &oversubscribed, nodes, ranks_per_node);
     }
   }
   free(left_out);
-  free(crowded);
+  free(oversubscribed);
 }
 
 static void open_fullnode(struct sz_task *task) {
@@ -146,34 +144,24 @@ static void open_fullnode(struct sz_task *task) {
                 "operation,nodes,ranks_per_node,size_bytes,steps,start_s,notice_s,duration_s");
 }
 
-static bool is_done(const struct stage *stage) {
-  return stage->taken >= MOST_ROUNDS * stage->count;
-}
-
-/* In whole doubles, which the reductions need. */
-static int draw_bytes(struct card card, gsl_rng *generator) {
-  double bytes = exp2(card.octave - gsl_rng_uniform(generator));
-  return card.octave ? 8 * (int)ceil(bytes / 8) : 0;
-}
-
 static void lead(struct fullnode *fullnode, struct stage *stage, struct sz_together *together,
                  double end_s) {
   do {
-    if (stage->taken % stage->count == 0)
-      gsl_ran_shuffle(fullnode->generator, stage->cards, (size_t)stage->count,
-                      sizeof *stage->cards);
-    struct card card = stage->cards[stage->taken % stage->count];
-    const struct sz_action *action = &SZ_ACTIONS[card.action];
-    int bytes = draw_bytes(card, fullnode->generator);
+    const struct sz_cell *cell = sz_cell_deck_next(&stage->deck, MOST_PASSES, fullnode->generator);
+    stage->is_done = !cell;
+    if (!cell)
+      return;
+    const struct sz_action *action = &SZ_ACTIONS[cell->action];
+    int bytes = cell->bytes;
     double start_s = sz_now();
-    double duration_s = sz_together_sample(together, card.action, bytes);
+    double duration_s = sz_together_sample(together, cell->action, bytes);
     if (!(duration_s > 0))
       continue;
-    stage->taken++;
+    sz_cell_deck_record(&stage->deck, duration_s);
     fprintf(fullnode->table.file, "%s,%d,%d,%d,%d,%.6f,%.2e,%.6e\n", action->name,
             stage->layout.nodes, stage->layout.ranks_per_node, bytes,
             sz_action_steps(action, bytes), start_s, together->notice_s, duration_s);
-  } while (sz_now() < end_s && !is_done(stage));
+  } while (sz_now() < end_s);
 }
 
 static void play(struct sz_task *task, struct stage *stage, double turn_s) {
@@ -188,8 +176,7 @@ static void play(struct sz_task *task, struct stage *stage, double turn_s) {
     sz_together_follow(&together);
     return;
   }
-  if (!is_done(stage))
-    lead(fullnode, stage, &together, end_s);
+  lead(fullnode, stage, &together, end_s);
   sz_together_dismiss(&together);
   stage->notice_s = together.notice_s;
   sz_table_flush(&fullnode->table);
@@ -203,17 +190,17 @@ static bool take_fullnode_turn(struct sz_task *task, double turn_s, double left_
   struct stage *stage = &fullnode->stages[fullnode->turns++ % fullnode->count];
   if (stage->layout.me < 0)
     return true;
-  sz_set_yielding(stage->is_crowded);
-  if (stage->is_crowded)
+  sz_set_yielding(stage->is_oversubscribed);
+  if (stage->is_oversubscribed)
     sz_forced_yield_start();
   /* The layouts of most nodes are the slowest, and those that predictions start from. */
   bool is_minor = stage->layout.nodes < fullnode->stages[fullnode->count - 1].layout.nodes;
   play(task, stage, is_minor ? turn_s * stage->layout.nodes / MOST_NODES : turn_s);
-  if (stage->is_crowded)
+  if (stage->is_oversubscribed)
     sz_forced_yield_stop();
   bool goes_on = false;
   for (int i = 0; i < fullnode->count; i++)
-    goes_on |= !is_done(&fullnode->stages[i]);
+    goes_on |= !fullnode->stages[i].is_done;
   return goes_on;
 }
 

@@ -55,7 +55,7 @@ static double take(struct sz_together *together, const struct row *row) {
     duration_s = row->notice_s > 0 ? sz_together_sample(together, row->action, row->bytes)
                                    : sz_together_call(together, row->action, row->bytes, REST_S);
   }
-  return duration_s;
+  return duration_s / sz_action_steps(&SZ_ACTIONS[row->action], row->bytes);
 }
 
 /* Takes the rows that share the first one's layout, and returns the next row. */
@@ -82,6 +82,10 @@ void sz_fullnode_replay(const struct sz_world *world, const char *plan) {
   sz_run_reserve(&run, 1 << 16);
   int count = 0;
   struct row *rows = read_plan(plan, &count);
+  /* A stream's receives start at several places of the buffer, which must all lie in it. */
+  for (const struct row *row = rows; row < rows + count; row++)
+    if (SZ_ACTIONS[row->action].kind == SZ_PAIRS)
+      sz_run_reserve(&run, row->bytes * sz_action_steps(&SZ_ACTIONS[row->action], row->bytes));
   for (const struct row *row = rows; row < rows + count;)
     row = take_layout(world, (struct sz_buffers){run.outgoing, run.incoming}, row);
   free(rows);

@@ -31,7 +31,7 @@ struct jumbo {
   int baseline_count;
   int taken;
   double unit_s; /* how long a phase of length 1 lasts */
-  bool is_crowded;
+  bool is_oversubscribed;
   gsl_rng *shuffler;
   struct sz_flow_setting setting;
   struct sz_flow_log log;
@@ -44,7 +44,8 @@ static struct sz_layout lay_out(const struct sz_world *world) {
   struct sz_layout layout;
   layout.node_count = sz_world_nodes(world, layout.nodes, 4);
   layout.pair_count = sz_world_pairs(world, layout.pairs, SZ_MOST_PAIRS);
-  while (layout.pair_count > 2 && sz_world_is_crowded(world, layout.pairs, 2 * layout.pair_count))
+  while (layout.pair_count > 2 &&
+         sz_world_is_oversubscribed(world, layout.pairs, 2 * layout.pair_count))
     layout.pair_count--;
   return layout;
 }
@@ -78,8 +79,8 @@ static void open_jumbo(struct sz_task *task) {
   jumbo->baseline_count = sz_phases_baselines(&layout);
   /* Quiet phases wait like loaded ones, or the way of waiting would pass for contention. */
   for (int i = 0, ranks[2 * SZ_MOST_PAIRS]; i < jumbo->phase_count; i++)
-    jumbo->is_crowded |=
-        sz_world_is_crowded(&run->world, ranks, list_ranks(&jumbo->phases[i], ranks));
+    jumbo->is_oversubscribed |=
+        sz_world_is_oversubscribed(&run->world, ranks, list_ranks(&jumbo->phases[i], ranks));
   fit_budget(jumbo, task->budget_s, sz_pace_s_per_byte(run));
   bool is_local = layout.pair_count > 1 && run->world.rank == layout.pairs[2];
   sz_run_reserve(run, run->world.rank == 0 || is_local ? SZ_LARGEST_LOCAL_BYTES
@@ -91,8 +92,8 @@ static void open_jumbo(struct sz_task *task) {
   jumbo->shuffler = sz_run_generator(run, "jumbo");
   if (run->world.rank != 0)
     return;
-  sz_metadata_set(&task->metadata, "Waiting", jumbo->is_crowded ? "yielding" : "blocking");
-  if (jumbo->is_crowded)
+  sz_metadata_set(&task->metadata, "Waiting", jumbo->is_oversubscribed ? "yielding" : "blocking");
+  if (jumbo->is_oversubscribed)
     fputs("jumbo's ranks outnumber the cores, so they wait by yielding\n", stderr);
   sz_table_open(
       &jumbo->samples, run->options.output, "jumbo",
@@ -173,7 +174,7 @@ static void run_phase(struct jumbo *jumbo, const struct sz_phase *phase, int ran
   if (flow || rank == 0)
     start_together(phase, rank);
   double origin = sz_now();
-  sz_set_yielding(jumbo->is_crowded);
+  sz_set_yielding(jumbo->is_oversubscribed);
   if (flow)
     sz_flow_run(flow, &jumbo->setting, &jumbo->log);
   else

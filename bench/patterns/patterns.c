@@ -39,7 +39,7 @@ struct cell {
 /* The patterns of one team. A turn serves one deck, so that the other ranks can sleep. */
 struct deck {
   struct sz_team team;
-  bool is_crowded;
+  bool is_oversubscribed;
   struct cell cells[SZ_PATTERN_COUNT * SIZE_COUNT];
   int count;
   int taken;
@@ -58,12 +58,12 @@ static bool has_four(const struct sz_world *world) {
   if (count == 4)
     return nodes[3] == 3;
   return count == 1 && world->size >= 4 &&
-         !sz_world_is_crowded(world, (const int[]){0, 1, 2, 3}, 4);
+         !sz_world_is_oversubscribed(world, (const int[]){0, 1, 2, 3}, 4);
 }
 
 static void open_deck(struct deck *deck, const struct sz_world *world, int size) {
   deck->team = (struct sz_team){.rank = world->rank, .size = size};
-  deck->is_crowded = sz_world_is_crowded(world, (const int[]){0, 1, 2, 3}, size);
+  deck->is_oversubscribed = sz_world_is_oversubscribed(world, (const int[]){0, 1, 2, 3}, size);
   MPI_Comm_split(sz_comm, world->rank < size ? 0 : MPI_UNDEFINED, world->rank, &deck->team.comm);
 }
 
@@ -101,8 +101,9 @@ static void open_patterns(struct sz_task *task) {
   if (run->world.rank != 0)
     return;
   patterns->generator = sz_run_generator(run, "patterns");
-  bool is_crowded = patterns->decks[0].is_crowded || patterns->decks[1].is_crowded;
-  sz_metadata_set(&task->metadata, "Waiting", is_crowded ? "yielding" : "blocking");
+  bool is_oversubscribed =
+      patterns->decks[0].is_oversubscribed || patterns->decks[1].is_oversubscribed;
+  sz_metadata_set(&task->metadata, "Waiting", is_oversubscribed ? "yielding" : "blocking");
   sz_table_open(&patterns->table, run->options.output, "patterns",
                 "pattern,ranks,size_bytes,steps,start_s,duration_s");
 }
@@ -179,11 +180,11 @@ static bool take_patterns_turn(struct sz_task *task, double turn_s, double left_
   }
   deck->team.outgoing = task->run->outgoing;
   deck->team.incoming = task->run->incoming;
-  sz_set_yielding(deck->is_crowded);
-  if (deck->is_crowded)
+  sz_set_yielding(deck->is_oversubscribed);
+  if (deck->is_oversubscribed)
     sz_forced_yield_start();
   play(patterns, deck, turn_s);
-  if (deck->is_crowded)
+  if (deck->is_oversubscribed)
     sz_forced_yield_stop();
   if (rank == 0)
     sz_table_flush(&patterns->table);

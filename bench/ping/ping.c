@@ -31,7 +31,7 @@ static const double FIRST_GRID_GRACE_S = 0.4;
 
 struct ping {
   struct sz_pair pair;
-  bool is_crowded;
+  bool is_oversubscribed;
   struct sz_carrier carrier;
   struct sz_capture *capture;
   struct sz_decks plain; /* apart, so that the series with and without a capture are alike */
@@ -42,7 +42,7 @@ struct ping {
 };
 
 static void take_buffers(struct ping *ping, const struct sz_run *run) {
-  sz_set_yielding(ping->is_crowded);
+  sz_set_yielding(ping->is_oversubscribed);
   ping->pair.outgoing = run->outgoing;
   ping->pair.incoming = run->incoming;
 }
@@ -88,7 +88,7 @@ static void prepare_leader(struct sz_task *task, const struct sz_ping_design *de
   ping->captured = ping->plain;
   ping->generator = sz_run_generator(task->run, "ping");
   sz_ping_tables_open(&ping->tables, options->output);
-  sz_metadata_set(metadata, "Waiting", ping->is_crowded ? "yielding" : "blocking");
+  sz_metadata_set(metadata, "Waiting", ping->is_oversubscribed ? "yielding" : "blocking");
   sz_metadata_set(metadata, "Latency-Seconds", "%.6g", design->latency_s);
   sz_metadata_set(metadata, "Sender-Clock-Origin-Seconds", "%.9f", sz_clock_origin_s());
   sz_metadata_set(metadata, "Receiver-Clock-Origin-Seconds", "%.9f", peer_origin_s);
@@ -105,7 +105,7 @@ static void open_ping(struct sz_task *task) {
   struct ping *ping = task->state = sz_allocate(1, sizeof *ping);
   ping->pair =
       (struct sz_pair){.peer = 1 - run->world.rank, .leads = run->world.rank == 0, .warm_ups = 1};
-  ping->is_crowded = sz_world_is_crowded(&run->world, (const int[]){0, 1}, 2);
+  ping->is_oversubscribed = sz_world_is_oversubscribed(&run->world, (const int[]){0, 1}, 2);
   struct sz_ping_design design = {
       .sizes = or_default(&run->options.ping_sizes, (struct sz_grid_axis){3, {2, 200, 2000}}),
       .sleeps = or_default(&run->options.ping_sleeps, (struct sz_grid_axis){3, {0, 1, 10}}),

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { ELEPHANTS_PER_PHASE = 6, BURSTS = 5, BURST_TICKS = CLOCKS_PER_SEC / 500 };
+enum { ELEPHANTS_PER_PHASE = 6, INTERVALS = 5, INTERVAL_TICKS = CLOCKS_PER_SEC / 500 };
 
 struct listed_flow {
   int phase; /* 0 past the end of the file */
@@ -97,17 +97,18 @@ void sz_replay_flows(struct sz_run *run, const char *path) {
 }
 
 /* smpicc leaves clock() as it is, so that one reads this machine's processor time. */
-void sz_replay_computing(const struct sz_run *run) {
+void sz_replay_computing(struct sz_run *run, const char *path) {
+  (void)path;
   if (run->world.rank == 0)
     puts("rank,real_s,simulated_s");
   /* In turns, since the ranks may share a host of one core. */
   for (int rank = 0; rank < run->world.size; rank++) {
     MPI_Barrier(sz_comm);
-    for (int i = 0; i < BURSTS && rank == run->world.rank; i++) {
+    for (int i = 0; i < INTERVALS && rank == run->world.rank; i++) {
       double start = sz_now();
-      for (clock_t end = clock() + BURST_TICKS; clock() < end;)
+      for (clock_t end = clock() + INTERVAL_TICKS; clock() < end;)
         continue;
-      printf("%d,%.6e,%.6e\n", rank, (double)BURST_TICKS / CLOCKS_PER_SEC, sz_now() - start);
+      printf("%d,%.6e,%.6e\n", rank, (double)INTERVAL_TICKS / CLOCKS_PER_SEC, sz_now() - start);
     }
   }
 }

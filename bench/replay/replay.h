@@ -9,6 +9,6 @@
 void sz_replay_flows(struct sz_run *run, const char *path);
 
 /* Collective. Every rank computes for a known real time, and says how long SimGrid made that. */
-void sz_replay_computing(const struct sz_run *run);
+void sz_replay_computing(struct sz_run *run, const char *path);
 
 #endif

@@ -1,8 +1,8 @@
 #include "zoo/source.h"
 
 #include "common/simulated.h"
-#include "zoo/debt.h"
 #include "zoo/rehearsal.h"
+#include "zoo/token_bucket.h"
 
 #include <math.h>
 

@@ -5,11 +5,11 @@
 #include "core/campaign.h"
 #include "core/messages.h"
 #include "zoo/calls.h"
-#include "zoo/debt.h"
 #include "zoo/rehearsal.h"
 #include "zoo/rounds.h"
 #include "zoo/stalls.h"
 #include "zoo/thresholds.h"
+#include "zoo/token_bucket.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static const double LONGEST_BATCH_S = 0.05;
 
 struct zoo {
   struct sz_pair pair;
-  bool is_crowded;
+  bool is_oversubscribed;
   struct sz_source source;
   struct sz_rounds rounds;
   struct sz_table samples;
@@ -58,8 +58,8 @@ static void find_thresholds(struct sz_task *task, struct zoo *zoo) {
 }
 
 static void name_traps(struct sz_task *task, const struct zoo *zoo) {
-  sz_metadata_set(&task->metadata, "Waiting", zoo->is_crowded ? "yielding" : "blocking");
-  if (zoo->is_crowded)
+  sz_metadata_set(&task->metadata, "Waiting", zoo->is_oversubscribed ? "yielding" : "blocking");
+  if (zoo->is_oversubscribed)
     sz_metadata_warn(&task->metadata,
                      "two ranks on one core: ranks 0 and 1 take turns on it, so small messages "
                      "time the scheduler, not the network. Give each its own core (check the "
@@ -118,8 +118,8 @@ static void open_zoo(struct sz_task *task) {
   double start = sz_now();
   struct zoo *zoo = task->state = sz_allocate(1, sizeof *zoo);
   zoo->pair = (struct sz_pair){.peer = 1 - run->world.rank, .leads = run->world.rank == 0};
-  zoo->is_crowded = sz_world_is_crowded(&run->world, (const int[]){0, 1}, 2);
-  sz_set_yielding(zoo->is_crowded);
+  zoo->is_oversubscribed = sz_world_is_oversubscribed(&run->world, (const int[]){0, 1}, 2);
+  sz_set_yielding(zoo->is_oversubscribed);
   int largest = run->options.max_size_bytes;
   struct sz_plan plan = {0};
   if (zoo->pair.leads && run->options.plan)
@@ -158,12 +158,10 @@ static void take_sample(struct zoo *zoo, struct sz_sample *sample) {
   sz_sample_take(&zoo->pair, sample);
   if (!SZ_SIMULATED && zoo->pair.leads && sample->size_bytes < SZ_STALLS_BELOW_BYTES)
     sz_stalls_add(&zoo->stalls, sz_now() - start, sz_source_cost_s(&zoo->source, sample),
-                  sz_pilot_one_way_s(pilot, 2.0 * zoo->previous_bytes + SZ_LARGEST_BUCKET_BYTES));
+                  sz_debt_longest_s(pilot, zoo->previous_bytes));
   zoo->previous_bytes = sample->size_bytes;
-  if (zoo->pair.leads && sz_may_have_bucket(pilot)) {
-    bool is_synchronous = sz_source_is_synchronous(&zoo->source, sample->size_bytes);
-    sz_pause(sz_debt_s(pilot, sample, is_synchronous, sz_now()));
-  }
+  if (zoo->pair.leads)
+    sz_debt_await(pilot, sample, sz_source_is_synchronous(&zoo->source, sample->size_bytes));
 }
 
 static void take_batch(struct zoo *zoo, struct batch *batch, double rest_s) {
@@ -192,7 +190,7 @@ static bool take_zoo_turn(struct sz_task *task, double turn_s, double left_s) {
     sz_sleep(turn_s);
     return true;
   }
-  sz_set_yielding(zoo->is_crowded);
+  sz_set_yielding(zoo->is_oversubscribed);
   zoo->pair.outgoing = task->run->outgoing;
   zoo->pair.incoming = task->run->incoming;
   struct batch batch;

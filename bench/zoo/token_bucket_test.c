@@ -1,4 +1,4 @@
-#include "zoo/debt.h"
+#include "zoo/token_bucket.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
