@@ -50,6 +50,8 @@ analyse() {
     "Install R and run make again, or copy the campaign to a machine that has them"
   local words=() word
   for word in "$@"; do words+=("SMPI_ZOO_ARGUMENT_${#words[@]}=$word"); done
-  env "${words[@]}" SMPI_ZOO_ARGUMENTS=$# R_LIBS="$SMPI_ZOO_LIB/R${R_LIBS:+:$R_LIBS}" \
+  # Nor may it read the start-up files of the current folder, which may be someone else's campaign.
+  env "${words[@]}" R_ENVIRON_USER="${R_ENVIRON_USER:-${HOME-}/.Renviron}" \
+    SMPI_ZOO_ARGUMENTS=$# R_LIBS="$SMPI_ZOO_LIB/R${R_LIBS:+:$R_LIBS}" \
     Rscript --no-init-file "$SMPI_ZOO_LIB/main.R"
 }

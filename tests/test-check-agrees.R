@@ -25,7 +25,7 @@ test_that("what SimGrid aborts on is a fault, at its line", {
 
 test_that("a platform's times are SimGrid's, and its defaults no fault", {
   check <- check_untidy("two_hosts.xml", hostfile = untidy("hosts_with_counts"))
-  expect_identical(check$route$hosts, c("oak", "elm"))
+  expect_identical(check$runs[[1]]$route$hosts, c("oak", "elm"))
   expect_times(check, c(8.03e-6, 33.6e-3))
   expect_times(check_untidy("profile/slow.xml"), c(8.34e-6, 0.336))
   expect_times(check_untidy("blank_first_line.xml"), c(16.2e-6, 35.8e-3))

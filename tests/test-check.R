@@ -27,10 +27,11 @@ expect_confirmed <- function(folder, says, time_s, severity = "fault") {
   simulated_s <- simulated_pingpong(folder, SIZES)
   if (is.null(time_s)) {
     expect_null(simulated_s, label = says)
-    expect_null(check$times, label = says)
+    expect_null(check$runs[[1]]$times, label = says)
   } else {
     expect_equal(simulated_s / time_s, rep(1, 4), tolerance = 0.002, label = says)
-    expect_equal(check$times$time_s[1:4] / time_s, rep(1, 4), tolerance = 0.002, label = says)
+    found_s <- check$runs[[1]]$times$time_s[1:4]
+    expect_equal(found_s / time_s, rep(1, 4), tolerance = 0.002, label = says)
   }
 }
 
@@ -108,7 +109,7 @@ test_that("a host's factors are ignored, and its overheads are not", {
   expect_confirmed(folder, "set on a <cluster> .* ignores it", bare_time_s())
   check <- smpizoo::check_configuration(on_hosts('<prop id="smpi/os" value="0:2e-6:0"/>'))
   expect_equal(nrow(check$findings), 0)
-  expect_equal(check$times$time_s[1] / (bare_time_s()[1] + 2e-6), 1, tolerance = 0.002)
+  expect_equal(check$runs[[1]]$times$time_s[1] / (bare_time_s()[1] + 2e-6), 1, tolerance = 0.002)
 })
 
 test_that("cross-traffic and the default window are warnings, and only where they slow the route", {

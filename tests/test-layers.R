@@ -13,6 +13,12 @@ test_that("every R file has a layer, uses no later one, and lies on no cycle", {
   expect_identical(layer_faults(file.path(ROOT, "analysis", "R")), character())
 })
 
+test_that("the exported functions lie in their own layer", {
+  defined <- top_level(file.path(ROOT, "analysis", "R"))
+  files <- defined$file[match(setdiff(getNamespaceExports("smpizoo"), "main"), defined$name)]
+  expect_match(files, "^api_")
+})
+
 test_that("each planted fault is found, and nothing else", {
   expect_identical(layer_faults(planted_package()), character())
   expect_identical(layer_faults(planted_package(tools.R = "x <- 1")), "no layer: tools.R")

@@ -1,63 +1,103 @@
-# The files that the release stored still open, whole, and still serve.
+# The files that the releases stored still open, whole, and still serve.
 
-SIMULATED <- utils::read.csv(released_file("simulated.csv"))
+SIMULATED <- lapply(RELEASED_FORMATS, \(one) utils::read.csv(released_file("simulated.csv", one)))
+SIZES <- SIMULATED[[1]]$size_bytes
 
 expect_times <- function(found_s, wanted_s, tolerance) {
   testthat::expect_length(found_s, length(wanted_s))
   testthat::expect_lt(max(abs(found_s / wanted_s - 1)), tolerance)
 }
 
+stored_json <- function(folder, name) {
+  jsonlite::read_json(file.path(folder, name), simplifyVector = TRUE)
+}
+
+# Whatever their fields are now called.
+numbers_in <- function(value) {
+  value$format_version <- NULL
+  as.numeric(rapply(unclass(value), identity, c("numeric", "integer"), how = "unlist"))
+}
+
 test_that("every sample of a released campaign is read", {
-  folder <- released("campaign")
-  campaign <- smpizoo::read_campaign(folder)
-  for (table in c("zoo", "calls", "followup", "jumbo", "local", "patterns", "speed", "ping")) {
-    stored <- data.table::fread(file.path(folder, paste0(table, ".csv")))
-    expect_identical(nrow(campaign[[table]]), nrow(stored), label = table)
-    expect_identical(setdiff(names(stored), names(campaign[[table]])), character())
+  for (folder in c(released("example"), vapply(RELEASED_FORMATS, released, "", name = "campaign"))) {
+    campaign <- smpizoo::read_campaign(folder)
+    tables <- sub("[.]csv$", "", list.files(folder, "[.]csv$"))
+    derived <- "summary|^(validation|plan|resources|threads|thresholds)"
+    for (table in grep(derived, tables, value = TRUE, invert = TRUE)) {
+      stored <- data.table::fread(file.path(folder, paste0(table, ".csv")))
+      expect_identical(nrow(campaign[[table]]), nrow(stored), label = table)
+      expect_identical(setdiff(names(stored), names(campaign[[table]])), character())
+    }
   }
 })
 
-test_that("a released model and validation are read, and the model exports its own times", {
+test_that("a released model and validation lose nothing, and the model exports its own times", {
+  for (format in RELEASED_FORMATS) {
+    folder <- released("campaign", format)
+    plain_s <- SIMULATED[[format]]$plain_s
+    model <- smpizoo::read_model(folder)
+    stored <- stored_json(folder, "model.json")
+    expect_identical(setdiff(numbers_in(stored), c(numbers_in(model), NA)), numeric())
+    expect_length(smpizoo::caveats(model), length(stored$caveats) + NROW(stored$findings))
+    validation <- smpizoo::read_validation(folder)
+    stored <- stored_json(folder, "validation.json")
+    expect_identical(setdiff(numbers_in(stored), c(numbers_in(validation), NA)), numeric())
+    expect_identical(validation$verdict, c("usable", "bad")[format])
+    expect_identical(validation$errors$error, stored$errors$error)
+    exported <- scratch()
+    smpizoo::export_platform(model, exported)
+    expect_times(simulated_pingpong(exported, SIZES), plain_s, 0.01)
+  }
+})
+
+test_that("the reasons and the trunk of format version 1 are kept", {
   folder <- released("campaign")
+  reasons <- smpizoo::caveats(smpizoo::read_validation(folder))
+  expect_identical(reasons, stored_json(folder, "validation.json")$reasons)
   model <- smpizoo::read_model(folder)
-  expect_times(predict(model, SIMULATED$size_bytes), SIMULATED$plain_s, 0.01)
-  expect_equal(model$sharing$trunk$bytes_per_s, goodput(200), tolerance = 0.05)
-  validation <- smpizoo::read_validation(folder)
-  stored <- jsonlite::read_json(file.path(folder, "validation.json"), simplifyVector = TRUE)
-  expect_identical(validation$verdict, "usable")
-  expect_identical(validation$reasons, stored$reasons)
-  expect_identical(validation$errors$error, stored$errors$error)
-  expect_identical(validation$patterns$error, stored$patterns$error)
+  expect_times(predict(model, SIZES), SIMULATED[[1]]$plain_s, 0.01)
   exported <- scratch()
   smpizoo::export_platform(model, exported)
-  expect_times(simulated_pingpong(exported, SIMULATED$size_bytes), SIMULATED$plain_s, 0.01)
   across_trunk <- simulated_rates(exported, c("node1", "node3", "node2", "node4"))
   expect_equal(across_trunk, rep(goodput(100), 2), tolerance = 0.05)
 })
 
+# The page's values, without the words around them.
 page_findings <- function(file) {
   page <- xml2::read_html(file)
   texts <- function(path) gsub("\\s+", " ", xml2::xml_text(xml2::xml_find_all(page, path)))
-  paragraphs <- texts("//main//p")
   list(
     sections = texts("//main//h2"), figures = length(texts("//main//img")),
     verdict = texts("//*[contains(@class, 'verdict')]//strong"),
-    reasons = texts("//*[contains(@class, 'verdict')]//li"), numbers = texts("//main//dd"),
-    steadiness = grep("^(Precision|Drift|Disturbance)", paragraphs, value = TRUE),
-    questions = grep("[?]$", texts("//main//h3"), value = TRUE),
-    trunk = regmatches(paragraphs, regexpr("a trunk of \\S+ \\S+", paragraphs))
+    reasons = length(texts("//*[contains(@class, 'verdict')]//li")), numbers = texts("//main//dd"),
+    questions = length(grep("[?]$", texts("//main//h3")))
   )
 }
 
-test_that("a released notebook renders with the same findings, and is left as it is", {
-  folder <- released("campaign")
-  kept <- file.path(folder, c("report.Rmd", "model.json", "platform.xml", "validation.json"))
-  checksums <- tools::md5sum(kept)
-  before <- page_findings(file.path(folder, "report.html"))
-  expect_true(all(lengths(before) > 0))
-  succeed(smpi_zoo("report", folder, "-o", page <- scratch("page.html")))
-  expect_identical(page_findings(page), before)
-  expect_identical(tools::md5sum(kept), checksums)
+test_that("a released campaign gets its page again, from a notebook that is written anew", {
+  for (format in RELEASED_FORMATS) {
+    folder <- released("campaign", format)
+    kept <- file.path(folder, c("model.json", "platform.xml", "validation.json"))
+    checksums <- tools::md5sum(kept)
+    before <- page_findings(file.path(folder, "report.html"))
+    result <- succeed(smpi_zoo("report", folder, "-o", page <- scratch("page.html")))
+    now <- page_findings(page)
+    expect_identical(setdiff(before$sections, now$sections), character())
+    expect_gte(now$figures, before$figures)
+    expect_identical(now[-(1:2)], before[-(1:2)])
+    expect_identical(tools::md5sum(kept), checksums)
+    expect_no_match(result$stderr, "edited")
+    expect_match(readLines(file.path(folder, "report.Rmd")), "notebook_sections", all = FALSE)
+  }
+})
+
+test_that("a released notebook that was edited is kept, and the message names the upgrade", {
+  folder <- released("campaign", 2)
+  notebook <- file.path(folder, "report.Rmd")
+  append_line(notebook, "My notes.")
+  edited <- readLines(notebook)
+  expect_refusal(smpi_zoo("report", folder, "--notebook"), "no longer has. Rename the notebook")
+  expect_identical(readLines(notebook), edited)
 })
 
 # As users run it: by plain smpirun, with no part of smpi-zoo.
@@ -65,14 +105,17 @@ library_pingpong <- function(folder, seed) {
   result <- succeed(run_program(c(
     "smpirun", "-np", 2, "-platform", file.path(folder, "platform-noisy.so"),
     "-hostfile", file.path(folder, "hostfile"), "--cfg=smpi/simulate-computation:no",
-    "--cfg=smpi/wtime:0", compile("pingpong.c", "smpicc"), sprintf("%.0f", SIMULATED$size_bytes)
+    "--cfg=smpi/wtime:0", compile("pingpong.c", "smpicc"), sprintf("%.0f", SIZES)
   ), c(SMPI_ZOO_SEED = seed)))
   scan(text = result$stdout, quiet = TRUE)
 }
 
 # The stored library serves one SimGrid on one kind of processor; its source serves all.
-with_noisy_export <- function(folder) {
-  file.copy(list.files(released("noisy"), "^platform-noisy", full.names = TRUE), folder)
+noisy_campaign <- function(format) {
+  folder <- released("campaign", format)
+  if (format == 1) {
+    file.copy(list.files(released("noisy"), "^platform-noisy", full.names = TRUE), folder)
+  }
   version <- run_program(c("smpirun", "-version"))$stdout
   if (R.version$arch != "x86_64" || !grepl("3.32", version, fixed = TRUE)) {
     build <- "c++ -std=c++17 -shared -fPIC platform-noisy.cpp -o platform-noisy.so -lsimgrid -ldl"
@@ -82,17 +125,19 @@ with_noisy_export <- function(folder) {
 }
 
 test_that("a released campaign is fitted again, and its noisy export follows", {
-  folder <- with_noisy_export(released("campaign"))
-  expect_times(library_pingpong(folder, "none"), SIMULATED$noisy_s, 1e-4)
-  # Ping's packets have no part in the platform, and take long to read.
-  unlink(list.files(folder, "^ping", full.names = TRUE))
-  # The pin moves the curve, so that a library left as it was would be seen.
-  fit <- succeed(smpi_zoo("fit", folder, "--pin", "3000", "--forbid", "5kB-15kB"))
-  expect_match(fit$stdout, "smpirun -np 4 -platform \\S+/platform.xml -hostfile \\S+/hostfile ")
-  plain_s <- simulated_pingpong(folder, SIMULATED$size_bytes)
-  expect_gt(max(abs(plain_s / SIMULATED$plain_s - 1)), 0.03)
-  expect_times(library_pingpong(folder, "none"), plain_s, 0.01)
-  expect_gt(max(abs(library_pingpong(folder, 7) / plain_s - 1)), 0.03)
+  for (format in RELEASED_FORMATS) {
+    folder <- noisy_campaign(format)
+    expect_times(library_pingpong(folder, "none"), SIMULATED[[format]]$noisy_s, 1e-4)
+    # Ping's packets have no part in the platform, and take long to read.
+    unlink(list.files(folder, "^ping", full.names = TRUE))
+    # The pin moves the curve, so that a library left as it was would be seen.
+    fit <- succeed(smpi_zoo("fit", folder, "--pin", "3000", "--forbid", "5kB-15kB"))
+    expect_match(fit$stdout, "smpirun -np [24] -platform \\S+/platform.xml -hostfile \\S+/hostfile ")
+    plain_s <- simulated_pingpong(folder, SIZES)
+    expect_gt(max(abs(plain_s / SIMULATED[[format]]$plain_s - 1)), 0.03)
+    expect_times(library_pingpong(folder, "none"), plain_s, 0.01)
+    expect_gt(max(abs(library_pingpong(folder, 7) / plain_s - 1)), 0.03)
+  }
 })
 
 test_that("a released spy log gives the same tables again, and a prediction", {

@@ -18,21 +18,31 @@ test_that("an imported table has a page without SimGrid, and gets its verdict on
   expect_match(readLines(report_of(campaign)), "Verdict: usable", all = FALSE)
 })
 
-test_that("an edited notebook is rendered and kept, and a broken one leaves the old page", {
+test_that("an edited notebook is kept, runs only when asked, and if broken leaves the old page", {
   campaign <- imported_table()
   notebook <- file.path(campaign, "report.Rmd")
   edited <- c(
     "---", "title: Mine", "output: smpizoo::page_format", "---",
     "A kilobyte takes `r round(1e6 * predict(smpizoo::read_model('.'), 1000), 1)` us.",
-    "```{r}", "plot(1:3)", "```"
+    "```{r}", "plot(1:3)", "invisible(file.create('ran'))", "```"
   )
   writeLines(edited, notebook)
-  page <- readLines(report_of(campaign))
+  # R would run the first as it starts, and the second would have it run the first.
+  writeLines("file.create('ran')", file.path(campaign, ".Rprofile"))
+  writeLines("R_PROFILE=.Rprofile", file.path(campaign, ".Renviron"))
+  unasked <- succeed(smpi_zoo("report", ".", wd = campaign))
+  expect_match(unasked$stderr, "kept, and was not run: .*report --notebook")
+  expect_match(readLines(file.path(campaign, "report.html")), "Verdict: usable", all = FALSE)
+  expect_false(file.exists(file.path(campaign, "ran")))
+  page <- readLines(report_of(campaign, "--notebook"))
+  expect_true(file.exists(file.path(campaign, "ran")))
   expect_match(page, "A kilobyte takes 2.2 us", all = FALSE, fixed = TRUE)
   expect_match(page, "<img src=\"data:image/png", all = FALSE)
   expect_identical(readLines(notebook), edited)
   writeLines(c(edited, "```{r}", "stop('my typo')", "```"), notebook)
-  expect_refusal(smpi_zoo("report", campaign), "cannot render .*report.Rmd: my typo")
+  expect_refusal(smpi_zoo("report", campaign, "--notebook"), "cannot render .*report.Rmd: my typo")
+  writeLines(c(edited, "```{r}", "page_table(cars)", "```"), notebook)
+  expect_refusal(smpi_zoo("report", campaign, "--notebook"), "page_table.*copy your chunks")
   expect_identical(readLines(file.path(campaign, "report.html")), page)
 })
 

@@ -37,7 +37,8 @@ test_that("among several operations, the ping-pong serves once its times are exp
 })
 
 test_that("many pairs at once are a warning, and a collective is refused", {
-  expect_match(untidy_model("imb_p2p_48.out")$caveats, "24 pairs ran at once", all = FALSE)
+  caveats <- smpizoo::caveats(untidy_model("imb_p2p_48.out"))
+  expect_match(caveats, "24 pairs ran at once", all = FALSE)
   expect_error(untidy_model("lab_allreduce.csv"), "no ping-pong: .*name speaks of allreduce")
 })
 

@@ -44,7 +44,7 @@ test_that("lost packets are a fault, and are named", {
   expect_identical(gravities(model$findings)[["network_stalls"]], "fault")
   # Linux waits 200 ms or more before it sends a lost packet again.
   expect_equal(model$stalls$lasting$mean_s / 0.2, 1, tolerance = 0.15)
-  expect_match(model$caveats, "as when packets are lost", all = FALSE)
+  expect_match(smpizoo::caveats(model), "as when packets are lost", all = FALSE)
 })
 
 test_that("both directions of an uneven link come back; without jumbo, it is named", {

@@ -39,8 +39,7 @@ write_fit <- function(input, output, options) {
   model <- tune_collectives(model, summaries$fullnode)
   topology <- model_topology(model, nodes, per_node)
   model$findings <- c(model$findings, topology$findings)
-  model <- with_sentences(model)
-  for (caveat in model$caveats) caution("%s", caveat)
+  for (caveat in caveats(model)) caution("%s", caveat)
   noisy <- isTRUE(options[["noisy"]])
   ranks <- write_export(model, topology, output, nodes, per_node, noisy, function(draft) {
     write_campaign(draft, model)

@@ -3,12 +3,16 @@ report_command <- function() {
     usage = "DIR [options]",
     description = paste(
       sep = "\n",
-      "Copies the notebook report.Rmd into the campaign, unless one is there, and renders it to",
-      "one page that needs no network. Edit the notebook, and run this again; delete it to get",
-      "the original back. A notebook is R code: read one that came from someone else first."
+      "Writes a campaign's page, which needs no network, and puts its notebook report.Rmd into",
+      "the campaign. An edited notebook is kept, and runs only with --notebook: it is R code, so",
+      "read one that came from someone else first."
     ),
     options = list(
-      option(c("-o", "--output"), "FILE", "the page to write (default: DIR/report.html)")
+      option(c("-o", "--output"), "FILE", "the page to write (default: DIR/report.html)"),
+      optparse::make_option(
+        "--notebook",
+        action = "store_true", help = "run the edited DIR/report.Rmd, instead of the original"
+      )
     ),
     inputs = c(1, 1),
     run = run_report
@@ -23,38 +27,58 @@ ensure_validation <- function(path) {
   }
 }
 
-place_notebook <- function(path) {
-  original <- page_file("report.Rmd")
-  notebook <- file.path(path, "report.Rmd")
-  if (file.exists(notebook)) {
-    if (!identical(unname(tools::md5sum(notebook)), unname(tools::md5sum(original)))) {
-      message("Rendering ", notebook, ", which is not the original: delete it to get that back")
-    }
-  } else if (file.access(path, 2) == 0) {
-    write_atomically(notebook, function(draft) file.copy(original, draft, copy.mode = FALSE))
-  } else {
-    return(original)
+# The checksums of the notebooks that earlier releases put into campaigns.
+RELEASED_NOTEBOOKS <- c("4cdbf77fdd926528d30a81e8a75d1230", "a27a2cbb1e619887e9f5f52ed6c00fca")
+
+# What to do about an edited notebook that calls functions of an earlier release, or NULL.
+notebook_upgrade <- function(notebook) {
+  lines <- read_text(notebook)
+  calls <- regmatches(lines, gregexpr("\\b(page|report)_[a-z]+(?=[(])", lines, perl = TRUE))
+  defined <- sub(" *(<-|=).*", "", trimws(lines))
+  gone <- setdiff(unlist(calls), c(getNamespaceExports(topenv()), defined))
+  if (length(gone)) {
+    sprintf(
+      "%s calls %s(), which smpizoo no longer has. %s %s", notebook, gone[1],
+      "Rename the notebook, run `smpi-zoo report` for a new one, and copy your chunks into that:",
+      "it shows their strings, data frames and plots with no helper"
+    )
   }
-  notebook
 }
 
-# Returns the notebook's path.
-write_report <- function(path, output) {
+# The notebook to run. Campaigns are passed around, so the folder's own runs only if it `is_asked`.
+choose_notebook <- function(path, is_asked) {
+  original <- page_file("report.Rmd")
+  notebook <- file.path(path, "report.Rmd")
+  unedited <- c(RELEASED_NOTEBOOKS, tools::md5sum(original))
+  if (!file.exists(notebook) || tools::md5sum(notebook) %in% unedited) {
+    if (file.access(path, 2) == 0) copy_file(original, notebook)
+    return(original)
+  }
+  upgrade <- if (isTRUE(file.size(notebook) > 0)) notebook_upgrade(notebook)
+  if (is_asked) {
+    return(if (is.null(upgrade)) notebook else refuse("%s", upgrade))
+  }
+  caution("the edited notebook is kept, and was not run: %s", upgrade %||% sprintf(
+    "read %s, then run it with `smpi-zoo report --notebook`", notebook
+  ))
+  original
+}
+
+write_report <- function(path, output, runs_own_notebook = FALSE) {
   require_renderer()
   if (file.exists(file.path(path, "zoo.csv"))) {
     read_model(path)
     ensure_validation(path)
   }
   create_folder(dirname(output))
-  notebook <- place_notebook(path)
-  render_page(notebook, output, path)
+  render_page(choose_notebook(path, runs_own_notebook), output, path)
   if (file.access(path, 2) == 0) write_folder_guide(path)
-  notebook
+  output
 }
 
 run_report <- function(path, options) {
   if (is_spy_log(path)) {
-    if (!is.null(options[["output"]])) refuse_usage("-o does not apply: %s is a spy's log", path)
+    refuse_options(options[names(options) != "help"], path, "is a spy's log")
     return(run_spy_report(path))
   }
   if (is_pool(path) && !is_campaign(path)) refuse("%s is not pooled yet: run `smpi-zoo fit`", path)
@@ -63,7 +87,8 @@ run_report <- function(path, options) {
   if (!grepl("[.]html?$", output, ignore.case = TRUE)) {
     refuse_usage("-o takes the name of a page, which ends in .html, not '%s'", output)
   }
-  notebook <- write_report(path, output)
-  writeLines(c(sprintf("Report: %s", output), sprintf("Its notebook, yours to edit: %s", notebook)))
+  write_report(path, output, isTRUE(options[["notebook"]]))
+  notebook <- Filter(file.exists, file.path(path, "report.Rmd"))
+  writeLines(c(sprintf("Report: %s", output), sprintf("A notebook, yours to edit: %s", notebook)))
   0L
 }

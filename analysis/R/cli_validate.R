@@ -27,11 +27,7 @@ run_validate <- function(path, options) {
   # Someone else's platform can be judged on a campaign that was never fitted.
   needs_fit <- !is_own && !file.exists(file.path(path, "model.json"))
   model <- if (needs_fit) fit_model(campaign) else read_model(path)
-  validation <- if (is_own) {
-    validate(campaign, model, hostfile = options[["hostfile"]])
-  } else {
-    validate(campaign, model, options[["platform"]], options[["hostfile"]])
-  }
+  validation <- validate(campaign, model, options[["platform"]], options[["hostfile"]])
   if (is_own && file.access(path, 2) == 0) {
     write_table(validation$errors, file.path(path, "validation.csv"))
     if (NROW(validation$patterns)) {

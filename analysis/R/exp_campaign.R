@@ -6,21 +6,7 @@ is_campaign <- function(path) {
   any(file.exists(file.path(path, c("zoo.csv", paste0(campaign_experiments(), ".meta")))))
 }
 
-#' Read a campaign
-#'
-#' Reads the raw samples of a campaign, or the files of another tool as if they were one.
-#'
-#' @param path A campaign's folder; or a file, folder or prefix that another tool wrote.
-#' @param options How to read another tool's table, from [import_options()].
-#' @return An object of class `smpizoo_campaign`: a list with a data frame for each table of
-#'   samples (`zoo`, `calls`, ...), and `metadata`, a list of strings for each experiment.
-#' @examples
-#' table <- tempfile(fileext = ".csv")
-#' sizes <- 2^(0:20)
-#' writeLines(c("size (B),time (us)", sprintf("%.0f,%.3f", sizes, 2 + sizes / 5000)), table)
-#' read_campaign(table)
-#' @export
-read_campaign <- function(path, options = import_options()) {
+load_campaign <- function(path, options = list()) {
   finish_writing(path)
   if (!is_campaign(path) && !is.null(options$table_ranks_per_node)) {
     refuse_options(options[names(options) != "table_ranks_per_node"], path, "holds many tables")

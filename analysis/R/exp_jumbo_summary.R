@@ -79,18 +79,6 @@ is_impossible <- function(summary) {
   gains %in% TRUE & !summary$test %in% c("quiet", "progress")
 }
 
-#' Summarise jumbo
-#'
-#' Compares each flow beside its rivals with the same flow alone.
-#'
-#' @param campaign A campaign from [read_campaign()].
-#' @return A data frame with a row for each test, as in `jumbo-summary.csv`; or `NULL` if jumbo
-#'   did not run.
-#' @export
-jumbo_summary <- function(campaign) {
-  if (NROW(campaign$jumbo)) summarise_phases(jumbo_phases(campaign$jumbo))
-}
-
 summarise_phases <- function(phases) {
   tests <- split(phases, do.call(paste, phases[JUMBO_KEYS]))
   summary <- bind_rows(lapply(tests, summarise_test, phases))

@@ -5,7 +5,7 @@ PING_FORMAT <- 1
 ping_experiment <- function() {
   list(
     tables = ping_tables(),
-    summarise = function(campaign) analyse_ping(campaign, campaign[["given_capture"]]),
+    summarise = function(campaign) summarise_ping(campaign, campaign[["given_capture"]]),
     write = write_ping, derived = "ping-summary.csv"
   )
 }
@@ -93,18 +93,7 @@ ping_findings <- function(samples, campaign) {
   )
 }
 
-#' Analyse the ping experiment
-#'
-#' Puts both ranks on one time line, finds the bursts and the overheads, and checks them against
-#' the packets where there is a capture.
-#'
-#' @param campaign A campaign from [read_campaign()].
-#' @param capture A pcap or pcapng file of the same run; by default the one in the campaign.
-#' @return `NULL` if ping did not run. Else a list of `findings` (the content of `ping.json`),
-#'   `summary` (that of `ping-summary.csv`) and `samples`, whose data frames `series`, `messages`,
-#'   `bursts` and `packets` are on the sender's clock.
-#' @export
-analyse_ping <- function(campaign, capture = NULL) {
+summarise_ping <- function(campaign, capture = NULL) {
   if (!any(campaign[["ping-series"]]$kind == "grid")) {
     if (!is.null(capture)) refuse("%s is of no use here: ping did not run", capture)
     return(NULL)
@@ -121,7 +110,7 @@ analyse_ping <- function(campaign, capture = NULL) {
 
 # Refuses a file that is no capture of this run, before anything is written.
 with_given_capture <- function(campaign, capture) {
-  if (!is.null(capture)) suppressWarnings(analyse_ping(campaign, capture))
+  if (!is.null(capture)) suppressWarnings(summarise_ping(campaign, capture))
   campaign$given_capture <- capture
   campaign
 }

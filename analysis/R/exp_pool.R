@@ -35,7 +35,7 @@ read_run <- function(path, most = Inf) {
   }
   tryCatch(
     {
-      campaign <- read_campaign(path)
+      campaign <- load_campaign(path)
       if (!any(campaign$zoo$operation == "pingpong")) refuse("it ended before its first samples")
       if (anyNA(measured_pair(campaign))) refuse("its Hosts line must name two hosts")
       kept <- campaign[intersect(POOLED_TABLES, names(campaign))]

@@ -12,46 +12,6 @@ import_formats <- function() {
   )
 }
 
-#' Say how to read a table of sizes and times
-#'
-#' What a file does not say by itself. An option that contradicts the file is an error.
-#'
-#' @param time_unit,size_unit The units of a plain table, such as `"us"` and `"KiB"`.
-#' @param round_trip,one_way Whether a plain table's times are round trips, or one way.
-#' @param columns The size's and the time's column in a plain table, by number or by name.
-#' @param runs The numbers of the runs to pool, counted from the top of the file.
-#' @param table_ranks_per_node For a folder of IMB's or OSU's tables, how many ranks shared a node.
-#' @return A list for [read_campaign()].
-#' @export
-import_options <- function(time_unit = NULL, size_unit = NULL, round_trip = FALSE, columns = NULL,
-                           runs = NULL, one_way = FALSE, table_ranks_per_node = NULL) {
-  if (isTRUE(round_trip) && isTRUE(one_way)) refuse_usage("--round-trip contradicts --one-way")
-  if (!length(columns) %in% c(0, 2)) refuse_usage("--columns takes two columns: SIZE,TIME")
-  if (!all(grepl("^[1-9][0-9]{0,5}$", runs))) refuse_usage("--runs takes numbers, such as 1,3")
-  if (!all(grepl("^[1-9][0-9]{0,3}$", table_ranks_per_node))) {
-    refuse_usage("--table-ranks-per-node takes a whole number from 1 to 9999")
-  }
-  Filter(length, list(
-    time_unit = unit_option(time_unit, "time"), size_unit = unit_option(size_unit, "size"),
-    round_trip = if (isTRUE(round_trip)) TRUE, columns = as.character(columns),
-    runs = unique(as.integer(runs)), one_way = if (isTRUE(one_way)) TRUE,
-    table_ranks_per_node = as.numeric(table_ranks_per_node)
-  ))
-}
-
-unit_option <- function(text, quantity) {
-  if (is.null(text)) {
-    return(NULL)
-  }
-  name <- unit_named(plain_ascii(text), quantity)
-  if (is.na(name)) {
-    refuse_usage(
-      "--%s-unit takes one of %s, not '%s'", quantity, unit_names(quantity), excerpt(text)
-    )
-  }
-  name
-}
-
 refuse_options <- function(options, path, reason) {
   if (length(options)) {
     refuse_usage("--%s does not apply: %s %s", chartr("_", "-", names(options)[1]), path, reason)

@@ -4,12 +4,6 @@
 PERCENTILES <- c(p10 = 0.1, p50 = 0.5, p90 = 0.9)
 NOISY_REPLAYS_PER_DECADE <- 6000
 
-# The library that was exported with this platform, or NULL.
-library_beside <- function(platform) {
-  library <- if (is_library(platform)) platform else sub("[.]xml$", "-noisy.so", platform)
-  if (is_library(library) && file.exists(library)) library
-}
-
 # A decade's sizes are replayed several times over, each time as a campaign of the measured length.
 decade_percentiles <- function(rows) {
   of <- \(time_s, shift = 0) quantile(time_s, clamp(PERCENTILES + shift, 0, 1), names = FALSE)
@@ -66,7 +60,8 @@ place_errors <- function(trials, tables, is_xml, library, hosts) {
 
 # The fields `places` and `noise` of a validation; each may be missing.
 validate_noisy <- function(campaign, model, platform, hosts, trials, tables) {
-  library <- library_beside(platform)
+  # A library is code, so one that came with the folder is loaded only if the user names it.
+  library <- if (is_library(platform)) platform
   noise <- if (!is.null(library) && !is.null(model$noise)) {
     tryCatch(noise_errors(campaign, library, hosts), smpizoo_error = function(condition) {
       reason <- conditionMessage(condition)

@@ -8,7 +8,7 @@ judged_checksums <- function(path) {
 }
 
 write_validation <- function(validation, path) {
-  stored <- Filter(NROW, unclass(validation)[!names(validation) %in% c("model", "reasons")])
+  stored <- Filter(NROW, unclass(validation)[names(validation) != "model"])
   stored$replayed <- bind_rows(lapply(
     split(stored$replayed, stored$replayed$operation), thin_rows, MOST_STORED_ROWS
   ))
@@ -39,5 +39,6 @@ load_validation <- function(path) {
   stored$findings <- c(stored_findings(file), finding_per_row(
     "stored_caveat", gravity_of(stored$verdict), data.frame(text = unlist(stored$reasons))
   ))
+  stored$reasons <- NULL
   structure(c(stored, list(model = load_model(path))), class = "smpizoo_validation")
 }

@@ -1,16 +1,4 @@
-#' The network in five numbers
-#'
-#' The latency and the bandwidth are read off the one-way curve at the two ends of the measured
-#' sizes, and nothing is extrapolated. Among the smallest sizes the latency is the mice's time.
-#'
-#' @param model A model from [fit_model()] or [read_model()].
-#' @return A data frame with the rows `latency_s`, `bandwidth_bytes_per_s`, `half_bandwidth_bytes`,
-#'   `send_overhead_s` and `synchronous_from_bytes`, and the columns `value`, `text` (with its
-#'   unit) and `label`. What was not measured has the value `NA`.
-#' @examples
-#' five_numbers(fit_model(example_campaign()))
-#' @export
-five_numbers <- function(model) {
+headline_numbers <- function(model) {
   sizes <- log_grid(max(model$range_bytes[1], 1), model$range_bytes[2], per_decade = 100)
   times <- curve_times(model$curves, sizes)
   rates <- sizes / times$pingpong

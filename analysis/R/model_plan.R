@@ -47,30 +47,6 @@ large_size_targets <- function(pieces, range_bytes) {
   plan_rows("pingpong", from_bytes, range_bytes[2], missing, "piece")[missing > 0, ]
 }
 
-#' Plan follow-up samples
-#'
-#' Lists the ranges of sizes in which the model is least sure: around its breakpoints, in the
-#' pieces that are not known to `precision`, and at the largest sizes. `smpi-zoo fit` saves this
-#' table as `plan.csv`, which `smpi-zoo measure --plan` takes.
-#'
-#' @param model A model from [fit_model()] or [read_model()].
-#' @param precision The goal for each piece, in percent. By default the model's own, or else 2.
-#' @return A data frame of `operation`, `from_bytes`, `to_bytes` (both included), the number of
-#'   `samples` wanted, and their `aim`: "breakpoint" or "piece".
-#' @examples
-#' model <- fit_model(example_campaign())
-#' plan_follow_ups(model, precision = 1)
-#' @export
-plan_follow_ups <- function(model, precision = NULL) {
-  goal <- c(check_precision(precision) / 100, model$precision$goal, DEFAULT_PRECISION_GOAL)[1]
-  if (is.null(model$uncertainty)) refuse("this model has no intervals to plan from")
-  pieces <- known_pieces(model)
-  bind_rows(c(
-    lapply(names(model$uncertainty), breakpoint_targets, model = model),
-    list(piece_targets(pieces, goal), large_size_targets(pieces, model$range_bytes))
-  ))
-}
-
 write_plan <- function(plan, path) {
   numbers <- c("from_bytes", "to_bytes", "samples")
   plan[numbers] <- lapply(plan[numbers], format_whole)

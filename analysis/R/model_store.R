@@ -14,7 +14,7 @@ write_model <- function(model, path) {
   model <- unclass(model)
   model$format_version <- MODEL_FORMAT
   model$hosts <- I(model$hosts)
-  # What fit_model() and read_model() add for their users follows from the rest.
+  # Format version 1 stored these words, which follow from the rest.
   model$caveats <- NULL
   for (name in intersect(c("precision", "steadiness"), names(model))) {
     model[[name]]$sentences <- NULL

@@ -24,7 +24,7 @@ sharing_numbers <- function(sharing, queues) {
 }
 
 format_network <- function(campaign, model) {
-  five <- five_numbers(model)
+  five <- headline_numbers(model)
   five <- five[!is.na(five$value), ]
   numbers <- c(stats::setNames(five$text, five$label), sharing_numbers(model$sharing, model$queues))
   c(
@@ -36,7 +36,7 @@ format_network <- function(campaign, model) {
 # What a user who steered the fit wants to know of it.
 format_steering <- function(model, has_goal) {
   format_paragraph(indent = 0, c(
-    format_constraints(model$constraints), if (has_goal) model$precision$sentences
+    format_constraints(model$constraints), if (has_goal) precision_sentences(model)
   ))
 }
 

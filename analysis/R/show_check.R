@@ -1,22 +1,3 @@
-#' Check an SMPI configuration
-#'
-#' Finds what SimGrid would abort on or silently misread, and simulates a ping-pong on one route.
-#'
-#' @param path A platform, a `<config>` alone, a list of options, a script that calls `smpirun`, or
-#'   a campaign's folder.
-#' @param platform The path of the platform that the options go with, or `NULL`.
-#' @param hostfile The path of a hostfile whose first two hosts give the route, or `NULL`.
-#' @return An object of class `smpizoo_check`: a list with the `findings` (a data frame of
-#'   `severity`, `file`, `line`, `problem`, `effect` and `fix`) and, as far as SimGrid runs, the
-#'   `route` and its one-way `times`. These are the first command's; `runs` has them for each.
-#' @export
-check_configuration <- function(path, platform = NULL, hostfile = NULL) {
-  checked <- check_file(path, platform, hostfile)
-  checked$findings <- say_check_findings(checked$findings)
-  first <- checked$runs[[1]][c("route", "times", "is_example")]
-  structure(c(checked, first), class = "smpizoo_check")
-}
-
 say_check_findings <- function(findings) {
   wordings <- check_wordings()
   said <- vapply(findings, function(found) {

@@ -146,3 +146,23 @@ plot.smpizoo_comparison <- function(x, ...) {
     ) +
     plot_theme()
 }
+
+SETUP_TITLES <- c(
+  setting = "Setting", hosts = "Hosts", threshold = "Sends wait for the receiver from (bytes)"
+)
+
+baseline_notes <- function(baseline) {
+  side <- function(name) vapply(baseline$setup, function(sides) list_some(sides[[name]]), "")
+  runs <- baseline$verdicts
+  is_disputed <- runs$use == "pooled" & nzchar(runs$note)
+  c(
+    sprintf(
+      "%s: %s; the baseline has %s.", SETUP_TITLES[names(baseline$setup)], side("judged"),
+      side("baseline")
+    ),
+    sprintf("In the baseline: %s", c(
+      fault_sentences(runs),
+      sprintf("It disagrees with itself: %s is %s.", runs$run, runs$note)[is_disputed]
+    ))
+  )
+}

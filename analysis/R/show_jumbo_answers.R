@@ -21,35 +21,6 @@ jumbo_questions <- function(switches) {
   )
 }
 
-#' Jumbo's answers
-#'
-#' @param campaign A campaign from [read_campaign()].
-#' @return A list with a `question`, a `sentence` and a `figure` (a ggplot) for each test that ran;
-#'   or `NULL` if jumbo did not run.
-#' @export
-jumbo_answers <- function(campaign) {
-  jumbo <- summarise_jumbo(campaign)
-  if (is.null(jumbo)) {
-    return(NULL)
-  }
-  summary <- jumbo$tests
-  metadata <- campaign$metadata$jumbo
-  answers <- Filter(length, lapply(jumbo_questions(jumbo$switches), function(question) {
-    sentences <- question$say(summary, metadata)
-    if (length(sentences)) {
-      list(
-        question = question$question, sentence = paste(sentences, collapse = " "),
-        figure = question$draw(campaign, summary)
-      )
-    }
-  }))
-  if (length(answers)) {
-    doubts <- say_doubts(summary, metadata)
-    answers[[1]]$sentence <- paste(c(answers[[1]]$sentence, doubts), collapse = " ")
-    answers
-  }
-}
-
 format_jumbo <- function(jumbo, campaign) {
   metadata <- campaign$metadata$jumbo
   sentences <- lapply(jumbo_questions(jumbo$switches), function(question) {

@@ -48,95 +48,35 @@ list_tag <- function(text) if (length(text)) htmltools::tags$ul(text_tags("li", 
 
 joined_lines <- function(text) paste(plain_text(text), collapse = "\n")
 
-#' The format of a page
-#'
-#' The R Markdown output format of `report.html`: one file that needs no network and runs no
-#' script. The value of inline R code is shown as text, whatever markup it holds; wrap it in
-#' [knitr::asis_output()] to have it read as Markdown.
-#'
-#' @param ... Passed to [rmarkdown::html_document()].
-#' @return An output format, for the line `output: smpizoo::page_format` of a notebook.
-#' @seealso [page_parts] for what to put on a page.
-#' @examples
-#' page_format()$knitr$opts_chunk$echo
-#' @export
-page_format <- function(...) {
-  format <- do.call(rmarkdown::html_document, utils::modifyList(keep.null = TRUE, list(
-    template = page_file("template.html"), theme = NULL, highlight = NULL, mathjax = NULL,
-    toc = TRUE, toc_depth = 2, fig_width = 10, fig_height = 5, fig_retina = NULL
-  ), list(...)))
-  format$knitr$opts_chunk[c("echo", "message", "warning")] <- FALSE
-  format$knitr$opts_chunk$comment <- ""
-  format$knitr$knit_hooks$inline <- inline_text
-  # rmarkdown would add a script that only its own template needs.
-  format$pre_processor <- function(...) character()
-  format
-}
+# The parts of a page follow. Each is Markdown that knitr prints as it is, and is empty without
+# content.
 
-#' Parts of a page
-#'
-#' Each is the value of a notebook's chunk; `page_join()` makes one part of several. All text is
-#' shown as it is, whatever markup it holds.
-#'
-#' @param text Strings: a heading, paragraphs, the items of a list, or lines of code.
-#' @param title What a reader clicks on to unfold the lines of `text`.
-#' @param level The heading's level. Level 2 is listed in the table of contents.
-#' @param table A data frame, or a named list of columns.
-#' @param left The names of the columns that are flush left.
-#' @param values,labels Figures to show large, and what each one is.
-#' @param plot A ggplot.
-#' @param caption What to see in the figure or table. A ggplot's own caption moves under the image.
-#' @param height The figure's height in inches, for a width of 10.
-#' @param answers A list of `list(question, sentence, figure)`; `figure` is a ggplot or `NULL`.
-#' @param ... Parts, or lists of parts. `NULL` is left out.
-#' @return Markdown that knitr prints as it is. A part without content is empty.
-#' @examples
-#' page_join(page_heading("Hosts"), page_table(data.frame(host = "<b>node1</b>", cores = 2)))
-#' @name page_parts
-NULL
-
-#' @rdname page_parts
-#' @export
 page_join <- function(...) markdown_block(unlist(list(...)))
 
-#' @rdname page_parts
-#' @export
 page_heading <- function(text, level = 2) {
   markdown_block(paste(strrep("#", level), escape_text(text)))
 }
 
-#' @rdname page_parts
-#' @export
 page_text <- function(text) html_block(text_tags("p", text))
 
-#' @rdname page_parts
-#' @export
 page_list <- function(text) html_block(list_tag(text))
 
-#' @rdname page_parts
-#' @export
 page_code <- function(text) {
   code <- htmltools::code(joined_lines(text), .noWS = "outside")
   html_block(htmltools::pre(code, class = "copy"))
 }
 
-#' @rdname page_parts
-#' @export
 page_details <- function(title, text) {
   html_block(htmltools::tags$details(
     text_tags("summary", title), htmltools::pre(joined_lines(text))
   ))
 }
 
-#' @rdname page_parts
-#' @export
 page_numbers <- function(values, labels) {
   cards <- Map(htmltools::div, text_tags("dt", labels), text_tags("dd", values))
   html_block(htmltools::tags$dl(cards, class = "numbers"))
 }
 
-#' @rdname page_parts
-#' @export
 page_table <- function(table, left = names(table)[1], caption = NULL) {
   if (!length(table[[1]])) {
     return(page_join())
@@ -151,8 +91,6 @@ page_table <- function(table, left = names(table)[1], caption = NULL) {
   )))
 }
 
-#' @rdname page_parts
-#' @export
 page_figure <- function(plot, caption = plot$labels$caption, height = figure_height(plot)) {
   if (is.null(plot)) {
     return(page_join())
@@ -175,12 +113,28 @@ page_figure <- function(plot, caption = plot$labels$caption, height = figure_hei
 
 figure_height <- function(plot) if (inherits(plot$facet, "FacetNull")) 4.2 else 6.2
 
-#' @rdname page_parts
-#' @export
-page_answers <- function(answers) {
-  page_join(lapply(answers, function(answer) {
-    list(page_heading(answer$question, 3), page_text(answer$sentence), page_figure(answer$figure))
-  }))
+page_section <- function(title, parts) if (length(parts)) page_join(page_heading(title), parts)
+
+# `answers` is a list of list(question, sentence, figure). NULL without one.
+page_answers <- function(answers, introduction) {
+  if (length(answers)) {
+    page_join(page_text(introduction), lapply(answers, function(answer) {
+      list(page_heading(answer$question, 3), page_text(answer$sentence), page_figure(answer$figure))
+    }))
+  }
+}
+
+# What a notebook shows for the value of a chunk.
+chunk_value <- function(x, ...) {
+  if (inherits(x, "ggplot")) {
+    page_figure(x)
+  } else if (is.data.frame(x)) {
+    page_table(x)
+  } else if (is.character(x) && !is.object(x)) {
+    page_text(x)
+  } else {
+    knitr::knit_print(x, ...)
+  }
 }
 
 require_renderer <- function() {

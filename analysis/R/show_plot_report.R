@@ -20,50 +20,6 @@ binned_residuals <- function(campaign, model, operation) {
   )
 }
 
-#' Plot the residuals and the regimes
-#'
-#' `plot_residuals()` draws how far the measured times lie from the model's pieces, averaged in
-#' narrow ranges of sizes. `plot_regimes()` draws the laws of mice, cats and elephants on the
-#' one-way curve.
-#'
-#' @inheritParams plot_noise
-#' @return A ggplot.
-#' @examples
-#' campaign <- example_campaign()
-#' model <- fit_model(campaign)
-#' plot_residuals(campaign, model)
-#' plot_regimes(model)
-#' @export
-plot_residuals <- function(campaign, model) {
-  operations <- fitted_operations(model)
-  bins <- bind_rows(lapply(operations, binned_residuals, campaign = campaign, model = model))
-  breaks <- coef(model, operations)
-  breaks <- breaks[breaks$piece > 1, ]
-  breaks$operation <- titled(breaks$operation)
-  points <- if (is_summary(campaign)) "Rows of the table" else "Mean and its 95% interval"
-  ggplot2::ggplot(bins, ggplot2::aes(.data$size_bytes, .data$ratio)) +
-    ggplot2::geom_vline(
-      ggplot2::aes(xintercept = .data$from_bytes, linetype = "Breakpoint"), breaks,
-      colour = COLOURS[["orange"]]
-    ) +
-    ggplot2::geom_hline(yintercept = 1, linewidth = 0.3) +
-    ggplot2::geom_linerange(
-      ggplot2::aes(ymin = pmax(.data$ratio - .data$margin, 0.1), ymax = .data$ratio + .data$margin),
-      colour = COLOURS[["sky"]], na.rm = TRUE
-    ) +
-    ggplot2::geom_point(ggplot2::aes(colour = points), size = 1.2) +
-    ggplot2::scale_colour_manual(values = COLOURS[["blue"]]) +
-    ggplot2::facet_wrap("operation") +
-    size_axis() +
-    change_axis("Measured time against the model's") +
-    ggplot2::coord_cartesian(ylim = range(0.9, 1.1, clamp(bins$ratio, 0.5, 2))) +
-    ggplot2::labs(caption = wrap_caption(
-      "The points should scatter around 0% without a shape. A run of points on one side, or a step",
-      "between two breakpoints, is something that the pieces missed: pin a breakpoint there."
-    )) +
-    plot_theme()
-}
-
 regime_lines <- function(regimes) {
   laws <- list(
     mice = function(law, size_bytes) law$time_s,
@@ -75,33 +31,6 @@ regime_lines <- function(regimes) {
     time_s <- laws[[regime]](law, size_bytes)
     data.frame(regime, size_bytes, time_s)[time_s > 0, ]
   }, names(regimes), regimes))
-}
-
-#' @rdname plot_residuals
-#' @export
-plot_regimes <- function(model) {
-  titles <- c(mice = "Mice: constant", cats = "Cats: power law", elephants = "Elephants: affine")
-  colours <- c(stats::setNames(COLOURS[c("green", "orange", "purple")], titles), Pieces = "black")
-  widths <- c(rep(3, length(model$regimes)), 0.5)
-  laws <- regime_lines(model$regimes)
-  pieces <- piece_lines(model)
-  ggplot2::ggplot(mapping = ggplot2::aes(.data$size_bytes, .data$time_s)) +
-    ggplot2::geom_line(ggplot2::aes(colour = titles[.data$regime]), laws, linewidth = 3) +
-    ggplot2::geom_line(
-      ggplot2::aes(group = .data$piece, colour = "Pieces"),
-      pieces[pieces$operation == titled("pingpong"), ]
-    ) +
-    ggplot2::scale_colour_manual(
-      values = colours, breaks = unname(c(titles[names(model$regimes)], "Pieces")),
-      guide = ggplot2::guide_legend(override.aes = list(linewidth = widths))
-    ) +
-    size_axis() +
-    time_axis("One-way time") +
-    ggplot2::labs(caption = wrap_caption(
-      "The thick laws are a summary to remember; the platform follows the thin pieces. Where the",
-      "two part, the network has a step or a bend that a simple law cannot hold."
-    )) +
-    plot_theme()
 }
 
 # NULL for fewer than two runs.

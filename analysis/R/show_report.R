@@ -1,26 +1,5 @@
 # The parts of a campaign's notebook that are more than a figure.
 
-#' Parts of a campaign's report
-#'
-#' What the notebook of `smpi-zoo report` shows beside its figures: the verdict, the commands
-#' that simulate, the regimes' laws, the runs of a pool, SimGrid's errors, what the platform holds,
-#' and how the campaign was taken.
-#'
-#' @param campaign A campaign from [read_campaign()].
-#' @param model Its model.
-#' @param validation Its validation from [read_validation()] or [validate()]; for
-#'   `report_verdict()`, `NULL` if there is none.
-#' @return A part of a page, as from [page_parts].
-#' @examples
-#' campaign <- example_campaign()
-#' report_verdict(campaign, NULL)
-#' report_regimes(fit_model(campaign))
-#' report_provenance(campaign)
-#' @name report_parts
-NULL
-
-#' @rdname report_parts
-#' @export
 report_verdict <- function(campaign, validation) {
   caveats <- campaign_caveats(campaign)
   box <- function(class, title, meaning, reasons, scope = character()) {
@@ -45,7 +24,8 @@ report_verdict <- function(campaign, validation) {
   } else {
     box(
       validation$verdict, sprintf("Verdict: %s.", validation$verdict),
-      verdict_meaning(validation), c(shortened(union(validation$reasons, caveats), 6), faults),
+      verdict_meaning(validation),
+      c(shortened(union(verdict_reasons(validation), caveats), 6), faults),
       scope_sentences(validation)
     )
   }
@@ -69,27 +49,31 @@ verdict_meaning <- function(validation) {
   )
 }
 
-#' @rdname report_parts
-#' @export
-report_simulate <- function(campaign) page_code(simulate_line(normalizePath(campaign$path)))
-
-#' @rdname report_parts
-#' @export
-report_smpirun <- function(campaign, model) {
-  page_code(campaign_smpirun_line(normalizePath(campaign$path), model))
+report_numbers <- function(campaign, model) {
+  numbers <- headline_numbers(model)
+  folder <- if (!is.null(campaign$path)) normalizePath(campaign$path)
+  page_join(page_numbers(numbers$text, numbers$label), if (!is.null(folder)) {
+    list(
+      page_text("Simulate your program, built with smpicc, with this line (one click selects it):"),
+      page_code(simulate_line(folder)), page_text("Or use the plain platform, which knows less:"),
+      page_code(campaign_smpirun_line(folder, model))
+    )
+  })
 }
 
-#' @rdname report_parts
-#' @export
 report_regimes <- function(model) {
-  page_table(
-    regime_columns(model$regimes), c("regime", "sizes", "one-way time"),
-    "Off by: the mean distance between a law and the model's pieces."
+  page_join(
+    page_text(paste(
+      "Mice take a near-constant time, cats follow a power law, and elephants are bound by the",
+      "bandwidth."
+    )),
+    page_table(
+      regime_columns(model$regimes), c("regime", "sizes", "one-way time"),
+      "Off by: the mean distance between a law and the model's pieces."
+    )
   )
 }
 
-#' @rdname report_parts
-#' @export
 report_runs <- function(campaign) {
   pool <- read_pool(campaign$path)
   page_join(
@@ -103,8 +87,6 @@ report_runs <- function(campaign) {
   )
 }
 
-#' @rdname report_parts
-#' @export
 report_errors <- function(validation) {
   errors <- validation$errors
   parts <- split(errors, titled(errors$operation), drop = TRUE)
@@ -137,8 +119,6 @@ report_errors <- function(validation) {
   )
 }
 
-#' @rdname report_parts
-#' @export
 report_platform <- function(model) {
   notes <- platform_notes(model)
   page_join(Map(function(title, sentences) {
@@ -146,8 +126,6 @@ report_platform <- function(model) {
   }, names(notes), notes))
 }
 
-#' @rdname report_parts
-#' @export
 report_provenance <- function(campaign) {
   metadata <- lapply(campaign$metadata, function(lines) {
     lines <- unlist(lines)

@@ -8,8 +8,6 @@ plot_topology <- function(machine, topology) {
   list(torus = plot_torus, dragonfly = plot_dragonfly)[[machine$shape]](machine$sizes, rate)
 }
 
-#' @rdname report_parts
-#' @export
 report_topology <- function(model) {
   if (is_one_node(model)) {
     return(page_join())

@@ -78,9 +78,19 @@ format_parameters <- function(columns) {
   }
 }
 
+# A rate that no ping-pong measured is said even beside a fault, which it may explain.
+ALWAYS_REASONS <- c("rate_streamed", "rate_unmeasured")
+
+# The findings that decided the verdict, in words.
+verdict_reasons <- function(validation) {
+  is_decisive <- allowed_verdicts(validation$findings) == validation$verdict &
+    validation$verdict != "good" | finding_codes(validation$findings) %in% ALWAYS_REASONS
+  say_findings(validation$findings[is_decisive])
+}
+
 # The first reason, and as many more as fit in `most_lines`.
 format_verdict <- function(validation, most_lines) {
-  reasons <- lapply(sprintf("- %s", validation$reasons), format_paragraph)
+  reasons <- lapply(sprintf("- %s", verdict_reasons(validation)), format_paragraph)
   is_shown <- cumsum(lengths(reasons)) <= most_lines | seq_along(reasons) == 1
   rest <- sprintf(" (%d of %d reasons; --verbose has all)", sum(is_shown), length(reasons))
   c(

@@ -18,7 +18,8 @@ are_bad <- function(testbed) {
   vapply(names(validations), function(name) {
     validation <- validations[[name]]
     is_bad <- validation$verdict == "bad"
-    cat(sprintf("    %s: %s", name, validation$verdict), if (is_bad) validation$reasons[1], "\n")
+    reason <- if (is_bad) smpizoo::caveats(validation)[1]
+    cat(sprintf("    %s: %s", name, validation$verdict), reason, "\n")
     is_bad
   }, TRUE)
 }

@@ -32,7 +32,8 @@ for (name in names(parameters)) {
         expect_true(may_change_little(name, factor))
       } else {
         expect_identical(validation$verdict, "bad")
-        expect_match(utils::head(validation$reasons, 2), parameters[[name]]$part, all = FALSE)
+        reasons <- utils::head(smpizoo::caveats(validation), 2)
+        expect_match(reasons, parameters[[name]]$part, all = FALSE)
       }
     })
   }

@@ -1,8 +1,12 @@
+validated <- function(campaign, platform) {
+  smpizoo::validate(smpizoo::read_campaign(campaign), platform = file.path(campaign, platform))
+}
+
 test_alone("on the testbed, one campaign's library gives the percentiles and both places", {
   options <- c("--only", "zoo,jumbo", "--budget", 90, "--rounds", 3)
   campaign <- testbed_campaign(c("--rate", "200mbit"), options)
   succeed(smpi_zoo("fit", campaign, "--noisy"))
-  validation <- smpizoo::validate(smpizoo::read_campaign(campaign))
+  validation <- validated(campaign, "platform-noisy.so")
   # A percentile that falls between two modes is itself known no better than its interval.
   noise <- validation$noise
   is_inside <- noise$simulated_s >= noise$low_s & noise$simulated_s <= noise$high_s
@@ -10,7 +14,7 @@ test_alone("on the testbed, one campaign's library gives the percentiles and bot
   expect_gte(mean(abs(noise$error) < 0.1), 0.85)
   expect_lt(place_error(validation, "inside a node", "library_error"), 0.15)
   expect_lt(place_error(validation, "between nodes", "library_error"), 0.15)
-  expect_gt(place_error(validation, "inside a node", "xml_error"), 0.15)
+  expect_gt(place_error(validated(campaign, "platform.xml"), "inside a node", "xml_error"), 0.15)
 })
 
 test_that("one two-node campaign predicts both places, and validate shows the plain XML's miss", {
@@ -18,22 +22,21 @@ test_that("one two-node campaign predicts both places, and validate shows the pl
   campaign <- measure_noisy(options, hosts = rep(c("left", "right"), 2))
   fitted <- succeed(smpi_zoo("fit", campaign, "--noisy"))
   expect_match(fitted$stdout, "-platform \\S+/platform-noisy.so")
-  validation <- smpizoo::validate(smpizoo::read_campaign(campaign))
+  validation <- validated(campaign, "platform-noisy.so")
   expect_lt(place_error(validation, "inside a node", "library_error"), 0.06)
   expect_lt(place_error(validation, "between nodes", "library_error"), 0.03)
-  expect_gt(place_error(validation, "inside a node", "xml_error"), 0.2)
+  expect_gt(place_error(validated(campaign, "platform.xml"), "inside a node", "xml_error"), 0.2)
   expect_lt(max(abs(validation$noise$error)), 0.1)
-  expect_output(print(validation), "plain XML +library\n +inside a node")
+  expect_output(print(validation), "library\n +inside a node")
 })
 
 test_that("on taurus the 10th, 50th and 90th percentiles are within 10% in each decade", {
   campaign <- scratch()
   succeed(smpi_zoo("fit", shared_path("data", "clusters", "taurus"), "-o", campaign, "--noisy"))
-  library <- file.path(campaign, "platform-noisy.so")
-  validation <- smpizoo::validate(smpizoo::read_campaign(campaign), platform = library)
+  validation <- validated(campaign, "platform-noisy.so")
   expect_identical(nrow(validation$noise), 18L)
   expect_lt(max(abs(validation$noise$error)), 0.1)
   # Its sends overlap their receives, and a row is never better than its error.
   expect_identical(validation$verdict, "usable")
-  expect_match(validation$reasons, "overlap with its receive")
+  expect_match(smpizoo::caveats(validation), "overlap with its receive")
 })

@@ -1,7 +1,7 @@
 # Which file of an R package uses what of which other.
 
 # A file's prefix is its layer. A layer uses only itself and those before it.
-LAYERS <- c("core", "io", "model", "exp", "platform", "sim", "tune", "judge", "show", "cli")
+LAYERS <- c("core", "io", "model", "exp", "platform", "sim", "tune", "judge", "show", "api", "cli")
 
 layer_of <- function(files) match(sub("[_.].*", "", files), LAYERS)
 

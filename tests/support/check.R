@@ -109,9 +109,9 @@ expect_check_agrees <- local({
     label <- paste("seed", seed)
     if (aborts) {
       testthat::expect_gt(length(faults), 0, label = label)
-      testthat::expect_null(check$times, label = label)
+      testthat::expect_null(check$runs[[1]]$times, label = label)
     } else {
-      error <- check$times$time_s[c(1, 5)] / (1e-6 * as.numeric(said[[1]])) - 1
+      error <- check$runs[[1]]$times$time_s[c(1, 5)] / (1e-6 * as.numeric(said[[1]])) - 1
       testthat::expect_true(length(error) == 2 && all(abs(error) < 0.01), label = label)
       if (made$is_sound) testthat::expect_identical(faults, character(), label = label)
     }

@@ -1,10 +1,14 @@
-# What the release of format version 1 wrote: see tests/released/README.md.
+# What the releases wrote: see tests/released/README.md.
 
-# A fresh copy of "campaign", "noisy", "spy-log" or "job", which a test may change.
-released <- function(name) {
-  copy <- scratch(name)
-  utils::untar(released_file(paste0(name, ".tar.xz")), exdir = dirname(copy))
-  copy
+RELEASED_FORMATS <- 1:2
+
+released_file <- function(name, format = 1) {
+  file.path(ROOT, "tests", "released", if (format > 1) paste0("format-", format) else ".", name)
 }
 
-released_file <- function(name) file.path(ROOT, "tests", "released", name)
+# A fresh copy of an archive's folder, such as "campaign", which a test may change.
+released <- function(name, format = 1) {
+  copy <- scratch(name)
+  utils::untar(released_file(paste0(name, ".tar.xz"), format), exdir = dirname(copy))
+  copy
+}

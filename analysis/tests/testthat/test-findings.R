@@ -2,16 +2,16 @@ test_that("findings keep their details through model.json, which holds none of t
   campaign <- planted_campaign(count = 300)
   campaign$metadata$zoo[["Finished"]] <- "no"
   model <- fit_model(campaign, precision = 50)
-  expect_identical(model$caveats, "the campaign is partial: zoo did not finish")
+  expect_identical(caveats(model), "the campaign is partial: zoo did not finish")
   model$findings <- c(model$findings, finding("from_a_later_release", "note", sizes = c(1.5, 2)))
   path <- withr::local_tempfile()
   write_model(model, path)
   expect_no_match(readLines(path), "sentences|caveats|is partial|Precision|Drift|Steady")
   again <- read_model(path)
   expect_identical(again$findings, model$findings)
-  expect_identical(again$caveats, c(model$caveats, "from a later release"))
-  expect_identical(again$precision$sentences, model$precision$sentences)
-  expect_identical(again$steadiness$sentences, model$steadiness$sentences)
+  expect_identical(caveats(again), c(caveats(model), "from a later release"))
+  expect_identical(precision_sentences(again), precision_sentences(model))
+  expect_identical(steadiness_sentences(again$steadiness), steadiness_sentences(model$steadiness))
 })
 
 test_that("the caveats of a model of version 1 outlive a new export", {
@@ -21,7 +21,7 @@ test_that("the caveats of a model of version 1 outlive a new export", {
   stored[c("format_version", "findings", "caveats")] <- list(1, NULL, list("one", "two"))
   jsonlite::write_json(stored, path, auto_unbox = TRUE, null = "null")
   write_model(read_model(path), path)
-  expect_identical(read_model(path)$caveats, c("one", "two"))
+  expect_identical(caveats(read_model(path)), c("one", "two"))
 })
 
 test_that("the gravest finding decides the verdict", {

@@ -175,7 +175,7 @@ test_that("a table's model is right between its rows, and assumes no overhead", 
   )
   expect_identical(model$thresholds$source, "assumed")
   expect_equal(curve_time(model$curves$send, c(1, 65535)), c(0, 0))
-  expect_match(model$caveats, "overheads, thresholds or sharing", all = FALSE)
+  expect_match(caveats(model), "overheads, thresholds or sharing", all = FALSE)
 })
 
 test_that("a cold first row does not bend the model", {

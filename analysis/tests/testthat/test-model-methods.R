@@ -47,10 +47,10 @@ test_that("wrong questions get a reason", {
 })
 
 test_that("a goal is reported as reached or missed", {
-  expect_match(fit_model(CAMPAIGN, precision = 50)$precision$sentences[2], "50% was reached")
-  missed <- fit_model(CAMPAIGN, precision = 0.1)$precision
-  expect_false(missed$is_reached)
-  expect_match(missed$sentences[2], "0.1% was not reached: [0-9]+ of [0-9]+ pieces miss it")
+  expect_match(precision_sentences(fit_model(CAMPAIGN, precision = 50))[2], "50% was reached")
+  missed <- fit_model(CAMPAIGN, precision = 0.1)
+  expect_false(missed$precision$is_reached)
+  expect_match(precision_sentences(missed)[2], "0.1% was not reached: [0-9]+ of [0-9]+ pieces miss")
 })
 
 test_that("pins and forbidden ranges hold, for all operations or for one", {

@@ -22,9 +22,11 @@ test_that("any text comes out of every part as it went in", {
   page <- rendered(variables = list(text = text), c(
     "::: inline", sprintf("`r text[%d]`\n", seq_along(text)), ":::", "```{r}",
     "page_join(page_heading(text, 3), page_list(text), lapply(text, page_code))",
-    "page_join(page_table(list(a = text)), page_numbers(text, text))", "```"
+    "page_numbers(text, text)", "data.frame(a = text)", "```",
+    "::: chunk", "```{r}", "text", "```", ":::"
   ))
-  for (path in c("//div[@class='inline']/p", "//h3", "//main//li", "//code", "//td", "//dd")) {
+  paragraphs <- sprintf("//div[@class='%s']/p", c("inline", "chunk"))
+  for (path in c(paragraphs, "//h3", "//main//li", "//code", "//td", "//dd")) {
     expect_identical(texts(page, path), text, label = path)
   }
   expect_length(xml2::xml_find_all(page, "//script | //b | //img | //main//a"), 0)
@@ -40,7 +42,7 @@ test_that("an answer gets a heading, its sentence, and its figure with the capti
     list(question = "Why?", sentence = "Because.", figure = figure),
     list(question = "How?", sentence = "So.", figure = NULL)
   )
-  body <- c("```{r}", "page_answers(answers)", "page_answers(NULL)", "```")
+  body <- c("```{r}", "page_answers(answers, 'Two answers.')", "```")
   page <- rendered(body, list(answers = answers))
   expect_identical(texts(page, "//h3"), c("Why?", "How?"))
   expect_identical(texts(page, "//figcaption | //img/@alt"), rep("See \"this\".", 2))

@@ -84,7 +84,7 @@ test_that("the model of a pool is the healthy nodes', and the spread is the plan
 test_that("two launches of one pair that disagree are pooled with a caveat", {
   path <- folder_of_runs(list(one = planted_launch(1), two = planted_launch(2, factor = 2)))
   expect_match(command_result("fit", path)$stderr, "runs disagree.*two is (9.|10.)% slower")
-  expect_match(read_model(path)$caveats, "runs disagree")
+  expect_match(caveats(read_model(path)), "runs disagree")
 })
 
 test_that("other settings are never averaged, and the order of variables does not count", {

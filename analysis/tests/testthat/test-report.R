@@ -17,13 +17,13 @@ test_that("a stored validation comes back whole, until the platform changes", {
   path <- tempfile()
   export_platform(fit_model(planted_campaign(count = 300)), path)
   validation <- list(
-    verdict = "good", reasons = character(), is_summary = FALSE,
+    verdict = "good", is_summary = FALSE,
     errors = data.frame(operation = "send", error = 0.25, scatter = NA), patterns = NULL,
     replayed = data.frame(operation = "send", time_s = 1e-6 * 1:2000)
   )
   write_validation(validation, path)
   stored <- read_validation(path)
-  same <- c("verdict", "reasons", "is_summary", "errors")
+  same <- c("verdict", "is_summary", "errors")
   expect_identical(unclass(stored)[same], validation[same])
   expect_equal(c(nrow(stored$replayed), range(stored$replayed$time_s)), c(1500, 1e-6, 2e-3))
   cat("<!-- edited -->\n", file = file.path(path, "platform.xml"), append = TRUE)
@@ -36,6 +36,6 @@ test_that("the notebook needs only what the package exports", {
   code <- paste(readLines(page_file("report.Rmd")), collapse = "\n")
   names <- regmatches(code, gregexpr("[A-Za-z_.]+(?=[(])", code, perl = TRUE))[[1]]
   ours <- intersect(names, ls(asNamespace("smpizoo")))
-  expect_gt(length(ours), 15)
+  expect_gt(length(ours), 3)
   expect_identical(setdiff(ours, getNamespaceExports("smpizoo")), character())
 })
