@@ -44,6 +44,7 @@ split_words() {
 
 can_analyse() { has Rscript && [[ -d $SMPI_ZOO_LIB/R/smpizoo ]]; }
 
+# R takes the shell's place, and so its signals.
 # The arguments travel in the environment, since R would act on -e, -g and --version in them.
 analyse() {
   can_analyse || fail "$1 needs R and the smpizoo package, which this build lacks." \
@@ -51,7 +52,7 @@ analyse() {
   local words=() word
   for word in "$@"; do words+=("SMPI_ZOO_ARGUMENT_${#words[@]}=$word"); done
   # Nor may it read the start-up files of the current folder, which may be someone else's campaign.
-  env "${words[@]}" R_ENVIRON_USER="${R_ENVIRON_USER:-${HOME-}/.Renviron}" \
+  exec env "${words[@]}" R_ENVIRON_USER="${R_ENVIRON_USER:-${HOME-}/.Renviron}" \
     SMPI_ZOO_ARGUMENTS=$# R_LIBS="$SMPI_ZOO_LIB/R${R_LIBS:+:$R_LIBS}" \
     Rscript --no-init-file "$SMPI_ZOO_LIB/main.R"
 }

@@ -20,5 +20,5 @@ answer_round() {
   [[ $1 =~ measuring:\ round\ ([0-9]+)\ is\ over ]] || return 0
   local folder round=${BASH_REMATCH[1]}
   folder=$(absolute_path "$OUTPUT")
-  analyse round "$folder" "$round" </dev/null >&2 || touch -- "$folder/.round-$round.plan" || true
+  (analyse round "$folder" "$round") </dev/null >&2 || touch -- "$folder/.round-$round.plan" || true
 }

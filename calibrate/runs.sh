@@ -50,4 +50,6 @@ release_folder() {
   local holder=${HOLDER_PID-}
   [[ -z $holder ]] || { echo >&"$HOLD" && wait "$holder"; } || true
   rmdir -- "$SMPI_ZOO_HELD" 2>/dev/null || true
+  unset SMPI_ZOO_HELD
+  trap - EXIT
 }

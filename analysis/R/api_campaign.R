@@ -1,4 +1,4 @@
-# Campaigns, for R's users.
+# Campaigns and spy logs, for R's users.
 
 #' Read a campaign
 #'
@@ -90,3 +90,19 @@ example_campaign <- function() {
     calls = no_calls()
   ))
 }
+
+#' Read a log of the spy
+#'
+#' Reads what `smpi-zoo spy` logged of a program. Where the `smpi-zoo` command is on the `PATH`, the
+#' tables are first brought up to date with the raw records, which matters after a killed run.
+#'
+#' @param path The log's folder.
+#' @return An object of class `smpizoo_spy_log`: a list with the data frames `ranks`, `resources`,
+#'   `threads`, `messages`, `calls`, `sizes` and `load`, and `metadata`, a list of strings.
+#' @examples
+#' \dontrun{
+#' log <- read_spy_log("results/spy")
+#' xtabs(bytes ~ source + destination, log$messages)
+#' }
+#' @export
+read_spy_log <- function(path) load_spy_log(path)

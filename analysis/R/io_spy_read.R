@@ -33,21 +33,7 @@ can_use_stored_tables <- function(path) {
     (is.null(spy_program("watcher")) || file.access(path, 2) != 0)
 }
 
-#' Read a log of the spy
-#'
-#' Reads what `smpi-zoo spy` logged of a program. Where the `smpi-zoo` command is on the `PATH`, the
-#' tables are first brought up to date with the raw records, which matters after a killed run.
-#'
-#' @param path The log's folder.
-#' @return An object of class `smpizoo_spy_log`: a list with the data frames `ranks`, `resources`,
-#'   `threads`, `messages`, `calls`, `sizes` and `load`, and `metadata`, a list of strings.
-#' @examples
-#' \dontrun{
-#' log <- read_spy_log("results/spy")
-#' xtabs(bytes ~ source + destination, log$messages)
-#' }
-#' @export
-read_spy_log <- function(path) {
+load_spy_log <- function(path) {
   if (!dir.exists(path)) refuse("%s is missing, or is no folder", path)
   if (!can_use_stored_tables(path)) refresh_spy_tables(path)
   tables <- lapply(stats::setNames(nm = SPY_TABLES), read_spy_table, path = path)

@@ -31,7 +31,7 @@ simulate_campaign <- function(platform, placement, plan, only, flags = NO_COMPUT
     if (run$status != 0 || !file.exists(metadata) || !is_finished(read_metadata(metadata))) {
       refuse("SimGrid did not finish the replay: %s", simgrid_complaint(run$log))
     }
-    read_campaign(file.path(work, "simulated"))
+    load_campaign(file.path(work, "simulated"))
   })
 }
 

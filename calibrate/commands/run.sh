@@ -21,5 +21,6 @@ fi
 compiler=${CXX:-c++}
 [[ ${fit_options[*]} != *--noisy* ]] || has "${compiler%% *}" || fail "--noisy needs a C++ compiler, such as g++"
 measure
+release_folder
 [[ $OUTPUT != -* ]] || OUTPUT=./$OUTPUT
 analyse finish "$OUTPUT" "${fit_options[@]}"
