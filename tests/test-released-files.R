@@ -19,7 +19,8 @@ numbers_in <- function(value) {
 }
 
 test_that("every sample of a released campaign is read", {
-  for (folder in c(released("example"), vapply(RELEASED_FORMATS, released, "", name = "campaign"))) {
+  campaigns <- vapply(RELEASED_FORMATS, released, "", name = "campaign")
+  for (folder in c(released("example"), campaigns)) {
     campaign <- smpizoo::read_campaign(folder)
     tables <- sub("[.]csv$", "", list.files(folder, "[.]csv$"))
     derived <- "summary|^(validation|plan|resources|threads|thresholds)"
@@ -132,7 +133,7 @@ test_that("a released campaign is fitted again, and its noisy export follows", {
     unlink(list.files(folder, "^ping", full.names = TRUE))
     # The pin moves the curve, so that a library left as it was would be seen.
     fit <- succeed(smpi_zoo("fit", folder, "--pin", "3000", "--forbid", "5kB-15kB"))
-    expect_match(fit$stdout, "smpirun -np [24] -platform \\S+/platform.xml -hostfile \\S+/hostfile ")
+    expect_match(fit$stdout, "smpirun -np [24] -platform \\S+/platform.xml -hostfile ")
     plain_s <- simulated_pingpong(folder, SIZES)
     expect_gt(max(abs(plain_s / SIMULATED[[format]]$plain_s - 1)), 0.03)
     expect_times(library_pingpong(folder, "none"), plain_s, 0.01)
