@@ -23,8 +23,6 @@ class Datatype {
 public:
   void ref();
   static void unref(MPI_Datatype type);
-  static int copy(const void *from, int from_count, MPI_Datatype from_type, void *to, int to_count,
-                  MPI_Datatype to_type);
 };
 class Op {
 public:
@@ -140,12 +138,6 @@ int sz_kernel_communicator_id(MPI_Comm comm) { return comm->id(); }
 void sz_kernel_hold_type(MPI_Datatype type) { type->ref(); }
 
 void sz_kernel_release_type(MPI_Datatype type) { simgrid::smpi::Datatype::unref(type); }
-
-void sz_kernel_copy(const void *from, int from_count, MPI_Datatype from_type, void *to,
-                    int to_count, MPI_Datatype to_type) {
-  simgrid::smpi::Datatype::copy(from == MPI_BOTTOM ? nullptr : from, from_count, from_type,
-                                to == MPI_BOTTOM ? nullptr : to, to_count, to_type);
-}
 
 void sz_kernel_hold_op(MPI_Op op) { op->ref(); }
 

@@ -32,14 +32,9 @@ int sz_kernel_route(const_sg_host_t from, const_sg_host_t to, sg_link_t *links, 
  * MPI_UNDEFINED for MPI_COMM_SELF, and for what MPI_Comm_split_type makes. */
 int sz_kernel_communicator_id(MPI_Comm comm);
 
-/* A program may free a type while a request still needs it. A duplicate would not do: SimGrid
- * garbles those of indexed types. */
+/* A program may free a type while a request still needs it. */
 void sz_kernel_hold_type(MPI_Datatype type);
 void sz_kernel_release_type(MPI_Datatype type);
-
-/* Unlike MPI_Pack and MPI_Unpack, it takes MPI_BOTTOM, and a type that is held but freed. */
-void sz_kernel_copy(const void *from, int from_count, MPI_Datatype from_type, void *to,
-                    int to_count, MPI_Datatype to_type);
 
 /* The same for a reduction's operator. */
 void sz_kernel_hold_op(MPI_Op op);

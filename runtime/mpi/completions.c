@@ -1,5 +1,7 @@
 /* MPI's calls that wait for requests, test them, or probe for messages. A list may also hold
  * requests that SimGrid serves, such as those of non-blocking collectives. */
+#include "mpi/completions.h"
+
 #include "accounting/watchdog.h"
 #include "mpi/calls.h"
 #include "mpi/handles.h"
@@ -16,7 +18,7 @@ static void spend_poll(double poll_s) {
   sz_watchdog_poll(poll_s);
 }
 
-static void spend_test(void) {
+void sz_spend_test(void) {
   static double test_s;
   if (test_s == 0)
     test_s = fmax(sg_cfg_get_double("smpi/test"), SHORTEST_POLL_S);
@@ -111,7 +113,7 @@ static void await_some(const struct list *list) {
       continue;
     awaited = sz_handle_request(list->handles[i]);
     if (!awaited || awaited->end.is_done) {
-      spend_test();
+      sz_spend_test();
       sz_requests_progress();
       return;
     }
@@ -127,7 +129,7 @@ static int collect(const char *name, struct list *list, bool waits) {
   for (; waits && done == 0; done = try_some(list))
     await_some(list);
   if (done == 0)
-    spend_test();
+    sz_spend_test();
   sz_leave();
   return done;
 }
@@ -230,7 +232,7 @@ int PMPI_Testall(int count, MPI_Request *handles, int *flag, MPI_Status *statuse
   int error = MPI_SUCCESS;
   *flag = are_all_done(count, handles, statuses, &error);
   if (!*flag)
-    spend_test();
+    sz_spend_test();
   else if (error == MPI_SUCCESS)
     error = wait_for_all(count, handles, statuses);
   sz_leave();
@@ -247,7 +249,7 @@ int PMPI_Request_get_status(MPI_Request handle, int *flag, MPI_Status *status) {
   if (*flag)
     sz_request_deliver(request, status);
   else
-    spend_test();
+    sz_spend_test();
   sz_leave();
   return MPI_SUCCESS;
 }

@@ -52,6 +52,13 @@ struct sz_request *sz_request_new(const struct sz_transfer *transfer) {
   return request;
 }
 
+struct sz_request *sz_request_pending(void) {
+  struct sz_request *request = sz_allocate(1, sizeof *request);
+  *request = (struct sz_request){
+      .end.rank = sz_self(), .transfer = {.type = MPI_BYTE, .tag = -1}, .is_active = true};
+  return request;
+}
+
 /* The receiver fetches the bytes, so the delay is its own. A sender that waits, waits for that. */
 static void add_freshness(struct sz_message *message, const void *address) {
   const void *content = message->data || address == MPI_BOTTOM ? message->data : address;
@@ -150,17 +157,22 @@ void sz_requests_progress(void) {
   reap_abandoned(rank);
 }
 
-void sz_requests_step(const struct sz_request *request) {
-  struct sz_rank *rank = request->end.rank;
+static void step(struct sz_rank *rank, const struct sz_rank *peer, int tag, bool is_send) {
   bool had_to_sleep = sz_rank_settle(rank);
   if (!sz_processor_work(rank) && !had_to_sleep) {
-    bool is_plain = !request->transfer.is_collective;
-    sz_account_awaits(rank, request->peer ? request->peer->number : -1,
-                      is_plain ? request->transfer.tag : -1, request->transfer.kind != SZ_RECEIVE);
+    sz_account_awaits(rank, peer ? peer->number : -1, tag, is_send);
     sz_rank_wait(rank);
   }
   reap_abandoned(rank);
 }
+
+void sz_requests_step(const struct sz_request *request) {
+  const struct sz_transfer *transfer = &request->transfer;
+  step(request->end.rank, request->peer, transfer->is_collective ? -1 : transfer->tag,
+       transfer->kind != SZ_RECEIVE);
+}
+
+void sz_await(const struct sz_rank *peer) { step(sz_self(), peer, -1, false); }
 
 void sz_request_wait(struct sz_request *request) {
   while (!request->end.is_done)
@@ -196,6 +208,7 @@ int sz_request_deliver(const struct sz_request *request, MPI_Status *status) {
   if (status != MPI_STATUS_IGNORE) {
     status->MPI_ERROR = error;
     status->cancelled = request->is_cancelled;
+    status->count += request->file_bytes;
     if (transfer->peer == MPI_PROC_NULL)
       status->MPI_SOURCE = MPI_PROC_NULL;
   }

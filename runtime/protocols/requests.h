@@ -32,6 +32,7 @@ struct sz_request {
   struct sz_transfer transfer;
   struct sz_rank *peer; /* NULL for MPI_ANY_SOURCE and MPI_PROC_NULL */
   double cost_factor;   /* a collective's correction, on a message's times and bytes */
+  int file_bytes;       /* what the status of a read or a write reports */
   bool is_persistent, is_active, is_cancelled;
   MPI_Request handle;
   struct sz_request *next_abandoned;
@@ -43,6 +44,10 @@ void sz_requests_open(void);
 bool sz_transfer_is_sound(const struct sz_transfer *transfer);
 
 struct sz_request *sz_request_new(const struct sz_transfer *transfer);
+
+/* An active request without a message, for a window or a file. It ends by sz_end_finish. */
+struct sz_request *sz_request_pending(void);
+
 void sz_request_start(struct sz_request *request, bool is_blocking);
 
 /* Does the calling rank's jobs, as a test does. */
@@ -50,6 +55,9 @@ void sz_requests_progress(void);
 
 /* Does one job; or waits until something happens, and says that it was `request` it waited for. */
 void sz_requests_step(const struct sz_request *request);
+
+/* The same for a wait without a request. `peer` may be NULL. */
+void sz_await(const struct sz_rank *peer);
 
 void sz_request_wait(struct sz_request *request);
 

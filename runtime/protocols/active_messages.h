@@ -1,0 +1,28 @@
+/* Messages that no receive matches: each runs a handler where it arrives. */
+#ifndef SZ_ACTIVE_MESSAGES_H
+#define SZ_ACTIVE_MESSAGES_H
+
+#include "network/wire.h"
+#include "node/processor.h"
+
+/* The first member of whatever it carries. */
+struct sz_active_message {
+  struct sz_rank *from, *to;
+  double bytes;
+  struct sz_costs costs; /* its sender pays send_s, and its receiver recv_s */
+  bool needs_receiver; /* otherwise the handler runs between the ranks' turns, and recv_s is free */
+  bool may_be_overtaken;
+  void (*handle)(struct sz_active_message *message);
+
+  struct sz_packet packet;
+  struct sz_job job;
+};
+
+/* It must live until its handler runs, which may send it again. Those that a rank sends once it has
+ * settled keep their order. One to the sender itself is handled at once. */
+void sz_active_send(struct sz_active_message *message);
+
+/* Adds one to a counter of another rank, `delay_s` later on the measured route, and wakes it. */
+void sz_notify(struct sz_rank *to, long *counter, double delay_s);
+
+#endif
