@@ -12,6 +12,7 @@
   ROW(SZ_PING)                                                                                     \
   ROW(SZ_JUMBO)                                                                                    \
   ROW(SZ_COSTS)                                                                                    \
+  ROW(SZ_TRANSFERS)                                                                                \
   ROW(SZ_FULLNODE)                                                                                 \
   ROW(SZ_PATTERNS)                                                                                 \
   ROW(SZ_SOCKETS)                                                                                  \

@@ -14,6 +14,7 @@
 #include "replay/replay.h"
 #include "schedule.h"
 #include "speed/kernel.h"
+#include "transfers/transfers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -116,6 +117,7 @@ static const struct replay {
 } REPLAYS[] = {
     {"--replay-flows", sz_replay_flows},
     {"--replay-costs", sz_costs_replay},
+    {"--replay-transfers", sz_transfers_replay},
     {"--replay-computing", sz_replay_computing},
 };
 

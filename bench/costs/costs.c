@@ -8,6 +8,7 @@
 #include "core/experiment.h"
 #include "core/messages.h"
 #include "costs/probes.h"
+#include "costs/stations.h"
 #include "zoo/rehearsal.h"
 #include "zoo/thresholds.h"
 
@@ -15,16 +16,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum place { PAIR, INSIDE, PLACE_COUNT };
-enum {
-  NOBODY = -1,
-  LARGEST_BYTES = 4 << 20,
-  LARGEST_EAGER_BYTES = 1 << 17,
-  ELEPHANT_BYTES = 1 << 18
-};
-enum { WARM_UPS = 2, MOST_ROUNDS = SZ_SIMULATED ? 150 : 2000, MOST_ELEPHANT_ROUNDS = 25 };
-
-static const char *const PLACE_NAMES[PLACE_COUNT] = {"pair", "inside"};
+enum { LARGEST_BYTES = 4 << 20, LARGEST_EAGER_BYTES = 1 << 17, ELEPHANT_BYTES = 1 << 18 };
+enum { MOST_ROUNDS = SZ_SIMULATED ? 150 : 2000, MOST_ELEPHANT_ROUNDS = 25 };
 
 /* One message of a random size may take this part of the budget, and the elephants' tests this. */
 static const double LONGEST_MESSAGE_PART = 0.001;
@@ -38,7 +31,7 @@ enum sizes { ANY_SIZE, EAGER_SIZES, BUCKET_SIZES, ELEPHANT };
 struct test {
   const char *name;
   enum sizes sizes;
-  bool is_for[PLACE_COUNT];
+  bool is_for[SZ_STATION_COUNT];
   double (*probe)(const struct sz_probing *probing, int bytes); /* or else the zoo's operation */
   enum sz_operation operation;
 };
@@ -72,7 +65,7 @@ struct station {
 };
 
 struct costs {
-  struct station stations[PLACE_COUNT];
+  struct station stations[SZ_STATION_COUNT];
   int turns;
   double phase; /* see next_round */
   struct sz_table table;
@@ -83,24 +76,6 @@ struct round {
   double position; /* in each range of sizes, from 0 to 1; negative ends the turn */
   bool has_elephants;
 };
-
-static int inside_partner(const struct sz_world *world) {
-  for (int rank = 1; rank < world->size; rank++)
-    if (strcmp(world->places[rank].host, world->places[0].host) == 0)
-      return rank > 1 ? rank : NOBODY;
-  return NOBODY;
-}
-
-static bool takes_part(const struct station *station, int rank) {
-  return station->partner != NOBODY && (rank == 0 || rank == station->partner);
-}
-
-static void seat(struct station *station, const struct sz_run *run) {
-  bool leads = run->world.rank == 0;
-  station->probing.pair =
-      (struct sz_pair){leads ? station->partner : 0, leads, WARM_UPS, run->outgoing, run->incoming};
-  sz_set_yielding(sz_world_is_oversubscribed(&run->world, (const int[]){0, station->partner}, 2));
-}
 
 static void find_inside_thresholds(struct sz_task *task, const struct station *station) {
   const struct sz_probing *probing = &station->probing;
@@ -115,7 +90,7 @@ static void open_station(struct sz_task *task, struct station *station) {
   struct sz_run *run = task->run;
   int largest = (int)fmin(run->options.max_size_bytes, LARGEST_BYTES);
   sz_run_reserve(run, largest);
-  seat(station, run);
+  station->probing.pair = sz_seat(run, station->partner);
   struct sz_pilot *pilot = &station->probing.pilot;
   sz_pilot_measure(pilot, &station->probing.pair, largest, task->budget_s);
   while (largest > 1 << 15 &&
@@ -127,13 +102,12 @@ static void open_station(struct sz_task *task, struct station *station) {
 static void open_costs(struct sz_task *task) {
   struct sz_run *run = task->run;
   struct costs *costs = task->state = sz_allocate(1, sizeof *costs);
-  costs->stations[PAIR].partner = 1;
-  costs->stations[INSIDE].partner = inside_partner(&run->world);
-  for (enum place place = PAIR; place < PLACE_COUNT; place++) {
+  for (enum sz_station place = SZ_PAIR; place < SZ_STATION_COUNT; place++) {
     struct station *station = &costs->stations[place];
-    if (takes_part(station, run->world.rank)) {
+    station->partner = sz_station_partner(&run->world, place);
+    if (sz_takes_part(station->partner, run->world.rank)) {
       open_station(task, station);
-      if (place == INSIDE)
+      if (place == SZ_INSIDE)
         find_inside_thresholds(task, station);
     }
     sz_announce(&station->rounds, sizeof station->rounds, SZ_TAG_TURN); /* the others idle */
@@ -169,7 +143,7 @@ static double take(const struct test *test, const struct sz_probing *probing, in
   return sample.duration_s;
 }
 
-static void play(struct sz_task *task, enum place place, struct round round) {
+static void play(struct sz_task *task, enum sz_station place, struct round round) {
   struct costs *costs = task->state;
   struct station *station = &costs->stations[place];
   for (const struct test *test = TESTS; test < TESTS + TEST_COUNT; test++) {
@@ -184,8 +158,8 @@ static void play(struct sz_task *task, enum place place, struct round round) {
     station->spent_s += sz_now() - start;
     station->elephants_s += round.has_elephants ? sz_now() - start : 0;
     if (station->probing.pair.leads)
-      fprintf(costs->table.file, "%s,%s,%d,%.3e,%.6f,%.6e\n", PLACE_NAMES[place], test->name, bytes,
-              station->probing.away_s, start, duration_s);
+      fprintf(costs->table.file, "%s,%s,%d,%.3e,%.6f,%.6e\n", SZ_STATION_NAMES[place], test->name,
+              bytes, station->probing.away_s, start, duration_s);
   }
   *(round.has_elephants ? &station->elephant_rounds : &station->rounds) += 1;
 }
@@ -201,18 +175,18 @@ static struct round next_round(const struct costs *costs, const struct station *
 }
 
 static bool is_sated(const struct station *station) {
-  return station->partner == NOBODY || station->rounds >= MOST_ROUNDS;
+  return station->partner == SZ_NOBODY || station->rounds >= MOST_ROUNDS;
 }
 
 /* The places take turns, so that the ranks of the other one can sleep. */
 static bool take_costs_turn(struct sz_task *task, double turn_s, double left_s) {
   struct costs *costs = task->state;
-  bool has_inside = costs->stations[INSIDE].partner != NOBODY;
-  enum place place = has_inside && costs->turns++ % 2 ? INSIDE : PAIR;
+  bool has_inside = costs->stations[SZ_INSIDE].partner != SZ_NOBODY;
+  enum sz_station place = has_inside && costs->turns++ % 2 ? SZ_INSIDE : SZ_PAIR;
   struct station *station = &costs->stations[place];
-  if (!takes_part(station, task->run->world.rank))
+  if (!sz_takes_part(station->partner, task->run->world.rank))
     return true;
-  seat(station, task->run);
+  station->probing.pair = sz_seat(task->run, station->partner);
   for (double end = sz_now() + fmin(turn_s, left_s);;) {
     struct round round = next_round(costs, station);
     if (sz_now() >= end || is_sated(station))
@@ -224,7 +198,7 @@ static bool take_costs_turn(struct sz_task *task, double turn_s, double left_s) 
   }
   if (station->probing.pair.leads)
     sz_table_flush(&costs->table);
-  return !is_sated(&costs->stations[PAIR]) || !is_sated(&costs->stations[INSIDE]);
+  return !is_sated(&costs->stations[SZ_PAIR]) || !is_sated(&costs->stations[SZ_INSIDE]);
 }
 
 static void close_costs(struct sz_task *task) {
@@ -247,7 +221,7 @@ void sz_costs_replay(struct sz_run *run, const char *path) {
     sz_fail("cannot read %s", path);
   struct station station = {.partner = 1};
   sz_run_reserve(run, LARGEST_BYTES);
-  seat(&station, run);
+  station.probing.pair = sz_seat(run, station.partner);
   struct sz_probing *probing = &station.probing;
   sz_pilot_measure(&probing->pilot, &probing->pair, LARGEST_BYTES, INFINITY);
   if (probing->pair.leads)
