@@ -1,5 +1,4 @@
 # make -C runtime OUT=folder: builds the runtime for the SimGrid of the smpicc on the PATH.
-# It is installed with its sources, so that `simulate` can build it for another SimGrid.
 
 SMPICC ?= smpicc
 SIMGRID := $(abspath $(dir $(realpath $(shell command -v $(SMPICC))))/..)
@@ -16,9 +15,8 @@ FLAGS := -I. -I.. -isystem $(SIMGRID)/include/smpi \
 LIBRARIES := $(foreach folder,$(filter-out /usr/lib%,$(wildcard $(SIMGRID)/lib*)),\
   -L$(folder) -Xlinker -rpath=$(folder)) -lsimgrid -ldl -lm
 
-$(OUT)/runtime.so: $(OBJECTS)
-	$(CXX) -shared $^ $(LIBRARIES) -o $@
-	@smpirun -version >$(OUT)/simgrid-version
+$(OUT)/runtime.so: $(OBJECTS) exports.map
+	$(CXX) -shared -Wl,-Bsymbolic-functions,--version-script=exports.map $(OBJECTS) $(LIBRARIES) -o $@
 
 $(OUT)/%.c.o: %.c
 	@mkdir -p $(@D)

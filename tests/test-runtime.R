@@ -21,12 +21,6 @@ test_that("a storm of point-to-point calls of every kind gives every value and s
   }
 })
 
-test_that("Fortran gets its handles and statuses, and a rank's STOP ends that rank alone", {
-  program <- compile("messages.f90", "smpif90")
-  result <- succeed(smpi_zoo("simulate", released("campaign"), "--nodes", 3, "--", program))
-  expect_identical(result$stdout, "all 3 ranks right\n")
-})
-
 test_that("every blocking collective gives right values on any layout", {
   for (layout in list(c(1, 1), c(3, 1), c(2, 3), c(5, 3))) {
     words <- collective_trials(sum(layout), rounds = 8, except = "^i")

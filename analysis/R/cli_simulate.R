@@ -8,7 +8,8 @@ simulate_command <- function() {
       sep = "\n",
       "Predicts the run time of a program that smpicc, smpicxx or smpif90 built, or of a spy's",
       "trace, on the network of the fitted campaign DIR. The prediction goes to standard error.",
-      "Lists such as --nodes 2,4,8 make a sweep, as do those of ranks, latencies and bandwidths."
+      "Lists such as --nodes 2,4,8 make a sweep, as do those of ranks, latencies and bandwidths.",
+      "smpif90 cannot compile `use mpi_f08`: trace such a program with `smpi-zoo spy --trace`."
     ),
     options = simulate_flags(), inputs = c(1, 1), repeated = "--cfg", takes_command = TRUE,
     run = run_simulate

@@ -15,7 +15,7 @@ check_file <- function(path, platform = NULL, hostfile = NULL) {
   list(
     findings = unique(lapply(do.call(c, lapply(checked, `[[`, "findings")), in_a_file)),
     runs = lapply(checked, `[[`, "run"), version = version,
-    is_simulated = !is.null(pingpong_program())
+    is_simulated = can_simulate()
   )
 }
 
@@ -24,7 +24,7 @@ check_run <- function(subject, version) {
     subject$findings, if (!is.null(subject$read)) platform_findings(subject$read),
     settings_findings(subject$settings, version, subject$burst_bytes)
   )
-  can_run <- !is.null(pingpong_program()) && !has_fault(subject$findings)
+  can_run <- can_simulate() && !has_fault(subject$findings)
   simulated <- if (can_run) simulate_subject(subject, found, version) else list(findings = found)
   list(findings = simulated$findings, run = list(
     line = subject$line, is_example = is.null(subject$read), route = simulated$route,

@@ -11,17 +11,13 @@ NEUTRAL_CONFIG <- c(
 )
 SWITCH_OFF <- c("0", "no", "off", "false")
 
-pingpong_program <- function() {
-  if (nzchar(Sys.which("smpirun"))) find_program("smpi-zoo-pingpong-smpi")
-}
-
 # The run, with its one-way `time_s` if it got to the end. `folders` hold the platform's profiles.
 simulate_pingpong <- function(platform, hosts, sizes, flags = character(), folders = character()) {
   run <- with_work_folder(function(work) {
     links <- sprintf("folder-%d", seq_along(folders))
     Map(file.symlink, folders, file.path(work, links))
     flags <- c(flags, stats::setNames(links, rep("path", length(links))), NO_COMPUTATION)
-    command <- c(pingpong_program(), format_whole(sizes))
+    command <- c(simulated_part("ping-pong"), format_whole(sizes))
     run_simgrid(platform, hosts, command, work, flags, CHECK_TIMEOUT_S)
   })
   time_s <- as.numeric(sub("^time ", "", grep("^time ", run$output, value = TRUE, useBytes = TRUE)))

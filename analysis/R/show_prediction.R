@@ -69,9 +69,10 @@ prediction_wordings <- function() {
       ), found)
     },
     run_not_started = \(found) {
-      with_said(sprintf(
-        "the program ended with status %d before MPI_Init. Was it built by smpicc?", found$status
-      ), found)
+      with_said(sprintf(paste(
+        "the program ended with status %d before MPI_Init. Was it built by smpicc? If that cannot",
+        "build it, as with `use mpi_f08`, record a real run with `smpi-zoo spy --trace`."
+      ), found$status), found)
     },
     run_failed = \(found) {
       paste0(

@@ -1,9 +1,5 @@
 # Takes the full-node experiment's samples inside SimGrid.
 
-can_replay <- function() {
-  nzchar(Sys.which("smpirun")) && !is.null(find_program("smpi-zoo-bench-smpi"))
-}
-
 # The simulated time of each row of `cells`, as the summary gives it. Only where links have a burst
 # does a call depend on those before it, so elsewhere nothing is rehearsed.
 replay_fullnode <- function(platform, cells) {
@@ -16,7 +12,7 @@ replay_fullnode <- function(platform, cells) {
   ))
   with_work_folder(function(work) {
     write_text(plan, file.path(work, "plan"))
-    command <- c(simulated_bench(), "--replay-full-nodes", "plan")
+    command <- c(simulated_part("benchmark"), "--replay-full-nodes", "plan")
     run <- run_simgrid(platform, placement, command, work, NO_COMPUTATION, REPLAY_TIMEOUT_S)
     if (run$status != 0 || length(run$output) != length(plan)) {
       refuse("SimGrid did not finish the collectives: %s", simgrid_complaint(run$log))

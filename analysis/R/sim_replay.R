@@ -3,17 +3,6 @@
 REPLAY_TIMEOUT_S <- 600
 REPLAY_BUDGET_S <- 1e7
 
-simulated_bench <- function() {
-  bench <- find_program("smpi-zoo-bench-smpi")
-  if (!nzchar(Sys.which("smpirun")) || is.null(bench)) {
-    refuse(paste(
-      "replaying needs SimGrid's smpirun, and smpi-zoo-bench-smpi beside the smpi-zoo command:",
-      "install SimGrid (Debian: libsimgrid-dev) and run make again"
-    ))
-  }
-  bench
-}
-
 # Runs the experiment `only`. `plan` is a data frame of operation and size_bytes, or NULL, and
 # `options` are further words for the benchmark. Returns the simulated campaign.
 simulate_campaign <- function(platform, placement, plan, only, flags = NO_COMPUTATION,
@@ -22,7 +11,7 @@ simulate_campaign <- function(platform, placement, plan, only, flags = NO_COMPUT
     rows <- sprintf("%s,%s", plan$operation, format_whole(plan$size_bytes))
     write_text(c("operation,size_bytes", rows), file.path(work, "plan.csv"))
     command <- c(
-      simulated_bench(), "-o", "simulated", "--plan", "plan.csv", "--seed", 1, "--only", only,
+      simulated_part("benchmark"), "-o", "simulated", "--plan", "plan.csv", "--seed", 1, "--only", only,
       options
     )
     run <- run_simgrid(platform, placement, command, work, flags, REPLAY_TIMEOUT_S)
@@ -46,7 +35,7 @@ replay_zoo <- function(platform, placement, plan, ...) {
 replayed_samples <- function(platform, placement, words, flags, lines = character()) {
   with_work_folder(function(work) {
     write_text(lines, file.path(work, "input"))
-    command <- c(simulated_bench(), words)
+    command <- c(simulated_part("benchmark"), words)
     run <- run_simgrid(platform, placement, command, work, flags, REPLAY_TIMEOUT_S)
     if (run$status != 0 || !"done" %in% run$output) {
       refuse("SimGrid did not finish the replay: %s", simgrid_complaint(run$log))

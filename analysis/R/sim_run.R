@@ -1,11 +1,5 @@
 # The one way to start a simulation.
 
-require_simgrid <- function(purpose) {
-  if (!nzchar(Sys.which("smpirun"))) {
-    refuse("%s needs SimGrid's smpirun: install SimGrid (Debian: libsimgrid-dev)", purpose)
-  }
-}
-
 # Writes the simulation's files into `folder`. Returns smpirun's `options` for them, and the
 # `environment` of the simulator, both of which know the folder as `seen_as`. `flags` are options of
 # SimGrid that win over the platform's.
@@ -16,7 +10,7 @@ stage_simulation <- function(platform, placement, folder, flags = character(), s
   write_simgrid(if (has_runtime) runtime_view(platform, flags) else platform, folder, placement)
   if (!is.null(platform$verbatim)) writeBin(platform$verbatim, inside("platform.xml"))
   library <- platform$library
-  linked <- c(platform.so = library$path, runtime.so = if (has_runtime) runtime_library())
+  linked <- c(platform.so = library$path, runtime.so = if (has_runtime) simulated_part("runtime"))
   unlink(inside(names(linked)))
   if (length(linked)) file.symlink(linked, inside(names(linked)))
   list(

@@ -1,4 +1,10 @@
-# The runtime: finding or building it, and telling it of a platform.
+# What runs inside SimGrid: finding or building it, and telling the runtime of a platform.
+
+require_simgrid <- function(purpose) {
+  if (!nzchar(Sys.which("smpirun"))) {
+    refuse("%s needs SimGrid's smpirun: install SimGrid (Debian: libsimgrid-dev)", purpose)
+  }
+}
 
 # Options of SimGrid that time messages. A user who sets one means SMPI's own messages.
 MESSAGE_OPTIONS <- "^(network/|smpi/(os|or|ois|.*-factor|async-small-thresh|.*detached-thresh)$)"
@@ -7,45 +13,60 @@ COLLECTIVE_OPTIONS <- c(
   "reduce", "reduce_scatter", "scatter"
 )
 
+# What runs inside SimGrid: where each lies in a build, and what building it needs.
+SIMULATED_PARTS <- list(
+  runtime = c(path = "lib/smpi-zoo/runtime/runtime.so", needs = "a C++ compiler"),
+  benchmark = c(path = "bin/smpi-zoo-bench-smpi", needs = "GSL"),
+  "ping-pong" = c(path = "bin/smpi-zoo-pingpong-smpi", needs = "a C compiler"),
+  replayer = c(path = "lib/smpi-zoo/spy/replayer", needs = "a C compiler")
+)
+
 simgrid_version_line <- function() system2("smpirun", "-version", stdout = TRUE)[1]
 
-is_built_for <- function(folder, version) {
-  stamp <- file.path(folder, "simgrid-version")
-  file.exists(stamp) && identical(readLines(stamp)[1], version)
-}
+installed_file <- function(path) find_program(file.path("..", path))
+
+installed_sources <- function() installed_file("lib/smpi-zoo/sources.tar")
+
+can_simulate <- function() nzchar(Sys.which("smpirun")) && !is.null(installed_sources())
 
 # In a folder of its own, and then moved, so that two first uses do not meet.
-build_runtime <- function(sources, folder) {
-  message("Building the runtime for this SimGrid, once")
+build_part <- function(name, destination) {
+  message(sprintf("Building the %s for this SimGrid, once", name))
+  part <- SIMULATED_PARTS[[name]]
   with_work_folder(function(work) {
-    words <- c("-s", "-j2", "-C", shQuote(file.path(sources, "runtime")), paste0("OUT=", work))
-    said <- suppressWarnings(system2("make", words, stdout = TRUE, stderr = TRUE))
-    if (!is.null(attr(said, "status"))) {
+    utils::untar(installed_sources(), exdir = work, tar = "internal")
+    target <- file.path("build", part[["path"]])
+    words <- c("-s", "-j2", "-f", "settings.mk", "-f", "Makefile", "R_LACKS=", target)
+    run <- processx::run(
+      "env", c("MAKEFLAGS=", "make", words), wd = work, error_on_status = FALSE,
+      stderr_to_stdout = TRUE
+    )
+    if (run$status != 0) {
+      said <- strsplit(run$stdout, "\n")[[1]]
       refuse(
-        "cannot build the runtime, which needs make, a C++ compiler and SimGrid's headers: %s",
-        c(grep("error", said, value = TRUE), said)[1]
+        "cannot build the %s, which needs make, %s and SimGrid's headers: %s",
+        name, part[["needs"]], c(grep("error", said, value = TRUE), said)[1]
       )
     }
-    create_folder(folder)
-    for (name in c("runtime.so", "simgrid-version")) {
-      write_atomically(file.path(folder, name), \(draft) file.copy(file.path(work, name), draft))
-    }
+    create_folder(dirname(destination))
+    write_atomically(destination, \(draft) file.copy(file.path(work, target), draft))
   })
 }
 
 # The one that came with the product, or else one for the SimGrid at hand, in the user's cache.
-runtime_library <- function() {
-  folder <- find_program(file.path("..", "lib", "smpi-zoo", "runtime")) %||%
-    refuse("simulating needs smpi-zoo on the PATH")
-  version <- simgrid_version_line()
-  if (!is_built_for(folder, version)) {
-    sources <- file.path(folder, "sources")
-    files <- c(Sys.which("smpirun"), list.files(sources, recursive = TRUE, full.names = TRUE))
-    key <- sum(strtoi(substr(tools::md5sum(files), 1, 7), 16))
-    folder <- file.path(tools::R_user_dir("smpi-zoo", "cache"), sprintf("runtime-%.0f", key))
-    if (!is_built_for(folder, version)) build_runtime(sources, folder)
+simulated_part <- function(name) {
+  require_simgrid("simulating")
+  sources <- installed_sources() %||% refuse("simulating needs smpi-zoo on the PATH")
+  path <- SIMULATED_PARTS[[name]][["path"]]
+  stamp <- installed_file("lib/smpi-zoo/simgrid-version")
+  is_fit <- !is.null(stamp) && identical(readLines(stamp)[1], simgrid_version_line())
+  if (is_fit && !is.null(installed_file(path))) {
+    return(installed_file(path))
   }
-  file.path(folder, "runtime.so")
+  key <- paste(substr(tools::md5sum(c(Sys.which("smpirun"), sources)), 1, 12), collapse = "-")
+  cached <- file.path(tools::R_user_dir("smpi-zoo", "cache"), key, basename(path))
+  if (!file.exists(cached)) build_part(name, cached)
+  cached
 }
 
 # The platform as SimGrid and the runtime share it, once the user's `flags` have won.

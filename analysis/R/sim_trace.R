@@ -25,8 +25,7 @@ require_playable <- function(log) {
 
 # Puts what the replayer reads into `work`, where it must run. Returns its command.
 stage_trace <- function(log, work) {
-  replayer <- spy_program("replayer") %||%
-    refuse("a prediction needs SimGrid: install it (Debian: libsimgrid-dev) and run make again")
+  replayer <- simulated_part("replayer")
   links <- file.path(work, sprintf("%d.trace", log$ranks$rank))
   file.symlink(normalizePath(spy_trace_files(log)), links)
   write_text(format_whole(log$ranks$span_s * 1e9), file.path(work, "spans"))

@@ -182,7 +182,7 @@ tune_collectives <- function(model, summary) {
   if (!NROW(cells)) {
     return(model)
   }
-  if (!can_replay()) {
+  if (!can_simulate()) {
     model$findings <- c(model$findings, finding("collectives_untuned", "note"))
     return(model)
   }

@@ -12,7 +12,7 @@ for a moment: on this machine, or on the nodes of the Slurm job. It fails only i
 TEXT
 }
 
-GAPS=0
+GAPS=0 HAS_R=false
 
 # present PART DETAIL
 present() { printf 'ok       %-9s %s\n' "$1" "$2"; }
@@ -79,6 +79,8 @@ examine_hwloc() {
   fi
 }
 
+with_package() { R_LIBS="$SMPI_ZOO_LIB/R${R_LIBS:+:$R_LIBS}" Rscript --no-init-file -e "$1" 2>&1; }
+
 examine_r() {
   local cost="no fit, validate, report, compare or check here; copy the campaign to a machine that has them"
   local outcome
@@ -89,9 +91,8 @@ examine_r() {
   elif outcome=$(Rscript --no-init-file "$SMPI_ZOO_LIB/lacking.R" "$SMPI_ZOO_LIB/R/smpizoo/DESCRIPTION" 2>&1) &&
     [[ -n $outcome ]]; then
     gap R "R lacks these packages: $outcome" "$cost" "install.packages() them (Debian: r-cran-NAME)"
-  elif outcome=$(R_LIBS="$SMPI_ZOO_LIB/R${R_LIBS:+:$R_LIBS}" Rscript --no-init-file -e '
-    library(smpizoo)
-    cat(R.version.string, "with smpizoo and what it imports")' 2>&1); then
+  elif outcome=$(with_package 'library(smpizoo); cat(R.version.string, "with smpizoo and what it imports")'); then
+    HAS_R=true
     present R "$outcome"
   else
     gap R "$(head -n 1 <<<"${outcome#Error: }")" "$cost" "load the R that the build used"
@@ -99,13 +100,16 @@ examine_r() {
 }
 
 examine_simgrid() {
-  local cost="no validate, so a platform stays unproven"
+  local cost="no validate, so a platform stays unproven" outcome
   if ! has smpirun; then
     gap SimGrid "smpirun is not on the PATH" "$cost" "install SimGrid 3.32 or later (Debian: libsimgrid-dev)"
-  elif [[ ! -e $BENCH-smpi ]]; then
-    gap SimGrid "this build lacks smpi-zoo-bench-smpi" "$cost" "run make again, with smpicc on the PATH"
+  elif ! $HAS_R; then
+    present SimGrid "$(smpirun -version 2>&1 | head -n 1); not tried, for want of R"
+  elif outcome=$(with_package 'smpizoo:::try_runtime()'); then
+    present SimGrid "$(smpirun -version 2>&1 | head -n 1), and the runtime times its messages"
   else
-    present SimGrid "$(smpirun -version 2>&1 | head -n 1)"
+    gap SimGrid "$(grep -m 1 '^Error' <<<"$outcome" | cut -d ' ' -f 2-)" "no validate and no simulate" \
+      "use a SimGrid 3.32 or later that comes with its headers, such as Debian's libsimgrid-dev"
   fi
 }
 

@@ -110,8 +110,7 @@ static const char *call_at(const void *code) {
   } known[KNOWN_CALLERS];
   size_t slot = (uintptr_t)code / 4 % KNOWN_CALLERS;
   if (known[slot].code != code) {
-    Dl_info place = {0};
-    const char *name = dladdr(code, &place) && place.dli_sname ? place.dli_sname : "";
+    const char *name = sz_simgrid_function_at(code);
     bool is_call = strncmp(name, "PMPI_", 5) == 0 && strcmp(name, "PMPI_Wtime") != 0;
     known[slot].code = code;
     known[slot].call = is_call ? name + 1 : NULL;

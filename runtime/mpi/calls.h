@@ -2,7 +2,7 @@
 #ifndef SZ_CALLS_H
 #define SZ_CALLS_H
 
-#include <dlfcn.h>
+#include "kernel/relink.h"
 
 void sz_calls_open(void);
 
@@ -18,14 +18,5 @@ void sz_leave(void);
 /* Around a part of a call that SimGrid serves. */
 void sz_hand_to_simgrid(void);
 void sz_take_from_simgrid(void);
-
-/* SimGrid's own version of a function that the runtime replaces: SZ_SIMGRID(PMPI_Bcast)(...). */
-#define SZ_SIMGRID(function)                                                                       \
-  __extension__({                                                                                  \
-    static __typeof__(function) *next;                                                             \
-    if (!next)                                                                                     \
-      next = (__typeof__(function) *)dlsym(RTLD_NEXT, #function);                                  \
-    next;                                                                                          \
-  })
 
 #endif

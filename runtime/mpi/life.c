@@ -4,12 +4,14 @@
 #include "common/fail.h"
 #include "kernel/kernel.h"
 #include "mpi/calls.h"
+#include "mpi/chrono.h"
 #include "network/node_types.h"
 #include "node/computing.h"
 #include "protocols/communicators.h"
 #include "protocols/requests.h"
 
 #include <simgrid/actor.h>
+#include <simgrid/engine.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -39,11 +41,16 @@ static _Noreturn void end_simulation(void) {
   _Exit(1);
 }
 
-static void open_runtime(void) {
+__attribute__((constructor)) static void load(void) {
   sz_failure = (struct sz_failure){"smpi-zoo runtime: ERROR", end_simulation};
+  unsetenv("LD_PRELOAD"); /* or a command that the simulation starts would load the runtime too */
+  sz_relink(simgrid_get_clock);
+  sz_chrono_relink();
+}
+
+static void open_runtime(void) {
   const char *path = getenv("SMPI_ZOO_PARAMETERS");
   sz_parameters_read(path ? path : "");
-  unsetenv("LD_PRELOAD"); /* or a command that the program starts would load the runtime too */
   sz_ranks_open();
   sz_calls_open();
   sz_account_open();
@@ -106,6 +113,13 @@ static int free_communicator(const char *name, int (*simgrids)(MPI_Comm *), MPI_
 
 int PMPI_Comm_free(MPI_Comm *comm) {
   return free_communicator("MPI_Comm_free", SZ_SIMGRID(PMPI_Comm_free), comm);
+}
+
+/* SimGrid's binding goes round MPI_Comm_free, and leaves the handle as it was. */
+void mpi_comm_free_(MPI_Fint *handle, MPI_Fint *error) {
+  MPI_Comm comm = PMPI_Comm_f2c(*handle);
+  *error = MPI_Comm_free(&comm);
+  *handle = PMPI_Comm_c2f(comm);
 }
 
 int PMPI_Comm_disconnect(MPI_Comm *comm) {

@@ -79,7 +79,7 @@ test_that("SimGrid 4 routes each sort of machine as this machine's does", {
 delayedAssign("runtime_work", {
   work <- built_in_tree()
   programs <- file.path(ROOT, "tests", "programs", c("messages.c", "collectives.c", "timings.c"))
-  file.copy(c(file.path(ROOT, "runtime"), programs), work, recursive = TRUE)
+  file.copy(c(file.path(ROOT, c("runtime", "common")), programs), work, recursive = TRUE)
   in_tree(work, paste(
     "make -s -j2 -C runtime OUT=../built CPPFLAGS=-Werror;",
     'for name in messages collectives timings; do smpicc -O1 "$name.c" -lm -o "$name"; done'

@@ -1,8 +1,8 @@
-! Fortran's handles and statuses; and STOP, by which the ranks end at different times.
+! Fortran's handles, statuses and communicators; and STOP, by which the ranks end at different times.
 program messages
   use mpi
   implicit none
-  integer :: rank, ranks, previous, error, which, items, total, turn
+  integer :: rank, ranks, previous, error, which, items, total, turn, part
   integer :: requests(2), status(MPI_STATUS_SIZE), statuses(MPI_STATUS_SIZE, 2)
   integer :: sent(20000), got(20001)
 
@@ -28,6 +28,13 @@ program messages
     if (any(requests /= MPI_REQUEST_NULL)) print '(a)', 'WRONG: a handle'
     if (status(MPI_SOURCE) /= previous .or. status(MPI_TAG) /= turn) print '(a)', 'WRONG: a status'
     if (items /= size(sent) .or. any(got(:items) /= previous + turn)) print '(a)', 'WRONG: a value'
+  end do
+  do turn = 1, 4
+    call MPI_Comm_split(MPI_COMM_WORLD, merge(0, 1, rank == mod(turn, ranks)), rank, part, error)
+    call MPI_Allreduce(1, total, 1, MPI_INTEGER, MPI_SUM, part, error)
+    if (total /= merge(1, ranks - 1, rank == mod(turn, ranks))) print '(a)', 'WRONG: a sum'
+    call MPI_Comm_free(part, error)
+    if (part /= MPI_COMM_NULL) print '(a)', 'WRONG: a freed communicator'
   end do
   call MPI_Reduce(1, total, 1, MPI_INTEGER, MPI_SUM, 0, MPI_COMM_WORLD, error)
   if (rank == 0) print '(a, i0, a)', 'all ', total, ' ranks right'

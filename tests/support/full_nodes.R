@@ -48,7 +48,7 @@ recover_full_nodes <- function(seed = 1) {
   platform <- smpizoo:::campaign_platform(truth, 4, 8)
   campaign <- smpizoo:::with_work_folder(function(work) {
     options <- c("-o", "c", "--only", "zoo,jumbo", "--budget", 16, "--seed", seed)
-    command <- c(smpizoo:::simulated_bench(), options)
+    command <- c(smpizoo:::simulated_part("benchmark"), options)
     placement <- smpizoo:::filled_placement(platform$topology, 4, 8)
     smpizoo:::run_simgrid(platform, placement, command, work, smpizoo:::NO_COMPUTATION, 600)
     smpizoo::read_campaign(file.path(work, "c"))
