@@ -25,3 +25,8 @@ $(LIB)/runtime/runtime.so: $(RUNTIME_SOURCES) $(SIMGRID_STAMP)
 	@$(if $(filter $(SIMGRID_STAMP),$?),rm -rf $(RUNTIME_OBJECTS) &&) mkdir -p $(@D) $(RUNTIME_OBJECTS)
 	$(MAKE) -C runtime OUT=$$(realpath --relative-to=runtime $(RUNTIME_OBJECTS)) SMPICC=$(SMPICC)
 	@cp $(RUNTIME_OBJECTS)/runtime.so $(@D)
+
+all: $(BUILD)/include/smpi-zoo-mpi.h
+
+$(BUILD)/include/smpi-zoo-mpi.h: runtime/mpi/smpi-zoo-mpi.h
+	@install -D -m 644 $< $@

@@ -21,9 +21,9 @@ test_that("a storm of point-to-point calls of every kind gives every value and s
   }
 })
 
-test_that("every blocking collective gives right values on any layout", {
+test_that("every collective gives right values on any layout", {
   for (layout in list(c(1, 1), c(3, 1), c(2, 3), c(5, 3))) {
-    words <- collective_trials(sum(layout), rounds = 8, except = "^i")
+    words <- collective_trials(sum(layout), rounds = 8, except = NULL)
     placement <- layout_of(platforms[[1]], layout[1], layout[2])
     lines <- simulated_lines(platforms[[1]], placement, "collectives.c", words)
     expect_collectives_right(list(stdout = paste(lines, collapse = "\n")), toString(layout))

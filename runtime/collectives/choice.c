@@ -1,75 +1,10 @@
 #include "collectives/choice.h"
 
 #include "common/parameters.h"
+#include "common/schedules/libraries.h"
 
 #include <math.h>
 #include <string.h>
-
-static const char *mpich_bcast(double bytes, int ranks, int nodes, bool has_levels) {
-  if (bytes < 12288 || (has_levels ? nodes : ranks) < 8)
-    return has_levels ? "two-level-binomial" : "binomial";
-  if (has_levels)
-    return bytes < 524288 ? "two-level-scatter-doubling" : "two-level-scatter-ring";
-  return bytes < 524288 && (ranks & (ranks - 1)) == 0 ? "scatter-doubling" : "scatter-ring";
-}
-
-static const char *mpich_reduction(enum sz_operation operation, double bytes, bool has_levels) {
-  if (bytes > 2048)
-    return has_levels ? "two-level-halving" : "halving";
-  if (operation == SZ_REDUCE)
-    return has_levels ? "two-level-binomial" : "binomial";
-  return has_levels ? "two-level-doubling" : "doubling";
-}
-
-static const char *mpich_choice(enum sz_operation operation, double bytes, int ranks, int nodes) {
-  bool is_power_of_two = (ranks & (ranks - 1)) == 0;
-  bool has_levels = nodes > 1 && ranks > nodes;
-  switch (operation) {
-  case SZ_BARRIER:
-    return has_levels ? "two-level-doubling" : "doubling";
-  case SZ_BCAST:
-    return mpich_bcast(bytes, ranks, nodes, has_levels);
-  case SZ_REDUCE:
-  case SZ_ALLREDUCE:
-    return mpich_reduction(operation, bytes, has_levels);
-  case SZ_ALLGATHER:
-    return bytes * ranks < (is_power_of_two ? 524288 : 81920) ? "doubling" : "ring";
-  case SZ_ALLTOALL:
-    if (bytes <= 256 && ranks >= 8)
-      return "bruck";
-    return bytes <= 32768 && ranks <= SZ_MOST_AT_ONCE ? "batches" : "pairwise";
-  case SZ_REDUCE_SCATTER:
-    return bytes * ranks < 524288 ? "halving" : "pairwise";
-  case SZ_SCAN:
-    return "doubling";
-  default:
-    return "binomial";
-  }
-}
-
-static const char *open_mpi_choice(enum sz_operation operation, double bytes, int ranks) {
-  switch (operation) {
-  case SZ_BARRIER:
-    return "doubling";
-  case SZ_ALLREDUCE:
-    return bytes < 8192 ? "doubling" : "halving";
-  case SZ_GATHER:
-  case SZ_SCATTER:
-    return bytes < 1024 && ranks > 10 ? "binomial" : "linear";
-  case SZ_ALLGATHER:
-    return bytes * ranks < 50000 ? "doubling" : "ring";
-  case SZ_ALLTOALL:
-    if (bytes < 200 && ranks > 12)
-      return "bruck";
-    return ranks <= SZ_MOST_AT_ONCE ? "batches" : "pairwise";
-  case SZ_REDUCE_SCATTER:
-    return bytes * ranks <= 262144 ? "halving" : "ring";
-  case SZ_SCAN:
-    return "linear";
-  default:
-    return "binomial";
-  }
-}
 
 /* One node is unlike several, however near the numbers are. */
 static double layout_distance(const struct sz_choices *table, int row, int ranks, int nodes) {
@@ -126,17 +61,23 @@ static struct sz_choices choices_for(enum sz_operation operation) {
   return tables[operation];
 }
 
-struct sz_method sz_choose(enum sz_operation operation, double bytes, int ranks, int nodes) {
-  struct sz_choices own = choices_for(operation);
-  const struct sz_choices *table = own.count ? &own : NULL;
-  bool is_open_mpi = !strcmp(sz_parameters->library, "ompi");
-  int row = table ? nearest_row(table, bytes, ranks, nodes) : 0;
-  const char *name = table ? algorithm_at(table, row) : "library";
-  if (!strcmp(name, "library"))
-    name = is_open_mpi ? open_mpi_choice(operation, bytes, ranks)
-                       : mpich_choice(operation, bytes, ranks, nodes);
-  struct sz_method method = sz_method_named(operation, name);
-  if (table)
-    method.factor = factor_between(table, row, bytes, nodes);
-  return method;
+static struct sz_choice look_up(enum sz_operation operation, double bytes, int ranks, int nodes) {
+  struct sz_choices table = choices_for(operation);
+  int row = table.count ? nearest_row(&table, bytes, ranks, nodes) : 0;
+  const char *name = table.count ? algorithm_at(&table, row) : SZ_LIBRARY_RULES;
+  struct sz_method method = sz_resolve_method(operation, name, bytes, ranks, nodes);
+  return (struct sz_choice){method, table.count ? factor_between(&table, row, bytes, nodes) : 1};
+}
+
+/* All the ranks of a call ask the same, one after the other. */
+struct sz_choice sz_choose(enum sz_operation operation, double bytes, int ranks, int nodes) {
+  static struct answer {
+    double bytes;
+    int ranks, nodes;
+    struct sz_choice choice;
+  } answers[SZ_OPERATION_COUNT];
+  struct answer *last = &answers[operation];
+  if (last->bytes != bytes || last->ranks != ranks || last->nodes != nodes)
+    *last = (struct answer){bytes, ranks, nodes, look_up(operation, bytes, ranks, nodes)};
+  return last->choice;
 }

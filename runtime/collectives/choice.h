@@ -2,10 +2,15 @@
 #ifndef SZ_CHOICE_H
 #define SZ_CHOICE_H
 
-#include "collectives/operations.h"
+#include "common/schedules/operations.h"
 
-/* `bytes` is the whole vector, or one rank's block. The answer comes from the table
- * collectives.OPERATION if there is one, and else from the rules of the campaign's library. */
-struct sz_method sz_choose(enum sz_operation operation, double bytes, int ranks, int nodes);
+struct sz_choice {
+  struct sz_method method;
+  double factor;
+};
+
+/* `bytes` is the whole vector, or one rank's block. The answer comes from the operation's rows of
+ * collectives.choices if there are any, and else from the rules of the campaign's library. */
+struct sz_choice sz_choose(enum sz_operation operation, double bytes, int ranks, int nodes);
 
 #endif

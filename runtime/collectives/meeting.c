@@ -1,119 +1,85 @@
 #include "collectives/meeting.h"
 
-#include "protocols/messages.h"
+#include "common/fail.h"
+#include "protocols/payload.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include <search.h>
+#include <simgrid/engine.h>
+#include <simgrid/semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* What the collectives keep for a communicator. The arrays of `nodes` follow `upcoming`. */
-struct layout {
-  struct sz_nodes nodes;
-  struct sz_meeting *newest;
-  struct sz_meeting *upcoming[]; /* for each rank; NULL if no other rank is ahead of it */
-};
+static void *meetings;
 
-void sz_meeting_fail(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  vfprintf(stderr, format, arguments);
-  va_end(arguments);
-  fputc('\n', stderr);
-  PMPI_Abort(MPI_COMM_WORLD, 1);
-  abort();
+static int by_key(const void *one, const void *other) {
+  return memcmp(one, other, sizeof(struct sz_meeting_key));
 }
 
-void *sz_meeting_allocate(size_t count, size_t bytes) {
-  void *memory = calloc(count ? count : 1, bytes);
-  if (!memory)
-    sz_meeting_fail("no memory is left for %zu bytes of a collective", count * bytes);
-  return memory;
-}
-
-static void group_by_node(struct sz_nodes *nodes, const struct sz_communicator *communicator) {
-  int placed = 0;
-  for (int rank = 0; rank < communicator->size; rank++)
-    nodes->of_rank[rank] = SZ_NOBODY;
-  for (int first = 0; first < communicator->size; first++) {
-    if (nodes->of_rank[first] != SZ_NOBODY)
-      continue;
-    for (int rank = first; rank < communicator->size; rank++) {
-      if (communicator->nodes[rank] != communicator->nodes[first])
-        continue;
-      nodes->of_rank[rank] = nodes->count;
-      nodes->position[rank] = placed - nodes->starts[nodes->count];
-      nodes->ranks[placed++] = rank;
-    }
-    nodes->starts[++nodes->count] = placed;
-  }
-}
-
-static struct layout *layout_of(struct sz_communicator *communicator) {
-  if (!communicator->layout) {
-    size_t size = (size_t)communicator->size;
-    struct layout *layout = sz_meeting_allocate(
-        1, sizeof *layout + size * sizeof(struct sz_meeting *) + (4 * size + 1) * sizeof(int));
-    int *numbers = (int *)(layout->upcoming + size);
-    layout->nodes =
-        (struct sz_nodes){0, numbers, numbers + size, numbers + 2 * size, numbers + 3 * size};
-    group_by_node(&layout->nodes, communicator);
-    communicator->layout = layout;
-  }
-  return communicator->layout;
-}
-
-static void open_meeting(struct layout *layout, struct sz_meeting first) {
-  struct sz_meeting *meeting = sz_meeting_allocate(1, sizeof *meeting);
+static struct sz_meeting *find_or_open(struct sz_meeting first) {
+  struct sz_meeting **found = tfind(&first.key, &meetings, by_key);
+  if (found)
+    return *found;
+  struct sz_meeting *meeting =
+      sz_allocate(1, sizeof *meeting + (size_t)first.size * sizeof *meeting->shares);
   *meeting = first;
-  meeting->nodes = &layout->nodes;
-  meeting->remaining = meeting->size;
-  meeting->shares = sz_meeting_allocate((size_t)meeting->size, sizeof *meeting->shares);
-  meeting->sizes = sz_meeting_allocate((size_t)meeting->size, sizeof *meeting->sizes);
-  for (int rank = 0; rank < meeting->size; rank++)
-    if (!layout->upcoming[rank])
-      layout->upcoming[rank] = meeting;
-  if (layout->newest)
-    layout->newest->next = meeting;
-  layout->newest = meeting;
-}
-
-struct sz_meeting *sz_meeting_join(const char *name, enum sz_operation operation, int root,
-                                   MPI_Comm comm) {
-  struct sz_communicator *communicator = sz_communicator(comm);
-  struct layout *layout = layout_of(communicator);
-  int rank = sz_rank_in(comm);
-  if (!layout->upcoming[rank])
-    open_meeting(layout, (struct sz_meeting){name, operation, root, .size = communicator->size});
-  struct sz_meeting *meeting = layout->upcoming[rank];
-  if (strcmp(meeting->name, name) != 0)
-    sz_meeting_fail("rank %d calls %s where another rank called %s", rank, name, meeting->name);
-  if (meeting->root != root)
-    sz_meeting_fail("rank %d calls %s with root %d, and another rank with root %d", rank, name,
-                    root, meeting->root);
-  layout->upcoming[rank] = meeting->next;
-  meeting->shares[rank].has_arrived = true;
+  tsearch(meeting, &meetings, by_key);
   return meeting;
 }
 
-void sz_meeting_leave(struct sz_meeting *meeting, MPI_Comm comm) {
+struct sz_meeting *sz_meeting_join(struct sz_meeting_key key, const char *name, int root, int rank,
+                                   int size) {
+  struct sz_meeting *meeting =
+      find_or_open((struct sz_meeting){key, name, root, size, .remaining = size});
+  if (strcmp(meeting->name, name) != 0)
+    sz_fail("rank %d calls %s where another rank called %s", rank, name, meeting->name);
+  if (meeting->root != root)
+    sz_fail("rank %d calls %s with root %d, and another rank with root %d", rank, name, root,
+            meeting->root);
+  meeting->shares[rank].has_arrived = true;
+  meeting->latest_arrival_s = simgrid_get_clock();
+  return meeting;
+}
+
+void sz_meeting_leave(struct sz_meeting *meeting) {
   if (--meeting->remaining > 0)
     return;
-  struct layout *layout = sz_communicator(comm)->layout;
-  if (layout->newest == meeting)
-    layout->newest = NULL;
-  for (int rank = 0; rank < meeting->size; rank++) {
-    free(meeting->shares[rank].memory);
-    free(meeting->shares[rank].offsets);
+  tdelete(meeting, &meetings, by_key);
+  for (struct sz_share *share = meeting->shares; share < meeting->shares + meeting->size; share++) {
+    for (int i = 0; i < share->block_count; i++)
+      free(share->blocks[i].data);
+    free(share->blocks);
+    free(share->memory);
   }
-  free(meeting->shares);
-  free(meeting->sizes);
+  if (meeting->turn)
+    sg_sem_destroy(meeting->turn);
   free(meeting);
 }
 
 struct sz_share *sz_meeting_share(struct sz_meeting *meeting, int rank) {
   if (!meeting->shares[rank].has_arrived)
-    sz_meeting_fail("%s ended before rank %d began it: do the ranks' counts agree?", meeting->name,
-                    rank);
+    sz_fail("%s ended before rank %d began it: do the ranks' counts agree?", meeting->name, rank);
   return &meeting->shares[rank];
+}
+
+void sz_give_blocks(struct sz_share *share, struct sz_blocks blocks, const int *destinations) {
+  if (blocks.count == 0)
+    return;
+  share->block_count = blocks.count;
+  share->blocks = sz_allocate((size_t)blocks.count, sizeof *share->blocks);
+  for (int i = 0; i < blocks.count; i++) {
+    const struct sz_block *block = &blocks.list[i];
+    share->blocks[i] = (struct sz_packed){sz_pack(block->data, block->count, block->type),
+                                          block->bytes, destinations ? destinations[i] : 0};
+  }
+}
+
+void sz_take_block(struct sz_meeting *meeting, int rank, int index, struct sz_block block) {
+  const struct sz_share *share = sz_meeting_share(meeting, rank);
+  if (index >= share->block_count)
+    return;
+  const struct sz_packed *packed = &share->blocks[index];
+  if (packed->bytes > block.bytes)
+    sz_fail("%s: rank %d sends %.0f bytes to a rank that has room for %.0f", meeting->name, rank,
+            packed->bytes, block.bytes);
+  sz_unpack(packed->data, packed->bytes, block.data, block.type);
 }

@@ -1,9 +1,8 @@
-/* The ranks that run an algorithm together, and the steps that it is made of. An algorithm only
- * takes time: its messages have a size and no content, which meeting.h carries instead. */
+/* The ranks that run an algorithm together, and the steps that it appends to a schedule. */
 #ifndef SZ_TEAM_H
 #define SZ_TEAM_H
 
-#include <mpi.h>
+#include "common/schedules/schedule.h"
 
 enum { SZ_NOBODY = -1 };
 
@@ -16,19 +15,21 @@ struct sz_nodes {
   int *starts; /* of each node in `ranks`, and the end */
 };
 
+/* From the node of each rank, in any numbering. `room` has 4 * ranks + 1 zeros, and must last. */
+struct sz_nodes sz_group_by_node(const int *node_of, int ranks, int *room);
+
 /* A team's members are numbered from 0, and its root is `root`. */
 struct sz_team {
-  MPI_Comm comm;
+  struct sz_schedule *schedule;
   int size;
   int me;
   int root;
-  const int *ranks;             /* of the members in `comm`; NULL if they are all of it */
+  const int *ranks;             /* of the members in the communicator; NULL if they are all of it */
   const struct sz_nodes *nodes; /* instead of `ranks`, if each member speaks for a node */
   int root_rank;                /* speaks for its node; elsewhere the first rank does */
   double bytes;                 /* of the whole vector, or of one rank's block */
   const double *sizes;          /* of each rank's block, if they differ */
   const double *received;       /* in an uneven alltoall, where `sizes` is what this rank sends */
-  double factor;                /* the correction, on all that takes time */
 };
 
 /* The same team, with blocks of this size. */
@@ -47,8 +48,7 @@ void sz_step_exchange(const struct sz_team *team, int to, double bytes, int from
 void sz_step_send(const struct sz_team *team, int to, double bytes);
 void sz_step_receive(const struct sz_team *team, int from);
 
-/* Up to SZ_MOST_AT_ONCE exchanges that start together. */
-enum { SZ_MOST_AT_ONCE = 32 };
+/* Exchanges that make one round. */
 struct sz_exchange {
   double bytes;
   int to, from;

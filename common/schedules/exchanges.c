@@ -1,17 +1,15 @@
 /* Algorithms in which every member sends and receives, and nothing is reduced. */
-#include "collectives/algorithms.h"
-
-#include <stdbool.h>
+#include "common/schedules/algorithms.h"
 
 static bool is_power_of_two(int count) { return (count & (count - 1)) == 0; }
 
-void sz_barrier_doubling(const struct sz_team *team) {
+static void barrier_doubling(const struct sz_team *team) {
   for (int distance = 1; distance < team->size; distance *= 2)
     sz_step_exchange(team, sz_wrap(team, team->me + distance), 0,
                      sz_wrap(team, team->me - distance));
 }
 
-void sz_allgather_bruck(const struct sz_team *team) {
+static void allgather_bruck(const struct sz_team *team) {
   for (int held = 1; held < team->size; held *= 2) {
     int count = held < team->size - held ? held : team->size - held;
     sz_step_exchange(team, sz_wrap(team, team->me - held), sz_blocks_bytes(team, team->me, count),
@@ -22,7 +20,7 @@ void sz_allgather_bruck(const struct sz_team *team) {
 /* Only a power of two pairs up, so libraries turn to Bruck's for the other sizes. */
 void sz_allgather_doubling(const struct sz_team *team) {
   if (!is_power_of_two(team->size)) {
-    sz_allgather_bruck(team);
+    allgather_bruck(team);
     return;
   }
   for (int held = 1; held < team->size; held *= 2)
@@ -38,7 +36,7 @@ void sz_allgather_ring(const struct sz_team *team) {
 
 /* A block moves in the steps whose bit is set in its distance. Uneven blocks count as their mean.
  */
-void sz_alltoall_bruck(const struct sz_team *team) {
+static void alltoall_bruck(const struct sz_team *team) {
   sz_step_copy(team, team->size * team->bytes);
   for (int distance = 1; distance < team->size; distance *= 2) {
     int rest = team->size % (2 * distance);
@@ -70,6 +68,23 @@ static void exchange_with_all(const struct sz_team *team, int at_once) {
   }
 }
 
-void sz_alltoall_pairwise(const struct sz_team *team) { exchange_with_all(team, 1); }
+static void alltoall_pairwise(const struct sz_team *team) { exchange_with_all(team, 1); }
 
-void sz_alltoall_batches(const struct sz_team *team) { exchange_with_all(team, SZ_MOST_AT_ONCE); }
+static void alltoall_batches(const struct sz_team *team) {
+  exchange_with_all(team, SZ_MOST_AT_ONCE);
+}
+
+const struct sz_algorithm SZ_EXCHANGES[] = {
+    {SZ_BARRIER, "doubling", "dissemination", barrier_doubling, .simgrid = "ompi_bruck"},
+    {SZ_ALLGATHER, "doubling", "recursive doubling", sz_allgather_doubling,
+     .usual_to_bytes = 32768},
+    {SZ_ALLGATHER, "ring", "ring", sz_allgather_ring, .usual_from_bytes = 1024,
+     .simgrid = "NTSLR_NB"},
+    {SZ_ALLGATHER, "bruck", "Bruck", allgather_bruck, .usual_to_bytes = 32768, .simgrid = "bruck"},
+    {SZ_ALLTOALL, "batches", "scattered", alltoall_batches, .usual_from_bytes = 128,
+     .most_ranks = SZ_MOST_AT_ONCE, .is_direct = true},
+    {SZ_ALLTOALL, "pairwise", "pairwise exchange", alltoall_pairwise, .usual_from_bytes = 128,
+     .is_direct = true},
+    {SZ_ALLTOALL, "bruck", "Bruck", alltoall_bruck, .usual_to_bytes = 1024},
+    {0},
+};

@@ -1,8 +1,7 @@
 /* Algorithms that have a root. A member's place is its distance from the root. */
-#include "collectives/algorithms.h"
+#include "common/schedules/algorithms.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 /* Libraries cut finer, which changes little but the cost of simulating. */
 enum { MOST_SEGMENTS = 16, SMALLEST_SEGMENT_BYTES = 8192 };
@@ -61,38 +60,39 @@ void sz_reduce_binomial(const struct sz_team *team) { climb(team, false); }
 
 void sz_gather_binomial(const struct sz_team *team) { climb(team, true); }
 
-void sz_barrier_binomial(const struct sz_team *team) {
+static void barrier_binomial(const struct sz_team *team) {
   climb(team, false);
   descend(team, false);
 }
 
-void sz_scatter_linear(const struct sz_team *team) {
-  if (team->me != team->root) {
-    sz_step_receive(team, team->root);
-    return;
-  }
-  for (int place = 1; place < team->size; place++)
-    sz_step_send(team, member_at(team, place), sz_blocks_bytes(team, member_at(team, place), 1));
+/* Empty blocks are not sent. */
+static void pass_block(const struct sz_team *team, int member, bool to_root) {
+  double bytes = sz_blocks_bytes(team, member, 1);
+  int peer = team->me == member ? team->root : member;
+  if (bytes > 0 && to_root == (team->me == member))
+    sz_step_send(team, peer, bytes);
+  else if (bytes > 0)
+    sz_step_receive(team, peer);
 }
 
-void sz_bcast_linear(const struct sz_team *team) { sz_scatter_linear(team); }
-
-static void collect(const struct sz_team *team, double reduced_bytes) {
+static void pass_blocks(const struct sz_team *team, bool to_root, double reduced_bytes) {
   if (team->me != team->root) {
-    sz_step_send(team, team->root, sz_blocks_bytes(team, team->me, 1));
+    pass_block(team, team->me, to_root);
     return;
   }
   for (int place = 1; place < team->size; place++) {
-    sz_step_receive(team, member_at(team, place));
+    pass_block(team, member_at(team, place), to_root);
     sz_step_reduce(team, reduced_bytes);
   }
 }
 
-void sz_gather_linear(const struct sz_team *team) { collect(team, 0); }
+static void scatter_linear(const struct sz_team *team) { pass_blocks(team, false, 0); }
 
-void sz_reduce_linear(const struct sz_team *team) { collect(team, team->bytes); }
+static void gather_linear(const struct sz_team *team) { pass_blocks(team, true, 0); }
 
-void sz_bcast_chain(const struct sz_team *team) {
+static void reduce_linear(const struct sz_team *team) { pass_blocks(team, true, team->bytes); }
+
+static void bcast_chain(const struct sz_team *team) {
   int place = my_place(team);
   int segments = (int)fmin(fmax(team->bytes / SMALLEST_SEGMENT_BYTES, 1), MOST_SEGMENTS);
   int previous = place > 0 ? member_at(team, place - 1) : SZ_NOBODY;
@@ -102,14 +102,33 @@ void sz_bcast_chain(const struct sz_team *team) {
                      i < segments ? previous : SZ_NOBODY);
 }
 
-void sz_bcast_scatter_doubling(const struct sz_team *team) {
+static void bcast_scatter_doubling(const struct sz_team *team) {
   struct sz_team pieces = sz_team_with(team, team->bytes / team->size);
   sz_scatter_binomial(&pieces);
   sz_allgather_doubling(&pieces);
 }
 
-void sz_bcast_scatter_ring(const struct sz_team *team) {
+static void bcast_scatter_ring(const struct sz_team *team) {
   struct sz_team pieces = sz_team_with(team, team->bytes / team->size);
   sz_scatter_binomial(&pieces);
   sz_allgather_ring(&pieces);
 }
+
+const struct sz_algorithm SZ_TREES[] = {
+    {SZ_BARRIER, "binomial", "binomial tree", barrier_binomial, .simgrid = "ompi_tree"},
+    {SZ_BCAST, "binomial", "binomial tree", sz_bcast_binomial, .simgrid = "binomial_tree"},
+    {SZ_BCAST, "scatter-doubling", "scatter and recursive doubling", bcast_scatter_doubling,
+     .usual_from_bytes = 8192, .simgrid = "scatter_rdb_allgather"},
+    {SZ_BCAST, "scatter-ring", "scatter and ring", bcast_scatter_ring, .usual_from_bytes = 8192,
+     .simgrid = "scatter_LR_allgather"},
+    {SZ_BCAST, "chain", "pipelined chain", bcast_chain, .usual_from_bytes = 131072},
+    {SZ_BCAST, "linear", "linear", scatter_linear, .is_direct = true},
+    {SZ_REDUCE, "binomial", "binomial tree", sz_reduce_binomial, .simgrid = "binomial"},
+    {SZ_REDUCE, "linear", "linear", reduce_linear, .simgrid = "ompi_basic_linear"},
+    {SZ_GATHER, "binomial", "binomial tree", sz_gather_binomial, .simgrid = "ompi_binomial"},
+    {SZ_GATHER, "linear", "linear", gather_linear, .simgrid = "ompi_basic_linear",
+     .is_direct = true},
+    {SZ_SCATTER, "binomial", "binomial tree", .emit = sz_scatter_binomial},
+    {SZ_SCATTER, "linear", "linear", scatter_linear, .is_direct = true},
+    {0},
+};

@@ -1,10 +1,27 @@
-#include "collectives/team.h"
+#include "common/schedules/team.h"
 
-#include "common/parameters.h"
-#include "protocols/messages.h"
+#include <stddef.h>
 
-#include <limits.h>
-#include <math.h>
+struct sz_nodes sz_group_by_node(const int *node_of, int ranks, int *room) {
+  size_t size = (size_t)ranks;
+  struct sz_nodes nodes = {0, room, room + size, room + 2 * size, room + 3 * size};
+  int placed = 0;
+  for (int rank = 0; rank < ranks; rank++)
+    nodes.of_rank[rank] = SZ_NOBODY;
+  for (int first = 0; first < ranks; first++) {
+    if (nodes.of_rank[first] != SZ_NOBODY)
+      continue;
+    for (int rank = first; rank < ranks; rank++) {
+      if (node_of[rank] != node_of[first])
+        continue;
+      nodes.of_rank[rank] = nodes.count;
+      nodes.position[rank] = placed - nodes.starts[nodes.count];
+      nodes.ranks[placed++] = rank;
+    }
+    nodes.starts[++nodes.count] = placed;
+  }
+  return nodes;
+}
 
 struct sz_team sz_team_with(const struct sz_team *team, double bytes) {
   struct sz_team result = *team;
@@ -38,26 +55,26 @@ double sz_blocks_bytes(const struct sz_team *team, int first, int count) {
   return bytes;
 }
 
-/* A count is an int, so the largest messages are counted in a wider type. */
-static struct sz_request *start_send(const struct sz_team *team, int to, double bytes) {
-  bool is_huge = bytes > INT_MAX;
-  double count = is_huge ? fmin(bytes / sizeof(long double), INT_MAX) : bytes;
-  return sz_start_send(NULL, (int)ceil(count), is_huge ? MPI_LONG_DOUBLE : MPI_BYTE,
-                       rank_of(team, to), team->comm, team->factor);
+static void append(const struct sz_team *team, enum sz_step_kind kind, int peer, double bytes) {
+  struct sz_schedule *schedule = team->schedule;
+  if (schedule->steps)
+    schedule->steps[schedule->count] = (struct sz_step){bytes, peer, (unsigned char)kind, false};
+  schedule->count++;
 }
 
 void sz_step_exchanges(const struct sz_team *team, const struct sz_exchange *exchanges, int count) {
-  struct sz_request *requests[2 * SZ_MOST_AT_ONCE];
-  int started = 0;
+  struct sz_schedule *schedule = team->schedule;
+  int first = schedule->count;
   for (int i = 0; i < count; i++)
     if (exchanges[i].from != SZ_NOBODY)
-      requests[started++] = sz_start_receive(NULL, INT_MAX, MPI_LONG_DOUBLE,
-                                             rank_of(team, exchanges[i].from), team->comm);
+      append(team, SZ_STEP_RECEIVE, rank_of(team, exchanges[i].from), 0);
   for (int i = 0; i < count; i++)
     if (exchanges[i].to != SZ_NOBODY)
-      requests[started++] = start_send(team, exchanges[i].to, exchanges[i].bytes);
-  if (started)
-    sz_finish(requests, started);
+      append(team, SZ_STEP_SEND, rank_of(team, exchanges[i].to), exchanges[i].bytes);
+  if (schedule->count - first > schedule->widest_round)
+    schedule->widest_round = schedule->count - first;
+  if (schedule->steps && schedule->count > first)
+    schedule->steps[schedule->count - 1].ends_round = true;
 }
 
 void sz_step_exchange(const struct sz_team *team, int to, double bytes, int from) {
@@ -72,15 +89,12 @@ void sz_step_receive(const struct sz_team *team, int from) {
   sz_step_exchange(team, SZ_NOBODY, 0, from);
 }
 
-static void work(const struct sz_team *team, const struct sz_curve *curve, double bytes) {
-  if (curve->count && bytes > 0)
-    sz_spend(team->factor * sz_curve_s(curve, bytes));
-}
-
 void sz_step_reduce(const struct sz_team *team, double bytes) {
-  work(team, &sz_parameters->collectives.reducing, bytes);
+  if (bytes > 0)
+    append(team, SZ_STEP_REDUCE, SZ_NOBODY, bytes);
 }
 
 void sz_step_copy(const struct sz_team *team, double bytes) {
-  work(team, &sz_parameters->collectives.copying, bytes);
+  if (bytes > 0)
+    append(team, SZ_STEP_COPY, SZ_NOBODY, bytes);
 }
