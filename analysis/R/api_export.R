@@ -5,7 +5,8 @@
 #'
 #' @param model A model from [fit_model()] or [read_model()].
 #' @param path The folder to write to. Files of these names are replaced, but one that was edited is
-#'   kept under another name. An earlier validation and report are removed.
+#'   kept under another name. An earlier report is removed, and so is the validation of
+#'   another model.
 #' @param nodes,ranks_per_node The size of the platform and of its hostfile; by default those of
 #'   the measurement. A warning names each thing that a larger size extrapolates.
 #' @param noisy Whether to add the library `platform-noisy.so`, which draws the measured noise and
@@ -24,20 +25,20 @@ export_platform <- function(model, path, nodes = NULL, ranks_per_node = NULL, no
   invisible(smpirun_line(path, ranks))
 }
 
-# These speak of the platform that an export replaces.
-JUDGEMENT_FILES <- c(
-  "validation.csv", "validation-patterns.csv", "validation.json", "validation.png", "report.html"
-)
-
-# `write_more(draft)` adds files that belong with the export. Gives the usual number of ranks.
+# `write_more(draft)` adds files that belong with the export. `source` is the campaign whose samples
+# the model rests on. Gives the usual number of ranks.
 write_export <- function(model, topology, path, nodes, ranks_per_node, noisy,
-                         write_more = identity) {
+                         write_more = identity, source = path) {
   platform <- model_platform(model, topology, time_simulator(model$node))
+  require_exportable(platform$config, model)
   placement <- exported_placement(model, platform$topology, nodes, ranks_per_node)
   ranks <- usual_rank_count(model, placement)
-  claims <- extrapolations(model, placement[seq_len(ranks)])
-  for (claim in say_extrapolations(claims)) caution("extrapolated: %s", claim)
-  outdated <- intersect(JUDGEMENT_FILES, list.files(path))
+  claims <- say_findings(extrapolations(model, placement[seq_len(ranks)]))
+  for (claim in claims) caution("extrapolated: %s", claim)
+  platform$remarks <- sprintf("Extrapolated: %s.", claims)
+  # These speak of the platform that an export replaces.
+  judgements <- c(VALIDATION_FILES, "report.html")
+  earlier <- intersect(judgements, list.files(path))
   written <- write_folder(path, function(draft) {
     # A library that cannot be built leaves its source, and no half of a campaign.
     unbuilt <- tryCatch(export_noisy(model, platform, draft, noisy, path), smpizoo_error = identity)
@@ -48,11 +49,13 @@ write_export <- function(model, topology, path, nodes, ranks_per_node, noisy,
     write_model(model, file.path(draft, "model.json"))
     write_simgrid(platform, draft, placement)
     write_text(config_flags(platform$config), file.path(draft, "cfg-flags.txt"))
-    mark_outdated(draft, JUDGEMENT_FILES)
+    if (is_campaign(source)) carry_validation(source, draft)
+    mark_outdated(draft, c(judgements, EARLIER_VALIDATION))
     write_more(draft)
   })
   for (kept in written$findings) caution("%s", say_kept_edit(kept))
   if (inherits(written$value, "error")) stop(written$value)
+  outdated <- setdiff(earlier, list.files(path))
   if (length(outdated)) message(say_outdated(outdated))
   ranks
 }

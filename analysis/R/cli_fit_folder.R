@@ -8,6 +8,11 @@ default_output <- function(input) {
   file.path("results", tools::file_path_sans_ext(name))
 }
 
+# A model that cannot be read is what a new fit mends.
+last_model <- function(input) {
+  if (is_campaign(input)) tryCatch(load_model(input), smpizoo_error = function(condition) NULL)
+}
+
 # Gives what say_fit() needs. Without a zoo, it has no `model`.
 write_fit <- function(input, output, options) {
   in_place <- is_campaign(input) && same_folder(input, output)
@@ -35,7 +40,11 @@ write_fit <- function(input, output, options) {
     return(list(campaign = campaign, summaries = summaries))
   }
   model <- fit_campaign(campaign, steering$pin, steering$forbid, steering$precision, summaries)
-  model <- with_machine_flags(model, machine, campaign, options)
+  last <- last_model(input)
+  model <- with_machine_flags(model, machine, campaign, options, last)
+  if (length(unlist(last$constraints)) && !length(c(steering$pin, steering$forbid))) {
+    caution("the last fit's --pin and --forbid no longer hold: give them again to keep them")
+  }
   model <- tune_collectives(model, summaries$fullnode)
   topology <- model_topology(model, nodes, per_node)
   model$findings <- c(model$findings, topology$findings)
@@ -43,7 +52,7 @@ write_fit <- function(input, output, options) {
   noisy <- isTRUE(options[["noisy"]])
   ranks <- write_export(model, topology, output, nodes, per_node, noisy, function(draft) {
     write_campaign(draft, model)
-  })
+  }, source = input)
   list(
     campaign = campaign, summaries = summaries, model = model, topology = topology, ranks = ranks
   )

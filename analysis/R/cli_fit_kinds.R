@@ -6,6 +6,9 @@ UNUSED_IN_KINDS <- c(
   "findings", "machine"
 )
 
+# The source of a machine that is only the campaigns' own switches.
+KINDS_SOURCE <- "the campaigns"
+
 # The model of a campaign: the stored one, or a new fit.
 read_kind <- function(path) {
   if (!file.exists(path)) refuse("--kinds: %s is missing", path)
@@ -34,7 +37,7 @@ with_kinds_flag <- function(model, text) {
   if (!length(hosts)) refuse_usage("--kinds takes entries such as gpu[1-8]=results/gpu")
   if (is.null(model$machine)) {
     switches <- measured_switches(model, more = hosts)
-    model <- with_machine(model, list(source = "the campaigns", switches = switches))
+    model <- with_machine(model, list(source = KINDS_SOURCE, switches = switches))
   }
   if (is.null(model$machine$switches)) {
     refuse_usage("--kinds goes with a topology of Slurm's, or with none")

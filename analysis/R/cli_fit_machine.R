@@ -9,7 +9,7 @@ machine_flags <- function() {
   list(
     option("--topology", "FILE", paste(
       "the machine: Slurm's topology.conf, the output of `scontrol show topology`, or a SimGrid",
-      "platform (default: what a Slurm job recorded; `none` ignores that)"
+      "platform (default: the last fit's, or what a Slurm job recorded; `none` ignores both)"
     )),
     option("--fat-tree", SHAPE_FORMS[["fat-tree"]], "the machine is a fat tree, such as 8x16"),
     option("--dragonfly", SHAPE_FORMS[["dragonfly"]], "the machine is a dragonfly"),
@@ -110,16 +110,44 @@ with_recorded_machine <- function(model, campaign) {
   })
 }
 
-with_machine_flags <- function(model, machine, campaign, options) {
+# A fit that names no machine keeps the one that the `last` fit was given.
+with_last_machine <- function(model, last, options) {
+  machine <- last$machine
+  has_new_kinds <- !is.null(options[["kinds"]])
+  if (has_new_kinds) machine$kinds <- NULL
+  if (has_new_kinds && identical(machine$source, KINDS_SOURCE)) {
+    return(model)
+  }
+  message(sprintf(
+    "Kept the last fit's machine, from %s%s; `--topology none` drops it", machine$source,
+    if (length(machine$kinds)) ", with its --kinds" else ""
+  ))
+  if (length(machine$kinds)) {
+    model$findings <- c(model$findings, Filter(\(one) one$code == "kind_doubted", last$findings))
+  }
+  with_machine(model, machine)
+}
+
+with_machine_flags <- function(model, machine, campaign, options, last = NULL) {
+  given <- last$machine[c("kinds", "oversubscription")]
+  was_given <- !is.null(last$machine) && (!isTRUE(last$machine$is_recorded) || any(lengths(given)))
   if (!is.null(machine)) {
     model <- with_machine(model, machine)
+    for (name in setdiff(names(Filter(length, given)), names(options))) {
+      caution("the last fit's --%s went with its machine: give it again to keep it", name)
+    }
   } else if (is.null(options[["topology"]])) {
-    model <- with_recorded_machine(model, campaign)
+    model <- if (was_given) {
+      with_last_machine(model, last, options)
+    } else {
+      with_recorded_machine(model, campaign)
+    }
   }
   if (!is.null(machine$zones)) model$machine <- with_route(model$machine, model$hosts)
   if (!is.null(options[["kinds"]])) model <- with_kinds_flag(model, options[["kinds"]])
   if (!is.null(options[["oversubscription"]])) {
-    if (!any(nzchar(model$machine$switches$children)) && !identical(machine$shape, "fat-tree")) {
+    has_uplinks <- any(nzchar(model$machine$switches$children))
+    if (!has_uplinks && !identical(model$machine$shape, "fat-tree")) {
       refuse_usage("--oversubscription needs --fat-tree, or a topology of Slurm's with uplinks")
     }
     model$machine$oversubscription <- parse_oversubscription(options[["oversubscription"]])

@@ -9,7 +9,7 @@ spy_command <- function() {
       option("--report", "DIR", "the log"),
       option("--campaign", "DIR", "a fitted campaign"),
       option("--latency", "L", "also predict with this latency: a factor (0.5x) or a time (2us)"),
-      option("--bandwidth", "B", "the same for the bandwidth: 2x, 10Gbit/s, 1.25GB/s"),
+      option("--bandwidth", "B", "the same for the rate of a node's link: 2x, 10Gbit/s, 1.25GB/s"),
       option("--ranks-per-node", "N", "place the ranks so (default: as they were traced)"),
       option("--hostfile", "FILE", "or name the platform's host for each rank"),
       verbose_flag()
@@ -19,42 +19,25 @@ spy_command <- function() {
   )
 }
 
-# NULL if the options ask for no prediction; `is_required` if they ask for more than a size check.
-spy_prediction_request <- function(options) {
-  given <- intersect(c("latency", "bandwidth", "ranks-per-node", "hostfile"), names(options))
-  if (is.null(options[["campaign"]])) {
-    if (length(given)) refuse_usage("--%s needs --campaign", given[1])
-    return(NULL)
+PREDICTION_OPTIONS <- c("latency", "bandwidth", "ranks-per-node", "hostfile")
+
+run_spy_prediction <- function(log, options) {
+  job <- open_job(options[["campaign"]], c(options[asked_options(options)], trace = log$path))
+  message("Replaying ", format_count(sum(log$ranks$events)), " events in SimGrid")
+  predicted <- predict_spy_log(job)
+  if (!is.null(predicted$failure)) {
+    refuse("SimGrid could not replay the trace: %s", say_findings(predicted$failure))
   }
-  if (all(c("ranks-per-node", "hostfile") %in% given)) {
-    refuse_usage("give --ranks-per-node or --hostfile, not both")
-  }
-  quantities <- intersect(c("latency", "bandwidth"), given)
+  own <- predicted$prediction
+  # The summary has its own check of the sizes.
+  claims <- own$extrapolations[finding_codes(own$extrapolations) != "larger_sizes"]
   list(
-    changes = Map(parse_network_change, options[quantities], quantities),
-    ranks_per_node = whole_option(options[["ranks-per-node"]], "--ranks-per-node", 1, 1e6),
-    hostfile = options[["hostfile"]], is_required = length(given) > 0,
-    model = load_model(options[["campaign"]])
+    times = predicted$times, hosts = own$placement, translations = say_translations(own$played),
+    caveats = say_findings(c(job$findings, own$findings, claims))
   )
 }
 
-run_spy_prediction <- function(log, request) {
-  require_playable(log)
-  message("Playing ", format_count(sum(log$ranks$events)), " events in SimGrid")
-  predicted <- predict_spy_log(log, request$model, request)
-  if (!is.null(predicted$failure)) {
-    refuse("SimGrid could not play the trace: %s", say_findings(predicted$failure))
-  }
-  own <- predicted$campaign
-  is_across <- vapply(own$extrapolations, \(claim) claim$code != "larger_sizes", TRUE)
-  list(
-    times = predicted$times, hosts = own$placement, translations = say_translations(own$played),
-    caveats = c(
-      say_findings(c(request$model$findings, own$findings)),
-      say_extrapolations(own$extrapolations[is_across])
-    )
-  )
-}
+asked_options <- function(options) intersect(PREDICTION_OPTIONS, names(options))
 
 write_spy_report <- function(summary, prediction) {
   log <- summary$log
@@ -73,21 +56,28 @@ write_spy_report <- function(summary, prediction) {
 }
 
 run_spy_report <- function(path, options = list()) {
-  request <- spy_prediction_request(options)
+  campaign <- options[["campaign"]]
+  asked <- asked_options(options)
+  if (is.null(campaign) && length(asked)) refuse_usage("--%s needs --campaign", asked[1])
+  refuse_together(options, "hostfile", "ranks-per-node")
+  if (length(swept_requests(list(), options)) > 1) {
+    refuse_usage("a list makes a sweep, which `smpi-zoo simulate --trace` runs")
+  }
+  model <- if (!is.null(campaign)) load_model(campaign)
   log <- read_spy_log(path)
-  summary <- summarise_spy_log(log, request$model)
+  summary <- summarise_spy_log(log, model)
   writeLines(if (is_verbose(options)) format_spy_summary(summary) else format_spy_answer(summary))
   for (warning in say_findings(summary$findings)) caution("%s", warning)
   # The rest of the report is worth having, so a prediction's failure comes last.
-  outcome <- if (!is.null(request)) {
-    tryCatch(run_spy_prediction(log, request), smpizoo_error = identity)
+  outcome <- if (!is.null(campaign)) {
+    tryCatch(run_spy_prediction(log, options), smpizoo_error = identity)
   }
   has_failed <- inherits(outcome, "error")
   prediction <- if (!has_failed) outcome
   if (!is.null(prediction)) writeLines(format_spy_prediction(prediction, is_verbose(options)))
   for (caveat in prediction$caveats) caution("%s", caveat)
   write_spy_report(summary, prediction)
-  if (has_failed && (request$is_required || has_spy_trace(log))) stop(outcome)
+  if (has_failed && (length(asked) || has_spy_trace(log))) stop(outcome)
   if (has_failed) caution("%s", conditionMessage(outcome))
   0L
 }

@@ -15,6 +15,15 @@ require_room <- function(path) {
   truncate(connection)
 }
 
+has_room <- function(folder) {
+  probe <- tempfile(tmpdir = folder)
+  on.exit(unlink(probe))
+  !inherits(try(suppressWarnings({
+    writeBin(raw(2^16), probe)
+    require_room(probe)
+  }), silent = TRUE), "try-error")
+}
+
 MOST_NESTED_LINKS <- 40
 
 # A link in /proc stands for an open file, which has no name to replace.
@@ -39,6 +48,14 @@ is_stream <- function(path) {
   is_open_file(path) || is_empty && run_child(c("test", "-f", path))$status != 0
 }
 
+# Campaigns are passed around, and their report.html must not lead to someone's .bashrc.
+require_like_target <- function(path, target) {
+  kind <- function(name) sub(".*[.]", "", basename(name))
+  if (kind(path) != kind(target) && !is_stream(target)) {
+    refuse_writing(path, sprintf("it is a link to %s, a file of another kind: remove it", target))
+  }
+}
+
 pour_file <- function(from, stream) {
   connection <- file(stream, "ab", raw = TRUE)
   on.exit(close(connection))
@@ -50,6 +67,7 @@ pour_file <- function(from, stream) {
 write_atomically <- function(path, write) {
   target <- link_target(path)
   is_poured <- is_stream(target)
+  require_like_target(path, target)
   draft <- file.path(
     if (is_poured) tempdir() else dirname(target), sprintf(".%d-%s", Sys.getpid(), basename(path))
   )
@@ -127,13 +145,32 @@ from_cell_text <- function(text) {
   replace(text, is_marked, sub("'", "", text[is_marked], fixed = TRUE, useBytes = TRUE))
 }
 
-write_table <- function(table, path) {
+write_table <- function(table, path, has_header = TRUE) {
   columns <- lapply(table, function(column) {
     if (is.factor(column)) levels(column) <- as_cell_text(levels(column))
     if (is.character(column)) as_cell_text(column) else column
   })
   names(columns) <- as_cell_text(names(columns))
-  write_atomically(path, function(draft) data.table::fwrite(columns, draft))
+  write_atomically(path, function(draft) data.table::fwrite(columns, draft, col.names = has_header))
+}
+
+# A function that stores a table each time that it has grown. A stream gets only the new rows.
+table_writer <- function(path) {
+  written <- 0
+  function(table) {
+    is_sequel <- written > 0 && is_stream(path)
+    write_table(if (is_sequel) table[-seq_len(written), ] else table, path, !is_sequel)
+    written <<- nrow(table)
+  }
+}
+
+# Eight hexadecimal digits that follow from the names and the content of a folder's files.
+folder_digest <- function(folder) {
+  files <- list.files(folder, recursive = TRUE)
+  listing <- tempfile()
+  on.exit(unlink(listing))
+  writeLines(paste(files, tools::md5sum(file.path(folder, files))), listing)
+  substr(tools::md5sum(listing)[[1]], 1, 8)
 }
 
 create_folder <- function(path, shown = path) {

@@ -19,15 +19,19 @@ write_validation <- function(validation, path) {
   write_text(json, file.path(path, "validation.json"))
 }
 
+read_stored_validation <- function(file) {
+  tryCatch(jsonlite::read_json(file, simplifyVector = TRUE), error = function(condition) {
+    refuse("%s is garbled or cut: run `smpi-zoo validate` again", file)
+  })
+}
+
 # NULL if there is none, or if the model or the platform has changed since.
 load_validation <- function(path) {
   file <- file.path(path, "validation.json")
   if (!file.exists(file)) {
     return(NULL)
   }
-  stored <- tryCatch(jsonlite::read_json(file, simplifyVector = TRUE), error = function(condition) {
-    refuse("%s is garbled or cut: run `smpi-zoo validate` again", file)
-  })
+  stored <- read_stored_validation(file)
   is_current <- is.list(stored) && isTRUE(stored$format_version <= VALIDATION_FORMAT) &&
     identical(stored$checksums, judged_checksums(path))
   if (!is_current) {

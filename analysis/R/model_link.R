@@ -6,6 +6,9 @@ SMALLEST_BURST_GAIN <- 2.5
 # Behind a bucket, larger sizes follow the wire's own line this closely.
 BUCKET_MISFIT <- 0.15
 
+# The model before any what-if: see what_if().
+as_measured <- function(model) model[["what_if"]]$measured %||% model
+
 is_one_node <- function(model) model$hosts[1] == model$hosts[2]
 
 # The sizes at which a curve's rate can peak.
@@ -40,6 +43,7 @@ curve_burst_bytes <- function(curve, range_bytes) {
 # The measured burst, or NULL. The test made for it says whether there is one, unless its sizes were
 # kept too small to empty the bucket. The bucket holds at least what the curve's messages gained.
 burst_bytes <- function(model) {
+  model <- as_measured(model)
   tested <- if (is.null(model$streamed_from_bytes)) model$bursts$bytes
   bytes <- if (!is_one_node(model) && !isTRUE(tested == 0)) {
     max(tested, curve_burst_bytes(model$curves$pingpong, model$range_bytes))
@@ -61,6 +65,9 @@ SMALLEST_LATENCY_PART <- 0.25
 
 # The route on which the curves hold. Its latency is what the smallest message's overheads leave.
 nominal_link <- function(model) {
+  if (!is.null(model[["what_if"]])) {
+    return(model$what_if$nominal_link)
+  }
   smallest <- model$range_bytes[1]
   times <- lapply(model$curves, \(curve) max(curve_time(curve, smallest), 0))
   overheads_s <- times$send * (smallest < model$thresholds$synchronous_from_bytes) +

@@ -12,6 +12,19 @@ spare_link <- function(templates, role) {
   links[links$from == spare_host(templates) & links$role == role, ]
 }
 
+# For a zone in which a node has one link. A plain file gives it the rate of one flow. With the
+# runtime it has the NIC's total `bytes_per_s`, and the runtime holds the node's other `limits`.
+single_link <- function(templates, has_runtime) {
+  rate <- function(role) spare_link(templates, role)$bytes_per_s
+  limits <- Filter(length, list(
+    flow_bytes_per_s = rate("flow-cap"), duplex_bytes_per_s = rate("limiter")
+  ))
+  list(
+    bytes_per_s = min(rate("link"), if (!has_runtime) limits$flow_bytes_per_s), limits = limits,
+    findings = if (length(limits)) finding("single_link", "note", limits = names(limits))
+  )
+}
+
 # The hosts of `places`, each with its `name` and `switch`. A `gain` scales the rates of one that
 # was not measured. `node_s` is the latency of their links to the switch.
 clone_hosts <- function(templates, places, node_s) {

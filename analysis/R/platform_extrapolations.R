@@ -16,26 +16,30 @@ scale_margin <- function(model, placement) {
   if (any(beyond > 1)) c(scale = log(DOUBT_PER_DOUBLING) * sum(log2(pmax(beyond, 1))))
 }
 
-# What a placement claims without a measurement behind it: a list of a `code` and its facts.
-extrapolations <- function(model, placement) {
+# What a placement claims without a measurement behind it, as findings. `network` says where the
+# links come from: the "campaign", or the user's "figures" or "file".
+extrapolations <- function(model, placement, network = "campaign") {
   sharing <- model$sharing
   measured <- measured_scale(model)[["nodes"]]
   nodes <- length(unique(placement))
   per_node <- max(table(placement))
   at_once <- measured_scale(model)[["per_node"]]
-  Filter(length, list(
-    if (nodes > measured && measured == 1) list(code = "no_network"),
+  claim <- function(code, ...) finding(code, "note", ...)
+  c(
+    if (nodes > measured && measured == 1) {
+      claim(if (network == "campaign") "no_network" else "given_network")
+    },
     # A machine's topology says of each link whether it was measured.
-    if (nodes > measured && measured > 1 && is.null(model$machine)) {
+    if (nodes > measured && measured > 1 && is.null(model$machine) && network != "file") {
       narrows <- c(
         trunk = !is.null(sharing$trunk), backbone = !is.null(sharing$backbone_bytes_per_s)
       )
-      list(code = "more_nodes", nodes = nodes, measured = measured, narrow = names(which(narrows)))
+      claim("more_nodes", nodes = nodes, measured = measured, narrow = names(which(narrows)))
     },
-    if (per_node > at_once) list(code = "more_ranks", ranks = per_node, measured = at_once),
-    if (per_node > 1 && measured > 1 && is.null(model$inside)) list(code = "no_inside"),
-    if (per_node > (model$node$cores %||% Inf)) {
-      list(code = "more_cores", cores = per_node, measured = model$node$cores)
+    if (per_node > at_once) claim("more_ranks", ranks = per_node, measured = at_once),
+    if (per_node > 1 && measured > 1 && is.null(model$inside)) claim("no_inside"),
+    if (per_node > (model$node$cores %||% Inf) && network != "file") {
+      claim("more_cores", cores = per_node, measured = model$node$cores)
     }
-  ))
+  )
 }

@@ -2,6 +2,13 @@
 
 LARGEST_EXPORT_MISFIT <- 0.03
 
+require_exportable <- function(config, model) {
+  faults <- export_faults(config, nominal_link(model), model)
+  if (length(faults)) {
+    refuse("the platform fails its checks, so nothing was written: %s", toString(faults))
+  }
+}
+
 export_faults <- function(config, link, model) {
   pieces <- lapply(config[c(OVERHEAD_OPTIONS, FACTOR_OPTIONS)], parse_pieces)
   is_sound <- vapply(pieces, \(table) all(is.finite(table$above_bytes + table$value)), TRUE)

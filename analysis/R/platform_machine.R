@@ -5,7 +5,8 @@
 # The first two may have an `oversubscription`.
 
 # The model's machine; without one, at least `nodes` hosts. Each host has at least `cores`.
-model_topology <- function(model, nodes = NULL, cores = NULL) {
+# `has_runtime` allows what a plain file cannot express: see single_link().
+model_topology <- function(model, nodes = NULL, cores = NULL, has_runtime = FALSE) {
   if (is.null(model$machine) && !is.null(model$sharing$hop)) {
     model <- with_machine(model, list(switches = measured_switches(model, nodes)))
   }
@@ -13,9 +14,12 @@ model_topology <- function(model, nodes = NULL, cores = NULL) {
   if (is.null(machine)) {
     measured_topology(model, nodes, cores)
   } else if (!is.null(machine$zones)) {
-    calibrated_zones(model, cores)
+    calibrated_zones(model, cores, has_runtime)
+  } else if (is_fat_tree_graph(model)) {
+    model$machine$switches <- fat_tree_switches(machine$sizes)
+    tree_topology(model, cores)
   } else if (!is.null(machine$shape)) {
-    shape_topology(model, cores)
+    shape_topology(model, cores, has_runtime)
   } else {
     tree_topology(model, cores)
   }
@@ -71,9 +75,13 @@ tree_topology <- function(model, cores) {
   switches <- unique(c(tree$hosts$leaf, tree$uplinks$to))
   vertex <- function(names) paste0("switch/", simgrid_host_names(switches))[match(names, switches)]
   templates <- host_templates(model, cores)
-  latency <- split_latency(model, tree, nominal_link(model)$latency_s)
+  latency <- split_latency(model, tree, nominal_link(as_measured(model))$latency_s)
+  for (name in c("node_s", "uplink_s")) {
+    latency[[name]] <- latency[[name]] * link_factors(model)[["latency"]]
+  }
   places <- data.frame(name = simgrid_host_names(tree$hosts$name), switch = vertex(tree$hosts$leaf))
   places$gain <- tree$hosts$speed / reference_speed(model, tree)
+  if (!is.null(model[["what_if"]]$bytes_per_s)) places$gain <- 1
   nodes <- with_kinds(clone_hosts(templates, places, latency$node_s), model, places, cores)
   cards <- nodes$links[nodes$links$role == "link", ]
   below <- c(tapply(cards$bytes_per_s, tree$hosts$leaf[match(cards$from, places$name)], sum))
@@ -86,7 +94,7 @@ tree_topology <- function(model, cores) {
 }
 
 tree_findings <- function(model, tree) {
-  is_another <- anyNA(measured_leaves(model, tree))
+  is_another <- is.null(model$machine$shape) && anyNA(measured_leaves(model, tree))
   has_speeds <- any(!is.na(tree$uplinks$speed))
   c(
     if (is_another) finding("another_machine", "note", hosts = model$hosts),

@@ -194,16 +194,36 @@ network_links <- function(model, hosts, nominal) {
   )
 }
 
+# One pair of ranks gets no slower with its link until that is the bottleneck.
+changed_links <- function(links, model) {
+  factors <- link_factors(model)
+  gain <- ifelse(links$role == "flow-cap", max(factors[["bandwidth"]], 1), factors[["bandwidth"]])
+  most <- ifelse(links$role == "link", model[["what_if"]]$bytes_per_s %||% Inf, Inf)
+  links$bytes_per_s <- pmin(links$bytes_per_s * gain, most)
+  links$back_bytes_per_s <- pmin(links$back_bytes_per_s * gain, most)
+  links$latency_s <- links$latency_s * factors[["latency"]]
+  links
+}
+
 # At least `nodes` hosts, each with at least `cores`.
 measured_topology <- function(model, nodes = NULL, cores = NULL) {
-  model <- without_latency(model)
-  hosts <- topology_host_names(model, nodes)
-  nominal <- nominal_link(model)
+  measured <- without_latency(as_measured(model))
+  hosts <- topology_host_names(measured, nodes)
+  nominal <- nominal_link(measured)
   new_topology(
     new_hosts(hosts, host_speed(model$node), max(model$node$cores, table(model$hosts), cores)),
     rbind(
-      if (length(hosts) > 1) network_links(model, hosts, nominal),
-      inside_links(model, hosts, smpi_config(model, nominal), nominal)
+      if (length(hosts) > 1) changed_links(network_links(measured, hosts, nominal), model),
+      inside_links(measured, hosts, smpi_config(model, nominal_link(model)), nominal)
     )
   )
+}
+
+# The time of the smallest message between two nodes, and the rate of a typical node's link for all
+# its ranks together.
+network_figures <- function(model) {
+  hosts <- topology_host_names(model, length(unique(model$hosts)) + 1)
+  links <- network_links(without_latency(model), hosts, nominal_link(model))
+  link <- links[links$from == hosts[length(hosts)] & links$role == "link", ]
+  c(latency = smallest_message_s(model), bandwidth = link$bytes_per_s)
 }

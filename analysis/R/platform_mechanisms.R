@@ -43,6 +43,15 @@ assumed_inside <- function(model) {
 # What is known of messages `between` nodes and `inside` one: their `curves` and `thresholds`, and
 # their part of each of PATH_FEATURES.
 model_paths <- function(model) {
+  paths <- own_paths(model)
+  if (!is.null(model[["what_if"]])) {
+    measured <- own_paths(as_measured(model))
+    paths$inside <- measured$inside %||% measured$between
+  }
+  paths
+}
+
+own_paths <- function(model) {
   features <- function(path) Map(\(name) model[[name]][[path]], PATH_FEATURES)
   pair <- c(model[c("curves", "thresholds")], features("between"), bursts = list(model$bursts))
   inside <- model$inside

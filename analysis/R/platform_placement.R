@@ -34,15 +34,19 @@ usual_rank_count <- function(model, placement) {
   if (is_measured) max(length(unique(placement)), 2) else length(placement)
 }
 
-hostfile_placement <- function(topology, hostfile) {
-  placement <- read_hostfile(hostfile)
-  if (!length(placement)) refuse("%s names no host", hostfile)
-  unknown <- setdiff(placement, topology$hosts$name)
+require_known_hosts <- function(placement, known, hostfile) {
+  unknown <- setdiff(placement, known)
   if (length(unknown)) {
     refuse(
       "%s names the unknown host '%s', which the platform lacks", hostfile, excerpt(unknown[1])
     )
   }
+}
+
+hostfile_placement <- function(topology, hostfile) {
+  placement <- read_hostfile(hostfile)
+  if (!length(placement)) refuse("%s names no host", hostfile)
+  require_known_hosts(placement, topology$hosts$name, hostfile)
   placement
 }
 

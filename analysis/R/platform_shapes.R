@@ -33,25 +33,30 @@ shape_attributes <- function(machine) {
   )
 }
 
-shape_topology <- function(model, cores) {
+# SimGrid's fat tree gives a node one link. A node that needs more gets the tree as a graph.
+is_fat_tree_graph <- function(model) {
+  identical(model$machine$shape, "fat-tree") && length(shape_attributes(model$machine)) &&
+    length(single_link(host_templates(model), FALSE)$limits)
+}
+
+shape_topology <- function(model, cores, has_runtime) {
   machine <- model$machine
   templates <- host_templates(model, cores)
   places <- data.frame(name = paste0("node-", seq_len(prod(machine$sizes))), switch = "switch/all")
   # Even a host that bears a measured one's name is a typical one here.
   spare <- spare_host(templates)
+  link <- single_link(templates, has_runtime)
   templates$hosts <- templates$hosts[templates$hosts$name == spare, ]
   own <- templates$links[templates$links$from == spare, ]
   # A limiter would also throttle SimGrid's switches.
   templates$links <- own[own$role %in% c("link", "loopback"), ]
   is_link <- templates$links$role == "link"
-  templates$links[is_link, c("bytes_per_s", "back_bytes_per_s")] <-
-    min(own$bytes_per_s[own$from != own$to])
+  templates$links[is_link, c("bytes_per_s", "back_bytes_per_s")] <- link$bytes_per_s
   # Neighbours on a torus are one link apart, and elsewhere two.
   node_s <- spare_link(templates, "link")$latency_s * if (machine$shape == "torus") 2 else 1
   topology <- clone_hosts(templates, places, node_s)
   topology$shape <- stats::setNames(shape_attributes(machine), c("topology", "topo_parameters"))
-  lost <- setdiff(own$role, templates$links$role)
-  topology$findings <- if (length(lost)) finding("shape_lacks", "note", roles = lost)
+  topology[c("limits", "findings")] <- link[c("limits", "findings")]
   topology
 }
 

@@ -5,7 +5,7 @@
 # Any end of an edge that is no host is a switch. An edge from a host to itself is its inside.
 # A topology that came from a SimGrid file has only the hosts' names, and `zones`, its XML.
 # A machine's (platform_machine.R) adds `findings`, and perhaps a `shape`, the `overheads` of its
-# kinds of node, or `config` that it needs.
+# node types, `config` that it needs, or a node's `limits` that its links lack.
 
 LINK_POLICIES <- c("SPLITDUPLEX", "SHARED", "FATPIPE")
 

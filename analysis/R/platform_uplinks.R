@@ -70,7 +70,9 @@ uplink_rates <- function(model, tree, below, node_rate, trunk) {
   leaves <- measured_leaves(model, tree)[model$hosts[1:2]]
   # The zoo's own flow got through.
   crossed <- if (!anyNA(leaves)) uplinks_between(uplinks, leaves[[1]], leaves[[2]])
-  rates$rate[crossed] <- pmax(rates$rate[crossed], nominal_link(model)$bandwidth_bytes_per_s)
+  flow_bytes_per_s <- nominal_link(as_measured(model))$bandwidth_bytes_per_s *
+    link_factors(model)[["bandwidth"]]
+  rates$rate[crossed] <- pmax(rates$rate[crossed], flow_bytes_per_s)
   ratio <- model$machine$oversubscription
   if (!is.null(ratio)) {
     is_lowest <- uplinks$level == 0

@@ -4,6 +4,7 @@
 #   config       SimGrid's options, by name
 #   mechanisms   for the runtime: by name, each one's tables. Without any, SimGrid runs plain
 #   burst_bytes  the measured burst that lets the tables beat a link, or NULL
+#   remarks      sentences for the reader of the file
 #   library      the `path` and `seed` of a platform library that SimGrid loads instead, or NULL
 #   verbatim     set by `check` alone: the bytes of the file that it judges, which SimGrid must read
 new_platform <- function(topology, config = character(), mechanisms = list(), burst_bytes = NULL,
@@ -19,10 +20,6 @@ model_platform <- function(model, topology = model_topology(model), simulator = 
   link <- nominal_link(model)
   speed <- paste0(format_number(simulator_speed(model$node, simulator)), "f")
   config <- c(smpi_config(model, link), "smpi/host-speed" = speed)
-  faults <- export_faults(config, link, model)
-  if (length(faults)) {
-    refuse("the platform fails its checks, so nothing was written: %s", toString(faults))
-  }
   new_platform(topology, c(config, topology$config), burst_bytes = burst_bytes(model))
 }
 
@@ -46,6 +43,7 @@ without_configuration <- function(platform) new_platform(platform$topology)
 
 # A fitted campaign's platform as `simulate` runs it, with at least `nodes` hosts of `cores` each.
 campaign_platform <- function(model, nodes = NULL, cores = NULL, simulator = NULL) {
-  platform <- model_platform(model, model_topology(model, nodes, cores), simulator)
-  replace(platform, "mechanisms", list(model_mechanisms(model)))
+  topology <- model_topology(model, nodes, cores, has_runtime = TRUE)
+  mechanisms <- model_mechanisms(model)
+  replace(model_platform(model, topology, simulator), "mechanisms", list(mechanisms))
 }

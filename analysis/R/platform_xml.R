@@ -30,11 +30,15 @@ topology_zones <- function(topology, properties) {
   grouped_zone(topology, switch, properties)
 }
 
+# Two hyphens would end a comment.
+xml_comments <- function(texts) sprintf("<!-- %s -->", gsub("-(?=-)", "- ", texts, perl = TRUE))
+
 platform_xml <- function(platform) {
   config <- platform$config
   properties <- format_whole(platform$burst_bytes)
   names(properties) <- rep(BURST_PROPERTY, length(properties))
   c('<?xml version="1.0"?>', PLATFORM_DOCTYPE, '<platform version="4.1">', paste0("  ", c(
+    xml_comments(platform$remarks),
     if (length(config)) c("<config>", paste0("  ", prop_elements(config)), "</config>"),
     topology_zones(platform$topology, properties)
   )), "</platform>")

@@ -106,7 +106,7 @@ fabric_links <- function(groups) {
 
 zone_of <- function(vertices) sprintf("%s/zone", vertices)
 
-# The hosts that no <cluster> holds. Their links come first, since zones may share one.
+# The hosts that no <cluster> holds. A link that zones share stands in the first of them.
 small_graphs <- function(topology, group, groups) {
   is_loose <- !groups$is_cluster[group]
   hosts <- topology$hosts[is_loose, ]
@@ -114,12 +114,17 @@ small_graphs <- function(topology, group, groups) {
   links <- topology$links[topology$links$from %in% hosts$name, ]
   links$to <- ifelse(links$to == links$from, links$to, gateway[match(links$from, hosts$name)])
   elements <- split(host_elements(hosts, topology$overheads), gateway)
-  edges <- split(links, gateway[match(links$from, hosts$name)])
-  c(link_elements(links), unlist(lapply(unique(gateway), function(gateway) {
+  zone <- factor(gateway[match(links$from, hosts$name)], unique(gateway))
+  links <- links[order(zone), ]
+  edges <- split(links, sort(zone))
+  is_new <- !duplicated(links$id)
+  declared <- split(links[is_new, ], sort(zone)[is_new])
+  unlist(lapply(unique(gateway), function(gateway) {
     zone_lines(zone_of(gateway), c(
-      elements[[gateway]], xml_elements("router", id = gateway), route_elements(edges[[gateway]])
+      elements[[gateway]], xml_elements("router", id = gateway),
+      link_elements(declared[[gateway]]), route_elements(edges[[gateway]])
     ))
-  })))
+  }))
 }
 
 grouped_zone <- function(topology, switch, properties) {

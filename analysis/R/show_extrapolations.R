@@ -1,25 +1,52 @@
-say_extrapolation <- function(claim) {
-  switch(claim$code,
-    no_network =
-      "no network was measured: the nodes are joined by links as fast as one node's memory",
-    more_nodes = sprintf("%d nodes from %d measured: %s", claim$nodes, claim$measured, switch(
-      c(claim$narrow, "nothing")[1],
-      trunk = "they are dealt in turn to the two switches, whose trunk keeps its measured rate",
-      backbone = "all share the backbone, which keeps its measured rate",
-      nothing = "all hang on one switch that never blocks, though a larger network has more hops"
-    )),
-    more_ranks = sprintf(
-      "%d ranks on a node, where %d ran at once: more may share worse", claim$ranks, claim$measured
-    ),
-    larger_sizes = sprintf(
-      "messages of up to %s, where the largest measured one had %s",
-      format_bytes(claim$largest_bytes), format_bytes(claim$measured_bytes)
-    ),
-    no_inside = "messages inside a node were not measured: they take as long as between nodes",
-    more_cores = sprintf(
-      "each host has %d cores, where the measured one has %d", claim$cores, claim$measured
-    )
-  )
+# What a prediction or an export claims beyond the measurements.
+
+say_more_nodes <- function(claim) {
+  sprintf("%d nodes, calibrated with %d: %s", claim$nodes, claim$measured, switch(
+    c(claim$narrow, "nothing")[1],
+    trunk = "they are dealt in turn to the two switches, whose trunk keeps its measured rate",
+    backbone = "all share the backbone, which keeps its measured rate",
+    nothing = "all hang on one switch that never blocks, though a larger network has more hops"
+  ))
 }
 
-say_extrapolations <- function(claims) vapply(claims, say_extrapolation, "")
+extrapolation_wordings <- function() {
+  list(
+    no_network = paste(
+      "no network was measured, only one machine: the links between nodes are made up, as fast as",
+      "its memory, and no time across nodes can be trusted"
+    ),
+    given_network = paste(
+      "no network was measured, only one machine: the links are those given, and messages between",
+      "nodes have the overheads and the eager limit of that machine's"
+    ),
+    more_nodes = say_more_nodes,
+    more_ranks = \(claim) {
+      sprintf(
+        "%d ranks per node, calibrated with %d: NIC and memory contention may be underestimated",
+        claim$ranks, claim$measured
+      )
+    },
+    larger_sizes = \(claim) {
+      sprintf(
+        "messages of up to %s, where the largest measured one had %s",
+        format_bytes(claim$largest_bytes), format_bytes(claim$measured_bytes)
+      )
+    },
+    no_inside = "intra-node messages were not measured: they take as long as between nodes",
+    more_cores = \(claim) {
+      sprintf("each host has %d cores, where the measured one has %d", claim$cores, claim$measured)
+    },
+    file_hosts = \(claim) {
+      sprintf(
+        "the hosts and links are those of %s, whose hosts compute at %s times the measured speed",
+        claim$path, paste(unique(three_digits(claim$speeds)), collapse = " to ")
+      )
+    },
+    file_cores = \(claim) {
+      sprintf(
+        "%d ranks share the %d core%s that %s gives the host %s", claim$ranks, claim$cores,
+        if (claim$cores == 1) "" else "s", claim$path, claim$host
+      )
+    }
+  )
+}

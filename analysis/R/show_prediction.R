@@ -58,7 +58,7 @@ say_crash <- function(found) {
 
 prediction_wordings <- function() {
   with_said <- function(text, found) paste(c(text, found$said), collapse = ": ")
-  list(
+  c(extrapolation_wordings(), list(
     run_deadlock = \(found) say_deadlock(found$ranks, found$is_polling),
     run_refused = \(found) found$said,
     run_crash = \(found) with_said(say_crash(found), found),
@@ -69,10 +69,35 @@ prediction_wordings <- function() {
       ), found)
     },
     run_not_started = \(found) {
-      with_said(sprintf(paste(
-        "the program ended with status %d before MPI_Init. Was it built by smpicc? If that cannot",
-        "build it, as with `use mpi_f08`, record a real run with `smpi-zoo spy --trace`."
-      ), found$status), found)
+      paste0(
+        sprintf("the simulation ended with status %d before MPI_Init", found$status),
+        if (nzchar(found$said)) paste(". SimGrid said:", found$said)
+      )
+    },
+    run_out_of_room = \(found) {
+      sprintf(paste(
+        "the temporary folder %s is full: SimGrid copies the program there for each rank. Make",
+        "room, or set TMPDIR"
+      ), found$folder)
+    },
+    run_output_closed = "the reader of the standard output closed its pipe, which ended the program",
+    run_stopped = \(found) sprintf("the simulation was stopped by signal %d", found$signal),
+    timed_by_smpi = "a --cfg option times messages, so SMPI's own tables time them, not the runtime",
+    network_unused = paste(
+      "all ranks are on one node, so --latency and --bandwidth change nothing: spread them with",
+      "--nodes or --ranks-per-node"
+    ),
+    verdict_bad = \(found) {
+      sprintf(
+        "this campaign's verdict %s: see `smpi-zoo validate %s`",
+        if (found$is_current) "is bad" else "was bad before its last fit", shell_word(found$path)
+      )
+    },
+    unvalidated = \(found) {
+      sprintf(
+        "this campaign is not validated, so the range is wide: run `smpi-zoo validate %s`",
+        shell_word(found$path)
+      )
     },
     run_failed = \(found) {
       paste0(
@@ -102,7 +127,7 @@ prediction_wordings <- function() {
     calls_kept = \(found) {
       paste(format_percent(found$share), "of the traced time is in calls that cannot be played")
     }
-  )
+  ))
 }
 
 format_placement <- function(placement) {
@@ -144,7 +169,7 @@ format_against <- function(against, most) {
 }
 
 format_doubts <- function(prediction) {
-  extrapolated <- say_extrapolations(prediction$extrapolations)
+  extrapolated <- say_findings(prediction$extrapolations)
   c(
     format_paragraph(sprintf("Extrapolated: %s.", extrapolated), 0),
     if (length(prediction$unmeasured)) {
@@ -162,7 +187,7 @@ format_doubts <- function(prediction) {
 
 MARGIN_TITLES <- c(
   fit = "the fit's intervals", noise = "the noise of messages", patterns = "the error on patterns",
-  scale = "the size beyond what was measured"
+  verdict = "a verdict that is bad or missing", scale = "the size beyond what was measured"
 )
 
 format_details <- function(prediction, mechanisms) {

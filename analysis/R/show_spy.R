@@ -83,17 +83,19 @@ spy_prediction_table <- function(times) {
 
 spy_prediction_sentence <- function(prediction) {
   elapsed_s <- stats::setNames(prediction$times$elapsed_s, prediction$times$network)
-  cost_s <- max(elapsed_s[["campaign"]] - elapsed_s[["ideal"]], 0)
+  # A campaign of one machine has no network of its own.
+  own_s <- elapsed_s[[2]]
+  cost_s <- max(own_s - elapsed_s[["ideal"]], 0)
   paste0(
     sprintf(
       "On %d node(s) of this platform it would run for %s, of which the network costs %s (%s).",
-      length(unique(prediction$hosts)), format_seconds(elapsed_s[["campaign"]]),
-      format_seconds(cost_s), format_percent(cost_s / elapsed_s[["campaign"]])
+      length(unique(prediction$hosts)), format_seconds(own_s), format_seconds(cost_s),
+      format_percent(cost_s / own_s)
     ),
-    if ("changed" %in% names(elapsed_s)) {
+    if (all(c("campaign", "changed") %in% names(elapsed_s))) {
       sprintf(
         " With the change it would run for %s (%s).", format_seconds(elapsed_s[["changed"]]),
-        format_signed_percent(elapsed_s[["changed"]] / elapsed_s[["campaign"]] - 1)
+        format_signed_percent(elapsed_s[["changed"]] / own_s - 1)
       )
     }
   )

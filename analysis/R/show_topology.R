@@ -30,12 +30,17 @@ topology_wordings <- function() {
       ), paste(found$hosts, collapse = "/"))
     },
     speeds_unused = "LinkSpeed has no unit, so it is ignored unless a leaf switch has one too",
-    shape_lacks = \(found) {
+    single_link = \(found) {
+      lacking <- c(
+        flow_bytes_per_s = "the higher rate of several ranks together",
+        duplex_bytes_per_s = "the limit on both directions together"
+      )
       sprintf(
-        "SimGrid's zone has one rate, that of a lone flow, and lacks the measured %s",
-        toString(found$roles)
+        "a node has one link in this zone, so platform.xml lacks %s; `simulate` has it",
+        paste(lacking[found$limits], collapse = " and ")
       )
     },
+    shape_lacks = \(found) paste("SimGrid's zone lacks the measured", toString(found$roles)),
     zones_scaled = \(found) {
       sprintf(
         "the file's rates were multiplied by %s and its latencies by %s, so that %s %s",
@@ -82,7 +87,7 @@ format_link_rate <- function(links) {
 
 # SimGrid makes a fat tree's switches itself. They are shown as a tree of the same links.
 shown_topology <- function(model, topology) {
-  if (!identical(model$machine$shape, "fat-tree")) {
+  if (!identical(topology$shape[["topology"]], "FAT_TREE")) {
     return(topology)
   }
   tree <- switch_tree(fat_tree_switches(model$machine$sizes))

@@ -29,7 +29,10 @@ time_parts <- function(span_s, group, time_s) {
 
 # The kernel ends a process that takes too much with SIGKILL.
 ran_out_of_memory <- function(run) {
-  signs <- "Memory allocation of|bad_alloc|Cannot allocate memory|no memory is left"
+  signs <- paste0(
+    "Memory allocation of|bad_alloc|Cannot allocate memory|out of memory|failed to map segment|",
+    "Failed to (allocate|protect) stack"
+  )
   run$status == 128 + 9 || (run$status != 0 && any(grepl(signs, run$log, useBytes = TRUE)))
 }
 
@@ -54,6 +57,12 @@ run_failure <- function(run, account) {
   said <- if (any(grepl("CRITICAL|ERROR", run$log))) simgrid_complaint(run$log)
   if (ran_out_of_memory(run)) {
     finding("run_out_of_memory", "fault")
+  } else if (run$status != 0 && run$is_out_of_room) {
+    finding("run_out_of_room", "fault", folder = dirname(tempdir()))
+  } else if (run$status == 128 + 13) {
+    finding("run_output_closed", "fault")
+  } else if (run$status %in% (128 + c(1, 2, 15))) {
+    finding("run_stopped", "fault", signal = run$status - 128)
   } else if (ending %in% c("abort", "crash")) {
     finding(paste0("run_", ending), "fault", culprit = culprit, signal = ranks$code[1], said = said)
   } else if (length(refusal)) {
@@ -61,7 +70,7 @@ run_failure <- function(run, account) {
   } else if (ending %in% c("deadlock", "polls")) {
     finding("run_deadlock", "fault", ranks = unfinished, is_polling = ending == "polls")
   } else if (ending == "none") {
-    finding("run_not_started", "fault", status = run$status, said = said)
+    finding("run_not_started", "fault", status = run$status, said = simgrid_complaint(run$log))
   } else if (run$status != 0 || nrow(unfinished)) {
     finding("run_failed", "fault", status = run$status, ranks = unfinished$rank)
   }

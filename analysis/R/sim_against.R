@@ -1,11 +1,14 @@
 # A prediction beside a real run that the spy logged.
 
-require_comparable <- function(log) {
+require_comparable <- function(log, trace = NULL) {
   if (!nrow(log$ranks) || any(log$ranks$world > 0)) {
     launches <- if (nrow(log$ranks)) "several" else "none"
     refuse("%s must log one MPI launch, and holds %s", log$path, launches)
   }
   if (any(log$resources$ended != "finalized")) refuse("the run in %s did not finish", log$path)
+  if (!is.null(trace) && nrow(trace$ranks) != nrow(log$ranks)) {
+    refuse("the trace has %d ranks, and %s has %d", nrow(trace$ranks), log$path, nrow(log$ranks))
+  }
 }
 
 # Libraries are told apart by their name and version, which their descriptions start with.

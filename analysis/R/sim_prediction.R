@@ -1,5 +1,5 @@
 # A program's run time on a platform. The `subject` has a `command` that smpicc built, or a spy's
-# `log` with a trace.
+# `log` with a trace. A program that runs several times has a `spool` for its input.
 
 # The 95% margins, on the log scale, of the time that messages take in all.
 traffic_margins <- function(model, traffic, ranks) {
@@ -30,10 +30,10 @@ predicted_range <- function(span_s, mpi_s, margins) {
 size_extrapolation <- function(model, traffic) {
   beyond <- traffic[traffic$largest_bytes > 1.05 * model$range_bytes[2], ]
   if (nrow(beyond)) {
-    list(list(
-      code = "larger_sizes", largest_bytes = max(beyond$largest_bytes),
-      measured_bytes = model$range_bytes[2]
-    ))
+    finding(
+      "larger_sizes", "note",
+      largest_bytes = max(beyond$largest_bytes), measured_bytes = model$range_bytes[2]
+    )
   }
 }
 
@@ -51,19 +51,23 @@ unmeasured_collectives <- function(model, calls) {
 run_subject <- function(subject, platform, placement, flags) {
   with_work_folder(function(work) {
     run <- if (is.null(subject$log)) {
-      run_simgrid(platform, placement, subject$command, work, flags, is_users = TRUE)
+      run_simgrid(platform, placement, subject$command, work, flags, Inf, TRUE, subject$spool)
     } else {
       platform$mechanisms$trace <- list(trace = 1)
       command <- stage_trace(subject$log, work)
       run_simgrid(platform, placement, command, work, c(flags, NO_COMPUTATION))
     }
-    c(run, list(account = read_account(work)))
+    is_out_of_room <- run$status != 0 && !has_room(work)
+    c(run, list(is_out_of_room = is_out_of_room, account = if (!is_out_of_room) read_account(work)))
   })
 }
 
-# Costs one simulation. Returns its `failure`; or the time from MPI_Init to MPI_Finalize as
-# `span_s`, with its `range_s` and its `parts`. `margins` are further doubts of the time in MPI.
-predict_run <- function(subject, model, platform, placement, flags = character(), margins = NULL) {
+# Costs one simulation of a scenario(). Returns its `failure`; or the time from MPI_Init to
+# MPI_Finalize as `span_s`, with its `range_s` and its `parts`. `margins` are further doubts of the
+# time in MPI.
+predict_run <- function(subject, model, scenario, flags = character(), margins = NULL) {
+  platform <- scenario$platform
+  placement <- scenario$placement
   run <- run_subject(subject, platform, placement, flags)
   account <- run$account
   failure <- run_failure(run, account)
@@ -83,12 +87,28 @@ predict_run <- function(subject, model, platform, placement, flags = character()
     calls = time_parts(spans_s, calls$call, calls$time_s), placement = placement,
     unmeasured = unmeasured_collectives(model, calls$call[!calls$is_uncalibrated]),
     uncalibrated = uncalibrated_calls(calls), played = played, log = run$log,
-    extrapolations = c(
-      extrapolations(model, placement), size_extrapolation(model, account$traffic)
-    ),
+    extrapolations = c(scenario$extrapolations, size_extrapolation(model, account$traffic)),
     findings = c(
       if (!is.null(played)) trace_findings(subject$log, model, placement, played),
       memory_findings(account)
     )
   )
+}
+
+# A `job` has the `model`, the `subject`, SimGrid's `flags`, and the campaign's `standing`. The
+# prediction gains its `row` of the table.
+predict_request <- function(job, request) {
+  planned <- scenario(job$model, request)
+  prediction <- predict_run(job$subject, job$model, planned, job$flags, job$standing$margins)
+  known <- function(value) if (length(value)) signif(value, 7) else NA
+  named <- c(switchable_mechanisms(), "noise")
+  prediction$mechanisms <- intersect(names(planned$platform$mechanisms), named)
+  prediction$row <- data.frame(
+    nodes = length(unique(planned$placement)), ranks_per_node = max(table(planned$placement)),
+    ranks = length(planned$placement), latency_s = known(planned$figures[["latency"]]),
+    bytes_per_s = known(planned$figures[["bandwidth"]]), predicted_s = known(prediction$span_s),
+    low_s = known(prediction$range_s[1]), high_s = known(prediction$range_s[2]),
+    computing_s = known(prediction$parts$time_s[1]), mpi_share = known(prediction$mpi_share)
+  )
+  prediction
 }

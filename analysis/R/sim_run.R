@@ -2,8 +2,9 @@
 
 # Writes the simulation's files into `folder`. Returns smpirun's `options` for them, and the
 # `environment` of the simulator, both of which know the folder as `seen_as`. `flags` are options of
-# SimGrid that win over the platform's.
-stage_simulation <- function(platform, placement, folder, flags = character(), seen_as = folder) {
+# SimGrid that win over the platform's. Each rank gets its own copy of the libraries of a `program`.
+stage_simulation <- function(platform, placement, folder, flags = character(), seen_as = folder,
+                             program = NULL) {
   inside <- function(name) file.path(folder, name)
   seen <- function(name) file.path(seen_as, name)
   has_runtime <- length(platform$mechanisms) > 0
@@ -11,8 +12,11 @@ stage_simulation <- function(platform, placement, folder, flags = character(), s
   if (!is.null(platform$verbatim)) writeBin(platform$verbatim, inside("platform.xml"))
   library <- platform$library
   linked <- c(platform.so = library$path, runtime.so = if (has_runtime) simulated_part("runtime"))
+  linked <- linked[!file.exists(inside(names(linked)))]
   unlink(inside(names(linked)))
   if (length(linked)) file.symlink(linked, inside(names(linked)))
+  has_libraries <- has_runtime && length(program) && !"smpi/privatize-libs" %in% names(flags) &&
+    stage_libraries(program, inside("libraries"))
   list(
     options = c(
       "-np", format_whole(length(placement)), "-hostfile", seen("hostfile"),
@@ -21,7 +25,10 @@ stage_simulation <- function(platform, placement, folder, flags = character(), s
       config_flags(flags)
     ),
     environment = c(SMPI_ZOO_SEED = library$seed, if (has_runtime) {
-      c(LD_PRELOAD = seen("runtime.so"), SMPI_ZOO_PARAMETERS = seen("platform.txt"))
+      c(
+        LD_PRELOAD = seen("runtime.so"), SMPI_ZOO_PARAMETERS = seen("platform.txt"),
+        SMPI_ZOO_LIBRARIES = if (has_libraries) seen("libraries")
+      )
     })
   )
 }
@@ -58,7 +65,8 @@ spooled_input <- function(spool) {
 run_simgrid <- function(platform, placement, command, work, flags = character(), timeout_s = Inf,
                         is_users = FALSE, spool = NULL) {
   require_simgrid("simulating")
-  staged <- stage_simulation(platform, placement, work, flags, WORK_DESCRIPTOR)
+  program <- if (is_users) command[1]
+  staged <- stage_simulation(platform, placement, work, flags, WORK_DESCRIPTOR, program)
   seen <- function(name) file.path(WORK_DESCRIPTOR, name)
   environment <- c(
     staged$environment,
@@ -89,5 +97,6 @@ NO_COMPUTATION <- c("smpi/simulate-computation" = "no")
 simgrid_complaint <- function(log) {
   signs <- "CRITICAL|ERROR|[Ee]rror|Deadlock|smpi-zoo-bench:"
   telling <- grep(signs, log, value = TRUE, useBytes = TRUE)
-  paste(substr(utils::head(c(telling, rev(log)), 1), 1, 400), collapse = "")
+  said <- paste(substr(utils::head(c(telling, rev(log)), 1), 1, 400), collapse = "")
+  gsub(paste0(WORK_DESCRIPTOR, "/"), "", said, fixed = TRUE, useBytes = TRUE)
 }

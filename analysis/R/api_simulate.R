@@ -1,0 +1,137 @@
+#' Predict a program's run time
+#'
+#' Does what `smpi-zoo simulate` does, and needs that command on the `PATH`. A vector of several
+#' `nodes`, `ranks_per_node`, `latency` or `bandwidth` makes a sweep.
+#'
+#' @param path A fitted campaign.
+#' @param command A program that `smpicc`, `smpicxx` or `smpif90` built, and its arguments.
+#' @param trace A spy's log to replay instead.
+#' @param nodes,ranks_per_node,hostfile Where the ranks run; by default as in the campaign's
+#'   hostfile, or in the trace.
+#' @param platform A SimGrid platform whose hosts and links to use.
+#' @param latency,bandwidth Another network, such as `"2x"`, `"2us"` or `"10Gbit/s"`.
+#' @param without The names of mechanisms to switch off.
+#' @param noisy Whether to draw the measured noise.
+#' @param cfg Options of SimGrid, each as `"NAME:VALUE"`.
+#' @return A data frame with a row for each run, as `--csv` writes it. What the user must know of a
+#'   prediction comes as a warning, and so does the failure of a run, whose times are then `NA`.
+#' @examples
+#' \dontrun{
+#' simulate_program("results/first", c("./stencil", "4000"), nodes = c(2, 4, 8))
+#' }
+#' @export
+simulate_program <- function(path, command = NULL, trace = NULL, nodes = NULL,
+                             ranks_per_node = NULL, hostfile = NULL, platform = NULL,
+                             latency = NULL, bandwidth = NULL, without = NULL, noisy = FALSE,
+                             cfg = NULL) {
+  lists <- Filter(length, list(
+    nodes = nodes, "ranks-per-node" = ranks_per_node, latency = latency, bandwidth = bandwidth,
+    without = without
+  ))
+  job <- open_job(path, c(lapply(lists, paste, collapse = ","), Filter(length, list(
+    command = as.character(command), trace = trace, hostfile = hostfile, platform = platform,
+    noisy = if (noisy) TRUE, cfg = cfg
+  ))))
+  predictions <- predict_job(job)
+  told <- c(job$findings, gathered(predictions, c("findings", "extrapolations", "failure")))
+  for (text in say_findings(told)) caution("%s", text)
+  prediction_rows(predictions)
+}
+
+# SimGrid loads the program as a library, and searches no PATH for it.
+located_program <- function(name) {
+  path <- if (file.exists(name)) name else Sys.which(name)
+  if (!nzchar(path)) refuse("cannot find the program %s", name)
+  require_file(path)
+  if (!is_built_by_smpicc(path)) {
+    refuse(paste(
+      "%s was not built by smpicc, smpicxx or smpif90. If they cannot build it, as with",
+      "`use mpi_f08`, record a real run with `smpi-zoo spy --trace` and give that to --trace"
+    ), name)
+  }
+  normalizePath(path)
+}
+
+simulated_subject <- function(options) {
+  command <- options[["command"]]
+  if (is.null(options[["trace"]]) == !length(command)) {
+    refuse_usage("give a program after --, or --trace SPYLOG")
+  }
+  if (length(command)) {
+    if ("--" %in% command) caution("SimGrid keeps the argument -- from the program")
+    return(list(command = c(located_program(command[1]), command[-1])))
+  }
+  log <- load_spy_log(options[["trace"]])
+  require_playable(log)
+  list(log = log)
+}
+
+usual_placement <- function(path, model) {
+  hostfile <- file.path(path, "hostfile")
+  lines <- if (file.exists(hostfile)) read_hostfile(hostfile) else simgrid_host_names(model$hosts)
+  lines[seq_len(usual_rank_count(model, lines))]
+}
+
+# What holds for all the runs of a job, whatever they give.
+job_findings <- function(job) {
+  crosses_network <- vapply(job$requests, \(request) max(requested_layout(request)$node) > 1, TRUE)
+  c(
+    job$model$findings[allowed_verdicts(job$model$findings) != "good"], job$standing$findings,
+    if (any(grepl(MESSAGE_OPTIONS, names(job$flags)))) finding("timed_by_smpi", "doubt"),
+    if (length(job$requests[[1]]$changes) && !any(crosses_network)) {
+      finding("network_unused", "doubt")
+    }
+  )
+}
+
+# The `requests` that the options of `simulate` make, and all that they share: see
+# predict_request(). `real` is the run to compare with. What can be refused is refused here.
+open_job <- function(path, options) {
+  flags <- parse_cfg_flags(as.character(options[["cfg"]]))
+  without <- parse_without(options[["without"]])
+  require_effective(options, flags, without)
+  subject <- simulated_subject(options)
+  if (!dir.exists(path)) refuse("%s is missing, or is no folder", path)
+  model <- load_model(path)
+  if (isTRUE(options[["noisy"]]) && !length(model$noise)) {
+    refuse("--noisy needs single samples, and %s was fitted to a table of means", path)
+  }
+  require_simgrid("a prediction")
+  real <- if (!is.null(options[["against"]])) load_spy_log(options[["against"]])
+  if (!is.null(real)) require_comparable(real, subject$log)
+  requests <- swept_requests(options = options, Filter(length, list(
+    usual = usual_placement(path, model),
+    traced = as.character((subject$log %||% real)$resources$host),
+    hostfile = options[["hostfile"]], without = without,
+    file = if (!is.null(options[["platform"]])) platform_file(options[["platform"]]),
+    seed = if (isTRUE(options[["noisy"]])) noise_seed(),
+    simulator = if (is.null(subject$log) && !is_computing_off(flags)) time_simulator(model$node)
+  )))
+  for (request in requests) require_network(model, request)
+  job <- list(
+    model = model, subject = subject, flags = flags, real = real, requests = requests,
+    standing = campaign_standing(path)
+  )
+  c(job, list(findings = job_findings(job)))
+}
+
+# The prediction of each request. `after_each(predictions)` is given those that are done.
+predict_job <- function(job, after_each = identity) {
+  with_work_folder(function(work) {
+    if (length(job$requests) > 1 && is.null(job$subject$log)) {
+      file.create(job$subject$spool <- file.path(work, "input"))
+    }
+    predictions <- list()
+    for (request in job$requests) {
+      predictions <- c(predictions, list(predict_request(job, request)))
+      after_each(predictions)
+    }
+    predictions
+  })
+}
+
+gathered <- function(predictions, names) {
+  unique(do.call(c, lapply(names, \(name) do.call(c, lapply(predictions, `[[`, name)))))
+}
+
+prediction_rows <- function(predictions) bind_rows(lapply(predictions, `[[`, "row"))

@@ -1,0 +1,125 @@
+# What a user may ask of a simulation, from the words of the options. A `request` may hold:
+#   nodes, ranks_per_node, hostfile   the placement; `traced` has each rank's host in a spy's log
+#   usual                             the placement if none of those is given
+#   file                              the hosts and links to use: see platform_file()
+#   changes                           see network_factors()
+#   without                           names of mechanisms, "all", "calibration" or "watchdog"
+#   seed                              to draw the measured noise from
+#   simulator                         see time_simulator()
+
+MOST_SWEPT_RUNS <- 1000
+
+# Bytes per second, or NA. Letter case matters only between b, for bits, and B, for bytes.
+rate_scale <- function(unit) {
+  prefix <- match(tolower(substr(unit, 1, 1)), c("k", "m", "g", "t"), nomatch = 0)
+  rest <- if (prefix > 0) substring(unit, 2) else unit
+  is_bits <- grepl("^bits?(/s)?$", tolower(rest)) || grepl("^b(/s|ps)$", rest)
+  1000^prefix * if (is_bits) 1 / 8 else if (grepl("^B(/s|ps)$", rest)) 1 else NA
+}
+
+# "2x" or "x2" gives list(factor), and a quantity with its unit gives list(value).
+parse_network_change <- function(text, quantity) {
+  word <- excerpt(sub("\\xc2\\xb5|\\xce\\xbc", "u", text, perl = TRUE, useBytes = TRUE))
+  word <- sub("^[xX](.*)", "\\1x", gsub(" ", "", word))
+  unit <- sub("^[0-9.]+([eE][-+]?[0-9]+)?", "", word)
+  number <- suppressWarnings(as.numeric(substr(word, 1, nchar(word) - nchar(unit))))
+  is_factor <- tolower(unit) == "x"
+  scale <- if (quantity == "latency") unit_scale(unit_named(unit, "time")) else rate_scale(unit)
+  if (!isTRUE(number > 0 && is.finite(number) && (is_factor || !is.na(scale)))) {
+    refuse_usage(
+      "--%s takes a factor such as 0.5x or 2x, or a value such as %s, not '%s'", quantity,
+      if (quantity == "latency") "2us" else "10Gbit/s or 1.25GB/s", excerpt(text)
+    )
+  }
+  if (is_factor) list(factor = number) else list(value = number * scale)
+}
+
+switchable_mechanisms <- function() {
+  c(setdiff(names(mechanisms()), "curves"), "all", "calibration", "watchdog")
+}
+
+listed_words <- function(text) {
+  words <- trimws(strsplit(paste0(text, ","), ",", fixed = TRUE)[[1]])
+  if (!all(nzchar(words))) refuse_usage("the list '%s' has an empty place", excerpt(text))
+  words
+}
+
+parse_without <- function(text) {
+  names <- if (!is.null(text)) tolower(listed_words(text))
+  unknown <- setdiff(names, switchable_mechanisms())
+  if (length(unknown)) {
+    known <- toString(switchable_mechanisms())
+    refuse_usage("--without takes %s, not '%s'", known, excerpt(unknown[1]))
+  }
+  names
+}
+
+parse_cfg_flags <- function(words) {
+  is_sound <- grepl("^[A-Za-z][A-Za-z0-9_/-]*:[^[:space:]]+$", words)
+  if (!all(is_sound)) {
+    refuse_usage("--cfg takes NAME:VALUE without spaces, not '%s'", excerpt(words[!is_sound][1]))
+  }
+  stats::setNames(sub("^[^:]*:", "", words), sub(":.*", "", words))
+}
+
+noise_seed <- function() {
+  seed <- Sys.getenv("SMPI_ZOO_SEED")
+  if (seed != "none") whole_option(if (nzchar(seed)) seed else "1", "SMPI_ZOO_SEED", 0, 2^31 - 1)
+}
+
+# One request for each combination of the listed values; the nodes change slowest.
+swept_requests <- function(request, options) {
+  listed <- function(name, parse) {
+    if (is.null(options[[name]])) list(NULL) else lapply(listed_words(options[[name]]), parse)
+  }
+  counts <- \(name, most) listed(name, \(word) whole_option(word, paste0("--", name), 1, most))
+  values <- list(
+    bandwidth = listed("bandwidth", \(word) parse_network_change(word, "bandwidth")),
+    latency = listed("latency", \(word) parse_network_change(word, "latency")),
+    per_node = counts("ranks-per-node", MOST_RANKS_PER_NODE), nodes = counts("nodes", MOST_NODES)
+  )
+  if (prod(lengths(values)) > MOST_SWEPT_RUNS) {
+    refuse_usage("a sweep may have %d runs, not %.0f", MOST_SWEPT_RUNS, prod(lengths(values)))
+  }
+  grid <- expand.grid(lapply(values, seq_along))
+  lapply(seq_len(nrow(grid)), function(row) {
+    chosen <- Map(`[[`, values, grid[row, ])
+    c(request, Filter(length, list(
+      nodes = chosen$nodes, ranks_per_node = chosen$per_node,
+      changes = Filter(length, chosen[c("latency", "bandwidth")])
+    )))
+  })
+}
+
+refuse_together <- function(options, one, others) {
+  clash <- intersect(others, names(options))
+  if (!is.null(options[[one]]) && length(clash)) {
+    refuse_usage("--%s does not go with --%s", one, clash[1])
+  }
+}
+
+is_computing_off <- function(flags) flags["smpi/simulate-computation"] %in% SWITCH_OFF
+
+# An option that another would leave without effect is refused.
+require_effective <- function(options, flags, without) {
+  refuse_together(options, "hostfile", c("nodes", "ranks-per-node"))
+  undone <- function(option, by) {
+    if (!is.null(options[[option]]) && length(by)) {
+      refuse_usage("--%s would have no effect with %s", option, by[1])
+    }
+  }
+  switched_off <- function(...) sprintf("--without %s", intersect(without, c(...)))
+  timing_flags <- sprintf("--cfg=%s", grep(MESSAGE_OPTIONS, names(flags), value = TRUE))
+  undone("noisy", c(switched_off("all", "calibration"), timing_flags))
+  undone("latency", switched_off("latency"))
+  computing <- intersect(names(flags), c(
+    "smpi/host-speed", "smpi/cpu-threshold",
+    if (!is_computing_off(flags)) "smpi/simulate-computation"
+  ))
+  if (!is.null(options[["trace"]]) && length(computing)) {
+    refuse_usage("--cfg=%s would have no effect: a trace keeps its own computing", computing[1])
+  }
+  if (anyDuplicated(names(flags)[!names(flags) %in% c("path", "plugin")])) {
+    refuse_usage("--cfg gives %s twice", names(flags)[duplicated(names(flags))][1])
+  }
+}
