@@ -102,6 +102,6 @@ run_simulate <- function(path, options) {
     return(0L)
   }
   table <- claim_table(job, options)
-  on.exit(if (is.null(options[["csv"]]) && isTRUE(file.size(table) == 0)) unlink(table))
+  on.exit(if (is.null(options[["csv"]])) unlink(Filter(\(file) isTRUE(file.size(file) == 0), table)))
   if (is_sweep) simulate_sweep(job, table, options) else simulate_once(job, table, options)
 }

@@ -16,7 +16,8 @@ export_platform(
 \item{model}{A model from \code{\link[=fit_model]{fit_model()}} or \code{\link[=read_model]{read_model()}}.}
 
 \item{path}{The folder to write to. Files of these names are replaced, but one that was edited is
-kept under another name. An earlier validation and report are removed.}
+kept under another name. An earlier report is removed, and so is the validation of
+another model.}
 
 \item{nodes, ranks_per_node}{The size of the platform and of its hostfile; by default those of
 the measurement. A warning names each thing that a larger size extrapolates.}
