@@ -56,13 +56,13 @@ links = $(shell program=$$(mktemp) && echo 'void *volatile found = $(2); int mai
   $(MPICC) $(CPPFLAGS) $(LDFLAGS) -include $(1) -x c - -x none $(3) -o "$$program" \
   >/dev/null 2>&1 && echo yes || echo no; rm -f "$$program")
 
-BENCH_SOURCES := $(filter-out %_test.c,$(wildcard bench/*.c bench/*/*.c common/*.c))
+BENCH_SOURCES := $(filter-out %_test.c bench/route/%,$(wildcard bench/*.c bench/*/*.c common/*.c))
 UNIT_TESTS := $(patsubst bench/%.c,$(BUILD)/tests/%,$(wildcard bench/*/*_test.c)) \
   $(patsubst spy/%.c,$(BUILD)/tests/%,$(wildcard spy/*/*_test.c))
 R_SOURCES := $(shell find analysis -type f -not -path 'analysis/tests/*')
 SCRIPTS := $(wildcard calibrate/*.sh calibrate/*.R calibrate/srun-agent calibrate/hold-folder calibrate/commands/* calibrate/sbatch/* calibrate/testbed/*)
 
-MEASURING := $(BIN)/smpi-zoo $(BIN)/smpi-zoo-bench $(LIB)/build.sh $(SCRIPTS:calibrate/%=$(LIB)/%)
+MEASURING := $(BIN)/smpi-zoo $(BIN)/smpi-zoo-bench $(LIB)/build.sh $(LIB)/hostfile.awk $(SCRIPTS:calibrate/%=$(LIB)/%)
 TARGET := $(firstword $(subst -, ,$(shell $(MPICC) -dumpmachine 2>/dev/null)))
 IS_CROSS := $(filter-out $(firstword $(subst -, ,$(shell cc -dumpmachine 2>/dev/null || uname -m))),$(TARGET))
 SIMULATING := $(if $(IS_CROSS),,$(if $(call found,$(SMPICC)),$(BIN)/smpi-zoo-bench-smpi))
@@ -136,6 +136,9 @@ $(BIN)/smpi-zoo: calibrate/smpi-zoo
 $(LIB)/%: calibrate/%
 	@install -D $< $@
 
+$(LIB)/hostfile.awk: analysis/inst/hostfile.awk
+	@install -D -m 644 $< $@
+
 # From a copy, since R leaves its object files beside the sources.
 $(R_PACKAGE): $(R_SOURCES)
 	@rm -rf $(BUILD)/objects/analysis && mkdir -p $(BUILD)/objects $(LIB)/R
@@ -144,7 +147,7 @@ $(R_PACKAGE): $(R_SOURCES)
 	  { cat $(BUILD)/R.log; echo "The R package did not build; \`make measuring\` needs no R."; exit 1; } >&2
 
 # Parts with rules of their own. They add to `all`, `measuring` or BENCH_LIBS.
-include $(wildcard bench/*.mk bench/*/*.mk runtime/*.mk check/*.mk calibrate/*.mk) spy/spy.mk
+include $(wildcard bench/*.mk bench/*/*.mk runtime/*.mk calibrate/*.mk) spy/spy.mk
 
 -include $(wildcard $(BUILD)/objects/*/bench/*.d $(BUILD)/objects/*/bench/*/*.d $(BUILD)/objects/*/common/*.d)
 

@@ -52,14 +52,30 @@ parse_hosts() {
   [[ ${#HOSTS[@]} == [124] ]] || wrong_usage "--hosts takes two or four names, not '$1'"
 }
 
-# MPICH's "name:4", Open MPI's "name slots=4", and the name for each core of PBS and OAR.
-read_hostfile() {
+# "NAME RANKS" for each different host of a hostfile, in its order.
+hostfile_hosts() {
   [[ -r $1 && ! -d $1 ]] || fail "cannot read the hostfile $1"
-  local names
-  mapfile -t names < <(head -c 10000000 -- "$1" | tr '\r,;' '\n' | LC_ALL=C awk '
-    { sub(/^\357\273\277/, ""); sub(/#.*/, ""); gsub(/"/, ""); sub(/:.*/, "", $1) }
-    $1 != "" && !seen[tolower($1)]++ { print $1 }')
-  ((${#names[@]})) || fail "the hostfile $1 names no host"
+  local list count
+  head -c 32000000 -- "$1" | LC_ALL=C awk -f "$SMPI_ZOO_LIB/hostfile.awk" | while read -r list count _; do
+    if [[ $list == *[* ]]; then expand_hosts "$list" | sed "s/\$/ $count/"; else echo "$list $count"; fi
+  done | awk '$2 > 0 { key = tolower($1); if (!(key in ranks)) names[++total] = $1; ranks[key] += $2 }
+    END { for (i = 1; i <= total; i++) print names[i], ranks[tolower(names[i])]; exit !total }' ||
+    fail "the hostfile $1 names no host"
+}
+
+# LSF may list a launch node first, with one slot, where the compute nodes have several.
+read_hostfile() {
+  local hosts names
+  hosts=$(hostfile_hosts "$1")
+  mapfile -t names < <(cut -d ' ' -f 1 <<<"$hosts")
+  if awk '($2 == 1) != (NR == 1) { odd = 1 } END { exit odd || NR < 2 }' <<<"$hosts"; then
+    if ((${#names[@]} > 2)); then
+      say "warning: left out ${names[0]}: with its one slot in $1, it looks like a launch node. --hosts can name it"
+      names=("${names[@]:1}")
+    else
+      say "warning: with its one slot in $1, ${names[0]} looks like a launch node, not a compute node"
+    fi
+  fi
   take_first_hosts "${names[@]}"
 }
 

@@ -16,6 +16,7 @@ run|r|jsonlite|r-cran-jsonlite
 run|r|optparse|r-cran-optparse
 run|r|processx|r-cran-processx
 run|r|xml2|r-cran-xml2
+run|r|yaml|r-cran-yaml
 run|header|pcap/pcap.h|libpcap-dev
 run|header|hwloc.h|libhwloc-dev
 run|r|rmarkdown|r-cran-rmarkdown

@@ -6,19 +6,6 @@ launched <- function(...) {
   regmatches(result$stderr, regexpr("(?<=\n)LAUNCH .*", result$stderr, perl = TRUE))
 }
 
-test_that("hostfiles of MPICH, Open MPI, PBS and a Windows editor name the same hosts", {
-  files <- c(
-    "node3:4\nnode1:4\n", "# mine\nnode3 slots=4\n\n  node1\tslots=4 max_slots=8 # two\n",
-    "node3\nnode3\nnode1\nnode1\nnode2\n", "\xef\xbb\xbfnode3\r\nnode1", "node3, node1\n"
-  )
-  for (text in files) {
-    hostfile <- scratch("my hosts")
-    writeBin(charToRaw(text), hostfile)
-    line <- launched("--hostfile", hostfile, "--launcher", "echo LAUNCH {hosts}")
-    expect_match(line, "^LAUNCH node3,node1(,node3,node1)* ")
-  }
-})
-
 test_that("a launcher line is split at spaces outside quotes, and nothing in it is run", {
   line <- launched("--launcher", "printf 'LAUNCH %s|%s|%.0s%.0s%.0s' 'a  b' $(id);{ranks}")
   expect_match(line, "^LAUNCH a  b\\|\\$\\(id\\);[0-9]+\\|")

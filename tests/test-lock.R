@@ -49,8 +49,25 @@ test_that("of writers that start together, one gets the folder, and a killed one
 test_that("where flock does not reach other nodes, a live writer is still seen", {
   folder <- new_folder()
   # Such a file system grants every flock; the writer's kernel is another.
-  first <- start_holder(folder, c("current", PATH = path_with_flock("exit 0")))
-  writeLines("another-kernel node7 1 0", file.path(folder, ".lock"))
-  expect_match(start_holder(folder)$answer, "^busy ")
-  expect_true(first$process$is_alive())
+  lock <- file.path(folder, ".lock")
+  beats <- 'i=0; while sleep 0.3; do echo "another-kernel node7 1 $((i += 1))" >"$0"; done'
+  writeLines("another-kernel node7 1 0", lock)
+  writer <- processx::process$new("sh", c("-c", beats, lock))
+  second <- start_holder(folder, c("current", PATH = path_with_flock("exit 0")))
+  expect_identical(second$answer, "busy node7")
+  writer$kill()
+})
+
+test_that("a holder leaves a lock that another has taken over, and a linked file, alone", {
+  folder <- new_folder()
+  lock <- file.path(folder, ".lock")
+  writeLines("my notes", notes <- scratch("notes"))
+  file.symlink(notes, lock)
+  first <- start_holder(folder)
+  expect_identical(first$answer, "held")
+  expect_identical(readLines(notes), "my notes")
+  writeLines("another-kernel node7 1 0", lock)
+  first$process$write_input("\n")
+  first$process$wait(30000)
+  expect_identical(readLines(lock), "another-kernel node7 1 0")
 })

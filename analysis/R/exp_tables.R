@@ -15,12 +15,31 @@ smallest_time_s <- function(rows) median(rows$time_s[rank(rows$size_bytes) <= 3]
 
 # Two ranks alone may have had a node each, whatever the other tables' ranks had. They did if their
 # ping-pong is far slower than the quickest one, or than a ring inside a node.
-has_crossed <- function(tables, per_node) {
-  is_pair <- tables$benchmark == "pingpong" & tables$ranks == 2 & tables$groups == 1
-  stayed <- tables[is_pair | (tables$benchmark == "sendrecv" & tables$ranks <= per_node), ]
+has_crossed <- function(tables) {
+  is_pair <- tables$benchmark == "pingpong" & tables$ranks == 2
+  stayed <- tables[tables$nodes == 1 & (is_pair | tables$benchmark == "sendrecv"), ]
   latency_s <- vapply(split(stayed, stayed$table), smallest_time_s, 1)
   crossed <- names(latency_s)[latency_s > CROSSED_ABOVE * min(latency_s, Inf)]
   is_pair & tables$table %in% crossed
+}
+
+# A job's own command says where its ranks were. Else they filled nodes of `per_node` in order,
+# unless its first two were on different nodes: then they were dealt out in turn.
+table_nodes <- function(tables, per_node) {
+  per_node_stated <- data.table::fcoalesce(
+    tables$job_per_node, ceiling(tables$job_ranks / tables$job_nodes)
+  )
+  per_node <- data.table::fcoalesce(per_node_stated, as.numeric(per_node))
+  tables$nodes <- ceiling(tables$ranks / per_node)
+  job <- paste(tables$file, tables$job)
+  crossed <- has_crossed(tables) & is.na(per_node_stated)
+  # Streams go between the two halves of the ranks. One pair's go where its ping-pong went.
+  has_crossing <- any(crossed | tables$benchmark == "pingpong" & tables$ranks == 2 & per_node == 1)
+  streams <- tables$benchmark == "bw" & tables$ranks == 2 & is.na(per_node_stated) & has_crossing
+  is_apart <- job %in% job[crossed] | streams
+  filled <- ceiling(tables$job_ranks / per_node)
+  job_nodes <- pmax(filled, tables$job_nodes, 1 + is_apart, na.rm = TRUE)
+  ifelse(is_apart | tables$is_cyclic, pmin(tables$ranks, job_nodes), tables$nodes)
 }
 
 # Adds each table's `operation`, `nodes` and `ranks_per_node`. A useless table's operation is NA.
@@ -29,14 +48,10 @@ placed_tables <- function(tables, per_node) {
   tables$operation <- unname(TABLE_OPERATIONS[tables$benchmark])
   is_placed <- !is.na(tables$ranks) & tables$groups == 1
   tables$ranks[!is_placed] <- 0
-  tables$nodes <- ceiling(tables$ranks / per_node)
-  crossed <- has_crossed(tables, per_node)
-  # Streams go between the two halves of the ranks. One pair's go where its ping-pong went.
-  streams <- tables$benchmark == "bw" & tables$ranks == 2 & any(crossed)
-  tables$nodes[crossed | streams] <- 2
+  tables$nodes <- table_nodes(tables, per_node)
   tables$ranks_per_node <- ceiling(tables$ranks / pmax(tables$nodes, 1))
   is_useless <- tables$ranks < 2 | (tables$benchmark == "bw" & tables$nodes != 2)
-  tables$operation[is_useless] <- NA
+  tables$operation[is_useless | is.na(tables$is_block)] <- NA
   tables
 }
 
@@ -46,9 +61,9 @@ table_samples <- function(tables) {
   choice <- match(tables$benchmark, names(TABLE_OPERATIONS))
   first <- stats::ave(choice, paste(tables$operation, layout_name(tables)), FUN = min)
   tables <- tables[choice == first, ]
-  # An exchange is a ring in both directions, and a reduce-scatter's size is that of all its blocks.
+  # An exchange is a ring in both directions.
   tables$time_s <- tables$time_s / ifelse(tables$benchmark == "exchange", 2, 1)
-  is_split <- tables$operation == "reduce_scatter"
+  is_split <- tables$operation == "reduce_scatter" & !tables$is_block
   tables$size_bytes[is_split] <- tables$size_bytes[is_split] %/% tables$ranks[is_split]
   # Libraries return at once from an empty collective.
   tables[!tables$operation %in% COLLECTIVES[-1] | tables$size_bytes >= 8, ]
@@ -109,13 +124,35 @@ table_sources <- function(rows, links) {
   }, names(parts), parts)))
 }
 
+# Tables of one operation and layout are pooled. If they are far apart, their ranks were not where
+# we take them to be. Ping-pongs set every other time, so theirs is refused.
+disagreement_findings <- function(rows) {
+  do.call(c, unname(lapply(split(rows, paste(rows$operation, layout_name(rows))), function(rows) {
+    runs <- lapply(split(rows, rows$table), function(table) list(rows = table))
+    ratios <- run_ratios(runs)
+    apart <- names(runs)[arrayInd(which.max(ratios), dim(ratios))]
+    if (max(ratios) <= RUN_SPREAD[["largest"]]) {
+      return(NULL)
+    }
+    if (rows$operation[1] == "pingpong") {
+      refuse(
+        "the ping-pongs of %s and of %s are %.1f times apart. %s", apart[2], apart[1], max(ratios),
+        "Put each one's command above it, such as `srun -N 2 -n 2`, or take one out of the folder"
+      )
+    }
+    finding("tables_disagree", "doubt", tables = apart, factor = max(ratios))
+  })))
+}
+
 folder_findings <- function(tables, rows, links, stalled) {
   unplaced <- unique(tables$table[tables$ranks == 0 & tables$groups == 1])
-  unused <- setdiff(tables$table, c(rows$table, unplaced))
+  unsized <- unique(tables$table[is.na(tables$is_block)])
+  unused <- setdiff(tables$table, c(rows$table, unplaced, unsized))
   means <- unique(rows$table[!rows$slowest & rows$operation %in% COLLECTIVES])
   c(
-    attr(tables, "findings"), table_sources(rows, links),
+    attr(tables, "findings"), table_sources(rows, links), disagreement_findings(rows),
     if (length(unplaced)) finding("tables_unplaced", "doubt", tables = unplaced),
+    if (length(unsized)) finding("tables_unsized", "doubt", tables = unsized),
     if (length(unused)) finding("tables_unused", "note", tables = unused),
     if (nrow(stalled)) {
       finding("table_rows_stalled", "note", files = stalled$file, size_bytes = stalled$size_bytes)

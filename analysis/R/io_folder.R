@@ -87,6 +87,7 @@ carry_out <- function(folder) {
   if (!dir.exists(decided)) {
     return()
   }
+  if (nzchar(Sys.readlink(decided))) refuse("%s is a link, which smpi-zoo never makes", decided)
   unlink(file.path(folder, outdated_files(decided, folder)), recursive = TRUE, expand = FALSE)
   unlink(file.path(decided, OUTDATED), expand = FALSE)
   files <- list.files(decided, all.files = TRUE, no.. = TRUE)

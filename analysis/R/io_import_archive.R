@@ -21,9 +21,8 @@ require_checksums <- function(path, folder) {
   if (!nzchar(Sys.which("unzip"))) refuse("reading %s needs the unzip program", path)
   link <- file.path(folder, "archive.zip")
   file.symlink(normalizePath(path), link)
-  words <- c("-tqqC", "-P", "''", shQuote(link), shQuote("*.csv"))
-  status <- suppressWarnings(system2("unzip", words, FALSE, FALSE, timeout = 300))
-  if (status > 1) refuse_damaged_archive(path)
+  tested <- run_child(c("unzip", "-tqqC", "-P", "", link, "*.csv"), timeout_s = 300)
+  if (!tested$status %in% 0:1) refuse_damaged_archive(path)
 }
 
 calibration_members <- function(path) {

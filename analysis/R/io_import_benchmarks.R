@@ -24,21 +24,41 @@ benchmark_named <- function(title) {
   c(intersect(words, BENCHMARKS), unname(BENCHMARK_TITLES[words]))[1]
 }
 
-# OSU's tables do not give their ranks, but a job's log often has the command above them.
-launched_ranks <- function(lines) {
-  launcher <- "(?i)\\b(mpirun|mpiexec|srun|aprun)\\b(?!:)"
-  command <- utils::tail(grep(launcher, lines, value = TRUE, perl = TRUE), 1)
-  in_nodes <- stated_number(command, "\\s(?-i:-N|--nodes)[ =]?#") *
-    stated_number(command, "\\s--n?tasks-per-node[ =]#")
-  counts <- c(
-    stated_number(command, "\\s(?:(?-i:-n)|--?np|--ntasks)[ =]?#"), in_nodes,
+LAUNCHER_WORD <- "(?i)\\b(mpirun|mpiexec|srun|aprun)\\b(?!:)"
+IMB_BANNER <- "(?i)MPI Benchmarks?( Suite)?\\W+V?([0-9]+)([.]([0-9]+)|\\W+Update ([0-9]+))?"
+
+# What a job's log says above its first table: the `ranks`, `nodes` and `per_node` of its command,
+# each NA if unknown, and whether it deals the ranks out to the nodes in turn.
+read_launch <- function(lines) {
+  command <- utils::tail(grep(LAUNCHER_WORD, lines, value = TRUE, perl = TRUE), 1)
+  stated <- function(flags) stated_number(command, sprintf("\\s(?:%s)[ =:]?#", flags))
+  # To srun, -N is the nodes. To the others, it is the ranks on each.
+  is_srun <- any(grepl("\\bsrun\\b", command))
+  nodes <- stated(if (is_srun) "(?-i:-N)|--nodes" else "--nodes")
+  per_node <- stated(paste0(
+    "--n?tasks-per-node|--?(?:ppn|perhost|npernode)|ppr(?=:\\d+:node)", if (!is_srun) "|(?-i:-N)"
+  ))
+  ranks <- data.table::fcoalesce(
+    stated("(?-i:-n)|--?np|--ntasks"), nodes * per_node,
     stated_number(lines, "\\b(?:process(?:es)?|ranks|n?tasks|np)\\s*[:=]\\s*#")
   )
-  counts[!is.na(counts)][1]
+  is_cyclic <- any(grepl("map-by[ =]node|\\s(-m ?|--distribution[ =])cyclic|\\s-rr\\s", command))
+  list(ranks = ranks, nodes = nodes, per_node = per_node, is_cyclic = is_cyclic)
 }
 
-# `above` are the lines between the previous table and the section's title.
-section_layout <- function(section, benchmark, lines, above) {
+# Whether the size of a reduce-scatter is each rank's block, and not their total. IMB changed that
+# in 2019 Update 1, so it is NA without the version.
+is_block_size <- function(benchmark, suite, lines) {
+  if (suite != "IMB" || benchmark != "reduce_scatter") {
+    return(suite == "IMB")
+  }
+  banner <- Find(length, regmatches(lines, regexec(IMB_BANNER, lines, perl = TRUE)), right = TRUE)
+  year <- as.numeric(c(banner[3], NA)[1])
+  year > 2019 | year == 2019 & any(as.numeric(banner[5:6]) > 0, na.rm = TRUE)
+}
+
+section_layout <- function(section, benchmark, lines) {
+  launch <- section$launch
   in_pairs <- benchmark %in% c("pingpong", "pingping", "bw", "bibw")
   groups <- max(stated_number(lines, "# groups of"), 1, na.rm = TRUE)
   ranks <- if (section$suite == "IMB") {
@@ -46,14 +66,15 @@ section_layout <- function(section, benchmark, lines, above) {
   } else if (in_pairs && !grepl("(?i)multi", section$title, perl = TRUE)) {
     2
   } else {
-    data.table::fcoalesce(2 * stated_number(lines, "pairs: #"), launched_ranks(above))
+    data.table::fcoalesce(2 * stated_number(lines, "pairs: #"), launch$ranks)
   }
   window <- data.table::fcoalesce(stated_number(lines, "window[ _]size\\W+#"), DEFAULT_WINDOW)
   data.frame(
     benchmark = benchmark, suite = section$suite, ranks, groups,
     pairs = if (in_pairs) groups * (ranks %/% 2) else NA_real_,
     job_ranks = sum(stated_number(lines, "# additional process"), na.rm = TRUE) + groups * ranks,
-    window = if (benchmark %in% c("bw", "bibw")) window else NA_real_
+    window = if (benchmark %in% c("bw", "bibw")) window else NA_real_, job = section$job,
+    job_nodes = launch$nodes, job_per_node = launch$per_node, is_cyclic = launch$is_cyclic
   )
 }
 
@@ -96,10 +117,8 @@ section_rows <- function(section, sheet) {
     return(NULL)
   }
   start <- section$at[1]
-  previous <- max(which(sheet$opens_with_number[seq_len(start)]), 0)
-  layout <- section_layout(
-    section, benchmark, sheet$lines[start:table$line[1]], sheet$lines[(previous + 1):start]
-  )
+  layout <- section_layout(section, benchmark, sheet$lines[start:table$line[1]])
+  layout$is_block <- is_block_size(benchmark, section$suite, section$preamble)
   rows <- if (is.na(layout$window)) timed_rows(table, layout) else streamed_rows(table, layout)
   rows <- rows[is_usable_row(rows), ]
   # With -multi 1, IMB has a row for each group.
@@ -125,6 +144,23 @@ benchmark_sections <- function(sheet) {
   Filter(function(section) section$suite %in% c("IMB", "OSU"), find_sections(sheet))
 }
 
+# Gives each section the line at which its `job` starts, and that job's `preamble` and `launch`.
+# OSU's programs print one table each, and IMB's start with a banner.
+with_jobs <- function(sections, sheet) {
+  rows <- c(0, which(sheet$opens_with_number))
+  job <- NULL
+  for (i in seq_along(sections)) {
+    start <- sections[[i]]$at[1]
+    above <- sheet$lines[(max(rows[rows < start]) + 1):start]
+    has_header <- any(grepl(paste(LAUNCHER_WORD, IMB_BANNER, sep = "|"), above, perl = TRUE))
+    if (i == 1 || has_header || "OSU" %in% c(sections[[i]]$suite, sections[[i - 1]]$suite)) {
+      job <- list(job = start, preamble = above, launch = read_launch(above))
+    }
+    sections[[i]] <- c(sections[[i]], job)
+  }
+  sections
+}
+
 holds_benchmark_tables <- function(path) {
   has_titles <- function(file) length(benchmark_sections(read_sheet(file))) > 0
   dir.exists(path) && !holds_campaign(path) && !length(calibration_prefixes(path)) &&
@@ -135,13 +171,14 @@ holds_benchmark_tables <- function(path) {
 # - benchmark (one of BENCHMARKS), suite, file, and the line of the table's title;
 # - ranks of one communicator, groups (communicators at once), pairs that were active, and
 #   job_ranks, with those that waited. They are NA where an OSU log does not say;
+# - job, job_nodes, job_per_node and is_cyclic (see read_launch()), and is_block (is_block_size());
 # - size_bytes and time_s, which is the slowest rank's where `slowest`, and else the ranks' mean. A
 #   ping-pong's is one way. For bw and bibw, see streamed_rows(); `window` messages were under way.
 # Its attribute "findings" names the tables that gave no row.
 read_benchmark_tables <- function(folder) {
   parts <- unlist(recursive = FALSE, lapply(benchmark_files(folder), function(file) {
     sheet <- read_sheet(file)
-    lapply(benchmark_sections(sheet), function(section) {
+    lapply(with_jobs(benchmark_sections(sheet), sheet), function(section) {
       list(rows = section_rows(section, sheet), name = paste(section$title, "in", basename(file)))
     })
   }))

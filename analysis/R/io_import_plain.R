@@ -68,6 +68,12 @@ plain_runs <- function(table, columns, rows, reading, trips) {
   }))
 }
 
+# Its test Send_Recv is a ping-pong, and it times both ways.
+is_reprompi <- function(table) {
+  "test" %in% table$names && "Send_Recv" %in% table$cells &&
+    ("nrep" %in% table$names || any(grepl("^#(MPI calls|@)", table$above)))
+}
+
 read_plain_table <- function(table, options) {
   names <- table$names
   path <- table$path
@@ -89,7 +95,12 @@ read_plain_table <- function(table, options) {
   rows <- table_rows(table, columns, size_unit, units[["time"]])
   # A spreadsheet's last row may sum up the others.
   if (any(tolower(table$cells[nrow(rows), ]) %in% c("total", "sum"))) rows$time_s[nrow(rows)] <- NA
-  trips <- table_trips(table, names[columns[2]], rows, options)
+  time_name <- names[columns[2]]
+  if (is_reprompi(table)) {
+    table$cells[table$cells == "Send_Recv"] <- "pingpong"
+    time_name <- paste(time_name, "(ReproMPI's round trip)")
+  }
+  trips <- table_trips(table, time_name, rows, options)
   reading <- new_reading(units[["time"]], units[["size"]], max(trips$count, 1, na.rm = TRUE))
   rows$time_s <- rows$time_s / reading$trips
   plain_runs(table, columns, rows, reading, trips)

@@ -16,7 +16,7 @@ with_folder_lock <- function(folder, code) {
   code
 }
 
-# Returns the holder's input; NULL for the package without the command, which can only look.
+# Returns the holder's process; NULL for the package without the command, which can only look.
 hold_folder <- function(folder) {
   program <- find_program(file.path("..", "lib", "smpi-zoo", "hold-folder"))
   if (is.null(program)) {
@@ -24,18 +24,17 @@ hold_folder <- function(folder) {
     if (file.exists(lock)) refuse("%s is in use. If nothing writes there, delete %s", folder, lock)
     return(NULL)
   }
-  answer_file <- tempfile()
-  on.exit(unlink(answer_file))
-  file.create(answer_file)
-  words <- shQuote(c(program, normalizePath(folder, mustWork = FALSE), answer_file))
-  holder <- pipe(sprintf("exec %s %s >%s", words[1], words[2], words[3]), "w")
-  deadline <- Sys.time() + 60
-  while (file.size(answer_file) == 0 && Sys.time() < deadline) Sys.sleep(0.005)
-  answer <- c(readLines(answer_file), "unwritable")[1]
+  # It must outlive a killed R, to remove the lock once its input ends.
+  holder <- processx::process$new(
+    program, normalizePath(folder, mustWork = FALSE),
+    stdin = "|", stdout = "|", cleanup = FALSE
+  )
+  holder$poll_io(60000)
+  answer <- c(holder$read_output_lines(), "unwritable")[1]
   if (answer == "held") {
     return(holder)
   }
-  close(holder)
+  release_folder(holder)
   if (answer == "unwritable") refuse("cannot write in %s", folder)
   refuse(
     "%s is in use: another smpi-zoo, on %s, is still writing there", folder,
@@ -47,6 +46,6 @@ release_folder <- function(holder) {
   if (is.null(holder)) {
     return()
   }
-  writeLines("", holder)
-  close(holder)
+  close(holder$get_input_connection())
+  holder$wait(60000)
 }

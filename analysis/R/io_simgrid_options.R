@@ -86,8 +86,19 @@ likely_option <- function(name) {
 # NULL without SimGrid.
 installed_simgrid <- function() {
   if (nzchar(Sys.which("smpirun"))) {
-    said <- suppressWarnings(system2("smpirun", "-version", stdout = TRUE, stderr = FALSE))
+    said <- run_child(c("smpirun", "-version"))$stdout
     number <- regmatches(said, regexpr("[0-9]+([.][0-9]+)+", said))
     if (length(number)) numeric_version(number[1])
   }
+}
+
+# The options of the SimGrid at hand, which may be newer than our list. It lists them before it
+# reads a platform, but smpirun wants the files to exist.
+installed_options <- function() {
+  with_work_folder(function(work) {
+    file <- write_text("host", file.path(work, "file"))
+    words <- c("smpirun", "-np", 1, "-platform", file, "-hostfile", file, "/bin/true", "--help")
+    said <- unlist(run_child(words, timeout_s = 30)[c("stdout", "stderr")], use.names = FALSE)
+    regmatches(said, regexpr("^   \\K[^ :]+(?=:)", said, perl = TRUE))
+  })
 }

@@ -1,6 +1,5 @@
-# Reads platforms and hostfiles, ours or anyone's.
+# Reads platforms, ours or anyone's.
 
-MOST_CLUSTER_HOSTS <- 1e6
 PROFILE_ATTRIBUTES <- c(
   "file", "speed_file", "availability_file", "state_file", "bandwidth_file", "latency_file"
 )
@@ -116,19 +115,4 @@ listed_hosts <- function(document, lines, path) {
   places <- sprintf("%s:%d", path, tag_lines(lines, "cluster|cabinet")[seq_along(groups)])
   hosts[groups] <- Map(cluster_hosts, nodes[groups], places)
   as.character(unlist(hosts))
-}
-
-# A host for each rank. A line is a name, or NAME:COUNT.
-read_hostfile <- function(path) {
-  require_file(path)
-  lines <- trimws(readLines(path, warn = FALSE))
-  lines <- lines[nzchar(lines)]
-  is_counted <- grepl(": *[0-9]{1,7}$", lines, useBytes = TRUE)
-  counts <- rep(1, length(lines))
-  counts[is_counted] <- as.numeric(sub(".*:", "", lines[is_counted], useBytes = TRUE))
-  if (sum(counts) > MOST_CLUSTER_HOSTS) {
-    refuse("%s has more than the limit of %.0f ranks", path, MOST_CLUSTER_HOSTS)
-  }
-  lines[is_counted] <- sub(" *:[^:]*$", "", lines[is_counted], useBytes = TRUE)
-  rep(lines, counts)
 }

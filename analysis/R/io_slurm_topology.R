@@ -1,22 +1,114 @@
-# Reads Slurm's topology.conf, and what `scontrol show topology` prints.
+# Reads Slurm's topology.conf and topology.yaml, and what `scontrol show topology` prints.
 
 RECORDED_TOPOLOGY <- "slurm-topology.txt"
-SWITCH_KEYS <- c("switchname", "nodes", "switches", "linkspeed", "level")
+SWITCH_KEYS <- c("SwitchName", "Nodes", "Switches", "LinkSpeed", "Level")
+BLOCK_KEYS <- c("BlockName", "Nodes", "BlockSizes", "AggregatedBlock", "BlockIndex", "BlockSize")
 
 # A row for each switch: its `name`, its `nodes` and `children` as lists in Slurm's form, and the
 # `speed` of its links to them, or NA.
 read_slurm_topology <- function(path) {
-  entries <- slurm_entries(path)
-  if (!length(entries$text)) refuse("%s names no switch: expected lines with SwitchName=", path)
-  if (length(entries$text) > MOST_NODES) {
-    refuse("%s has more than the limit of %d switches", path, MOST_NODES)
-  }
-  switches <- bind_rows(Map(read_switch, entries$text, entries$place))
-  require_sound_switches(switches, entries$place)
+  is_yaml <- any(grepl("^[-\\s]*topology\\s*:", plain_ascii(read_text(path)), perl = TRUE))
+  switches <- if (is_yaml) yaml_switches(path) else conf_switches(path)
+  places <- switches$place
+  switches$place <- NULL
+  require_sound_switches(switches, places)
   # scontrol repeats the nodes below an upper switch, and prints 1 for a speed that nobody gave.
   switches$nodes[nzchar(switches$children)] <- ""
   if (all(switches$speed %in% c(1, NA))) switches$speed <- NA_real_
+  switches <- without_empty_switches(switches)
+  if (!nrow(switches)) refuse("%s has no switch with a node", path)
   switches
+}
+
+# As above, with the `place` that defines each.
+new_switches <- function(name, place, nodes = "", children = "", speed = NA_real_) {
+  data.frame(name, nodes, children, speed, place)
+}
+
+require_some_switches <- function(count, path) {
+  if (count == 0) refuse("%s names no switch: expected SwitchName= or BlockName= lines", path)
+  if (count > MOST_NODES) refuse("%s has more than the limit of %d switches", path, MOST_NODES)
+}
+
+conf_switches <- function(path) {
+  entries <- slurm_entries(path)
+  require_some_switches(length(entries$text), path)
+  if (!grepl("(?i)\\bblock(name|sizes)\\s*=", entries$text[1], perl = TRUE)) {
+    return(bind_rows(Map(read_switch, entries$text, entries$place)))
+  }
+  fields <- Map(slurm_fields, entries$text, entries$place, list(BLOCK_KEYS))
+  field <- function(key) vapply(fields, \(one) one[[key]] %||% "", "", USE.NAMES = FALSE)
+  blocks <- new_switches(field("blockname"), entries$place, field("nodes"))
+  sizes <- c(unlist(strsplit(field("blocksizes"), ",")), field("blocksize"))
+  with_upper_blocks(blocks[nzchar(blocks$name), ], sizes[nzchar(sizes)], path)
+}
+
+# The topology that serves the whole cluster: the default one, or the only one with switches.
+yaml_switches <- function(path) {
+  # Else a host called 010 or no would become a number or FALSE.
+  types <- c("int", "int#oct", "int#hex", "float#fix", "bool#yes", "bool#no")
+  as_text <- lapply(stats::setNames(nm = types), \(type) identity)
+  topologies <- tryCatch(
+    yaml::yaml.load(plain_ascii(read_text(path)), handlers = as_text, eval.expr = FALSE),
+    error = \(condition) refuse("%s is garbled: %s", path, conditionMessage(condition))
+  )
+  if (!is.null(names(topologies))) topologies <- list(topologies)
+  part <- function(value, key) if (is.list(value)) value[[key]]
+  text <- function(items, key) {
+    vapply(items, \(item) paste(unlist(part(item, key)), collapse = ","), "", USE.NAMES = FALSE)
+  }
+  chosen <- topologies[tolower(text(topologies, "cluster_default")) %in% c("true", "yes")][1]
+  if (!length(chosen[[1]])) chosen <- topologies[!nzchar(text(topologies, "flat"))]
+  if (length(chosen) > 1) {
+    refuse(
+      "%s has several topologies (%s): give one of them cluster_default: true", path,
+      list_some(excerpt(text(chosen, "topology")))
+    )
+  }
+  topology <- c(chosen, topologies)[[1]]
+  place <- sprintf("%s, topology %s", path, excerpt(text(list(topology), "topology")))
+  switches <- part(part(topology, "tree"), "switches")
+  blocks <- part(part(topology, "block"), "blocks")
+  if (!length(c(switches, blocks))) refuse("%s: it has neither a tree's switches nor blocks", place)
+  require_some_switches(length(c(switches, blocks)), path)
+  if (length(switches)) {
+    members <- lapply(c("nodes", "children"), text, items = switches)
+    new_switches(text(switches, "switch"), place, members[[1]], members[[2]])
+  } else {
+    blocks <- new_switches(text(blocks, "block"), place, text(blocks, "nodes"))
+    with_upper_blocks(blocks, unlist(topology$block$block_sizes), place)
+  }
+}
+
+# Each base block is a leaf. A larger size joins consecutive blocks, and one switch joins them all.
+with_upper_blocks <- function(blocks, sizes, place) {
+  require_some_switches(nrow(blocks), place)
+  sizes <- sort(unique(parse_numbers(as.character(sizes), ".")), na.last = TRUE)
+  steps <- sizes[-1] / sizes[-length(sizes)]
+  if (!isTRUE(all(sizes > 0) && all(steps %% 1 == 0))) {
+    refuse("%s: each block size must be a multiple of the one before", place)
+  }
+  level <- blocks$name
+  for (step in c(steps, Inf)) {
+    if (length(level) == 1) break
+    children <- vapply(split(level, (seq_along(level) - 1) %/% step), paste, "", collapse = ",")
+    level <- sprintf("blocks-%d", nrow(blocks) + seq_along(children))
+    blocks <- rbind(blocks, new_switches(level, place, children = unname(children)))
+  }
+  blocks
+}
+
+# Slurm allows a switch without nodes, as for a rack that is not filled yet.
+without_empty_switches <- function(switches) {
+  repeat {
+    empty <- switches$name[!nzchar(switches$nodes) & !nzchar(switches$children)]
+    if (!length(empty)) {
+      return(`rownames<-`(switches, NULL))
+    }
+    switches <- switches[!switches$name %in% empty, ]
+    children <- lapply(switch_members(switches$children), setdiff, empty)
+    switches$children <- vapply(children, paste, "", collapse = ",")
+  }
 }
 
 # The `text` and `place` of each entry. A backslash continues a line.
@@ -41,14 +133,14 @@ slurm_entries <- function(path, depth = 0) {
   })
 }
 
-slurm_fields <- function(text, place) {
+slurm_fields <- function(text, place, known = SWITCH_KEYS) {
   text <- gsub("\\s*,\\s*(?![^\\s,]*=)", ",", gsub("\\s*=\\s*", "=", text), perl = TRUE)
   words <- regmatches(text, gregexpr('([^[:space:]"]|"[^"]*")+', text))[[1]]
   keys <- tolower(gsub('=.*|"', "", words))
-  odd <- !keys %in% SWITCH_KEYS | !grepl("=", words) | duplicated(keys)
+  odd <- !keys %in% tolower(known) | !grepl("=", words) | duplicated(keys)
   if (any(odd)) {
     refuse(
-      "%s: expected SwitchName=, Nodes=, Switches= or LinkSpeed=, once each, not '%s'", place,
+      "%s: expected %s, once each, not '%s'", place, toString(paste0(known, "=")),
       excerpt(words[odd][1])
     )
   }
@@ -65,11 +157,12 @@ read_switch <- function(text, place) {
     )
   }
   speed <- suppressWarnings(as.numeric(fields[["linkspeed"]] %||% NA))
-  if (!is.null(fields[["linkspeed"]]) && !isTRUE(speed > 0 && is.finite(speed))) {
-    refuse("%s: LinkSpeed takes a number above 0, not '%s'", place, excerpt(field("linkspeed")))
+  if (!is.null(fields[["linkspeed"]]) && !isTRUE(speed >= 0 && is.finite(speed))) {
+    refuse("%s: LinkSpeed takes a number from 0, not '%s'", place, excerpt(field("linkspeed")))
   }
   list(
-    name = field("switchname"), nodes = field("nodes"), children = field("switches"), speed = speed
+    name = field("switchname"), nodes = field("nodes"), children = field("switches"),
+    speed = if (isTRUE(speed > 0)) speed else NA_real_, place = place
   )
 }
 
@@ -123,7 +216,7 @@ require_sound_switches <- function(switches, places) {
     if (!is.na(found)) blame(owners[found], format, excerpt(unlist(lists)[found]))
   }
   blame(which(duplicated(names)), "is defined twice")
-  blame(which(lengths(nodes) + lengths(children) == 0), "has neither Nodes nor Switches")
+  blame(which(!nzchar(names)), "has no name")
   strangers(children, names, "names the unknown child switch %s")
   is_stuck <- is.na(switch_levels(names, children))
   if (any(is_stuck)) {

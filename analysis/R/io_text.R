@@ -20,6 +20,10 @@ text_lines <- function(bytes, most = -1) {
   structure(lines, ends_in_newline = any(utils::tail(bytes, 1) %in% charToRaw("\r\n")))
 }
 
+refuse_large_text <- function(path) {
+  refuse("%s is larger than the limit of %s for text", path, format_bytes(LARGEST_TEXT_BYTES))
+}
+
 # The lines of a file in UTF-8, which may be compressed.
 read_text <- function(path) {
   require_file(path)
@@ -30,9 +34,7 @@ read_text <- function(path) {
     readBin(connection, "raw", LARGEST_TEXT_BYTES + 1),
     error = damaged, warning = damaged
   )
-  if (length(bytes) > LARGEST_TEXT_BYTES) {
-    refuse("%s is larger than the limit of %s for text", path, format_bytes(LARGEST_TEXT_BYTES))
-  }
+  if (length(bytes) > LARGEST_TEXT_BYTES) refuse_large_text(path)
   lines <- text_lines(bytes, MOST_LINES + 1)
   if (length(lines) > MOST_LINES) {
     refuse("%s has more than the limit of %.0f lines", path, MOST_LINES)

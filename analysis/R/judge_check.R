@@ -19,11 +19,18 @@ check_file <- function(path, platform = NULL, hostfile = NULL) {
   )
 }
 
+without_installed_options <- function(found) {
+  is_unknown <- finding_codes(found) == "unknown_name"
+  known <- if (any(is_unknown) && !is.null(installed_simgrid())) installed_options()
+  found[!(is_unknown & vapply(found, \(one) isTRUE(one$option %in% known), TRUE))]
+}
+
 check_run <- function(subject, version) {
   found <- c(
     subject$findings, if (!is.null(subject$read)) platform_findings(subject$read),
     settings_findings(subject$settings, version, subject$burst_bytes)
   )
+  found <- without_installed_options(found)
   can_run <- can_simulate() && !has_fault(subject$findings)
   simulated <- if (can_run) simulate_subject(subject, found, version) else list(findings = found)
   list(findings = simulated$findings, run = list(

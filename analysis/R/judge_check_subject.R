@@ -28,10 +28,11 @@ declared_burst <- function(settings, read, path) {
 }
 
 unknown_host_finding <- function(topology, hostfile) {
-  unknown <- setdiff(read_hostfile(hostfile), topology$hosts$name)[1]
-  if (!is.na(unknown)) {
-    line <- grep(unknown, readLines(hostfile, warn = FALSE), fixed = TRUE, useBytes = TRUE)[1]
-    finding("unknown_host", "fault", text = unknown, file = hostfile, line = line)
+  ranks <- hostfile_ranks(hostfile)
+  rank <- match(FALSE, ranks$host %in% topology$hosts$name)
+  if (!is.na(rank)) {
+    host <- ranks$host[rank]
+    finding("unknown_host", "fault", text = host, file = hostfile, line = ranks$line[rank])
   }
 }
 

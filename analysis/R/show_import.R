@@ -34,6 +34,18 @@ import_wordings <- function() {
     tables_unread = \(found) {
       sprintf("Left out, as of another kind or without rows: %s", list_some(found$tables))
     },
+    tables_unsized = \(found) {
+      paste(
+        sprintf("left out %s: IMB's version tells what its size means.", list_some(found$tables)),
+        "Put the line `# Intel(R) MPI Benchmarks VERSION` above it"
+      )
+    },
+    tables_disagree = \(found) {
+      sprintf(
+        "%s and %s are pooled as one layout, but are %s times apart: put its command above each",
+        found$tables[2], found$tables[1], two_digits(found$factor)
+      )
+    },
     runs_differ = \(found) {
       say_left_out(found, "it differs from most runs by more than a factor of two")
     }

@@ -44,8 +44,8 @@ four_across_leaves() {
 # The job gets these nodes alone, and the zoo runs on the first pair.
 choose_across_leaves() {
   local leaves nodes option kept=()
-  [[ -z $PAIRS_WANTED${GIVEN[nodefile]-}${GIVEN[clusters]-} && ${GIVEN[nodes]-4} == 4 ]] ||
-    wrong_usage "--across-leaves chooses four nodes of this cluster: it cannot go with --pairs, -F, -M or another -N"
+  [[ -z $PAIRS_WANTED${GIVEN[clusters]-} && ${GIVEN[nodes]-4} == 4 ]] ||
+    wrong_usage "--across-leaves chooses four nodes of this cluster: it cannot go with --pairs, -M or another -N"
   [[ ${GIVEN[constraint]-} != *[]\[\|\(*]* ]] ||
     wrong_usage "--across-leaves takes only a plain list of features after -C: name the candidates with -w"
   require_sbatch

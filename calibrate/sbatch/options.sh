@@ -38,7 +38,7 @@ Options of sbatch keep their meaning, and those not listed here pass through:
   -q, --qos NAME     the quality of service
   -C, --constraint LIST  the features that the nodes need
   -x, --exclude LIST  the nodes to avoid
-  -F, --nodefile FILE  the nodes to use, from a file
+  -F, --nodefile FILE  the nodes to use, from a hostfile
   -M, --clusters LIST  the cluster to submit to
   -b, --begin TIME   start no earlier than this
   -d, --dependency LIST  start after these jobs
@@ -103,6 +103,7 @@ take_shaping_option() {
 }
 
 take_slurm_option() {
+  local hosts
   case $1 in
   --wait) WAITS=true ;;
   --parsable) PARSABLE=true ;;
@@ -110,8 +111,12 @@ take_slurm_option() {
   -s | --oversubscribe | --exclusive) EXCLUSIVE=false DIRECTIVES+=("$1${2:+=$2}") ;;
   -a | --array) wrong_usage "the job array is made from --repeat, --pairs and --setting, not --array" ;;
   --wrap) wrong_usage "--wrap would replace the job script" ;;
-  --hosts | --hostfile) wrong_usage "Slurm gives the nodes here: name them with -w or --pairs, not $1" ;;
+  --hosts | --hostfile) wrong_usage "Slurm gives the nodes here: name them with -w, -F or --pairs, not $1" ;;
   --begin | --dependency) GIVEN[${1#--}]=$2 ;;
+  --nodefile)
+    hosts=$(hostfile_hosts "$2")
+    take_slurm_option --nodelist "$(cut -d ' ' -f 1 <<<"$hosts" | paste -sd,)"
+    ;;
   --chdir) GIVEN[chdir]=$(absolute_path "$2") ;;
   --*) GIVEN[${1#--}]=${2-} DIRECTIVES+=("$1${2+=$2}") ;;
   *) DIRECTIVES+=("$1${2-}") ;;

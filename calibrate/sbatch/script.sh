@@ -94,7 +94,7 @@ directives() {
   for option in "${DIRECTIVES[@]}"; do directive "$option"; done
   if [[ -n $PAIRS_WANTED && ! -v GIVEN[nodelist] ]]; then
     directive "--nodelist=$(printf '%s\n' "${PAIRS[@]}" | tr , '\n' | sort -uV | paste -sd,)"
-  elif [[ -z ${GIVEN[nodes]-}${GIVEN[nodelist]-}${GIVEN[nodefile]-} ]]; then
+  elif [[ -z ${GIVEN[nodes]-}${GIVEN[nodelist]-} ]]; then
     directive --nodes=2
   fi
   ! $EXCLUSIVE || directive --exclusive

@@ -33,6 +33,30 @@ test_that("a file as people type it, and as scontrol prints it, gives the tidy f
   )))
 })
 
+test_that("topology.yaml and blocks give the same tree, and what is ambiguous is named", {
+  leaves <- function(switches) switch_tree(switches)$hosts[c("name", "leaf")]
+  tree <- c(
+    "- topology: ib", "  tree:", "    switches:", "      - switch: a", "        nodes: n[01-02]",
+    "      - {switch: b, nodes: [n03, n04]}", "      - switch: top", "        children: a,b"
+  )
+  blocks <- c(
+    "- topology: racks", "  block:", "    block_sizes: [2, 4]", "    blocks:", "      - block: a",
+    "        nodes: n[01-02]", "      - block: b", "        nodes: n[03-04]", "      - block: c"
+  )
+  flat <- c("- topology: none", "  flat: true")
+  expect_identical(read_conf("---", flat, tree), read_conf(TIDY))
+  expect_identical(read_conf(blocks, tree, "  cluster_default: true"), read_conf(TIDY))
+  expect_identical(leaves(read_conf(blocks)), leaves(read_conf(TIDY)))
+  expect_error(read_conf(blocks, tree), "several topologies .racks.*ib.*cluster_default")
+  expect_error(read_conf(flat), "topology none: it has neither")
+  expect_error(read_conf(tree, "   x: [1"), "topology.conf is garbled: .*line")
+  racks <- sprintf("BlockName=b%d Nodes=r%dn[1-2]", 1:4, 1:4)
+  uplinks <- switch_tree(read_conf(racks, "BlockSizes=2,4"))$uplinks
+  expect_length(uplinks_between(uplinks, "b1", "b2"), 2)
+  expect_length(uplinks_between(uplinks, "b2", "b3"), 4)
+  expect_error(read_conf(racks, "BlockSizes=2,5"), "must be a multiple")
+})
+
 test_that("a faulty file gets its name, the line and the cause", {
   faults <- c(
     "SwitchName=c Switches=top,z" = "switch c names the unknown child switch z",
@@ -40,7 +64,6 @@ test_that("a faulty file gets its name, the line and the cause", {
     "Nodes=n05" = "n05 is under no switch",
     "SwitchName=c Nodes=n[01-05] Switches=top" = "switch c lists the node n05, which is under no",
     "SwitchName=a Nodes=n05" = "switch a is defined twice",
-    "SwitchName=c" = "switch c has neither",
     "SwitchName=c Nodes=n05 LinkSpeed=fast" = "LinkSpeed takes a number",
     "BlockName=c Nodes=n05" = "expected SwitchName="
   )
