@@ -9,7 +9,7 @@ all: $(LIB)/sources.tar
 all: $(if $(and $(SIMULATING),$(call found,$(firstword $(CXX)))),$(LIB)/runtime/runtime.so)
 
 $(LIB)/sources.tar: Makefile analysis/DESCRIPTION $(RUNTIME_SOURCES) \
-  $(shell find bench check spy -type f -not -name '*_test.c') $(LIB)/build.sh
+  $(shell find bench spy -type f -not -name '*_test.c') $(LIB)/build.sh
 	@tar -cf $@ $(filter-out $(LIB)/build.sh,$^) -C $(BUILD) settings.mk
 
 # Rewritten only when it changes.
@@ -17,7 +17,7 @@ $(SIMGRID_STAMP): always
 	@mkdir -p $(@D) && smpirun -version >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
-$(patsubst %.c,$(BUILD)/objects/simulated/%.o,$(BENCH_SOURCES) check/pingpong.c): $(SIMGRID_STAMP)
+$(patsubst %.c,$(BUILD)/objects/simulated/%.o,$(BENCH_SOURCES) bench/route/pingpong.c): $(SIMGRID_STAMP)
 $(LIB)/spy/replayer: $(SIMGRID_STAMP)
 
 # By a relative path, since make cannot take one with a space.

@@ -17,7 +17,7 @@ test_that("no C modules or folders form a circle", {
 
 test_that("the graph knows every global that the compiler finds in the benchmark", {
   sources <- list.files(file.path(ROOT, "bench"), "[.]c$", recursive = TRUE)
-  sources <- file.path("bench", sources[!endsWith(sources, "_test.c")])
+  sources <- file.path("bench", sources[!grepl("_test[.]c$|^route/", sources)])
   objects <- file.path(BUILD, "objects", "real", sub("c$", "o", sources))
   listed <- succeed(run_program(c("nm", "--extern-only", "--defined-only", objects)))$stdout
   definitions <- attr(dependencies, "definitions")
