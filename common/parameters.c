@@ -227,6 +227,7 @@ void sz_parameters_read(const char *path) {
   struct reader reader = {.path = path, .file = fopen(path, "r")};
   if (!reader.file)
     sz_fail("cannot read the parameters in '%s'", path);
+  parameters = (struct sz_runtime_parameters){0};
   set_defaults(runtime_group(), (char *)&parameters);
   for (; fscanf(reader.file, "%ms", &reader.name) == 1; free(reader.name))
     read_parameter(&reader);

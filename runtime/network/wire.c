@@ -38,10 +38,11 @@ struct connection {
 };
 
 static struct connection ***connections;
+static struct sz_node_queues *nodes;
 
 void sz_wire_open(void) {
   connections = sz_allocate((size_t)sz_rank_count, sizeof *connections);
-  sz_sharing_open();
+  nodes = sz_allocate((size_t)sz_node_count, sizeof *nodes);
 }
 
 static void push(struct queue *queue, struct sz_packet *packet) {
@@ -112,7 +113,8 @@ static void drain(struct lane *lane) {
   const struct sz_route *route = lane->route;
   while (lane->waiting.first) {
     const struct sz_packet *packet = lane->waiting.first;
-    if (route->from == route->to && (route->link_count == 0 || sz_sharing_has_memory())) {
+    if (route->from == route->to &&
+        (route->link_count == 0 || sz_parameters->sharing.memory.count > 0)) {
       /* With no link to share, a flow would only slow the simulation. */
       lane->free_s = fmax(lane->free_s, simgrid_get_clock()) + packet->per_byte_s;
       take_off(lane, lane->free_s);
@@ -132,19 +134,17 @@ static void drain(struct lane *lane) {
   }
 }
 
-/* Between nodes the wire is paid first, and a size that travels below the link's rate loads it as
- * more bytes would. Inside a node the curves hold on any loopback. */
+/* Between nodes the wire is paid first. Inside a node the curves hold on any loopback. */
 static double time_on_links_s(struct sz_packet *packet, const struct sz_route *route) {
   if (route->from == route->to) {
     packet->link_bytes = packet->per_byte_s > 0 ? packet->per_byte_s * route->bytes_per_s : 0;
     return packet->per_byte_s;
   }
-  double burst_bytes = sz_burst_bytes(route);
   const struct sz_node_types_row *kind = sz_kind_between(route->from, route->to);
   double bytes_per_s = kind ? kind->bandwidth_bytes_per_s : sz_parameters->between.bytes_per_s;
-  double paced_bytes = sz_parameters->sharing.is_paced != 0 ? packet->per_byte_s * bytes_per_s : 0;
-  packet->link_bytes = burst_bytes > 0 ? packet->bytes : fmax(packet->bytes, paced_bytes);
-  return fmax(packet->link_bytes - burst_bytes, 0) / bytes_per_s;
+  struct sz_load load = sz_link_load(packet->bytes, packet->per_byte_s, bytes_per_s);
+  packet->link_bytes = load.bytes;
+  return load.alone_s;
 }
 
 double sz_wire_corrected_bytes(const struct sz_rank *from, const struct sz_rank *to, double bytes,
@@ -183,8 +183,8 @@ void sz_wire_send(struct sz_packet *packet) {
   double spare_s = packet->total_s + sz_latency_added_s(lane->route) - on_links_s - packet->work_s;
   packet->flight_s = packet->is_instant ? 0 : fmax(spare_s, 0);
   packet->overlap_s = fmax(-spare_s, 0);
-  packet->earliest_s =
-      sz_sharing_earliest_s(packet->from, packet->to, packet->hold_s, packet->flight_s);
+  packet->earliest_s = sz_node_earliest_s(&nodes[packet->from->node], &nodes[packet->to->node],
+                                          simgrid_get_clock(), packet->hold_s, packet->flight_s);
   if (sz_burst_bytes(lane->route) > 0) {
     double lone_s = fmin(on_links_s, packet->link_bytes / lane->route->bytes_per_s);
     packet->earliest_s = fmax(packet->earliest_s, simgrid_get_clock() + lone_s + packet->flight_s);

@@ -1,12 +1,4 @@
-#include "network/paths.h"
-
-#include <math.h>
-
-bool sz_paths_are_on(void) { return sz_parameters->between.pingpong.count > 0; }
-
-enum sz_path sz_path_of(const struct sz_rank *from, const struct sz_rank *to) {
-  return from->node == to->node && sz_parameters->inside.pingpong.count ? SZ_INSIDE : SZ_BETWEEN;
-}
+#include "common/network/costs.h"
 
 enum sz_mode sz_path_mode(enum sz_path path, double bytes) {
   if (bytes >= sz_path(path)->synchronous_from_bytes)
@@ -30,4 +22,20 @@ struct sz_costs sz_curves_costs(const struct sz_path_parameters *curves, double 
       .isend_s = factor * sz_curve_s(&curves->isend, bytes),
       .recv_s = factor * sz_curve_s(&curves->recv, bytes),
   };
+}
+
+struct sz_costs sz_eager_costs(enum sz_path path, struct sz_costs costs) {
+  if (sz_path(path)->processor.overlaps)
+    return costs;
+  double room_s = costs.one_way_s;
+  costs.send_s = fmin(costs.send_s, fmax(room_s / 2, room_s - costs.recv_s));
+  costs.recv_s = fmin(costs.recv_s, room_s - costs.send_s);
+  return costs;
+}
+
+struct sz_load sz_link_load(double bytes, double per_byte_s, double bytes_per_s) {
+  double burst_bytes = sz_parameters->bursts.bytes;
+  if (burst_bytes == 0 && sz_parameters->sharing.is_paced != 0)
+    bytes = fmax(bytes, per_byte_s * bytes_per_s);
+  return (struct sz_load){bytes, fmax(bytes - burst_bytes, 0) / bytes_per_s};
 }
