@@ -3,7 +3,7 @@
 #ifndef SZ_SPY_HOOKS_H
 #define SZ_SPY_HOOKS_H
 
-#include "spy/calls.h"
+#include "common/mpi_calls.h"
 
 #include <stdbool.h>
 
@@ -16,9 +16,9 @@ typedef void (*sz_function)(void);
 struct sz_hooks {
   sz_function real[SZ_CALL_COUNT]; /* the MPI library's */
   void (*announce_abort)(void);
-  sz_function wrappers[SZ_CALL_COUNT]; /* the real one, unless the recorder has a wrapper */
-  bool (*begin)(enum sz_call call);    /* false: go to the real one, and skip `end` */
-  void (*end)(enum sz_call call);
+  sz_function wrappers[SZ_CALL_COUNT];  /* the real one, unless the recorder has a wrapper */
+  bool (*begin)(enum sz_mpi_call call); /* false: go to the real one, and skip `end` */
+  void (*end)(enum sz_mpi_call call);
   void (*before_signal)(void); /* safe in a signal handler */
   void (*at_exit)(void);
   double (*mpi_s)(void);

@@ -3,8 +3,8 @@
 #ifndef SZ_SPY_RECORD_H
 #define SZ_SPY_RECORD_H
 
+#include "common/trace.h"
 #include "common/usage.h"
-#include "spy/calls.h"
 
 #include <time.h>
 
@@ -19,12 +19,13 @@
 #define SZ_PROGRAM_VARIABLE "SMPI_ZOO_SPY_PROGRAM"
 
 enum {
-  SZ_RECORD_VERSION = 2, /* 1 ended in a struct sz_peer for every rank of the world */
-  SZ_SIZE_CLASSES = 168, /* four to an octave, up to 8 TB */
+  SZ_RECORD_VERSION = SZ_TRACE_VERSION,
+  SZ_CALL_ROOM = 512, /* so that a new call needs no new version */
+  SZ_SIZE_BINS = 168, /* four to each power of two, up to 8 TB */
   SZ_LOAD_POINTS = 512,
   SZ_PEERS_AT_ONCE = 64,
-  SZ_NO_PEER = -1,
 };
+_Static_assert((int)SZ_CALL_COUNT <= SZ_CALL_ROOM, "a record has a counter for each call");
 
 enum sz_trace_state { SZ_TRACE_NONE, SZ_TRACE_WHOLE, SZ_TRACE_CUT };
 enum sz_traffic { SZ_POINT_TO_POINT, SZ_COLLECTIVES, SZ_TRAFFIC_KINDS };
@@ -35,7 +36,7 @@ struct sz_counter {
   int64_t time_ns;
 };
 
-struct sz_size_class {
+struct sz_size_bin {
   struct sz_counter counter;
   int64_t smallest_bytes;
   int64_t largest_bytes;
@@ -70,11 +71,11 @@ struct sz_record {
   int64_t origin_epoch_ns; /* when MPI_Init returned; all other times count from there */
   int64_t events;
   int64_t unlogged;       /* operations with a peer outside the world, or that found no memory */
-  int64_t between_groups; /* collectives on intercommunicators */
+  int64_t between_groups; /* before version 3: collectives on intercommunicators */
   struct sz_load total;
   struct sz_load load[SZ_LOAD_POINTS];
-  struct sz_counter calls[SZ_CALL_COUNT];
-  struct sz_size_class sizes[SZ_TRAFFIC_KINDS][SZ_SIZE_CLASSES];
+  struct sz_counter calls[SZ_CALL_ROOM];
+  struct sz_size_bin sizes[SZ_TRAFFIC_KINDS][SZ_SIZE_BINS];
   struct sz_usage usage;
   struct sz_met_peer peers[];
 };
@@ -82,67 +83,6 @@ struct sz_record {
 static inline size_t sz_record_bytes(int peers) {
   return sizeof(struct sz_record) + (size_t)peers * sizeof(struct sz_met_peer);
 }
-
-enum sz_action {
-  SZ_OTHER,        /* a call that moved nothing that we know of */
-  SZ_SEND,         /* with a request number it has only started; MPI_Sendrecv has none */
-  SZ_POST_RECEIVE, /* peer, tag and bytes are those of the SZ_RECEIVE with its request number */
-  SZ_RECEIVE,
-  SZ_SEND_DONE,
-  SZ_COLLECTIVE, /* peer is the root in its communicator, tag the shape, bytes one block */
-  SZ_COLLECTIVE_DONE,
-  SZ_BLOCK_OUT, /* after a collective with uneven blocks: the bytes for `peer` of its communicator
-                 */
-  SZ_BLOCK_IN,
-  SZ_CANCELLED,
-  SZ_RELEASED, /* a request that was freed before it was seen to end */
-  SZ_PROBE,
-  SZ_POLLS, /* calls in a row that found nothing: tag is their number, bytes their nanoseconds */
-  SZ_CREATE,
-  SZ_MEMBER, /* after SZ_CREATE, in the communicator's order */
-  SZ_FREE,
-};
-
-enum sz_shape {
-  SZ_BARRIER,
-  SZ_BCAST,
-  SZ_REDUCE,
-  SZ_ALLREDUCE,
-  SZ_SCAN,
-  SZ_GATHER,
-  SZ_SCATTER,
-  SZ_ALLGATHER,
-  SZ_ALLTOALL,
-  SZ_GATHERV,
-  SZ_SCATTERV,
-  SZ_ALLGATHERV,
-  SZ_ALLTOALLV,
-  SZ_REDUCE_SCATTER,
-};
-
-enum sz_event_flag {
-  SZ_SAME_CALL = 1, /* as the event before */
-  SZ_SYNCHRONOUS = 2,
-  SZ_BUFFERED = 4,
-  SZ_ANY_SOURCE = 8,
-  SZ_ENDS_WAIT = 16, /* on SZ_POLLS: the next call found what they were looking for */
-};
-
-enum { SZ_WORLD_COMMUNICATOR = 0, SZ_SELF_COMMUNICATOR = 1 };
-
-struct sz_event {
-  int64_t start_ns;
-  int64_t end_ns;
-  int64_t bytes;
-  int32_t peer; /* a world rank */
-  int32_t tag;
-  uint32_t communicator; /* the same number on each of its members */
-  uint32_t request;      /* from 1 in each rank; 0 in a blocking call */
-  uint16_t call;
-  uint16_t thread;
-  uint16_t action;
-  uint16_t flags;
-};
 
 static inline int64_t sz_clock_ns(clockid_t clock) {
   struct timespec now;

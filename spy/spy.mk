@@ -4,8 +4,8 @@
 SPY := $(LIB)/spy
 SPY_OBJECTS := $(BUILD)/objects/spy
 SPY_LIBRARY := $(BUILD)/lib/libsmpi-zoo-spy.so
-SPY_HEADERS := common/usage.h common/fail.h $(wildcard spy/*.h spy/*/*.h)
-SPY_COMMON := common/usage.c spy/calls.c spy/remark.c
+SPY_HEADERS := $(wildcard common/*.h spy/*.h spy/*/*.h)
+SPY_COMMON := common/usage.c common/mpi_calls.c spy/remark.c
 spy_sources = $(filter-out %_test.c,$(wildcard spy/$(1)/*.c))
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
 SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt
@@ -29,21 +29,22 @@ $(SPY)/watcher: $(call spy_sources,watcher) common/usage_rows.c common/fail.c $(
 
 # Compiled as one unit, so that the steps of a call are inlined into each other. Linked without the
 # MPI library: a recorder must find the program's, and never bring in a second one.
-$(SPY)/recorder-%.so: $(call spy_sources,recorder) $(SPY_COMMON) $(SPY_HEADERS) $(LIB)/build.sh
+$(SPY)/recorder-%.so: $(call spy_sources,recorder) common/shape.c $(SPY_COMMON) $(SPY_HEADERS) $(LIB)/build.sh
 	@mkdir -p $(@D) $(SPY_OBJECTS)
 	@printf '#include "%s"\n' $(filter %.c,$^) >$(SPY_OBJECTS)/$*.c
 	$(if $(filter default,$*),$(MPICC),$(call wrapper_of,$*)) $(SPY_SHARED_FLAGS) -c $(SPY_OBJECTS)/$*.c -o $(SPY_OBJECTS)/$*.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread $(SPY_OBJECTS)/$*.o -o $@
 
-$(SPY)/replayer: $(call spy_sources,replayer) spy/recorder/table.c spy/calls.c \
-  common/fail.c $(SPY_HEADERS)
+$(SPY)/replayer: $(call spy_sources,replayer) spy/recorder/table.c common/mpi_calls.c \
+  common/shape.c common/fail.c $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -O1 $(LDFLAGS) $(filter %.c,$^) -o $@
 
 $(BUILD)/tests/recorder/files_test: spy/recorder/files.c spy/recorder/recorder.c spy/remark.c \
   spy/watcher/log.c spy/watcher/text.c common/fail.c
 $(BUILD)/tests/recorder/table_test: spy/recorder/table.c
-$(BUILD)/tests/replayer/trace_test: spy/replayer/trace.c spy/recorder/table.c common/fail.c
+$(BUILD)/tests/replayer/trace_test: spy/replayer/trace.c spy/recorder/table.c common/fail.c \
+  common/mpi_calls.c
 $(BUILD)/tests/%: spy/%.c $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(MPICC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -lcmocka $(LDLIBS) -o $@

@@ -48,10 +48,12 @@ test_that("an MPMD launch is one world, of which a part may be spied", {
   expect_identical(spy_table(part, "resources")$rank, 0:1)
 })
 
-test_that("calls that are not understood are named", {
+test_that("one-sided calls count their bytes, and are no messages", {
   result <- spy(c(launcher("openmpi", 3), spied_program("spy_traffic.c", "openmpi"), "window"))
   expect_messages(result, own_tally(result))
-  expect_match(result$stderr, "not understood.*MPI_Put \\(3\\).*MPI_Win_fence \\(6\\)")
+  puts <- subset(spy_table(result, "calls"), call == "MPI_Put")
+  expect_identical(paste(puts$kind, puts$bytes), rep("one-sided 8", 3))
+  expect_no_match(result$stderr, "warning")
 })
 
 test_that("the library can be linked in", {

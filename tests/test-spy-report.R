@@ -36,14 +36,14 @@ test_that("a prediction is what the network's figures give, and follows a change
   expect_length(xml2::xml_find_all(page, "//img"), 4)
 })
 
-test_that("every kind of call is played, and each message is a link of the Paje trace", {
+test_that("every kind of call is replayed, and each message is a link of the Paje trace", {
   trace <- succeed(
     spy(c(launcher("mpich", 3), spied_program("spy_traffic.c"), "window"), "--trace")
   )
   result <- succeed(report(
     trace, "--campaign", slow_campaign, "--ranks-per-node", 1, "--latency", "100x", "--verbose"
   ))
-  for (translation in c("from any source", "cancelled", "3 buffered", "15 calls that cannot")) {
+  for (translation in c("from any source", "cancelled", "creations of a communicator")) {
     expect_match(result$stdout, translation)
   }
   expect_gt(network_cost_s(trace, "changed"), 10 * network_cost_s(trace, "campaign"))

@@ -41,7 +41,7 @@ read_played <- function(output) {
 }
 
 trace_findings <- function(log, model, placement, played) {
-  kept_share <- sum(played$time_s[played$key == "kept"]) / sum(log$ranks$span_s)
+  kept_share <- sum(played$time_s[played$key == "unreplayed"]) / sum(log$ranks$span_s)
   longest_s <- function(key) max(played$time_s[played$key == key], 0)
   c(
     if ("shared-cores" %in% spy_codes(log)) finding("trace_cores_shared", "doubt"),

@@ -30,24 +30,24 @@ static inline void load_once(void) {
 
 #define ENTRIES(name, arity, kind)                                                                 \
   static int intercept_##name(SZ_LIST_##arity(PARAMETER)) {                                        \
-    if (!sz_hooks.real[SZ_CALL_##name])                                                            \
+    if (!sz_hooks.real[SZ_##name])                                                                 \
       return NO_SUCH_CALL;                                                                         \
-    if (is_inside || !sz_hooks.begin || !sz_hooks.begin(SZ_CALL_##name))                           \
-      return FORWARD(sz_hooks.real[SZ_CALL_##name], arity);                                        \
+    if (is_inside || !sz_hooks.begin || !sz_hooks.begin(SZ_##name))                                \
+      return FORWARD(sz_hooks.real[SZ_##name], arity);                                             \
     is_inside = true;                                                                              \
-    int result = FORWARD(sz_hooks.wrappers[SZ_CALL_##name], arity);                                \
-    sz_hooks.end(SZ_CALL_##name);                                                                  \
+    int result = FORWARD(sz_hooks.wrappers[SZ_##name], arity);                                     \
+    sz_hooks.end(SZ_##name);                                                                       \
     is_inside = false;                                                                             \
     return result;                                                                                 \
   }                                                                                                \
-  SZ_EXPORTED int PMPI_##name(SZ_LIST_##arity(PARAMETER)) {                                        \
+  SZ_EXPORTED int P##name(SZ_LIST_##arity(PARAMETER)) {                                            \
     load_once();                                                                                   \
     return intercept_##name(SZ_LIST_##arity(ARGUMENT));                                            \
   }                                                                                                \
-  SZ_EXPORTED int MPI_##name(SZ_LIST_##arity(PARAMETER)) {                                         \
+  SZ_EXPORTED int name(SZ_LIST_##arity(PARAMETER)) {                                               \
     load_once();                                                                                   \
-    if (sz_other_tool[SZ_CALL_##name])                                                             \
-      return FORWARD(sz_other_tool[SZ_CALL_##name], arity);                                        \
+    if (sz_other_tool[SZ_##name])                                                                  \
+      return FORWARD(sz_other_tool[SZ_##name], arity);                                             \
     return intercept_##name(SZ_LIST_##arity(ARGUMENT));                                            \
   }
 

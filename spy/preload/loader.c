@@ -38,7 +38,7 @@ static int is_named_mpi(struct dl_phdr_info *object, size_t size, void *unused) 
 
 /* A program that takes MPI's functions from the library's own handle, by dlsym, passes us by. */
 __attribute__((destructor)) static void check_bypass(void) {
-  if (sz_hooks.real[SZ_CALL_Init] || !getenv(SZ_RECORDS_VARIABLE) ||
+  if (sz_hooks.real[SZ_MPI_Init] || !getenv(SZ_RECORDS_VARIABLE) ||
       !dl_iterate_phdr(is_named_mpi, NULL))
     return;
   const char *name = find_mpi_library();

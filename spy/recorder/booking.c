@@ -11,7 +11,7 @@ enum { LATENCY_BYTES = 1024 };
 static pthread_key_t thread_end;
 
 static void trace_polls(struct sz_caller *caller, bool ends_wait) {
-  if (sz_recorder.record->trace_state == SZ_TRACE_WHOLE)
+  if (sz_is_tracing())
     sz_trace_append(&(struct sz_event){.start_ns = caller->polling_since_ns,
                                        .end_ns = caller->polling_until_ns,
                                        .bytes = caller->polling_ns,
@@ -19,8 +19,8 @@ static void trace_polls(struct sz_caller *caller, bool ends_wait) {
                                        .tag = caller->polls,
                                        .call = caller->polling_call,
                                        .thread = caller->number,
-                                       .action = SZ_POLLS,
-                                       .flags = ends_wait ? SZ_ENDS_WAIT : 0});
+                                       .action = SZ_EVENT_POLLS,
+                                       .flags = ends_wait ? SZ_FLAG_ENDS_WAIT : 0});
   caller->polling_since_ns = caller->polling_ns = caller->polls = 0;
 }
 
@@ -54,27 +54,26 @@ static struct sz_caller *enrol_caller(void) {
   return sz_caller;
 }
 
-bool sz_begin_call(enum sz_call call) {
+bool sz_begin_call(enum sz_mpi_call call) {
   if (!sz_recorder.is_logging)
-    return call == SZ_CALL_Init || call == SZ_CALL_Init_thread;
+    return call == SZ_MPI_Init || call == SZ_MPI_Init_thread || call == SZ_MPI_Session_init;
   struct sz_caller *caller = sz_caller ? sz_caller : enrol_caller();
   if (!caller)
     return false;
-  if (call == SZ_CALL_Finalize && caller->polls)
+  if (caller->polls && SZ_CALLS[call].kind == SZ_KIND_LIFE)
     trace_polls(caller, false);
   caller->event_count = 0;
   caller->entered_ns = sz_ticks_ns();
   return true;
 }
 
-static struct sz_size_class *size_class(enum sz_traffic traffic, int64_t bytes) {
+static struct sz_size_bin *size_bin(enum sz_traffic traffic, int64_t bytes) {
   int number = (int)bytes;
   if (bytes >= 8) {
-    int octave = 63 - __builtin_clzll((unsigned long long)bytes);
-    number = 4 * (octave - 1) + (int)((bytes >> (octave - 2)) & 3);
+    int power = 63 - __builtin_clzll((unsigned long long)bytes);
+    number = 4 * (power - 1) + (int)((bytes >> (power - 2)) & 3);
   }
-  return &sz_recorder.record
-              ->sizes[traffic][number < SZ_SIZE_CLASSES ? number : SZ_SIZE_CLASSES - 1];
+  return &sz_recorder.record->sizes[traffic][number < SZ_SIZE_BINS ? number : SZ_SIZE_BINS - 1];
 }
 
 static void add(struct sz_counter *counter, int count, int64_t bytes, int64_t time_ns) {
@@ -84,7 +83,7 @@ static void add(struct sz_counter *counter, int count, int64_t bytes, int64_t ti
 }
 
 static SZ_INLINE void add_size(enum sz_traffic traffic, int count, int64_t bytes, int64_t time_ns) {
-  struct sz_size_class *sizes = size_class(traffic, bytes);
+  struct sz_size_bin *sizes = size_bin(traffic, bytes);
   if (sizes->largest_bytes == 0 || bytes < sizes->smallest_bytes)
     sizes->smallest_bytes = bytes;
   if (bytes > sizes->largest_bytes)
@@ -108,39 +107,40 @@ static SZ_INLINE void add_sent(const struct sz_event *event, int count, int64_t 
 /* Returns the bytes that the event moved. */
 static SZ_INLINE int64_t count_event(const struct sz_event *event, int64_t time_ns) {
   switch (event->action) {
-  case SZ_SEND:
+  case SZ_EVENT_SEND:
     add_sent(event, 1, time_ns);
     return event->bytes;
-  case SZ_SEND_DONE:
+  case SZ_EVENT_SEND_DONE:
     add_sent(event, 0, time_ns);
     return 0;
-  case SZ_CANCELLED:
+  case SZ_EVENT_CANCELLED:
     if (event->peer != SZ_NO_PEER)
       add_sent(event, -1, 0);
     return 0;
-  case SZ_RECEIVE:
-  case SZ_PROBE:
-    add(&peer_of(event)->received, event->action == SZ_RECEIVE, event->bytes, time_ns);
+  case SZ_EVENT_RECEIVE:
+  case SZ_EVENT_PROBE:
+    if (event->peer != SZ_NO_PEER)
+      add(&peer_of(event)->received, event->action == SZ_EVENT_RECEIVE, event->bytes, time_ns);
     add_size(SZ_POINT_TO_POINT, 0, event->bytes, time_ns);
-    return event->action == SZ_RECEIVE ? event->bytes : 0;
-  case SZ_COLLECTIVE:
+    return event->action == SZ_EVENT_RECEIVE ? event->bytes : 0;
+  case SZ_EVENT_COLLECTIVE:
     add_size(SZ_COLLECTIVES, 1, event->bytes, time_ns);
     sz_recorder.record->total.collective_bytes += event->bytes;
     return event->bytes;
-  case SZ_COLLECTIVE_DONE:
+  case SZ_EVENT_COLLECTIVE_DONE:
     add_size(SZ_COLLECTIVES, 0, event->bytes, time_ns);
     return 0;
   default:
-    return 0;
+    return event->action >= SZ_EVENT_PUT ? event->bytes : 0;
   }
 }
 
 static double weight(const struct sz_event *event) {
   enum {
-    TAKE_TIME = 1 << SZ_SEND | 1 << SZ_SEND_DONE | 1 << SZ_RECEIVE | 1 << SZ_PROBE |
-                1 << SZ_COLLECTIVE | 1 << SZ_COLLECTIVE_DONE
+    TAKE_TIME = 1 << SZ_EVENT_SEND | 1 << SZ_EVENT_SEND_DONE | 1 << SZ_EVENT_RECEIVE |
+                1 << SZ_EVENT_PROBE | 1 << SZ_EVENT_COLLECTIVE | 1 << SZ_EVENT_COLLECTIVE_DONE
   };
-  return TAKE_TIME >> event->action & 1 ? (double)(event->bytes + LATENCY_BYTES) : 0;
+  return (uint64_t)TAKE_TIME >> event->action & 1 ? (double)(event->bytes + LATENCY_BYTES) : 0;
 }
 
 static int64_t count_events(const struct sz_event *events, size_t count, int64_t time_ns) {
@@ -156,22 +156,22 @@ static int64_t count_events(const struct sz_event *events, size_t count, int64_t
   return bytes;
 }
 
-static void trace_events(struct sz_caller *caller, enum sz_call call, int64_t end_ns) {
+static void trace_events(struct sz_caller *caller, enum sz_mpi_call call, int64_t end_ns) {
   if (caller->event_count == 0)
-    sz_note((struct sz_event){.action = SZ_OTHER, .peer = SZ_NO_PEER});
+    sz_note_bare(sz_is_understood(call, SZ_TRACE_VERSION) ? SZ_EVENT_LOCAL : SZ_EVENT_UNKNOWN);
   struct sz_event *events = caller->events.memory;
   for (size_t i = 0; i < caller->event_count; i++) {
     events[i].start_ns = caller->entered_ns;
     events[i].end_ns = end_ns;
     events[i].call = (uint16_t)call;
     events[i].thread = caller->number;
-    events[i].flags |= i ? SZ_SAME_CALL : 0;
+    events[i].flags |= i ? SZ_FLAG_SAME_CALL : 0;
     sz_trace_append(&events[i]);
   }
 }
 
 /* A program may poll millions of times, so a row of polls becomes one event. */
-static void add_poll(struct sz_caller *caller, enum sz_call call, int64_t end_ns) {
+static void add_poll(struct sz_caller *caller, enum sz_mpi_call call, int64_t end_ns) {
   if (caller->polls == 0) {
     caller->polling_since_ns = caller->entered_ns;
     caller->polling_call = (uint16_t)call;
@@ -181,23 +181,28 @@ static void add_poll(struct sz_caller *caller, enum sz_call call, int64_t end_ns
   caller->polling_ns += end_ns - caller->entered_ns;
 }
 
-void sz_end_call(enum sz_call call) {
+void sz_end_call(enum sz_mpi_call call) {
   enum sz_call_kind kind = SZ_CALLS[call].kind;
-  if (kind == SZ_KIND_LIFE)
-    return;
   struct sz_caller *caller = sz_caller;
+  /* The first of these calls and the last lie outside the logged time. */
+  if (kind == SZ_KIND_LIFE && !(sz_recorder.is_logging && caller && caller->entered_ns)) {
+    if (caller)
+      caller->entered_ns = 0;
+    return;
+  }
   int64_t end_ns = sz_ticks_ns();
   int64_t time_ns = end_ns - caller->entered_ns;
   int64_t bytes = 0;
   sz_lock();
-  if (kind == SZ_KIND_WAIT && caller->event_count == 0) {
+  if (kind == SZ_KIND_POLL && caller->event_count == 0) {
     add_poll(caller, call, end_ns);
   } else {
-    int64_t waited_ns = kind == SZ_KIND_WAIT ? caller->polling_ns : 0;
+    bool ends_wait = (kind == SZ_KIND_WAIT || kind == SZ_KIND_POLL) && caller->event_count > 0;
+    int64_t waited_ns = ends_wait ? caller->polling_ns : 0;
     if (caller->polls)
-      trace_polls(caller, kind == SZ_KIND_WAIT);
+      trace_polls(caller, ends_wait);
     bytes = count_events(caller->events.memory, caller->event_count, waited_ns + time_ns);
-    if (sz_recorder.record->trace_state == SZ_TRACE_WHOLE)
+    if (sz_is_tracing())
       trace_events(caller, call, end_ns);
   }
   add(&sz_recorder.record->calls[call], 1, bytes, time_ns);

@@ -1,167 +1,182 @@
-/* Each collective and its non-blocking twin. A count or a type is read only where MPI says that it
- * is significant: elsewhere a program may pass anything. */
+/* Each collective in its blocking, non-blocking and persistent form. */
 #include "spy/recorder/wrappers.h"
 
-/* The sizes of the blocks for each rank. */
-struct blocks {
-  const int *counts; /* NULL: `count` for every rank, unless that is 0 too */
-  int count;
+/* What a rank sends or receives. All zero is nothing. */
+struct side {
+  MPI_Count count; /* of each block, unless there are `counts` */
+  const void *counts;
+  bool has_large_counts;
   MPI_Datatype type;
   const MPI_Datatype *types;
 };
 
 struct collective {
-  enum sz_shape shape;
-  int root;
-  int64_t bytes; /* ignored if there are blocks to send */
-  struct blocks out;
-  struct blocks in;
+  enum sz_traced_pattern pattern;
+  struct side out;
+  struct side in;
 };
 
-static int64_t block_bytes(const struct blocks *blocks, int rank) {
-  return sz_bytes(blocks->counts ? blocks->counts[rank] : blocks->count,
-                  blocks->types ? blocks->types[rank] : blocks->type);
+/* The ranks that a side's blocks go to, or come from. */
+struct partners {
+  int count;
+  const int *ranks; /* NULL: from 0 up */
+};
+
+static MPI_Count count_at(const struct side *side, int i) {
+  if (!side->counts)
+    return side->count;
+  return side->has_large_counts ? ((const MPI_Count *)side->counts)[i]
+                                : ((const int *)side->counts)[i];
 }
 
-static bool has_blocks(const struct blocks *blocks) { return blocks->counts || blocks->count; }
-
-static void note_blocks(enum sz_action action, const struct blocks *blocks, int size) {
-  for (int rank = 0; has_blocks(blocks) && rank < size; rank++) {
-    int64_t bytes = block_bytes(blocks, rank);
-    if (bytes)
-      sz_note((struct sz_event){.action = (uint16_t)action, .peer = rank, .bytes = bytes});
-  }
+static MPI_Datatype type_at(const struct side *side, int i) {
+  return side->types ? side->types[i] : side->type;
 }
 
-static int64_t mean_block_bytes(const struct blocks *blocks, int size) {
+static int64_t bytes_at(const struct side *side, int i) {
+  return sz_bytes(count_at(side, i), type_at(side, i));
+}
+
+static int partner_at(struct partners partners, int i) {
+  return partners.ranks ? partners.ranks[i] : i;
+}
+
+static int64_t mean_bytes(const struct side *side, struct partners partners) {
+  if (!side->counts)
+    return bytes_at(side, 0);
   int64_t total = 0;
-  for (int rank = 0; rank < size; rank++)
-    total += block_bytes(blocks, rank);
-  return (total + size - 1) / size;
+  int count = 0;
+  for (int i = 0; i < partners.count; i++)
+    if (partner_at(partners, i) != MPI_PROC_NULL) {
+      total += bytes_at(side, i);
+      count++;
+    }
+  return count ? (total + count - 1) / count : 0;
 }
 
-static void note_collective(struct collective call, struct sz_communicator *communicator,
-                            const MPI_Request *request) {
-  int size = communicator->size;
-  struct sz_event event = {.action = SZ_COLLECTIVE,
-                           .peer = call.root,
-                           .tag = call.shape,
-                           .bytes = has_blocks(&call.out) ? mean_block_bytes(&call.out, size)
-                                                          : call.bytes,
+static void note_blocks(enum sz_action action, enum sz_action shape, const struct side *side,
+                        struct partners partners) {
+  for (int i = 0; i < partners.count; i++) {
+    int peer = partner_at(partners, i);
+    int64_t bytes = peer == MPI_PROC_NULL ? 0 : bytes_at(side, i);
+    /* Libraries send an empty message to a neighbour, and none to other ranks. */
+    if (peer == MPI_PROC_NULL || (bytes == 0 && !partners.ranks))
+      continue;
+    sz_note((struct sz_event){.action = (uint16_t)action, .peer = peer, .bytes = bytes});
+    sz_note_shape(shape, count_at(side, i), type_at(side, i));
+  }
+}
+
+static bool is_rooted(enum sz_traced_pattern pattern) {
+  return pattern == SZ_TRACED_BCAST || pattern == SZ_TRACED_REDUCE || pattern == SZ_TRACED_GATHER ||
+         pattern == SZ_TRACED_SCATTER || pattern == SZ_TRACED_GATHERV ||
+         pattern == SZ_TRACED_SCATTERV;
+}
+
+/* The patterns of one group stand for those between two. */
+static void pass_between_groups(struct sz_event *event, const struct collective *call,
+                                const struct sz_communicator *communicator) {
+  if (is_rooted(call->pattern)) {
+    int root = event->peer == MPI_ROOT ? communicator->size + communicator->rank : event->peer;
+    event->peer = communicator->world_ranks[root];
+    event->flags = SZ_FLAG_BETWEEN_GROUPS;
+  } else if (call->pattern == SZ_TRACED_REDUCE_SCATTER) {
+    event->tag = SZ_TRACED_ALLREDUCE;
+    event->bytes = 0;
+    for (int i = 0; i < communicator->own_size; i++)
+      event->bytes += bytes_at(&call->out, i);
+  } else if (call->pattern >= SZ_TRACED_ALLGATHER) {
+    event->tag = SZ_TRACED_EXCHANGE;
+  }
+}
+
+static SZ_INLINE void note_collective(const struct collective *call, int root, MPI_Comm handle,
+                                      struct sz_communicator *communicator,
+                                      const MPI_Request *request) {
+  bool scatters_sums = call->pattern == SZ_TRACED_REDUCE_SCATTER;
+  struct partners targets = {scatters_sums ? communicator->own_size : communicator->size, NULL};
+  struct partners sources = targets;
+  if (call->pattern == SZ_TRACED_EXCHANGE) {
+    const struct sz_neighbours *neighbours = sz_neighbours_of(handle, communicator);
+    targets = (struct partners){neighbours->target_count, neighbours->targets};
+    sources = (struct partners){neighbours->source_count, neighbours->sources};
+  }
+  struct sz_event event = {.action = SZ_EVENT_COLLECTIVE,
+                           .peer = root,
+                           .tag = call->pattern,
                            .communicator = communicator->number};
-  sz_note_start(event, request, communicator, false);
-  if (sz_recorder.record->trace_state == SZ_TRACE_WHOLE) {
-    note_blocks(SZ_BLOCK_OUT, &call.out, size);
-    note_blocks(SZ_BLOCK_IN, &call.in, size);
-  }
+  if (call->out.counts || call->out.count)
+    event.bytes = mean_bytes(&call->out, targets);
+  else if (!call->in.counts)
+    event.bytes = bytes_at(&call->in, 0);
+  if (communicator->is_inter)
+    pass_between_groups(&event, call, communicator);
+  sz_note_start(event, request, communicator);
+  if (!sz_is_tracing())
+    return;
+  sz_note_shape(SZ_EVENT_SHAPE_OUT, call->out.count, call->out.type);
+  sz_note_shape(SZ_EVENT_SHAPE_IN, call->in.count, call->in.type);
+  if (call->out.counts ? event.tag != SZ_TRACED_ALLREDUCE : event.tag >= SZ_TRACED_REDUCE_SCATTER)
+    note_blocks(SZ_EVENT_BLOCK_OUT, SZ_EVENT_SHAPE_OUT, &call->out, targets);
+  if (call->in.counts || event.tag == SZ_TRACED_EXCHANGE)
+    note_blocks(SZ_EVENT_BLOCK_IN, SZ_EVENT_SHAPE_IN, &call->in, sources);
 }
 
-/* The description may use `rank`, the caller's in the communicator. Between two groups the
- * arguments mean something else, so such a call is only counted and timed. */
-#define WRAPPER(name, parameters, arguments, request, ...)                                         \
-  int sz_wrap_##name parameters {                                                                  \
-    int result = SZ_REAL(name) arguments;                                                          \
-    if (result != MPI_SUCCESS)                                                                     \
-      return result;                                                                               \
-    sz_lock();                                                                                     \
+/* Whether the rank has no part in the call, as those beside the root have between two groups. */
+static bool is_idle(const struct sz_communicator *communicator, int root,
+                    const MPI_Request *request) {
+  bool is_idle = !communicator || (communicator->is_inter && root == MPI_PROC_NULL);
+  if (is_idle && request)
+    sz_open_idle_request(*request);
+  return is_idle;
+}
+
+/* The description may use `is_root`, `is_inter` and `rank`. */
+#define FORM(name, parameters, arguments, root, request, then, ...)                                \
+  SZ_WRAPPER(name, parameters, arguments, {                                                        \
     struct sz_communicator *communicator = sz_communicator_of(comm);                               \
-    if (communicator && !communicator->is_inter) {                                                 \
-      __attribute__((unused)) int rank = communicator->rank;                                       \
-      note_collective((struct collective){__VA_ARGS__}, communicator, request);                    \
-    } else {                                                                                       \
-      sz_recorder.record->between_groups++;                                                        \
+    if (!is_idle(communicator, root, request)) {                                                   \
+      bool is_inter = communicator->is_inter;                                                      \
+      int rank = communicator->rank;                                                               \
+      __attribute__((unused)) bool is_root = (root) == (is_inter ? MPI_ROOT : rank);               \
+      note_collective(&(struct collective){__VA_ARGS__}, root, comm, communicator, request);       \
     }                                                                                              \
-    sz_unlock();                                                                                   \
-    return result;                                                                                 \
-  }
+    then;                                                                                          \
+  })
 
-#define COLLECTIVE(name, nonblocking_name, parameters, arguments, ...)                             \
-  WRAPPER(name, parameters, arguments, NULL, __VA_ARGS__)                                          \
-  WRAPPER(nonblocking_name, (SZ_UNPACK parameters, MPI_Request * request),                         \
-          (SZ_UNPACK arguments, request), request, __VA_ARGS__)
+#define PASSING_FORMS(name, nonblocking_name, parameters, arguments, root, ...)                    \
+  FORM(name, parameters, arguments, root, NULL, , __VA_ARGS__)                                     \
+  FORM(nonblocking_name, (SZ_UNPACK parameters, MPI_Request * request),                            \
+       (SZ_UNPACK arguments, request), root, request, , __VA_ARGS__)
 
-#define REDUCTION(name, nonblocking_name, ...)                                                     \
-  COLLECTIVE(name, nonblocking_name,                                                               \
-             (const void *out, void *in, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm),  \
-             (out, in, count, type, op, comm), __VA_ARGS__)
+#define PERSISTENT_FORM(name, parameters, arguments, root, ...)                                    \
+  FORM(name, (SZ_UNPACK parameters, MPI_Info info, MPI_Request * request),                         \
+       (SZ_UNPACK arguments, info, request), root, request, sz_make_persistent(*request),          \
+       __VA_ARGS__)
 
-#define OUT const void *out, int out_count, MPI_Datatype out_type
-#define IN void *in, int in_count, MPI_Datatype in_type
-#define OUT_BLOCKS const void *out, const int *out_counts, const int *out_places
-#define IN_BLOCKS void *in, const int *in_counts, const int *in_places
-#define OUT_BYTES_OR_IN(in_count)                                                                  \
-  (out == MPI_IN_PLACE ? sz_bytes(in_count, in_type) : sz_bytes(out_count, out_type))
+#if MPI_VERSION >= 4
+#define PERSISTENT(name, ...) PERSISTENT_FORM(MPI_##name##_init, __VA_ARGS__)
+#elif defined(OMPI_HAVE_MPI_EXT_PCOLLREQ)
+#define PERSISTENT(name, ...) PERSISTENT_FORM(MPIX_##name##_init, __VA_ARGS__)
+#else
+#define PERSISTENT SZ_NOTHING
+#endif
 
-// clang-format off
-COLLECTIVE(Barrier, Ibarrier, (MPI_Comm comm), (comm), .shape = SZ_BARRIER)
+#define COUNT int
+#define PLACE int
+#define COLLECTIVE(name, nonblocking_name, ...)                                                    \
+  PASSING_FORMS(MPI_##name, MPI_##nonblocking_name, __VA_ARGS__) PERSISTENT(name, __VA_ARGS__)
+COLLECTIVE(Barrier, Ibarrier, (MPI_Comm comm), (comm), 0, .pattern = SZ_TRACED_BARRIER)
+#include "spy/recorder/collectives.def"
 
-COLLECTIVE(Bcast, Ibcast, (void *data, int count, MPI_Datatype type, int root, MPI_Comm comm),
-           (data, count, type, root, comm),
-           .shape = SZ_BCAST, .root = root, .bytes = sz_bytes(count, type))
-
-COLLECTIVE(Reduce, Ireduce,
-           (const void *out, void *in, int count, MPI_Datatype type, MPI_Op op, int root,
-            MPI_Comm comm),
-           (out, in, count, type, op, root, comm),
-           .shape = SZ_REDUCE, .root = root, .bytes = sz_bytes(count, type))
-
-REDUCTION(Allreduce, Iallreduce, .shape = SZ_ALLREDUCE, .bytes = sz_bytes(count, type))
-REDUCTION(Scan, Iscan, .shape = SZ_SCAN, .bytes = sz_bytes(count, type))
-REDUCTION(Exscan, Iexscan, .shape = SZ_SCAN, .bytes = sz_bytes(count, type))
-REDUCTION(Reduce_scatter_block, Ireduce_scatter_block,
-          .shape = SZ_REDUCE_SCATTER, .out = {.count = count, .type = type})
-
-COLLECTIVE(Reduce_scatter, Ireduce_scatter,
-           (const void *out, void *in, const int *counts, MPI_Datatype type, MPI_Op op,
-            MPI_Comm comm),
-           (out, in, counts, type, op, comm),
-           .shape = SZ_REDUCE_SCATTER, .out = {.counts = counts, .type = type})
-
-COLLECTIVE(Gather, Igather, (OUT, IN, int root, MPI_Comm comm),
-           (out, out_count, out_type, in, in_count, in_type, root, comm),
-           .shape = SZ_GATHER, .root = root, .bytes = OUT_BYTES_OR_IN(in_count))
-
-COLLECTIVE(Scatter, Iscatter, (OUT, IN, int root, MPI_Comm comm),
-           (out, out_count, out_type, in, in_count, in_type, root, comm),
-           .shape = SZ_SCATTER, .root = root,
-           .bytes = rank == root ? sz_bytes(out_count, out_type) : sz_bytes(in_count, in_type))
-
-COLLECTIVE(Allgather, Iallgather, (OUT, IN, MPI_Comm comm),
-           (out, out_count, out_type, in, in_count, in_type, comm),
-           .shape = SZ_ALLGATHER, .bytes = sz_bytes(in_count, in_type))
-
-COLLECTIVE(Alltoall, Ialltoall, (OUT, IN, MPI_Comm comm),
-           (out, out_count, out_type, in, in_count, in_type, comm),
-           .shape = SZ_ALLTOALL, .bytes = sz_bytes(in_count, in_type))
-
-COLLECTIVE(Gatherv, Igatherv, (OUT, IN_BLOCKS, MPI_Datatype in_type, int root, MPI_Comm comm),
-           (out, out_count, out_type, in, in_counts, in_places, in_type, root, comm),
-           .shape = SZ_GATHERV, .root = root, .bytes = OUT_BYTES_OR_IN(in_counts[rank]),
-           .in = {.counts = rank == root ? in_counts : NULL, .type = in_type})
-
-COLLECTIVE(Scatterv, Iscatterv, (OUT_BLOCKS, MPI_Datatype out_type, IN, int root, MPI_Comm comm),
-           (out, out_counts, out_places, out_type, in, in_count, in_type, root, comm),
-           .shape = SZ_SCATTERV, .root = root,
-           .bytes = rank == root ? 0 : sz_bytes(in_count, in_type),
-           .out = {.counts = rank == root ? out_counts : NULL, .type = out_type})
-
-COLLECTIVE(Allgatherv, Iallgatherv, (OUT, IN_BLOCKS, MPI_Datatype in_type, MPI_Comm comm),
-           (out, out_count, out_type, in, in_counts, in_places, in_type, comm),
-           .shape = SZ_ALLGATHERV, .bytes = sz_bytes(in_counts[rank], in_type),
-           .in = {.counts = in_counts, .type = in_type})
-
-COLLECTIVE(Alltoallv, Ialltoallv,
-           (OUT_BLOCKS, MPI_Datatype out_type, IN_BLOCKS, MPI_Datatype in_type, MPI_Comm comm),
-           (out, out_counts, out_places, out_type, in, in_counts, in_places, in_type, comm),
-           .shape = SZ_ALLTOALLV, .in = {.counts = in_counts, .type = in_type},
-           .out = {.counts = out == MPI_IN_PLACE ? in_counts : out_counts,
-                   .type = out == MPI_IN_PLACE ? in_type : out_type})
-
-COLLECTIVE(Alltoallw, Ialltoallw,
-           (OUT_BLOCKS, const MPI_Datatype *out_types, IN_BLOCKS, const MPI_Datatype *in_types,
-            MPI_Comm comm),
-           (out, out_counts, out_places, out_types, in, in_counts, in_places, in_types, comm),
-           .shape = SZ_ALLTOALLV, .in = {.counts = in_counts, .types = in_types},
-           .out = {.counts = out == MPI_IN_PLACE ? in_counts : out_counts,
-                   .types = out == MPI_IN_PLACE ? in_types : out_types})
-// clang-format on
+#if MPI_VERSION >= 4
+#undef COUNT
+#undef PLACE
+#undef COLLECTIVE
+#define COUNT MPI_Count
+#define PLACE MPI_Aint
+#define COLLECTIVE(name, nonblocking_name, ...)                                                    \
+  PASSING_FORMS(MPI_##name##_c, MPI_##nonblocking_name##_c, __VA_ARGS__)                           \
+  PERSISTENT_FORM(MPI_##name##_init_c, __VA_ARGS__)
+#include "spy/recorder/collectives.def"
+#endif

@@ -96,7 +96,7 @@ void sz_record_publish(void) { sync_file_range(record_file, 0, 0, SYNC_FILE_RANG
 
 static bool move_window(void) {
   int saved_errno = errno;
-  int64_t offset = sz_recorder.record->events * (int64_t)sizeof *trace.window;
+  int64_t offset = sz_recorder.record->events / WINDOW_EVENTS * WINDOW_BYTES;
   if (trace.window)
     munmap(trace.window, WINDOW_BYTES);
   trace.window =
@@ -112,7 +112,7 @@ static bool move_window(void) {
 void sz_trace_append(const struct sz_event *event) {
   struct sz_record *record = sz_recorder.record;
   int64_t place = record->events % WINDOW_EVENTS;
-  if (place == 0 && (record->trace_state != SZ_TRACE_WHOLE || !move_window())) {
+  if ((place == 0 || !trace.window) && (record->trace_state != SZ_TRACE_WHOLE || !move_window())) {
     record->trace_state = SZ_TRACE_CUT;
     return;
   }
@@ -120,11 +120,11 @@ void sz_trace_append(const struct sz_event *event) {
   record->events++;
 }
 
-void sz_trace_close(void) {
+void sz_trace_trim(void) {
   if (trace.file < 0)
     return;
   if (trace.window)
     munmap(trace.window, WINDOW_BYTES);
+  trace.window = NULL;
   (void)!ftruncate(trace.file, sz_recorder.record->events * (off_t)sizeof *trace.window);
-  close(trace.file);
 }

@@ -26,8 +26,8 @@ static void a_record_grows_with_its_peers_and_not_with_the_world(void **state) {
   assert_int_equal(log.logged_count, 1);
   assert_int_equal(log.logged->bytes, sz_record_bytes(3 * SZ_PEERS_AT_ONCE));
   for (int i = 0; i < MET; i++) {
-    assert_int_equal(sz_peer_at(log.logged, i).rank, i * STRIDE);
-    assert_int_equal(sz_peer_at(log.logged, i).counters.sent.bytes, i);
+    assert_int_equal(log.logged->record->peers[i].rank, i * STRIDE);
+    assert_int_equal(log.logged->record->peers[i].counters.sent.bytes, i);
   }
   unlink(log.logged->path);
   rmdir(folder);

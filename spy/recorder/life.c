@@ -14,15 +14,11 @@ SZ_EXPORTED MPI_Comm_copy_attr_function *const sz_recorder_family = MPI_COMM_DUP
 /* The compiler checks the table's numbers of arguments against mpi.h. */
 #define ZERO(number) 0
 #define CHECK_ARITY(name, arity, kind)                                                             \
-  _Static_assert(sizeof PMPI_##name(SZ_LIST_##arity(ZERO)) == sizeof(int), #name);
+  _Static_assert(sizeof P##name(SZ_LIST_##arity(ZERO)) == sizeof(int), #name);
 #pragma GCC diagnostic ignored "-Wnonnull"
-SZ_WRAPPED_CALLS(CHECK_ARITY)
-SZ_TIMED_CALLS(CHECK_ARITY)
-#if MPI_VERSION >= 4
-SZ_WRAPPED_MPI4_CALLS(CHECK_ARITY)
-SZ_TIMED_MPI4_CALLS(CHECK_ARITY)
-#endif
+SZ_LIBRARY_CALLS(CHECK_ARITY)
 
+static int openings; /* of the world and of sessions */
 static struct sz_usage before_init;
 static void (*announce_abort)(void);
 
@@ -78,59 +74,110 @@ static void name_library(void) {
   sz_remark_leave(SZ_LIBRARY_USED, library);
 }
 
-static int start_logging(int result) {
+static void create_record(void) {
   int rank = 0;
   int ranks = 0;
-  int level = 0;
-  if (result != MPI_SUCCESS)
-    return result;
-  PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  PMPI_Query_thread(&level);
+  PMPI_Group_rank(sz_world_group, &rank);
+  PMPI_Group_size(sz_world_group, &ranks);
   if (ranks == 1)
     check_launcher();
   struct sz_record *record = sz_record_create(rank, ranks);
   if (!record)
-    return result;
+    return;
   if (rank == 0)
     name_library();
   sz_process_open(&record->usage.process, SZ_SELF);
   sz_usage_sample(&record->usage, SZ_SELF);
   mark_runtime_threads(&record->usage);
   record->usage.process.rank = rank;
+  sz_recorder.record = record;
+  if (sz_is_tracing())
+    sz_trace_append(&(struct sz_event){.action = SZ_EVENT_BEGIN,
+                                       .peer = SZ_NO_PEER,
+                                       .tag = SZ_TRACE_VERSION,
+                                       .call = SZ_MPI_Init});
   sz_ticks_start();
   record->origin_epoch_ns = sz_clock_ns(CLOCK_REALTIME);
   record->version = SZ_RECORD_VERSION;
-  sz_recorder.record = record;
-  sz_recorder.is_threaded = level == MPI_THREAD_MULTIPLE;
   sz_recorder.is_logging = true;
   sz_sampler_start();
-  return result;
 }
 
-int sz_wrap_Init(int *argc, char ***argv) {
-  sz_usage_sample(&before_init, SZ_SELF);
-  return start_logging(SZ_REAL(Init)(argc, argv));
+/* A program may open another session after it has closed its last one. */
+static void start_logging(void) {
+  if (!sz_recorder.record) {
+    create_record();
+    return;
+  }
+  sz_recorder.record->usage.process.ending = SZ_UNSEEN_END;
+  sz_recorder.is_logging = true;
 }
 
-int sz_wrap_Init_thread(int *argc, char ***argv, int required, int *provided) {
-  sz_usage_sample(&before_init, SZ_SELF);
-  return start_logging(SZ_REAL(Init_thread)(argc, argv, required, provided));
-}
-
-int sz_wrap_Finalize(void) {
+static void stop_logging(void) {
+  if (--openings > 0)
+    return;
   sz_sample_now();
   sz_recorder.is_logging = false;
   sz_recorder.record->usage.process.ending = SZ_FINALIZED;
-  sz_trace_close();
-  return SZ_REAL(Finalize)();
+  sz_trace_trim();
+  sz_forget_datatypes();
+  PMPI_Group_free(&sz_world_group);
 }
 
-int sz_wrap_Abort(MPI_Comm communicator, int code) {
+static int open_world(int result) {
+  if (result != MPI_SUCCESS)
+    return result;
+  int level = 0;
+  PMPI_Query_thread(&level);
+  sz_recorder.is_threaded |= level == MPI_THREAD_MULTIPLE;
+  if (openings++ == 0) {
+    PMPI_Comm_group(MPI_COMM_WORLD, &sz_world_group);
+    start_logging();
+  }
+  return result;
+}
+
+int sz_wrap_MPI_Init(int *argc, char ***argv) {
+  sz_usage_sample(&before_init, SZ_SELF);
+  return open_world(SZ_REAL(MPI_Init)(argc, argv));
+}
+
+int sz_wrap_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+  sz_usage_sample(&before_init, SZ_SELF);
+  return open_world(SZ_REAL(MPI_Init_thread)(argc, argv, required, provided));
+}
+
+int sz_wrap_MPI_Finalize(void) {
+  stop_logging();
+  return SZ_REAL(MPI_Finalize)();
+}
+
+#if MPI_VERSION >= 4
+/* Each session has a thread level of its own, so any may bring threads. */
+int sz_wrap_MPI_Session_init(MPI_Info info, MPI_Errhandler handler, MPI_Session *session) {
+  sz_usage_sample(&before_init, SZ_SELF);
+  int result = SZ_REAL(MPI_Session_init)(info, handler, session);
+  if (result != MPI_SUCCESS)
+    return result;
+  sz_recorder.is_threaded = true;
+  if (openings++ == 0) {
+    PMPI_Group_from_session_pset(*session, "mpi://WORLD", &sz_world_group);
+    start_logging();
+  }
+  return result;
+}
+
+int sz_wrap_MPI_Session_finalize(MPI_Session *session) {
+  stop_logging();
+  return SZ_REAL(MPI_Session_finalize)(session);
+}
+#endif
+
+int sz_wrap_MPI_Abort(MPI_Comm communicator, int code) {
   sz_recorder.record->usage.process.ending = SZ_ABORTED;
   sz_sample_now();
   announce_abort();
-  return SZ_REAL(Abort)(communicator, code);
+  return SZ_REAL(MPI_Abort)(communicator, code);
 }
 
 /* No lock is taken in these two: exit, too, may be called from a signal handler. */
@@ -157,13 +204,20 @@ static double mpi_s(void) {
   return (double)sz_recorder.record->total.mpi_ns * 1e-9;
 }
 
-#define INSTALL(name, arity, kind) hooks->wrappers[SZ_CALL_##name] = (sz_function)sz_wrap_##name;
+/* The build fails if a call lacks the wrapper that its kind promises. */
+#define INSTALL(name, arity, kind) INSTALL_##kind(name)
+#define INSTALL_LIFE(name) hooks->wrappers[SZ_##name] = (sz_function)sz_wrap_##name;
+#define INSTALL_POINT INSTALL_LIFE
+#define INSTALL_WAIT INSTALL_LIFE
+#define INSTALL_POLL INSTALL_LIFE
+#define INSTALL_COLLECTIVE INSTALL_LIFE
+#define INSTALL_COMMUNICATOR INSTALL_LIFE
+#define INSTALL_ONE_SIDED INSTALL_LIFE
+#define INSTALL_FILE(name)
+#define INSTALL_OTHER(name)
 
 void sz_recorder_attach(struct sz_hooks *hooks) {
-  SZ_WRAPPED_CALLS(INSTALL)
-#if MPI_VERSION >= 4
-  SZ_WRAPPED_MPI4_CALLS(INSTALL)
-#endif
+  SZ_LIBRARY_CALLS(INSTALL)
   sz_ticks_prepare();
   sz_recorder.real = hooks->real;
   announce_abort = hooks->announce_abort;

@@ -27,14 +27,14 @@ struct sz_caller {
   struct sz_scratch {
     void *memory;
     size_t bytes;
-  } events, handles, statuses;
+  } events, handles, statuses, ranks;
 };
 
 struct sz_recorder {
   const sz_function *real;
   struct sz_record *record;
   struct sz_peer **peers;   /* by world rank, into the record; NULL until it is met */
-  volatile bool is_logging; /* from MPI_Init to MPI_Finalize */
+  volatile bool is_logging; /* while the world or a session is open */
   bool is_threaded;
   pthread_mutex_t lock; /* over the record, the trace and the tables of handles */
   volatile int caller_count;
@@ -62,24 +62,33 @@ static inline void *sz_reserve(struct sz_scratch *scratch, size_t bytes) {
   return bytes <= scratch->bytes ? scratch->memory : sz_grow_scratch(scratch, bytes);
 }
 
-/* Adds an event to the call under way. */
-static SZ_INLINE void sz_note(struct sz_event event) {
+/* Adds an event to the call under way. Gives its place until the next one; NULL means no memory. */
+static SZ_INLINE struct sz_event *sz_note(struct sz_event event) {
   struct sz_caller *caller = sz_caller;
   struct sz_event *events = sz_reserve(&caller->events, (caller->event_count + 1) * sizeof event);
-  if (events)
-    events[caller->event_count++] = event;
+  if (!events)
+    return NULL;
+  events[caller->event_count] = event;
+  return &events[caller->event_count++];
 }
 
+/* Adds an event that has only an action. */
+static inline void sz_note_bare(enum sz_action action) {
+  sz_note((struct sz_event){.action = (uint16_t)action, .peer = SZ_NO_PEER});
+}
+
+static inline bool sz_is_tracing(void) { return sz_recorder.record->trace_state == SZ_TRACE_WHOLE; }
+
 /* booking.c */
-bool sz_begin_call(enum sz_call call);
-void sz_end_call(enum sz_call call);
+bool sz_begin_call(enum sz_mpi_call call);
+void sz_end_call(enum sz_mpi_call call);
 
 /* files.c. Without a log, these warn once and the program goes on. */
 struct sz_record *sz_record_create(int rank, int ranks);
 struct sz_peer *sz_record_meet(int rank);
 void sz_record_publish(void); /* to readers on other hosts */
 void sz_trace_append(const struct sz_event *event);
-void sz_trace_close(void);
+void sz_trace_trim(void); /* to its events; it may still go on */
 
 /* sampler.c */
 void sz_sampler_start(void);

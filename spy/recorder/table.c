@@ -38,11 +38,18 @@ bool sz_table_insert(struct sz_handle_table *table, struct sz_entry *entry, uint
   return true;
 }
 
-void *sz_table_find(const struct sz_handle_table *table, uint64_t key) {
-  struct sz_entry *entry = table->count ? bucket_of(table, key)->first : NULL;
+static struct sz_entry *first_with(uint64_t key, struct sz_entry *entry) {
   while (entry && entry->key != key)
     entry = entry->next;
   return entry;
+}
+
+void *sz_table_find(const struct sz_handle_table *table, uint64_t key) {
+  return table->count ? first_with(key, bucket_of(table, key)->first) : NULL;
+}
+
+void *sz_table_find_next(const struct sz_entry *entry) {
+  return first_with(entry->key, entry->next);
 }
 
 void *sz_table_remove(struct sz_handle_table *table, uint64_t key) {

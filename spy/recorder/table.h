@@ -29,6 +29,9 @@ bool sz_table_insert(struct sz_handle_table *table, struct sz_entry *entry, uint
 void *sz_table_find(const struct sz_handle_table *table, uint64_t key);
 void *sz_table_remove(struct sz_handle_table *table, uint64_t key);
 
+/* The next younger entry with the same key, or NULL. */
+void *sz_table_find_next(const struct sz_entry *entry);
+
 /* Fibonacci hashing: every bit of the result depends on the low bits of the value. */
 static inline uint32_t sz_hash(uint64_t value) {
   return (uint32_t)((value * UINT64_C(0x9e3779b97f4a7c15)) >> 32);

@@ -2,114 +2,182 @@
 
 #include "common/fail.h"
 #include "spy/replayer/communicators.h"
+#include "spy/replayer/data.h"
+#include "spy/replayer/requests.h"
 #include "spy/replayer/work.h"
 
 #include <stdlib.h>
 
-struct blocks {
-  int *counts;
-  int *places;
+struct call {
+  const struct sz_trace *trace;
+  const struct sz_event *event;
+  MPI_Comm comm;
+  int size, root;
+  MPI_Op op;
+  MPI_Request *request; /* NULL in a blocking call */
 };
 
-static struct blocks read_blocks(const struct sz_trace *trace, const struct sz_event *event,
-                                 enum sz_action action, int *memory, int size) {
-  struct blocks blocks = {memory, memory + size};
-  while (sz_is_block(trace, ++event))
-    if (event->action == action && event->peer >= 0 && event->peer < size)
-      blocks.counts[event->peer] = sz_count_of(event->bytes);
-  for (int i = 1; i < size; i++)
-    blocks.places[i] = sz_count_of((int64_t)blocks.places[i - 1] + blocks.counts[i - 1]);
-  return blocks;
-}
+#define EACH_BLOCK(block, call, action)                                                            \
+  for (const struct sz_event *(block) = (call)->event;                                             \
+       ((block) = sz_next_part((call)->trace, block, action));)
+
+#define REPLAY(name, nonblocking_name, ...)                                                        \
+  (call->request ? MPI_##nonblocking_name(__VA_ARGS__, call->comm, call->request)                  \
+                 : MPI_##name(__VA_ARGS__, call->comm))
 
 /* The data mean nothing, so reducing them would only cost real time. */
 static void reduce_nothing(void *in, void *out, int *count, MPI_Datatype *type) {
   (void)in, (void)out, (void)count, (void)type;
 }
 
-#define PLAY(name, nonblocking_name, ...)                                                          \
-  (request ? MPI_##nonblocking_name(__VA_ARGS__, request) : MPI_##name(__VA_ARGS__))
+static struct sz_data even_side(const struct call *call, enum sz_action side, int copies) {
+  return sz_data_of(call->trace, call->event, side, call->event->bytes, copies);
+}
 
-static int play_even(const struct sz_event *event, MPI_Comm comm, char *out, char *in, MPI_Op op,
-                     MPI_Request *request) {
-  int count = sz_count_of(event->bytes);
-  int root = event->peer;
-  switch (event->tag) {
-  case SZ_BCAST:
-    return PLAY(Bcast, Ibcast, in, count, MPI_BYTE, root, comm);
-  case SZ_REDUCE:
-    return PLAY(Reduce, Ireduce, out, in, count, MPI_BYTE, op, root, comm);
-  case SZ_ALLREDUCE:
-    return PLAY(Allreduce, Iallreduce, out, in, count, MPI_BYTE, op, comm);
-  case SZ_SCAN:
-    return PLAY(Scan, Iscan, out, in, count, MPI_BYTE, op, comm);
-  case SZ_GATHER:
-    return PLAY(Gather, Igather, out, count, MPI_BYTE, in, count, MPI_BYTE, root, comm);
-  case SZ_SCATTER:
-    return PLAY(Scatter, Iscatter, out, count, MPI_BYTE, in, count, MPI_BYTE, root, comm);
-  case SZ_ALLGATHER:
-    return PLAY(Allgather, Iallgather, out, count, MPI_BYTE, in, count, MPI_BYTE, comm);
-  case SZ_ALLTOALL:
-    return PLAY(Alltoall, Ialltoall, out, count, MPI_BYTE, in, count, MPI_BYTE, comm);
+static int replay_even(const struct call *call) {
+  int pattern = call->event->tag;
+  struct sz_data out =
+      even_side(call, SZ_EVENT_SHAPE_OUT,
+                pattern == SZ_TRACED_SCATTER || pattern == SZ_TRACED_ALLTOALL ? call->size : 1);
+  struct sz_data in =
+      even_side(call, SZ_EVENT_SHAPE_IN, pattern >= SZ_TRACED_GATHER ? call->size : 1);
+  int bytes = sz_count_of(call->event->bytes);
+  switch (pattern) {
+  case SZ_TRACED_BCAST:
+    return REPLAY(Bcast, Ibcast, SZ_DATA(in), call->root);
+  case SZ_TRACED_REDUCE:
+    return REPLAY(Reduce, Ireduce, out.buffer, in.buffer, bytes, MPI_BYTE, call->op, call->root);
+  case SZ_TRACED_ALLREDUCE:
+    return REPLAY(Allreduce, Iallreduce, out.buffer, in.buffer, bytes, MPI_BYTE, call->op);
+  case SZ_TRACED_SCAN:
+    return REPLAY(Scan, Iscan, out.buffer, in.buffer, bytes, MPI_BYTE, call->op);
+  case SZ_TRACED_GATHER:
+    return REPLAY(Gather, Igather, SZ_DATA(out), SZ_DATA(in), call->root);
+  case SZ_TRACED_SCATTER:
+    return REPLAY(Scatter, Iscatter, SZ_DATA(out), SZ_DATA(in), call->root);
+  case SZ_TRACED_ALLGATHER:
+    return REPLAY(Allgather, Iallgather, SZ_DATA(out), SZ_DATA(in));
+  case SZ_TRACED_ALLTOALL:
+    return REPLAY(Alltoall, Ialltoall, SZ_DATA(out), SZ_DATA(in));
   default:
-    return PLAY(Barrier, Ibarrier, comm);
+    return call->request ? MPI_Ibarrier(call->comm, call->request) : MPI_Barrier(call->comm);
   }
 }
 
-static int play_uneven(const struct sz_event *event, MPI_Comm comm, char *out, char *in, MPI_Op op,
-                       struct blocks to, struct blocks from, MPI_Request *request) {
-  int count = sz_count_of(event->bytes);
-  int root = event->peer;
+struct blocks {
+  char *buffer;
+  int *counts, *places;
+  MPI_Datatype type;
+  int64_t span_bytes;
+};
+
+#define BLOCKS(blocks) (blocks).buffer, (blocks).counts, (blocks).places, (blocks).type
+
+static int64_t common_divisor(int64_t a, int64_t b) { return b ? common_divisor(b, a % b) : a; }
+
+/* One type serves all blocks, with the spacing of the largest. `memory` holds two ints a rank. */
+static struct blocks uneven_side(const struct call *call, enum sz_action action,
+                                 enum sz_action side, int *memory) {
+  struct blocks blocks = {.counts = memory, .places = memory + call->size};
+  const struct sz_event *largest = NULL;
+  int64_t divisor = 0;
+  EACH_BLOCK(block, call, action) {
+    if (block->peer < 0 || block->peer >= call->size)
+      sz_fail("a trace is garbled");
+    largest = largest && largest->bytes >= block->bytes ? largest : block;
+    divisor = common_divisor(block->bytes, divisor);
+  }
+  bool is_reduced = call->event->tag == SZ_TRACED_REDUCE_SCATTER;
+  struct sz_element element =
+      sz_element_of(divisor, largest && !is_reduced ? sz_spacing_of(call->trace, largest, side)
+                                                    : (struct sz_spacing){0});
+  EACH_BLOCK(block, call, action) {
+    blocks.counts[block->peer] = sz_count_of(block->bytes / element.bytes);
+    blocks.span_bytes += blocks.counts[block->peer] * element.extent_bytes;
+  }
+  for (int i = 1; i < call->size; i++)
+    blocks.places[i] = sz_count_of((int64_t)blocks.places[i - 1] + blocks.counts[i - 1]);
+  blocks.buffer = sz_buffer(side, blocks.span_bytes);
+  blocks.type = element.type;
+  return blocks;
+}
+
+static int replay_uneven(const struct call *call, int *memory) {
+  struct blocks to = uneven_side(call, SZ_EVENT_BLOCK_OUT, SZ_EVENT_SHAPE_OUT, memory);
+  struct blocks from =
+      uneven_side(call, SZ_EVENT_BLOCK_IN, SZ_EVENT_SHAPE_IN, memory + 2 * (size_t)call->size);
+  struct sz_data out = even_side(call, SZ_EVENT_SHAPE_OUT, 1);
+  struct sz_data in = even_side(call, SZ_EVENT_SHAPE_IN, 1);
   int rank = 0;
-  MPI_Comm_rank(comm, &rank);
-  switch (event->tag) {
-  case SZ_GATHERV:
-    return PLAY(Gatherv, Igatherv, out, count, MPI_BYTE, in, from.counts, from.places, MPI_BYTE,
-                root, comm);
-  case SZ_SCATTERV:
-    count = rank == root ? to.counts[rank] : count;
-    return PLAY(Scatterv, Iscatterv, out, to.counts, to.places, MPI_BYTE, in, count, MPI_BYTE, root,
-                comm);
-  case SZ_ALLGATHERV:
-    return PLAY(Allgatherv, Iallgatherv, out, count, MPI_BYTE, in, from.counts, from.places,
-                MPI_BYTE, comm);
-  case SZ_ALLTOALLV:
-    return PLAY(Alltoallv, Ialltoallv, out, to.counts, to.places, MPI_BYTE, in, from.counts,
-                from.places, MPI_BYTE, comm);
+  MPI_Comm_rank(call->comm, &rank);
+  switch (call->event->tag) {
+  case SZ_TRACED_GATHERV:
+    return REPLAY(Gatherv, Igatherv, SZ_DATA(out), BLOCKS(from), call->root);
+  case SZ_TRACED_SCATTERV:
+    if (rank == call->root)
+      in = (struct sz_data){sz_buffer(SZ_EVENT_SHAPE_IN, to.span_bytes), to.counts[rank], to.type};
+    return REPLAY(Scatterv, Iscatterv, BLOCKS(to), SZ_DATA(in), call->root);
+  case SZ_TRACED_ALLGATHERV:
+    return REPLAY(Allgatherv, Iallgatherv, SZ_DATA(out), BLOCKS(from));
+  case SZ_TRACED_ALLTOALLV:
+    return REPLAY(Alltoallv, Ialltoallv, BLOCKS(to), BLOCKS(from));
   default:
-    return PLAY(Reduce_scatter, Ireduce_scatter, out, in, to.counts, MPI_BYTE, op, comm);
+    return REPLAY(Reduce_scatter, Ireduce_scatter, to.buffer,
+                  sz_buffer(SZ_EVENT_SHAPE_IN, to.span_bytes), to.counts, MPI_BYTE, call->op);
   }
 }
 
-void sz_play_collective(const struct sz_trace *trace, const struct sz_event *event,
-                        struct sz_buffers buffers) {
+/* As libraries do it: all receives, then all sends. They differ in how they pair the blocks of two
+ * ranks that are neighbours twice, so each receive has room for the largest. */
+static void replay_exchange(const struct call *call, int first_partner) {
+  int count = 0;
+  int64_t room_bytes = 0;
+  EACH_BLOCK(block, call, SZ_EVENT_BLOCK_OUT) { count++; }
+  EACH_BLOCK(block, call, SZ_EVENT_BLOCK_IN) {
+    count++;
+    room_bytes = block->bytes > room_bytes ? block->bytes : room_bytes;
+  }
+  struct sz_pending *pending = sz_new_pending(call->event, count);
+  MPI_Request *request = pending->requests;
+  EACH_BLOCK(block, call, SZ_EVENT_BLOCK_IN) {
+    struct sz_data in = sz_data_of(call->trace, block, SZ_EVENT_SHAPE_IN, room_bytes, 1);
+    MPI_Irecv(SZ_DATA(in), first_partner + block->peer, 0, call->comm, request++);
+  }
+  EACH_BLOCK(block, call, SZ_EVENT_BLOCK_OUT) {
+    struct sz_data out = sz_data_of(call->trace, block, SZ_EVENT_SHAPE_OUT, block->bytes, 1);
+    MPI_Isend(SZ_DATA(out), first_partner + block->peer, 0, call->comm, request++);
+  }
+  if (!call->event->request)
+    sz_wait_for(pending);
+}
+
+void sz_replay_collective(const struct sz_trace *trace, const struct sz_event *event) {
   static MPI_Op op = MPI_OP_NULL;
   if (op == MPI_OP_NULL)
     MPI_Op_create(reduce_nothing, 1, &op);
-  MPI_Comm comm = sz_played_communicator(event);
-  bool is_even = event->tag < SZ_GATHERV;
-  if (comm == MPI_COMM_NULL) {
-    sz_keep_duration(event);
+  struct sz_replayed_communicator communicator = sz_communicator_at(event);
+  if (communicator.handle == MPI_COMM_NULL) {
+    sz_keep_unreplayed(event);
     return;
   }
-  /* Real libraries return at once; SimGrid's copies of Open MPI's algorithms divide by zero. */
-  if (is_even && event->bytes == 0 && event->tag != SZ_BARRIER)
-    return;
-  struct sz_pending *pending = event->request ? sz_new_pending(event) : NULL;
-  MPI_Request *request = pending ? &pending->request : NULL;
+  struct call call = {trace, event, communicator.handle, .op = op};
+  MPI_Comm_size(call.comm, &call.size);
+  call.root = event->flags & SZ_FLAG_BETWEEN_GROUPS ? call.size - 1 : event->peer;
+  sz_translated(SZ_TWO_GROUPS_AS_ONE, communicator.is_inter, 0);
   sz_do_work();
-  if (is_even) {
-    play_even(event, comm, buffers.out, buffers.in, op, request);
+  if (event->tag == SZ_TRACED_EXCHANGE) {
+    replay_exchange(&call, communicator.first_partner);
     return;
   }
-  int size = 0;
-  MPI_Comm_size(comm, &size);
-  int *memory = sz_allocate(4 * (size_t)size, sizeof *memory);
-  play_uneven(event, comm, buffers.out, buffers.in, op,
-              read_blocks(trace, event, SZ_BLOCK_OUT, memory, size),
-              read_blocks(trace, event, SZ_BLOCK_IN, memory + 2 * (size_t)size, size), request);
-  if (pending)
-    pending->memory = memory;
-  else
-    free(memory);
+  bool is_even = event->tag < SZ_TRACED_GATHERV;
+  /* Real libraries return at once; SimGrid's copies of Open MPI's algorithms divide by zero. */
+  bool is_empty = is_even && event->bytes == 0 && event->tag != SZ_TRACED_BARRIER;
+  struct sz_pending *pending = sz_new_pending(event, event->request && !is_empty);
+  call.request = pending->count ? pending->requests : NULL;
+  if (!is_even)
+    replay_uneven(&call, pending->memory = sz_allocate(4 * (size_t)call.size, sizeof(int)));
+  else if (!is_empty)
+    replay_even(&call);
+  if (!event->request)
+    sz_wait_for(pending);
 }

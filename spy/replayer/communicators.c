@@ -1,61 +1,155 @@
 #include "spy/replayer/communicators.h"
 
 #include "common/fail.h"
+#include "spy/replayer/requests.h"
 #include "spy/replayer/work.h"
 
 #include <stdlib.h>
 
+/* An intercommunicator's number has further entries, one for each of its roots. */
 struct communicator {
   struct sz_entry entry;
-  MPI_Comm handle;
+  int root;
+  struct sz_replayed_communicator replayed;
+};
+
+/* A row of events whose peers are world ranks. */
+struct members {
+  const struct sz_event *first;
+  int count;
 };
 
 static struct sz_handle_table created;
 
-MPI_Comm sz_played_communicator(const struct sz_event *event) {
-  if (event->communicator == SZ_WORLD_COMMUNICATOR)
-    return MPI_COMM_WORLD;
-  if (event->communicator == SZ_SELF_COMMUNICATOR)
-    return MPI_COMM_SELF;
+struct sz_replayed_communicator sz_communicator_at(const struct sz_event *event) {
+  int root = event->flags & SZ_FLAG_BETWEEN_GROUPS ? event->peer : SZ_NO_PEER;
   const struct communicator *known = sz_table_find(&created, event->communicator);
-  return known ? known->handle : MPI_COMM_NULL;
+  while (known && known->root != root)
+    known = sz_table_find_next(&known->entry);
+  return known ? known->replayed : (struct sz_replayed_communicator){.handle = MPI_COMM_NULL};
 }
 
-static MPI_Comm create(const struct sz_event *members, int count) {
-  int *ranks = sz_allocate((size_t)count, sizeof *ranks);
-  for (int i = 0; i < count; i++)
-    ranks[i] = members[i].peer;
+static struct members members_from(const struct sz_trace *trace, const struct sz_event *first,
+                                   enum sz_action action) {
+  struct members members = {first, 0};
+  while (first + members.count < trace->end && first[members.count].action == action)
+    members.count++;
+  return members;
+}
+
+static bool has_member(struct members members, int rank) {
+  for (int i = 0; i < members.count; i++)
+    if (members.first[i].peer == rank)
+      return true;
+  return false;
+}
+
+static MPI_Group group_of(struct members head, struct members tail) {
+  int *ranks = sz_allocate((size_t)head.count + (size_t)tail.count + 1, sizeof *ranks);
+  for (int i = 0; i < head.count + tail.count; i++)
+    ranks[i] = i < head.count ? head.first[i].peer : tail.first[i - head.count].peer;
   MPI_Group world;
   MPI_Group group;
-  MPI_Comm handle;
   MPI_Comm_group(MPI_COMM_WORLD, &world);
-  MPI_Group_incl(world, count, ranks, &group);
-  /* In SimGrid this involves only the group; MPI_Comm_create_group is not implemented. */
-  MPI_Comm_create(MPI_COMM_WORLD, group, &handle);
-  MPI_Barrier(handle);
-  MPI_Group_free(&group);
+  MPI_Group_incl(world, head.count + tail.count, ranks, &group);
   MPI_Group_free(&world);
   free(ranks);
+  return group;
+}
+
+MPI_Group sz_group_at(const struct sz_trace *trace, const struct sz_event *event) {
+  return group_of(members_from(trace, event + 1, SZ_EVENT_MEMBER), (struct members){0});
+}
+
+/* In SimGrid this involves only the group, in a broadcast; MPI_Comm_create_group is not there. */
+static MPI_Comm join(struct members head, struct members tail) {
+  MPI_Group group = group_of(head, tail);
+  MPI_Comm handle;
+  MPI_Comm_create(MPI_COMM_WORLD, group, &handle);
+  MPI_Group_free(&group);
   return handle;
 }
 
-void sz_play_creation(const struct sz_trace *trace, const struct sz_event *event) {
-  const struct sz_event *members = event + 1;
-  int count = 0;
-  for (; members + count < trace->end && members[count].action == SZ_MEMBER; count++)
-    if (members[count].peer == SZ_NO_PEER)
-      return;
-  sz_do_work();
+static void keep(uint32_t number, int root, struct sz_replayed_communicator replayed) {
   struct communicator *made = sz_allocate(1, sizeof *made);
-  made->handle = create(members, count);
-  if (!sz_table_insert(&created, &made->entry, event->communicator))
-    sz_fail("out of memory");
-  sz_translated(SZ_CREATION_AS_BARRIER, 1, 0);
+  *made = (struct communicator){.root = root, .replayed = replayed};
+  sz_keep(&created, &made->entry, number);
 }
 
-void sz_play_freeing(const struct sz_event *event) {
-  struct communicator *known = sz_table_remove(&created, event->communicator);
-  if (known)
-    MPI_Comm_free(&known->handle);
-  free(known);
+static void create(struct sz_trace *trace, const struct sz_event *event);
+
+/* Making a communicator waits for its members. So those that will be needed where no rank may wait
+ * are made now, with their parent. */
+static void create_offspring(struct sz_trace *trace, uint32_t parent, struct members own,
+                             struct members remote) {
+  int self = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &self);
+  for (const struct sz_event *need; (need = sz_trace_take_offspring(trace, parent));) {
+    const struct sz_event *duplicate = sz_next_part(trace, need, SZ_EVENT_CREATE);
+    if (duplicate)
+      create(trace, duplicate);
+    else if (need->action == SZ_EVENT_COLLECTIVE)
+      keep(parent, need->peer,
+           (struct sz_replayed_communicator){
+               .handle = join(need->peer == self ? remote : own, (struct members){need, 1}),
+               .is_inter = true});
+  }
+}
+
+static void create(struct sz_trace *trace, const struct sz_event *event) {
+  struct members own = members_from(trace, event + 1, SZ_EVENT_MEMBER);
+  struct members remote = members_from(trace, own.first + own.count, SZ_EVENT_REMOTE_MEMBER);
+  if (own.count == 0 || has_member(own, SZ_NO_PEER) || has_member(remote, SZ_NO_PEER))
+    return;
+  bool is_inter = remote.count > 0;
+  bool is_first = !is_inter || own.first->peer < remote.first->peer;
+  keep(event->communicator, SZ_NO_PEER,
+       (struct sz_replayed_communicator){is_first ? join(own, remote) : join(remote, own), is_inter,
+                                         is_inter && is_first ? own.count : 0});
+  sz_translated(SZ_CREATION_AS_BARRIER, 1, 0);
+  create_offspring(trace, event->communicator, own, remote);
+}
+
+void sz_open_communicators(struct sz_trace *trace) {
+  keep(SZ_WORLD_COMMUNICATOR, SZ_NO_PEER,
+       (struct sz_replayed_communicator){.handle = MPI_COMM_WORLD});
+  keep(SZ_SELF_COMMUNICATOR, SZ_NO_PEER,
+       (struct sz_replayed_communicator){.handle = MPI_COMM_SELF});
+  create_offspring(trace, SZ_WORLD_COMMUNICATOR, (struct members){0}, (struct members){0});
+  create_offspring(trace, SZ_SELF_COMMUNICATOR, (struct members){0}, (struct members){0});
+}
+
+static void meet(const struct sz_event *event) {
+  MPI_Comm handle = sz_communicator_at(event).handle;
+  if (handle == MPI_COMM_NULL)
+    sz_keep_unreplayed(event);
+  else if (event->request)
+    MPI_Ibarrier(handle, sz_new_request(event));
+  else
+    MPI_Barrier(handle);
+}
+
+void sz_replay_derivation(struct sz_trace *trace, const struct sz_event *event) {
+  const struct sz_event *creation = sz_next_part(trace, event, SZ_EVENT_CREATE);
+  sz_do_work();
+  meet(event);
+  if (!creation)
+    return;
+  if (!event->request)
+    create(trace, creation);
+  sz_trace_next(trace);
+}
+
+void sz_replay_creation(struct sz_trace *trace, const struct sz_event *event) {
+  sz_do_work();
+  create(trace, event);
+  meet(event);
+}
+
+void sz_replay_freeing(const struct sz_event *event) {
+  if (event->communicator <= SZ_SELF_COMMUNICATOR)
+    return;
+  for (struct communicator *known; (known = sz_table_remove(&created, event->communicator));
+       free(known))
+    MPI_Comm_free(&known->replayed.handle);
 }

@@ -1,46 +1,45 @@
 #include "spy/replayer/requests.h"
 
 #include "common/fail.h"
-#include "common/simulated.h"
 #include "spy/replayer/work.h"
 
-#include <limits.h>
 #include <stdlib.h>
-
-#if SZ_SIMULATED /* SimGrid neither stores nor copies the contents of these */
-#define NEW_BUFFER(bytes) SMPI_SHARED_MALLOC(bytes)
-#else
-#define NEW_BUFFER(bytes) sz_allocate(bytes, 1)
-#endif
 
 static struct sz_handle_table pendings;
 
-struct sz_buffers sz_new_buffers(int64_t bytes) {
-  return (struct sz_buffers){NEW_BUFFER((size_t)bytes), NEW_BUFFER((size_t)bytes)};
-}
-
-int sz_count_of(int64_t bytes) {
-  if (bytes < 0 || bytes > INT_MAX)
-    sz_fail("a transfer of %lld bytes is more than SimGrid can play", (long long)bytes);
-  return (int)bytes;
-}
-
-struct sz_pending *sz_new_pending(const struct sz_event *start) {
-  struct sz_pending *pending = sz_allocate(1, sizeof *pending);
-  if (!sz_table_insert(&pendings, &pending->entry, start->request))
-    sz_fail("out of memory");
+struct sz_pending *sz_new_pending(const struct sz_event *start, int count) {
+  struct sz_pending *pending =
+      sz_allocate(1, sizeof *pending + (size_t)count * sizeof(MPI_Request));
+  pending->count = count;
+  if (start->request)
+    sz_keep(&pendings, &pending->entry, start->request);
   return pending;
 }
 
-void sz_play_end(const struct sz_event *end) {
-  struct sz_pending *pending = sz_table_remove(&pendings, end->request);
-  if (!pending)
-    return;
+MPI_Request *sz_new_request(const struct sz_event *start) {
+  return start->request ? sz_new_pending(start, 1)->requests : NULL;
+}
+
+void sz_wait_for(struct sz_pending *pending) {
   sz_do_work();
-  if (end->action == SZ_RELEASED)
-    MPI_Request_free(&pending->request);
-  else
-    MPI_Wait(&pending->request, MPI_STATUS_IGNORE);
+  for (int i = 0; i < pending->count; i++)
+    MPI_Wait(&pending->requests[i], MPI_STATUS_IGNORE);
   free(pending->memory);
   free(pending);
+}
+
+void sz_replay_end(const struct sz_event *end) {
+  struct sz_pending *pending = sz_table_remove(&pendings, end->request);
+  bool is_released = end->action == SZ_EVENT_RELEASED || end->action == SZ_EVENT_RECEIVE_RELEASED;
+  if (!pending) {
+    if (!is_released) /* its start could not be replayed */
+      sz_keep_unreplayed(end);
+    return;
+  }
+  if (is_released) {
+    sz_do_work();
+    while (pending->count > 0)
+      MPI_Request_free(&pending->requests[--pending->count]);
+  }
+  sz_wait_for(pending);
 }

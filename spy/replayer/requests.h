@@ -1,32 +1,26 @@
-/* What messages and collectives have in common: their buffers, and their pending requests. */
+/* The trace's pending requests. One of them may stand for several of the replay's. */
 #ifndef SZ_SPY_REQUESTS_H
 #define SZ_SPY_REQUESTS_H
 
-#include "spy/record.h"
-#include "spy/recorder/table.h"
+#include "spy/replayer/trace.h"
 
 #include <mpi.h>
 
-/* All transfers use the same two, whose content means nothing. */
-struct sz_buffers {
-  char *out;
-  char *in;
-};
-
-struct sz_buffers sz_new_buffers(int64_t bytes);
-
-/* Refuses a size that an int cannot hold. */
-int sz_count_of(int64_t bytes);
-
 struct sz_pending {
   struct sz_entry entry;
-  MPI_Request request;
-  void *memory; /* freed when the request has ended */
+  void *memory; /* freed when the requests have ended */
+  int count;
+  MPI_Request requests[];
 };
 
-struct sz_pending *sz_new_pending(const struct sz_event *start);
+/* If the event has no request, the caller ends it with sz_wait_for. */
+struct sz_pending *sz_new_pending(const struct sz_event *start, int count);
+void sz_wait_for(struct sz_pending *pending);
 
-/* Waits for the event's request, or lets it go. One that was never played is passed over. */
-void sz_play_end(const struct sz_event *end);
+/* The place for the event's one request; NULL in a blocking call. */
+MPI_Request *sz_new_request(const struct sz_event *start);
+
+/* Waits for the event's request, or lets it go. */
+void sz_replay_end(const struct sz_event *end);
 
 #endif

@@ -11,20 +11,27 @@
 /* A request's end is looked for among the next NEAR_EVENTS. Later ones are noted beforehand. */
 enum { NEAR_EVENTS = 1024, RESIDENT_EVENTS = 16384 };
 
+/* A type of absolute addresses has gaps that no buffer could span. */
+enum { WIDEST_GAP_BYTES = 1 << 16 };
+
 struct note {
   struct sz_entry entry;
   const struct sz_event *event;
 };
 
-static void put_note(struct sz_handle_table *notes, const struct sz_event *event) {
-  struct note *note = sz_allocate(1, sizeof *note);
-  note->event = event;
-  if (!sz_table_insert(notes, &note->entry, event->request))
+void sz_keep(struct sz_handle_table *table, struct sz_entry *entry, uint64_t key) {
+  if (!sz_table_insert(table, entry, key))
     sz_fail("out of memory");
 }
 
-static const struct sz_event *take_note(struct sz_handle_table *notes, uint32_t request) {
-  struct note *note = sz_table_remove(notes, request);
+static void put_note(struct sz_handle_table *notes, uint64_t key, const struct sz_event *event) {
+  struct note *note = sz_allocate(1, sizeof *note);
+  note->event = event;
+  sz_keep(notes, &note->entry, key);
+}
+
+static const struct sz_event *take_note(struct sz_handle_table *notes, uint64_t key) {
+  struct note *note = sz_table_remove(notes, key);
   const struct sz_event *event = note ? note->event : NULL;
   free(note);
   return event;
@@ -40,7 +47,8 @@ static struct sz_trace map_file(const char *path) {
   if (events == MAP_FAILED)
     sz_fail("cannot map %s", path);
   close(file);
-  return (struct sz_trace){events, events + bytes / sizeof *events, events, 1, {0}};
+  return (struct sz_trace){
+      .events = events, .end = events + bytes / sizeof *events, .next = events};
 }
 
 const struct sz_event *sz_trace_next(struct sz_trace *trace) {
@@ -51,40 +59,69 @@ const struct sz_event *sz_trace_next(struct sz_trace *trace) {
   return trace->next < trace->end ? trace->next++ : NULL;
 }
 
-static int64_t buffer_bytes(const struct sz_trace *trace, const struct sz_event *event, int ranks) {
-  if (event->action != SZ_COLLECTIVE)
-    return event->action == SZ_POLLS ? 0 : event->bytes;
-  bool has_block_for_each = event->tag >= SZ_GATHER && event->tag <= SZ_ALLTOALL;
-  int64_t bytes = has_block_for_each ? ranks * event->bytes : event->bytes;
-  while (sz_is_block(trace, ++event))
-    bytes += event->bytes;
-  return bytes;
+struct sz_spacing sz_spacing_of(const struct sz_trace *trace, const struct sz_event *event,
+                                enum sz_action side) {
+  while (++event < trace->end && sz_is_shape(event))
+    if (event->action == side && event->bytes > 0) {
+      int64_t widest = event->bytes + WIDEST_GAP_BYTES;
+      return (struct sz_spacing){event->bytes, event->tag < widest ? event->tag : widest};
+    }
+  return (struct sz_spacing){0};
 }
 
 static bool changes_start(const struct sz_event *end) {
-  return end->action == SZ_RECEIVE || end->action == SZ_CANCELLED;
+  return end->action == SZ_EVENT_RECEIVE || end->action == SZ_EVENT_CANCELLED ||
+         end->action == SZ_EVENT_RECEIVE_RELEASED;
+}
+
+static void keep_larger(int64_t *largest, int64_t bytes) {
+  *largest = bytes > *largest ? bytes : *largest;
+}
+
+/* `roots` has the roots that each intercommunicator has had. */
+static void foresee(struct sz_trace *trace, const struct sz_event *event,
+                    struct sz_handle_table *roots) {
+  uint64_t root = (uint64_t)event->communicator << 32 | (uint32_t)event->peer;
+  if (event->action >= SZ_EVENT_PUT) {
+    keep_larger(&trace->window_bytes,
+                sz_span_bytes(event->bytes, sz_spacing_of(trace, event, SZ_EVENT_SHAPE_IN)));
+  } else if (event->flags & SZ_FLAG_BUFFERED) {
+    keep_larger(&trace->buffered_bytes, event->bytes);
+  } else if (event->action == SZ_EVENT_DERIVE && event->request) {
+    put_note(&trace->offspring, event->communicator, event);
+  } else if (event->flags & SZ_FLAG_BETWEEN_GROUPS && !sz_table_find(roots, root)) {
+    put_note(roots, root, event);
+    put_note(&trace->offspring, event->communicator, event);
+  }
 }
 
 struct sz_trace sz_trace_open(const char *path, int ranks) {
   struct sz_trace trace = map_file(path);
   struct sz_handle_table starts = {0};
+  struct sz_handle_table roots = {0};
+  trace.version =
+      trace.events < trace.end && trace.events->action == SZ_EVENT_BEGIN ? trace.events->tag : 2;
   for (const struct sz_event *event; (event = sz_trace_next(&trace));) {
-    if (event->call >= SZ_CALL_COUNT || event->action > SZ_FREE || event->peer < SZ_NO_PEER ||
-        event->peer >= ranks)
+    if (event->call >= SZ_CALL_COUNT || event->action >= SZ_ACTION_COUNT ||
+        event->peer < SZ_NO_PEER || event->peer >= ranks || event->bytes < 0)
       sz_fail("a trace is garbled");
-    int64_t bytes = buffer_bytes(&trace, event, ranks);
-    trace.buffer_bytes = bytes > trace.buffer_bytes ? bytes : trace.buffer_bytes;
+    foresee(&trace, event, &roots);
     if (!event->request)
       continue;
     const struct sz_event *start = take_note(&starts, event->request);
     if (!start)
-      put_note(&starts, event);
+      put_note(&starts, event->request, event);
     else if (event - start > NEAR_EVENTS && changes_start(event))
-      put_note(&trace.far_ends, event);
+      put_note(&trace.far_ends, event->request, event);
   }
   free(starts.buckets);
+  free(roots.buckets);
   trace.next = trace.events;
   return trace;
+}
+
+const struct sz_event *sz_trace_take_offspring(struct sz_trace *trace, uint32_t communicator) {
+  return take_note(&trace->offspring, communicator);
 }
 
 static const struct sz_event *find_end(struct sz_trace *trace, const struct sz_event *start) {
@@ -98,10 +135,29 @@ static const struct sz_event *find_end(struct sz_trace *trace, const struct sz_e
 struct sz_event sz_trace_resolve(struct sz_trace *trace, const struct sz_event *start) {
   struct sz_event resolved = *start;
   const struct sz_event *end = start->request ? find_end(trace, start) : NULL;
-  if (end && changes_start(end)) {
-    resolved.peer = end->action == SZ_CANCELLED ? SZ_NO_PEER : end->peer;
+  bool is_known = end && changes_start(end);
+  if (is_known ? end->action == SZ_EVENT_CANCELLED : start->action == SZ_EVENT_POST_RECEIVE) {
+    resolved.action = SZ_EVENT_CANCELLED;
+  } else if (is_known) {
+    resolved.peer = end->peer;
     resolved.tag = end->tag;
     resolved.bytes = end->bytes;
   }
   return resolved;
+}
+
+/* Before version 3, a call that was not understood looked like a local one, and waiting for its
+ * request like polls that found nothing. */
+bool sz_trace_is_unknown(struct sz_trace *trace, const struct sz_event *event) {
+  if (trace->version >= 3)
+    return event->action == SZ_EVENT_UNKNOWN;
+  enum sz_call_kind kind = SZ_CALLS[event->call].kind;
+  if (event->action == SZ_EVENT_POLLS)
+    return trace->had_unknown && (kind == SZ_KIND_WAIT || !(event->flags & SZ_FLAG_ENDS_WAIT));
+  bool is_start = event->call == SZ_MPI_Start || event->call == SZ_MPI_Startall;
+  bool is_unknown = event->action == SZ_EVENT_LOCAL &&
+                    (!sz_is_understood(event->call, trace->version) || kind >= SZ_KIND_COLLECTIVE ||
+                     (is_start && trace->had_unknown));
+  trace->had_unknown |= is_unknown;
+  return is_unknown;
 }

@@ -2,15 +2,21 @@
 #ifndef SZ_SPY_TRACE_H
 #define SZ_SPY_TRACE_H
 
-#include "spy/record.h"
+#include "common/trace.h"
 #include "spy/recorder/table.h"
+
+/* sz_table_insert, which fails without memory. */
+void sz_keep(struct sz_handle_table *table, struct sz_entry *entry, uint64_t key);
 
 struct sz_trace {
   const struct sz_event *events;
   const struct sz_event *end;
   const struct sz_event *next;
-  int64_t buffer_bytes; /* enough for any of its calls */
-  struct sz_handle_table far_ends;
+  int version;
+  bool had_unknown;
+  int64_t window_bytes;   /* enough for any of its one-sided calls */
+  int64_t buffered_bytes; /* its largest buffered send */
+  struct sz_handle_table far_ends, offspring;
 };
 
 /* Fails if the file cannot be read, or is garbled. */
@@ -19,12 +25,47 @@ struct sz_trace sz_trace_open(const char *path, int ranks);
 /* NULL at the end. The events that belong to one, such as a collective's blocks, follow it. */
 const struct sz_event *sz_trace_next(struct sz_trace *trace);
 
-/* A send or a receive, with what only its end knows: the message that it will take, or that it will
- * be cancelled and has SZ_NO_PEER. Ask once for each. */
+/* Whether only the event's duration is known. Ask for each, in order. */
+bool sz_trace_is_unknown(struct sz_trace *trace, const struct sz_event *event);
+
+/* A send or a receive, with what only its end knows: the message that it will take, or the action
+ * SZ_EVENT_CANCELLED if it will take none. Ask once for each. */
 struct sz_event sz_trace_resolve(struct sz_trace *trace, const struct sz_event *start);
 
-static inline bool sz_is_block(const struct sz_trace *trace, const struct sz_event *event) {
-  return event < trace->end && (event->action == SZ_BLOCK_OUT || event->action == SZ_BLOCK_IN);
+/* The next of the events that will need a communicator made from this one, and may not wait for it:
+ * each MPI_Comm_idup, and the first collective of each root between two groups. NULL after them. */
+const struct sz_event *sz_trace_take_offspring(struct sz_trace *trace, uint32_t communicator);
+
+/* How data lie in memory. All zero is contiguous. */
+struct sz_spacing {
+  int64_t block_bytes, stride_bytes;
+};
+
+/* `side` is SZ_EVENT_SHAPE_OUT or SZ_EVENT_SHAPE_IN. */
+struct sz_spacing sz_spacing_of(const struct sz_trace *trace, const struct sz_event *event,
+                                enum sz_action side);
+
+/* At least the memory that so many bytes span. */
+static inline int64_t sz_span_bytes(int64_t bytes, struct sz_spacing spacing) {
+  return bytes +
+         (spacing.block_bytes ? (bytes / spacing.block_bytes + 1) * (spacing.stride_bytes + 2) : 0);
+}
+
+static inline bool sz_is_shape(const struct sz_event *event) {
+  return event->action == SZ_EVENT_SHAPE_OUT || event->action == SZ_EVENT_SHAPE_IN;
+}
+
+/* The next event of the same call with this action, up to one that stands for itself; or NULL. */
+static inline const struct sz_event *
+sz_next_part(const struct sz_trace *trace, const struct sz_event *event, enum sz_action action) {
+  while (++event < trace->end && event->flags & SZ_FLAG_SAME_CALL) {
+    if (event->action == action)
+      return event;
+    if (!sz_is_shape(event) && event->action != SZ_EVENT_BLOCK_OUT &&
+        event->action != SZ_EVENT_BLOCK_IN && event->action != SZ_EVENT_MEMBER)
+      break;
+  }
+  return NULL;
 }
 
 #endif

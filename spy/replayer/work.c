@@ -2,10 +2,14 @@
 
 #include <mpi.h> /* SimGrid's makes nanosleep pass simulated time */
 #include <stdio.h>
+#include <time.h>
+
+struct total {
+  int64_t count, time_ns;
+};
 
 static int64_t owed_ns;
-static int64_t done_ns;
-static struct sz_counter translations[SZ_TRANSLATIONS];
+static struct total translations[SZ_TRANSLATIONS], kept[SZ_CALL_COUNT];
 
 void sz_translated(enum sz_translation translation, int64_t count, int64_t time_ns) {
   translations[translation].count += count;
@@ -20,22 +24,39 @@ void sz_do_work(void) {
     return;
   struct timespec length = {owed_ns / 1000000000, owed_ns % 1000000000};
   nanosleep(&length, NULL);
-  done_ns += owed_ns;
   owed_ns = 0;
 }
 
-void sz_keep_duration(const struct sz_event *event) {
-  sz_add_work(event->end_ns - event->start_ns);
-  sz_translated(SZ_KEPT_DURATION, 1, event->end_ns - event->start_ns);
+void sz_keep_time(enum sz_mpi_call call, int64_t time_ns) {
+  sz_add_work(time_ns);
+  kept[call].count++;
+  kept[call].time_ns += time_ns;
+}
+
+void sz_keep_unreplayed(const struct sz_event *event) {
+  static int64_t last_start_ns = -1;
+  if (event->start_ns == last_start_ns) /* another event of the same call */
+    return;
+  last_start_ns = event->start_ns;
+  bool are_polls = event->action == SZ_EVENT_POLLS;
+  int64_t time_ns = are_polls ? event->bytes : event->end_ns - event->start_ns;
+  sz_keep_time(event->call, time_ns);
+  sz_translated(SZ_UNREPLAYED, are_polls ? event->tag : 1, time_ns);
+}
+
+static void print_total(int rank, const char *key, struct total total) {
+  if (total.count)
+    printf("replayed,%d,%s,%lld,%.9f\n", rank, key, (long long)total.count,
+           (double)total.time_ns * 1e-9);
 }
 
 void sz_print_tally(int rank, double span_s) {
-  static const char *const keys[SZ_TRANSLATIONS] = {"any-source", "polls-waiting", "polls-working",
-                                                    "probe",      "cancel",        "buffered",
-                                                    "creation",   "kept"};
-  printf("replayed,%d,span,1,%.9f\n", rank, span_s);
-  printf("replayed,%d,mpi,1,%.9f\n", rank, span_s - (double)done_ns * 1e-9);
+  static const char *const keys[SZ_TRANSLATIONS] = {
+      "any-source", "polls-waiting", "polls-working", "cancel",
+      "creation",   "two-groups",    "shared-window", "unreplayed"};
+  print_total(rank, "span", (struct total){1, (int64_t)(span_s * 1e9)});
   for (int i = 0; i < SZ_TRANSLATIONS; i++)
-    printf("replayed,%d,%s,%lld,%.9f\n", rank, keys[i], (long long)translations[i].count,
-           (double)translations[i].time_ns * 1e-9);
+    print_total(rank, keys[i], translations[i]);
+  for (int call = 0; call < SZ_CALL_COUNT; call++)
+    print_total(rank, SZ_CALLS[call].name, kept[call]);
 }

@@ -3,6 +3,7 @@
 #include "spy/watcher/text.h"
 
 #include <fcntl.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -29,29 +30,49 @@ static bool is_sound(struct sz_usage *usage) {
   return is_sound;
 }
 
-int sz_peer_count(const struct sz_logged_rank *rank) {
-  if (rank->record->version == 1)
-    return rank->record->ranks;
-  return (int)((rank->bytes - sizeof *rank->record) / sizeof *rank->record->peers);
+/* Versions 1 and 2 had fewer counters of calls, and 1 ended in a struct sz_peer for every rank of
+ * the world. Gives the rank a record of today's layout, which keeps its version. */
+static bool migrate(struct sz_logged_rank *rank) {
+  enum { OLD_CALLS = SZ_MPI_Ireduce_scatter_block_c + 1 };
+  const size_t head = offsetof(struct sz_record, calls) + OLD_CALLS * sizeof(struct sz_counter);
+  const size_t tail = sizeof(struct sz_record) - offsetof(struct sz_record, sizes);
+  const char *old = (const char *)rank->record;
+  bool is_by_rank = rank->record->version == 1;
+  size_t entry = is_by_rank ? sizeof(struct sz_peer) : sizeof(struct sz_met_peer);
+  if (rank->bytes <= head + tail || (rank->bytes - head - tail) % entry != 0)
+    return false;
+  int peers = (int)((rank->bytes - head - tail) / entry);
+  if (is_by_rank && peers != rank->record->ranks)
+    return false;
+  size_t bytes = sz_record_bytes(is_by_rank ? peers + (-peers & (SZ_PEERS_AT_ONCE - 1)) : peers);
+  struct sz_record *record =
+      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (record == MAP_FAILED)
+    return false;
+  memcpy(record, old, head);
+  memcpy((char *)record + offsetof(struct sz_record, sizes), old + head,
+         is_by_rank ? tail : rank->bytes - head);
+  for (int i = 0; is_by_rank && i < peers; i++)
+    record->peers[i] = (struct sz_met_peer){i, ((const struct sz_peer *)(old + head + tail))[i]};
+  munmap(rank->record, rank->bytes);
+  *rank = (struct sz_logged_rank){.record = record, .bytes = bytes};
+  return true;
 }
 
-struct sz_met_peer sz_peer_at(const struct sz_logged_rank *rank, int index) {
-  if (rank->record->version != 1)
-    return rank->record->peers[index];
-  const struct sz_peer *by_rank = (const void *)rank->record->peers;
-  return (struct sz_met_peer){.rank = index, .counters = by_rank[index]};
-}
-
-static bool has_whole_peers(const struct sz_logged_rank *rank) {
-  const struct sz_record *record = rank->record;
-  if (record->version == 1)
-    return rank->bytes == sizeof *record + (size_t)record->ranks * sizeof(struct sz_peer);
-  int count = sz_peer_count(rank);
-  bool is_whole = record->version == SZ_RECORD_VERSION && rank->bytes == sz_record_bytes(count) &&
-                  count % SZ_PEERS_AT_ONCE == 0;
-  for (int i = 0; is_whole && i < count; i++)
-    is_whole = record->peers[i].rank >= 0 && record->peers[i].rank < record->ranks;
-  return is_whole;
+static bool is_whole(struct sz_logged_rank *rank) {
+  int version = rank->record->version;
+  if (version == 1 || version == 2 ? !migrate(rank) : version != SZ_RECORD_VERSION)
+    return false;
+  struct sz_record *record = rank->record;
+  int count = rank->bytes > sizeof *record ? sz_peer_count(rank) : 0;
+  if (count == 0 || count % SZ_PEERS_AT_ONCE != 0 || rank->bytes != sz_record_bytes(count))
+    return false;
+  for (int i = 0; i < count; i++)
+    if (record->peers[i].rank < 0 || record->peers[i].rank >= record->ranks)
+      return false;
+  return is_sound(&record->usage) && is_within(record->usage.process.rank, record->ranks) &&
+         is_within(record->load_count, SZ_LOAD_POINTS + 1) &&
+         is_within(record->trace_state, SZ_TRACE_CUT + 1);
 }
 
 static void read_record(const char *path, void *data) {
@@ -59,22 +80,20 @@ static void read_record(const char *path, void *data) {
   int file = open(path, O_RDONLY | O_CLOEXEC);
   struct stat about = {0};
   struct sz_record *record = MAP_FAILED;
-  if (file >= 0 && fstat(file, &about) == 0 && (size_t)about.st_size > sizeof *record)
+  if (file >= 0 && fstat(file, &about) == 0 &&
+      (size_t)about.st_size > offsetof(struct sz_record, calls))
     record = mmap(NULL, (size_t)about.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 0);
   if (file >= 0)
     close(file);
   struct sz_logged_rank rank = {.record = record, .bytes = (size_t)about.st_size};
-  if (record != MAP_FAILED && has_whole_peers(&rank) && is_sound(&record->usage) &&
-      is_within(record->usage.process.rank, record->ranks) &&
-      is_within(record->load_count, SZ_LOAD_POINTS + 1) &&
-      is_within(record->trace_state, SZ_TRACE_CUT + 1)) {
+  if (record != MAP_FAILED && is_whole(&rank)) {
     rank.path = sz_format("%s", path);
     APPEND(log->logged, log->logged_count, rank);
     return;
   }
   log->damaged_files++;
   if (record != MAP_FAILED)
-    munmap(record, (size_t)about.st_size);
+    munmap(rank.record, rank.bytes);
 }
 
 static int compare_logged(const void *left, const void *right) {

@@ -46,9 +46,9 @@ struct sz_log {
 struct sz_log sz_log_read(const char *records);
 void sz_log_free(struct sz_log *log);
 
-/* The entries of a record's list of peers, whatever its version. */
-int sz_peer_count(const struct sz_logged_rank *rank);
-struct sz_met_peer sz_peer_at(const struct sz_logged_rank *rank, int index);
+static inline int sz_peer_count(const struct sz_logged_rank *rank) {
+  return (int)((rank->bytes - sizeof *rank->record) / sizeof *rank->record->peers);
+}
 
 /* The bytes of a process that a watcher's file holds. */
 static inline size_t sz_stored_bytes(const struct sz_usage *usage) {

@@ -34,7 +34,7 @@ static size_t list_pairs(const struct sz_log *log, struct pair *pairs, size_t ro
   for (int i = 0; i < log->logged_count; i++) {
     int rank = log->ranks[i]->process.rank;
     for (int index = 0; index < sz_peer_count(&log->logged[i]); index++) {
-      struct sz_met_peer met = sz_peer_at(&log->logged[i], index);
+      struct sz_met_peer met = log->logged[i].record->peers[index];
       int peer = (int)met.rank;
       struct sz_peer both = met.counters;
       if (both.sent.count && count++ < room)
@@ -68,24 +68,25 @@ void sz_print_messages(FILE *file, const void *data) {
 }
 
 void sz_print_calls(FILE *file, const void *data) {
-  static const char *const kinds[] = {"life",       "point-to-point", "wait",
-                                      "collective", "communicator",   "not-understood"};
   const struct sz_log *log = data;
   fputs("rank,call,kind,calls,bytes,duration_s\n", file);
   for (int i = 0; i < log->logged_count; i++)
-    for (int call = 0; call < SZ_CALL_COUNT; call++) {
+    for (enum sz_mpi_call call = 0; call < SZ_CALL_COUNT; call++) {
       const struct sz_counter *counter = &log->logged[i].record->calls[call];
       if (counter->count)
         fprintf(file, "%d,%s,%s,%" PRId64 ",%" PRId64 ",%.9f\n", log->ranks[i]->process.rank,
-                SZ_CALLS[call].name, kinds[SZ_CALLS[call].kind], counter->count, counter->bytes,
-                seconds(counter->time_ns));
+                SZ_CALLS[call].name,
+                sz_is_understood(call, log->logged[i].record->version)
+                    ? sz_call_kind_name(SZ_CALLS[call].name)
+                    : "not-understood",
+                counter->count, counter->bytes, seconds(counter->time_ns));
     }
 }
 
-static struct sz_size_class sum_size_class(const struct sz_log *log, int traffic, int number) {
-  struct sz_size_class sum = {.smallest_bytes = INT64_MAX};
+static struct sz_size_bin sum_size_bin(const struct sz_log *log, int traffic, int number) {
+  struct sz_size_bin sum = {.smallest_bytes = INT64_MAX};
   for (int i = 0; i < log->logged_count; i++) {
-    const struct sz_size_class *part = &log->logged[i].record->sizes[traffic][number];
+    const struct sz_size_bin *part = &log->logged[i].record->sizes[traffic][number];
     add(&sum.counter, &part->counter);
     if (part->counter.count && part->smallest_bytes < sum.smallest_bytes)
       sum.smallest_bytes = part->smallest_bytes;
@@ -98,8 +99,8 @@ static struct sz_size_class sum_size_class(const struct sz_log *log, int traffic
 void sz_print_sizes(FILE *file, const void *data) {
   fputs("kind,smallest_bytes,largest_bytes,messages,bytes,duration_s\n", file);
   for (int traffic = 0; traffic < SZ_TRAFFIC_KINDS; traffic++)
-    for (int number = 0; number < SZ_SIZE_CLASSES; number++) {
-      struct sz_size_class sum = sum_size_class(data, traffic, number);
+    for (int number = 0; number < SZ_SIZE_BINS; number++) {
+      struct sz_size_bin sum = sum_size_bin(data, traffic, number);
       if (sum.counter.count)
         fprintf(file, "%s,%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64 ",%.9f\n",
                 traffic == SZ_COLLECTIVES ? "collective" : "point-to-point", sum.smallest_bytes,
@@ -141,15 +142,14 @@ void sz_print_ranks(FILE *file, const void *data) {
   }
 }
 
+#define ACTION_NAME(action, name) name,
+
 static void print_events(FILE *file, const struct sz_record *record, FILE *trace,
                          int64_t offset_ns) {
-  static const char *const actions[] = {"other",     "send",       "post-receive",    "receive",
-                                        "send-done", "collective", "collective-done", "block-out",
-                                        "block-in",  "cancelled",  "released",        "probe",
-                                        "polls",     "create",     "member",          "free"};
+  static const char *const actions[] = {SZ_ACTIONS(ACTION_NAME)};
   struct sz_event event;
   for (int64_t i = 0; i < record->events && fread(&event, sizeof event, 1, trace) == 1; i++)
-    if (event.call < SZ_CALL_COUNT && event.action <= SZ_FREE)
+    if (event.call < SZ_CALL_COUNT && event.action < SZ_ACTION_COUNT)
       fprintf(file, "%d,%d,%s,%s,%" PRId64 ",%" PRId64 ",%d,%d,%" PRId64 ",%u,%u\n",
               record->usage.process.rank, event.thread, SZ_CALLS[event.call].name,
               actions[event.action], offset_ns + event.start_ns, offset_ns + event.end_ns,

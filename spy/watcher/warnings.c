@@ -23,10 +23,11 @@ void sz_notes_free(struct sz_notes *notes) {
 
 static void warn_of_unknown_calls(struct sz_notes *notes, const struct sz_log *log) {
   char *list = NULL;
-  for (int call = 0; call < SZ_CALL_COUNT; call++) {
+  for (enum sz_mpi_call call = 0; call < SZ_CALL_COUNT; call++) {
     long long count = 0;
-    for (int i = 0; i < log->logged_count && SZ_CALLS[call].kind == SZ_KIND_UNKNOWN; i++)
-      count += log->logged[i].record->calls[call].count;
+    for (int i = 0; i < log->logged_count; i++)
+      if (!sz_is_understood(call, log->logged[i].record->version))
+        count += log->logged[i].record->calls[call].count;
     if (count == 0)
       continue;
     char *longer =

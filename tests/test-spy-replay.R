@@ -1,0 +1,63 @@
+# Each kind of call, traced on real ranks and replayed on a planted network.
+
+RATE <- 1e7
+MOVED_BYTES <- 1e7
+PAUSE_S <- 0.2
+
+# So slow that the network outweighs whatever a busy machine adds to a trace.
+campaign <- local({
+  platform <- planted_platform(latency_s = 50e-6, bandwidth_bytes_per_s = RATE)
+  campaign <- simulated_campaign(platform, budget_s = 100, options = c("--max-size", "1MB"))
+  succeed(smpi_zoo("fit", campaign, "--nodes", 3))
+  campaign
+})
+
+traced <- function(case, mpi = "mpich") {
+  words <- c(launcher(mpi, 2 + (case == "inter_all")), spied_program("spy_replayed.c", mpi), case)
+  succeed(spy(words, "--trace", env = c(SCRATCH_FILE = scratch("written"))))
+}
+
+# By default, with each rank on a node of its own.
+replayed <- function(log, options = list("ranks-per-node" = "1"), on = campaign) {
+  smpizoo:::predict_job(smpizoo:::open_job(on, c(options, trace = log)))[[1]]
+}
+
+part_s <- function(parts, name) sum(parts$time_s[parts$part == name])
+
+# The rank's time outside MPI must come back, and the time in MPI must be the network's.
+expect_replayed <- function(trace, network_s) {
+  testthat::expect_no_match(trace$stderr, "warning")
+  prediction <- replayed(trace$log)
+  testthat::expect_null(prediction$failure)
+  ranks <- spy_table(trace, "ranks")
+  work_s <- ranks$span_s - ranks$mpi_s
+  testthat::expect_lt(abs(part_s(prediction$parts, "computing") - mean(work_s)), 1e-3)
+  kept <- prediction$played[startsWith(prediction$played$key, "MPI_"), ]
+  testthat::expect_gt(prediction$span_s, 0.97 * network_s)
+  testthat::expect_lt(prediction$span_s, 1.1 * network_s + sum(work_s, kept$time_s))
+  invisible(prediction)
+}
+
+MPI_3_CASES <- c(
+  "persistent_allreduce", "persistent_alltoallv", "ineighbor", "neighbor_twice", "inter_ibcast",
+  "inter_allgather", "inter_all", "freed_receive", "idup", "mprobe_order", "strided", "fence",
+  "post_start", "locks"
+)
+MPI_4_CASES <- c(
+  "isendrecv_both", "isendrecv_one", "large_counts", "partitioned", "in_session", "sessions_only"
+)
+
+for (mpi in MPI_LIBRARIES) {
+  for (case in c(MPI_3_CASES, if (mpi == "mpich") MPI_4_CASES)) {
+    test_that(paste(case, "takes the time of its bytes, under", mpi), {
+      expect_replayed(traced(case, mpi), MOVED_BYTES / RATE)
+    })
+  }
+
+  waits_s <- c(probe_then_work = PAUSE_S, split_then_work = PAUSE_S, get_status = MOVED_BYTES / RATE)
+  for (case in names(waits_s)) {
+    test_that(paste(case, "works only after its wait, under", mpi), {
+      expect_replayed(traced(case, mpi), waits_s[[case]] + PAUSE_S)
+    })
+  }
+}
