@@ -1,7 +1,7 @@
 # What the runtime writes of a simulation: where the time went, and how it ended.
 
 POINT_TO_POINT_CALLS <- paste0(
-  "^MPI_(I?[bsr]?send|I?recv|I?sendrecv|Wait|Test|I?m?probe|Start|Cancel|Request_)"
+  "^MPI_(I?[bsr]?send|I?recv|I?sendrecv|Wait|Test|I?m?probe|Start|Cancel|Request_|Buffer_)"
 )
 
 # Collectives keep their names.
@@ -11,7 +11,7 @@ call_kind <- function(call) {
 
 # NULL if the simulation ended before MPI_Init.
 read_account <- function(work) {
-  names <- c("ranks", "calls", "traffic", "memory")
+  names <- c("ranks", "calls", "traffic", "memory", "assumed")
   files <- file.path(work, paste0(names, ".csv"))
   if (all(file.exists(files))) {
     stats::setNames(lapply(files, utils::read.csv, na.strings = ""), names)

@@ -27,6 +27,14 @@ predicted_range <- function(span_s, mpi_s, margins) {
   span_s + mpi_s * expm1(c(-1, 1) * sqrt(sum(margins^2)))
 }
 
+# A cost that was derived, not measured, is seldom off by more than this factor.
+ASSUMED_FACTOR <- 3
+
+assumed_margin <- function(account, mpi_s) {
+  assumed_s <- sum(account$assumed$time_s) / nrow(account$ranks)
+  if (assumed_s > 0) c(assumed = log1p((ASSUMED_FACTOR - 1) * min(assumed_s / mpi_s, 1)))
+}
+
 size_extrapolation <- function(model, traffic) {
   beyond <- traffic[traffic$largest_bytes > 1.05 * model$range_bytes[2], ]
   if (nrow(beyond)) {
@@ -79,7 +87,7 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
   parts <- time_parts(spans_s, call_kind(calls$call), calls$time_s)
   mpi_s <- sum(parts$time_s[-1])
   margins <- c(traffic_margins(model, account$traffic, length(placement)), margins)
-  margins <- c(margins, scale_margin(model, placement))
+  margins <- c(margins, scale_margin(model, placement), assumed_margin(account, mpi_s))
   played <- if (!is.null(subject$log)) read_played(run$output)
   list(
     span_s = max(spans_s), range_s = predicted_range(max(spans_s), mpi_s, margins),
@@ -90,6 +98,9 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
     extrapolations = c(scenario$extrapolations, size_extrapolation(model, account$traffic)),
     findings = c(
       if (!is.null(played)) trace_findings(subject$log, model, placement, played),
+      if (nrow(account$assumed)) {
+        finding("assumed_costs", "note", mechanisms = account$assumed$mechanism)
+      },
       memory_findings(account)
     )
   )

@@ -33,6 +33,10 @@ static bool is_closed;
 
 static struct { double count, largest_bytes, time_s; } traffic[2][OCTAVES];
 
+static const char *const ASSUMPTIONS[SZ_ASSUMPTION_COUNT] = {"window", "nonblocking", "packing",
+                                                             "buffered", "eager_buffer"};
+static double assumed_s[SZ_ASSUMPTION_COUNT];
+
 static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 static struct sigaction earlier_actions[NSIG];
 
@@ -65,6 +69,11 @@ static void write_totals(void) {
     for (const struct total *total = accounts[rank].totals; total->call; total++)
       fprintf(file, "%d,%s,%.0f,%.12g,%d\n", rank, total->call, total->count, total->time_s,
               total->is_uncalibrated);
+  fclose(file);
+  file = open_table("assumed", "mechanism,time_s");
+  for (int i = 0; i < SZ_ASSUMPTION_COUNT; i++)
+    if (assumed_s[i] > 0)
+      fprintf(file, "%s,%.12g\n", ASSUMPTIONS[i], assumed_s[i]);
   fclose(file);
   file = open_table("memory", "peak_bytes,machine_bytes");
   fprintf(file, "%.0f,%.0f\n", sz_footprint_peak_bytes(), sz_footprint_machine_bytes());
@@ -154,6 +163,10 @@ double sz_account_computed_s(const struct sz_rank *rank) {
 void sz_account_uncalibrated(const struct sz_rank *rank) {
   if (accounts[rank->number].current)
     accounts[rank->number].current->is_uncalibrated = true;
+}
+
+void sz_account_assumed(enum sz_assumption mechanism, double time_s) {
+  assumed_s[mechanism] += time_s;
 }
 
 void sz_account_awaits(const struct sz_rank *rank, int peer, int tag, bool is_send) {

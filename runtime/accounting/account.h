@@ -23,6 +23,18 @@ double sz_account_computed_s(const struct sz_rank *rank);
 /* Some of the current call was timed by SimGrid's own tables. */
 void sz_account_uncalibrated(const struct sz_rank *rank);
 
+enum sz_assumption {
+  SZ_ASSUMED_WINDOW,
+  SZ_ASSUMED_NONBLOCKING,
+  SZ_ASSUMED_PACKING,
+  SZ_ASSUMED_BUFFERED,
+  SZ_ASSUMED_EAGER_BUFFER,
+  SZ_ASSUMPTION_COUNT
+};
+
+/* Some rank spent this time by a mechanism that the campaign did not measure. */
+void sz_account_assumed(enum sz_assumption mechanism, double time_s);
+
 /* Whom the rank waits for, by its number in MPI_COMM_WORLD; negative for anyone. */
 void sz_account_awaits(const struct sz_rank *rank, int peer, int tag, bool is_send);
 

@@ -9,7 +9,8 @@ struct sz_rank {
   int number; /* in MPI_COMM_WORLD */
   int node;
   sg_host_t host;
-  double owed_s; /* spent, but not slept yet: two delays in a row cost the simulator one */
+  double owed_s;         /* spent, but not slept yet: two delays in a row cost the simulator one */
+  double packed_until_s; /* see protocols/packing.h */
   sg_sem_t bell;
   bool is_waiting;
 };

@@ -138,6 +138,15 @@ SENDRECV(MPI_Isendrecv, MPI_Request *, handle, MPI_STATUS_IGNORE, handle)
 SENDRECV_REPLACE(MPI_Isendrecv_replace, MPI_Request *, handle, MPI_STATUS_IGNORE, handle)
 #endif
 
+int PMPI_Buffer_detach(void *buffer, int *size) {
+  if (sz_messages_are_ours()) {
+    sz_enter("MPI_Buffer_detach");
+    sz_requests_wait_buffered();
+    sz_leave();
+  }
+  return SZ_SIMGRID(PMPI_Buffer_detach)(buffer, size);
+}
+
 int PMPI_Start(MPI_Request *handle) {
   struct sz_request *request = handle ? sz_handle_request(*handle) : NULL;
   if (!request)

@@ -2,6 +2,7 @@
 
 #include "common/fail.h"
 #include "network/sharing.h"
+#include "protocols/eager_buffer.h"
 
 #include <math.h>
 
@@ -57,7 +58,11 @@ static void take_in(struct sz_message *message) {
   sz_processor_give(message->to, &message->job);
 }
 
-static void arrive(struct sz_packet *packet) { sz_matching_offer(SZ_MESSAGE_OF(packet, packet)); }
+static void arrive(struct sz_packet *packet) {
+  struct sz_message *message = SZ_MESSAGE_OF(packet, packet);
+  sz_eager_buffer_arrive(message);
+  sz_matching_offer(message);
+}
 
 /* As in SMPI, sender and receiver then take turns within the one-way time. */
 static void squeeze(struct sz_costs *costs) {
@@ -95,8 +100,7 @@ void sz_eager_send(struct sz_message *message, bool is_blocking) {
                          .per_byte_s = costs.per_byte_s,
                          .work_s = recv_s,
                          .arrive = arrive};
+  sz_eager_buffer_fill(message);
   sz_wire_send(&message->packet);
   sz_processor_spend(message->from, send_s);
-  message->send->is_done = true;
-  message->send = NULL;
 }

@@ -36,7 +36,9 @@ struct sz_message {
   double wire_bytes; /* with that factor */
   double fresh_s;    /* the part of its costs that is due to runtime/freshness.h */
   double sent_s;
-  struct sz_end *send; /* NULL once that is done */
+  bool is_collective;
+  struct sz_eager_buffer *buffer; /* NULL if it takes room in none */
+  struct sz_end *send;            /* NULL once that is done */
   struct sz_end *receive;
   void (*when_matched)(struct sz_message *message);
   int holders;

@@ -8,6 +8,7 @@
 #include "node/freshness.h"
 #include "protocols/communicators.h"
 #include "protocols/eager.h"
+#include "protocols/packing.h"
 #include "protocols/payload.h"
 #include "protocols/rendezvous.h"
 
@@ -91,6 +92,7 @@ static struct sz_message *new_message(struct sz_request *request) {
                                  .costs = sz_noise_draw(costs, path, bytes, from, to),
                                  .cost_factor = request->cost_factor,
                                  .sent_s = sz_rank_now(from),
+                                 .is_collective = transfer->is_collective,
                                  .send = &request->end,
                                  .holders = 1};
   if (!transfer->is_collective)
@@ -120,13 +122,29 @@ static void start_buffered(struct sz_request *request) {
   request->end.is_done = true;
 }
 
+/* A buffered send packs all its data as it copies it. */
+static void prepare_data(struct sz_request *request) {
+  const struct sz_transfer *transfer = &request->transfer;
+  struct sz_rank *from = request->end.rank;
+  enum sz_path path = sz_path_of(from, request->peer);
+  request->packing_s = sz_packing_start(from, path, transfer->count, transfer->type);
+  if (transfer->kind == SZ_BUFFERED_SEND) {
+    sz_packing_buffer(from, path, sz_payload_bytes(transfer->count, transfer->type));
+    sz_packing_spend(from, request->packing_s);
+    request->packing_s = 0;
+  }
+}
+
 void sz_request_start(struct sz_request *request, bool is_blocking) {
   request->is_active = true;
   request->is_cancelled = false;
   request->end.is_done = request->transfer.peer == MPI_PROC_NULL;
   if (request->end.is_done)
     return;
+  if (!request->compound && request->transfer.kind != SZ_RECEIVE)
+    prepare_data(request);
   sz_rank_settle(request->end.rank);
+  request->posted_s = sz_rank_now(request->end.rank);
   if (request->compound)
     request->compound->start(request);
   else if (request->transfer.kind == SZ_RECEIVE)
@@ -179,6 +197,15 @@ void sz_request_wait(struct sz_request *request) {
     sz_requests_step(request);
 }
 
+void sz_requests_wait_buffered(void) {
+  for (const struct sz_request *request = abandoned[sz_self()->number]; request;) {
+    bool is_pending = request->transfer.kind == SZ_BUFFERED_SEND && !request->end.is_done;
+    if (is_pending)
+      sz_requests_step(request);
+    request = is_pending ? abandoned[sz_self()->number] : request->next_abandoned;
+  }
+}
+
 void sz_message_status(const struct sz_message *message, MPI_Status *status) {
   if (status == MPI_STATUS_IGNORE)
     return;
@@ -217,8 +244,11 @@ int sz_request_deliver(const struct sz_request *request, MPI_Status *status) {
 
 int sz_request_conclude(struct sz_request *request, MPI_Status *status) {
   int error = sz_request_deliver(request, status);
-  if (request->end.message)
+  sz_packing_spend(request->end.rank, request->packing_s);
+  if (request->end.message) {
+    sz_packing_receive(request->end.message, request->transfer.type, request->posted_s);
     sz_message_release(request->end.message);
+  }
   request->end.message = NULL;
   request->is_active = false;
   return error;

@@ -32,7 +32,9 @@ struct sz_request {
   struct sz_transfer transfer;
   struct sz_rank *peer; /* NULL for MPI_ANY_SOURCE and MPI_PROC_NULL */
   double cost_factor;   /* a collective's correction, on a message's times and bytes */
-  int file_bytes;       /* what the status of a read or a write reports */
+  double posted_s;
+  double packing_s; /* what a send still owes when it is done */
+  int file_bytes;   /* what the status of a read or a write reports */
   bool is_persistent, is_active, is_cancelled;
   MPI_Request handle;
   struct sz_request *next_abandoned;
@@ -60,6 +62,9 @@ void sz_requests_step(const struct sz_request *request);
 void sz_await(const struct sz_rank *peer);
 
 void sz_request_wait(struct sz_request *request);
+
+/* Waits until the calling rank's buffered sends have left its attached buffer. */
+void sz_requests_wait_buffered(void);
 
 /* For a request that is done: both give its data and its status, and return MPI's error code.
  * Concluding also ends it. */

@@ -3,6 +3,7 @@
 #include "accounting/account.h"
 #include "common/fail.h"
 #include "protocols/active_messages.h"
+#include "protocols/packing.h"
 #include "protocols/payload.h"
 #include "protocols/typemap.h"
 #include "windows/operators.h"
@@ -197,6 +198,18 @@ static struct flight *new_flight(struct sz_window *window, const struct sz_acces
   return flight;
 }
 
+/* The origin packs before it starts. What remains lengthens the way that ends with it. */
+static void add_packing(struct sz_access_costs *costs, const struct sz_access *access,
+                        enum sz_path path) {
+  double target_s = sz_packing_s(path, access->count, access->type);
+  double result_s =
+      fetches(access) ? sz_packing_s(path, access->result.count, access->result.type) : 0;
+  costs->request.one_way_s += target_s;
+  costs->request.recv_s += target_s;
+  costs->answer.one_way_s += result_s;
+  costs->answer.recv_s += result_s;
+}
+
 void sz_access_start(struct sz_window *window, const struct sz_access *access, struct sz_end *end) {
   struct sz_rank *origin = sz_window_rank(window, window->member);
   struct sz_rank *target = sz_window_rank(window, access->target);
@@ -206,6 +219,9 @@ void sz_access_start(struct sz_window *window, const struct sz_access *access, s
   enum sz_access_kind kind = access->kind;
   if (kind == SZ_GET_ACCUMULATE && !sends(access))
     kind = SZ_GET;
+  enum sz_path path = sz_path_of(origin, target);
+  if (sends(access))
+    sz_packing_spend(origin, sz_packing_s(path, access->origin.count, access->origin.type));
   sz_rank_settle(origin);
   struct sz_access_costs costs =
       sz_access_costs(kind, origin, target, (double)bytes, state->outstanding.accesses == 0);
@@ -215,8 +231,9 @@ void sz_access_start(struct sz_window *window, const struct sz_access *access, s
     sz_account_message(origin->node == target->node, (double)bytes,
                        costs.request.one_way_s + costs.answer.one_way_s);
     if (!sz_window_is_measured(origin, target))
-      sz_account_uncalibrated(origin);
+      sz_account_assumed(SZ_ASSUMED_WINDOW, costs.request.one_way_s + costs.answer.one_way_s);
   }
+  add_packing(&costs, access, path);
   bool sends_much = is_large(origin, target, flight->operand_bytes);
   flight->answer = costs.answer;
   flight->is_answered =
