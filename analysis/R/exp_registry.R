@@ -15,6 +15,7 @@ experiments <- function() {
     captured = captured_experiment(),
     jumbo = jumbo_experiment(),
     costs = costs_experiment(),
+    transfers = transfers_experiment(),
     speed = speed_experiment(),
     sockets = sockets_experiment(),
     fullnode = fullnode_experiment(),

@@ -19,10 +19,11 @@ const int SZ_CELL_SIZES[SZ_CELL_SIZE_COUNT] = {
 static const int BLOCKS[] = {1, 8, 128};
 static const int SPACINGS[] = {2, 16};
 
-/* A sample's bytes take about this long on the link, unless one step needs more. It is rehearsed
- * where they take less than the second time. */
+/* A sample's bytes take about this long on the link, unless one step needs more. */
 static const double WANTED_LINK_S = 100e-6;
-static const double LONGEST_REHEARSED_S = 1e-3;
+
+/* A rehearsal that lasts longer is the sample: cold caches weigh little in it. */
+static const double LONGEST_REHEARSAL_S = 1e-3;
 
 /* On a slower link, only the link shows in the tests that load the processors. */
 static const double SLOW_S_PER_BYTE = 8e-9;
@@ -204,10 +205,13 @@ struct sz_cell_sample sz_cell_take(struct sz_step *step, const struct sz_pilot *
     return sample;
   }
   set_up(step, cell);
-  if (cell->away_s == 0 && link_s(pilot, cell->bytes) < LONGEST_REHEARSED_S)
-    time_steps(step, cell);
-  sz_bucket_prepare(&step->pair, pilot, (double)cell->bytes * cell->steps);
-  sample.duration_s = time_steps(step, cell);
+  for (int laps_left = cell->away_s > 0 ? 1 : 2; laps_left > 0; laps_left--) {
+    sz_bucket_prepare(&step->pair, pilot, (double)cell->bytes * cell->steps);
+    sample.duration_s = time_steps(step, cell);
+    sz_pair_share(&step->pair, &sample.duration_s, sizeof sample.duration_s);
+    if (sample.duration_s > LONGEST_REHEARSAL_S)
+      break;
+  }
   clean_up(step, cell->test->setting);
   sz_pair_meet(&step->pair); /* the next epoch must not overlap the peer's */
   return sample;

@@ -24,7 +24,7 @@ struct group {
   struct sz_cell cells[SZ_MOST_CELLS];
   int count;
   int rounds, most_rounds;
-  double spent_s;
+  double shortest_s; /* of a round */
 };
 
 struct station {
@@ -100,15 +100,16 @@ static void open_transfers(struct sz_task *task) {
                   "duration_s");
 }
 
-/* A group that lasts four times as long gets half as many rounds. -1 if none is left that fits. */
+/* A group whose cells last four times as long gets half as many rounds. -1 if none is left that
+ * fits. */
 static int next_group(const struct station *station, double left_s) {
   int chosen = -1;
   double least = INFINITY;
   for (int i = 0; i < station->count; i++) {
     const struct group *group = &station->groups[i];
-    if (group->rounds < group->most_rounds && group->spent_s <= left_s * group->rounds &&
-        group->spent_s * group->rounds < least) {
-      least = group->spent_s * group->rounds;
+    double use = group->shortest_s / group->count * group->rounds * group->rounds;
+    if (group->rounds < group->most_rounds && group->shortest_s <= left_s && use < least) {
+      least = use;
       chosen = i;
     }
   }
@@ -126,8 +127,7 @@ static void take_group(struct station *station, struct group *group, const char 
               cell->bytes, cell->block_bytes, cell->stride_bytes, cell->steps, cell->away_s,
               sample.sent, start, sample.duration_s);
   }
-  group->rounds++;
-  group->spent_s += sz_now() - first;
+  group->shortest_s = fmin(group->rounds++ ? group->shortest_s : INFINITY, sz_now() - first);
 }
 
 /* The stations take turns, so that the ranks of the other one can sleep. */

@@ -1,0 +1,236 @@
+# The transfers experiment: one-sided calls, non-blocking collectives, non-contiguous data, buffered
+# sends, and eager sends to a receiver that is away. bench/transfers/steps.h describes its tests.
+
+ACCESS_TESTS <- c("put", "get", "accumulate")
+BURST_TESTS <- c("burst", "put_duplex", "burst_duplex")
+EPOCH_TESTS <- c("atomic", "put_away", "lock", "fence", "put_fence", "pscw")
+
+# The feature of the model that each test sets.
+TRANSFER_FEATURES <- c(
+  stats::setNames(rep("window", 12), c(ACCESS_TESTS, BURST_TESTS, EPOCH_TESTS)),
+  allreduce = "nonblocking", iallreduce = "nonblocking", alltoall = "nonblocking",
+  ialltoall = "nonblocking", iallreduce_away = "nonblocking", round_trip = "packing",
+  exchange = "packing", bsend = "buffered", flood = "eager_buffer"
+)
+
+BURST_LENGTH <- 4
+
+# The first of a collective's two rounds may move with no help, so less is no sign of progress.
+LEAST_PROGRESS <- 0.6
+
+# A flood of this many bytes that never blocked shows that the library queues without limit.
+UNBOUNDED_FLOOD_BYTES <- 8e6
+
+transfers_experiment <- function() {
+  list(
+    tables = list(transfers = list(
+      place = c("pair", "inside"), test = names(TRANSFER_FEATURES), size_bytes = "size",
+      block_bytes = "size", stride_bytes = "size", steps = "count", away_s = "seconds",
+      sent = "size", start_s = "number", duration_s = "seconds"
+    )),
+    fit = function(campaign, summary, model) fit_transfers(campaign, model)
+  )
+}
+
+# With the `time_s` of one step.
+transfers_samples <- function(campaign) {
+  samples <- campaign$transfers
+  samples$test <- as.character(samples$test)
+  net_s <- samples$duration_s - timer_cost(campaign, "transfers")
+  samples$time_s <- pmax(net_s / samples$steps, SHORTEST_TIME_S)
+  samples
+}
+
+# The typical time of each test (a column) at each `size_bytes` where all of them ran; or NULL.
+times_by_size <- function(samples, tests) {
+  rows <- samples[samples$test %in% tests, ]
+  cells <- list(rows$size_bytes, factor(rows$test, tests))
+  times <- tapply(rows$time_s, cells, function(times) typical_times(list(times))$measured_s)
+  times <- stats::na.omit(data.frame(size_bytes = as.numeric(rownames(times)), times))
+  if (nrow(times)) `rownames<-`(times[seq_along(times)], NULL)
+}
+
+# Straight from point to point, and beyond the last one at least at `least_slope`.
+curve_between <- function(size_bytes, time_s, least_slope = 0) {
+  slopes <- diff(time_s) / diff(size_bytes)
+  slopes <- c(slopes, max(utils::tail(slopes, 1), least_slope))
+  simplify_curve(new_curve(c(0, size_bytes[-1]), time_s - slopes * size_bytes, slopes))
+}
+
+# A token bucket bends the curve where it runs out, which lies between two measured sizes.
+access_curve <- function(size_bytes, time_s, path) {
+  link_s <- function(bytes) pmax(bytes - path$bucket_bytes, 0) * path$s_per_byte
+  if (path$bucket_bytes > size_bytes[1] && length(size_bytes) > 1) {
+    knots <- sort(unique(c(size_bytes, path$bucket_bytes)))
+    time_s <- stats::approx(size_bytes, time_s - link_s(size_bytes), knots, rule = 2)$y + link_s(knots)
+    size_bytes <- knots
+  }
+  is_short <- max(size_bytes) < 1e5 # then its own slope says little
+  curve_between(size_bytes, time_s, if (is_short || !path$is_busy) path$s_per_byte else 0)
+}
+
+# What a further put adds to a burst is its origin's work; in both directions, also its target's.
+# Where the link sets the pace, only the smallest puts show work.
+fit_window_work <- function(samples, path) {
+  times <- times_by_size(samples, c("put", BURST_TESTS)) %||% return(NULL)
+  if (!path$is_busy) times <- times[1, ]
+  issue_s <- pmax(times$burst - times$put, 0) / (BURST_LENGTH - 1)
+  both_s <- (times$burst_duplex - times$put_duplex) / (BURST_LENGTH - 1)
+  list(
+    issue = curve_between(times$size_bytes, issue_s),
+    serve = curve_between(times$size_bytes, pmax(both_s - issue_s, 0))
+  )
+}
+
+fit_window <- function(samples, path) {
+  accesses <- times_by_size(samples, ACCESS_TESTS)
+  word <- times_by_size(samples, c("put", "put_duplex", EPOCH_TESTS)) %||% return(NULL)
+  # An acknowledgement is the way back of a put.
+  acknowledgement_s <- min(path$latency_s, word$put / 2)
+  c(
+    lapply(accesses[ACCESS_TESTS], access_curve, size_bytes = accesses$size_bytes, path = path),
+    fit_window_work(samples, path),
+    list(
+      atomic_s = word$atomic, lock_s = max(word$lock - word$put, 0), fence_s = word$fence,
+      pscw_s = word$pscw,
+      needs_target = as.numeric(word$put_away > max(samples$away_s[samples$test == "put_away"]) / 2),
+      confirms = as.numeric(word$put_fence - word$fence > word$put_duplex - acknowledgement_s / 2)
+    )
+  )
+}
+
+# The interval of the ratio of one test to another, from the rounds that took both, at each size.
+paired_ratios <- function(samples, over, under) {
+  samples <- samples[samples$size_bytes %in% samples$size_bytes[samples$test == over], ]
+  ratios <- lapply(split(samples, samples$size_bytes), function(rows) {
+    pairs <- paired_costs(rows, under, over)
+    pairs$second_s / pairs$first_s
+  })
+  if (length(ratios)) data.frame(size_bytes = as.numeric(names(ratios)), typical_times(ratios))
+}
+
+fit_nonblocking <- function(samples, path) {
+  factors <- function(operation) {
+    ratios <- paired_ratios(samples, paste0("i", operation), operation) %||% return(NULL)
+    sizes <- ratios$size_bytes
+    data.frame(
+      from_bytes = c(0, round(sqrt(sizes[-1] * sizes[-length(sizes)]))),
+      factor = ifelse(ratios$low_s > 1 | ratios$high_s < 1, ratios$measured_s, 1)
+    )
+  }
+  # Eager messages move by themselves, and an allreduce may send halves.
+  waits <- paired_ratios(
+    samples[samples$size_bytes >= 2 * path$eager_limit_bytes, ], "iallreduce_away", "iallreduce"
+  )
+  share <- 1 - utils::tail(waits$measured_s, 1)
+  list(
+    allreduce = factors("allreduce"), other = factors("alltoall"),
+    progress_share = if (length(share)) share * (share > LEAST_PROGRESS)
+  )
+}
+
+# A library packs otherwise from its eager limit on, so no cost is interpolated across that.
+with_eager_limit <- function(shapes, limit_bytes) {
+  sizes <- shapes$size_bytes
+  if (limit_bytes <= min(sizes) || limit_bytes > max(sizes)) {
+    return(shapes)
+  }
+  moved <- function(from_bytes, to_bytes) {
+    rows <- shapes[sizes == from_bytes & from_bytes != to_bytes, ]
+    scaled <- c("size_bytes", "delay_s", "work_s")
+    replace(rows, scaled, rows[scaled] / from_bytes * to_bytes)
+  }
+  rbind(
+    shapes, moved(max(sizes[sizes < limit_bytes]), limit_bytes - 1),
+    moved(min(sizes[sizes >= limit_bytes]), limit_bytes)
+  )
+}
+
+# In an exchange each rank packs and unpacks; in a lone message the two may overlap.
+fit_packing <- function(samples, path) {
+  samples <- samples[TRANSFER_FEATURES[samples$test] == "packing", ]
+  shaped <- samples[samples$block_bytes > 0, ]
+  added_s <- function(rows, test, sizes) {
+    times <- lapply(list(rows, samples[samples$block_bytes == 0, ]), times_by_size, test)
+    at_sizes <- lapply(times, \(of) (of[[test]] %||% NA)[match(sizes, of$size_bytes)])
+    at_sizes[[1]] - at_sizes[[2]]
+  }
+  by_shape <- split(shaped, shaped[c("block_bytes", "stride_bytes")], drop = TRUE)
+  sizes <- Reduce(intersect, lapply(by_shape, `[[`, "size_bytes"))
+  if (!length(sizes)) {
+    return(NULL)
+  }
+  shapes <- bind_rows(lapply(by_shape, function(rows) {
+    delay_s <- pmax(added_s(rows, "round_trip", sizes) / 2, 0)
+    work_s <- pmin(pmax(added_s(rows, "exchange", sizes), delay_s, na.rm = TRUE), 2 * delay_s)
+    data.frame(
+      size_bytes = sizes, block_bytes = rows$block_bytes[1], stride_bytes = rows$stride_bytes[1],
+      delay_s, work_s
+    )
+  }))
+  shapes <- with_eager_limit(shapes, path$eager_limit_bytes)
+  list(shapes = `rownames<-`(shapes[do.call(order, shapes[1:3]), ], NULL))
+}
+
+fit_buffered <- function(samples, path) {
+  times <- times_by_size(samples, "bsend") %||% return(NULL)
+  copy_s <- pmax(times$bsend - curve_time(path$curves$isend, times$size_bytes), 0)
+  list(copies = data.frame(size_bytes = times$size_bytes, time_s = copy_s))
+}
+
+# A stall of the machine can only end a flood early, so the longest counts.
+longest_floods <- function(samples, eager_limit_bytes) {
+  floods <- samples[samples$test == "flood" & samples$size_bytes < eager_limit_bytes, ]
+  floods <- floods[order(floods$size_bytes, -floods$sent), ]
+  floods[!duplicated(floods$size_bytes) & floods$sent > 0, ]
+}
+
+# Tiny messages show a limit on their number, and larger ones a limit on their bytes.
+fit_eager_buffer <- function(samples, path) {
+  floods <- longest_floods(samples, path$eager_limit_bytes)
+  is_tiny <- floods$size_bytes < 100
+  is_blocked <- floods$sent < floods$steps
+  messages <- floods$sent[is_tiny & is_blocked]
+  sent_bytes <- floods$sent * floods$size_bytes
+  bytes <- sent_bytes[!is_tiny & is_blocked & floods$sent < 0.8 * min(messages, Inf)]
+  is_unbounded <- any(!is_blocked & sent_bytes > UNBOUNDED_FLOOD_BYTES)
+  list(messages = messages, bytes = if (is_unbounded) LARGEST_THRESHOLD else bytes)
+}
+
+# What the fits need to know of a path's plain messages. NULL if those were not measured.
+transfers_path <- function(model, name) {
+  is_between <- name == "between"
+  curves <- if (is_between) model$curves else model$inside
+  if (is.null(curves$isend)) {
+    return(NULL)
+  }
+  list(
+    curves = curves, latency_s = curve_time(curves$pingpong, 0),
+    s_per_byte = 1 / sustained_rate(curves$pingpong, (curves$range_bytes %||% model$range_bytes)[2]),
+    eager_limit_bytes = if (is_between) {
+      model$thresholds$detached_from_bytes
+    } else {
+      curves$synchronous_from_bytes
+    },
+    bucket_bytes = (if (is_between) model$bursts$bytes) %||% 0,
+    is_busy = !is_between || is_one_node(model) || isTRUE(model$processor$between$busy_share == 1)
+  )
+}
+
+fit_transfers <- function(campaign, model) {
+  if (!NROW(campaign$transfers)) {
+    return(NULL)
+  }
+  samples <- transfers_samples(campaign)
+  places <- c(between = "pair", inside = "inside")
+  paths <- Filter(length, Map(\(name) transfers_path(model, name), names(places)))
+  fits <- list(
+    window = fit_window, nonblocking = fit_nonblocking, packing = fit_packing,
+    buffered = fit_buffered, eager_buffer = fit_eager_buffer
+  )
+  Filter(length, lapply(fits, function(fit) {
+    Filter(length, Map(function(path, place) {
+      Filter(length, fit(samples[samples$place == place, ], path))
+    }, paths, places[names(paths)]))
+  }))
+}
