@@ -1,6 +1,7 @@
 #include "common/fail.h"
 #include "common/simulated.h"
 #include "core/campaign.h"
+#include "core/event.h"
 #include "core/hosts.h"
 #include "core/machine.h"
 #include "core/messages.h"
@@ -45,10 +46,14 @@ static void settle_connections(const struct sz_world *world) {
   sz_sleep(0.1);
 }
 
+static char *missed_host(const struct sz_run *run, const char *hosts) {
+  return run->options.rank_hosts ? sz_missed_host(run->options.rank_hosts, hosts) : NULL;
+}
+
 /* Returns NULL, or a message that the caller frees. */
 static char *check_hosts(const struct sz_run *run) {
   char *hosts = sz_world_hosts(&run->world);
-  char *missed = run->options.rank_hosts ? sz_missed_host(run->options.rank_hosts, hosts) : NULL;
+  char *missed = missed_host(run, hosts);
   char *problem =
       missed ? sz_format("the launcher missed %s: it put the ranks on %.200s", missed, hosts)
              : NULL;
@@ -77,11 +82,8 @@ static int measure(struct sz_run *run, int argc, char **argv) {
   sz_run_close(run);
   if (run->world.rank != 0 || SZ_SIMULATED)
     return DONE;
-  /* The smpi-zoo command reads these lines: after them, it need not wait long for MPI_Finalize. */
-  if (sz_stop_signal())
-    fprintf(stderr, "measuring: stopped by %s\n", sz_stop_signal());
-  else
-    fputs("measuring: done\n", stderr);
+  /* After this, the command need not wait long for MPI_Finalize. */
+  sz_event("end stopped_by=%s", sz_stop_signal() ? sz_stop_signal() : "");
   return sz_stop_signal() ? FAILED : DONE;
 }
 
@@ -98,6 +100,9 @@ static int probe(const struct sz_run *run) {
   char *hosts = sz_world_hosts(&run->world);
   printf("world of %d: %s\n", run->world.size, hosts);
   fflush(stdout);
+  char *missed = missed_host(run, hosts);
+  sz_event("world ranks=%d missed=%s", run->world.size, missed ? missed : "");
+  free(missed);
   free(hosts);
   return complain(check_hosts(run), FAILED);
 }
@@ -107,7 +112,7 @@ static void print_cores(void) {
   char kernel[40];
   sched_getaffinity(0, sizeof allowed, &allowed);
   sz_read_kernel_id(kernel, "unknown");
-  printf("cores: %d %s\n", sz_count_cores(&allowed), kernel);
+  sz_event("cores count=%d kernel=%s", sz_count_cores(&allowed), kernel);
 }
 
 /* What `validate` runs inside SimGrid. Each may take a file, and prints its samples as CSV. */

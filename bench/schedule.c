@@ -1,6 +1,7 @@
 #include "schedule.h"
 
 #include "common/fail.h"
+#include "core/event.h"
 #include "core/messages.h"
 #include "core/stop.h"
 #include "experiments.h"
@@ -80,13 +81,12 @@ static struct turn next_turn(const struct entry *entries) {
   return turn;
 }
 
-/* Whole lines, since the launcher stands between this process and the terminal. */
 static void show_progress(const struct sz_run *run, double elapsed_s, double *shown_s) {
   double budget_s = run->options.budget_s;
   if (run->world.rank != 0 || elapsed_s - *shown_s < fmin(fmax(budget_s / 10, 2), 30))
     return;
-  fprintf(stderr, "measuring: %3.0f%% (%.0f of %g s)\n", fmin(100 * elapsed_s / budget_s, 100),
-          elapsed_s, budget_s);
+  sz_event("progress percent=%.0f elapsed_s=%.0f budget_s=%g",
+           fmin(100 * elapsed_s / budget_s, 100), elapsed_s, budget_s);
   *shown_s = elapsed_s;
 }
 

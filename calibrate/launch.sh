@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Starts a program as RANKS ranks, one on each of RANK_HOSTS in order, whatever the launcher.
 
+# shellcheck source=calibrate/events.sh
+source "$SMPI_ZOO_LIB/events.sh"
 # shellcheck source=calibrate/hosts.sh
 source "$SMPI_ZOO_LIB/hosts.sh"
 # shellcheck source=calibrate/watch.sh
@@ -168,17 +170,18 @@ launch_bench_command() {
 
 # Tries the launcher on the benchmark. PROBE_OUTCOME says what happened.
 launcher_works() {
-  local output status=0 reported start=$SECONDS
+  local output status=0 start=$SECONDS
   launch_bench_command --probe
   output=$(run_limited "$PROBE_LIMIT_S" "${LAUNCH[@]}" 2>&1) || status=$?
-  read -ra reported <<<"$(sed -n 's/^world of [0-9]*: //p' <<<"$output" | head -n 1 | tr -d ,)"
-  if ((${#reported[@]} == 1)); then
-    PROBE_OUTCOME="it starts one-rank worlds, so it does not match this MPI library"
-  elif [[ $output =~ the\ launcher\ (missed\ [^$'\n']*) ]]; then
-    PROBE_OUTCOME="it ${BASH_REMATCH[1]}"
-  elif ((${#reported[@]})); then
-    PROBE_OUTCOME="it started ${#reported[@]} ranks, not $RANKS"
-    ((${#reported[@]} != RANKS)) || return 0
+  if find_event world "$output"; then
+    if [[ ${EVENT[ranks]} == 1 ]]; then
+      PROBE_OUTCOME="it starts one-rank worlds, so it does not match this MPI library"
+    elif [[ -n ${EVENT[missed]} ]]; then
+      PROBE_OUTCOME="it missed ${EVENT[missed]}, and put its ranks elsewhere"
+    else
+      PROBE_OUTCOME="it started ${EVENT[ranks]} ranks, not $RANKS"
+      [[ ${EVENT[ranks]} != "$RANKS" ]] || return 0
+    fi
   elif ((SECONDS - start >= PROBE_LIMIT_S)); then
     PROBE_OUTCOME="it hung for $PROBE_LIMIT_S s"
   else

@@ -14,14 +14,20 @@ place_first_ranks() {
 # Prints the fewest cores that a host offers, then how many kernels the hosts run. Where they cannot
 # be asked, as through a line of the user's, this machine stands for them, and the kernels are 0.
 count_cores() {
-  local answers='' limit_s=$((PATIENCE_S < PROBE_LIMIT_S ? PATIENCE_S : PROBE_LIMIT_S))
+  local -A seen=()
+  local line count fewest=0 answers='' limit_s=$((PATIENCE_S < PROBE_LIMIT_S ? PATIENCE_S : PROBE_LIMIT_S))
   if ((${#HOSTS[@]})) && [[ $LAUNCHER_KIND != line ]]; then
     launch_command "$BENCH" --cores
     answers=$(run_limited "$limit_s" "${LAUNCH[@]}" 2>&1) || true
   fi
-  [[ $answers == *'cores: '* ]] || answers=$("$BENCH" --cores 2>&1 | cut -d ' ' -f 1,2) || true
-  awk 'sub(/.*cores: /, "") { if (!fewest || $1 < fewest) fewest = $1; kernels += NF > 1 && !seen[$2]++ }
-    END { print fewest + 0, kernels + 0 }' <<<"$answers"
+  while IFS= read -r line; do
+    if ! read_event "$line" || [[ ${EVENT[name]} != cores ]]; then continue; fi
+    count=${EVENT[count]}
+    ((fewest && fewest <= count)) || fewest=$count
+    seen[${EVENT[kernel]}]=
+  done <<<"$answers"
+  if ((fewest == 0)) && find_event cores "$("$BENCH" --cores 2>&1)"; then fewest=${EVENT[count]}; fi
+  echo "$fewest ${#seen[@]}"
 }
 
 # add_rounds COUNT HOST...: gives each host that many more ranks.

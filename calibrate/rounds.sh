@@ -15,10 +15,9 @@ choose_rounds() {
   fi
 }
 
-# answer_round LINE: any line of the launch's output. An empty answer ends the rounds.
+# answer_round NUMBER. An empty answer ends the rounds.
 answer_round() {
-  [[ $1 =~ measuring:\ round\ ([0-9]+)\ is\ over ]] || return 0
-  local folder round=${BASH_REMATCH[1]}
+  local folder round=$1
   folder=$(absolute_path "$OUTPUT")
   (analyse round "$folder" "$round") </dev/null >&2 || touch -- "$folder/.round-$round.plan" || true
 }

@@ -37,12 +37,24 @@ ask_to_stop() {
 }
 
 # The benchmark reports often, as a sign of life. A line for each quarter is enough to read.
-show_line() {
-  if [[ $1 =~ measuring:\ +([0-9]+)% ]]; then
-    ((BASH_REMATCH[1] / 25 > shown_quarters || SECONDS - shown_at >= 300)) || return 0
-    shown_quarters=$((BASH_REMATCH[1] / 25)) shown_at=$SECONDS
-  fi
-  [[ $1 =~ measuring:\ (done|round) ]] || printf '%s\n' "$1"
+show_progress() {
+  local percent=${EVENT[percent]}
+  ((percent / 25 > shown_quarters || SECONDS - shown_at >= 300)) || return 0
+  shown_quarters=$((percent / 25)) shown_at=$SECONDS
+  printf 'measuring: %3d%% (%s of %s s)\n' "$percent" "${EVENT[elapsed_s]}" "${EVENT[budget_s]}"
+}
+
+# take_line LINE: any line of the launch's output.
+take_line() {
+  read_event "$1" || { printf '%s\n' "$1" && return; }
+  case ${EVENT[name]} in
+  progress) show_progress ;;
+  round) [[ -n $ENDED_BY ]] || answer_round "${EVENT[number]}" ;;
+  end)
+    : "${leave_by:=$((SECONDS + 3))}"
+    [[ -z ${EVENT[stopped_by]} ]] || echo "measuring: stopped by ${EVENT[stopped_by]}"
+    ;;
+  esac
 }
 
 # watch_launch SILENCE_S TOTAL_S. Sets LAUNCH_STATUS, and ENDED_BY: a signal's name, "silence",
@@ -62,10 +74,8 @@ watch_launch() {
     IFS= read -r -t 1 -u "$output" line || code=$?
     pending+=$line
     if ((code == 0)); then
-      show_line "$pending" >&2 || true
-      [[ ! $pending =~ measuring:\ (done|stopped) || -n $leave_by ]] || leave_by=$((SECONDS + 3))
       heard=$SECONDS
-      [[ -n $ENDED_BY ]] || answer_round "$pending"
+      take_line "$pending" >&2 || true
       pending='' start=$((start + SECONDS - heard)) heard=$SECONDS
     elif ((code == 1)); then
       sleep 0.02 || true # it closed its output, and is about to exit
@@ -88,8 +98,9 @@ watch_launch() {
   # A launcher that had to be ended leaves its hung ssh behind.
   ((${#family[@]} == 0)) || kill -s KILL "${family[@]}" 2>/dev/null || true
   # Its orphans may hold the pipe open for ever.
-  printf %s "$pending" >&2 || true
-  timeout 1 cat <&"$output" >&2 || true
+  while IFS= read -r line || [[ -n $line ]]; do
+    take_line "$line" >&2 || true
+  done < <(printf %s "$pending" && timeout 1 cat <&"$output")
   exec {output}<&-
   trap - INT TERM HUP USR1
 }

@@ -43,7 +43,7 @@ launch_of <- function(name, version, ..., env = character()) {
   launcher <- scratch(name)
   writeLines(c(
     "#!/bin/sh", "case $* in", paste0("--version) echo '", version, "' ;;"),
-    "*--cores*) printf 'cores: 3 one\\ncores: 4 other\\n' ;;",
+    "*--cores*) printf '@smpi-zoo cores count=%s kernel=%s\\n' 3 one 4 other ;;",
     "*) echo \"WORDS $*\"; env ;;", "esac"
   ), launcher)
   Sys.chmod(launcher)

@@ -61,7 +61,7 @@ campaign_findings <- function(campaign) {
   unfinished <- names(Filter(Negate(is_finished), campaign$metadata))
   c(
     finding_per_row("warning", "doubt", data.frame(text = warnings)),
-    metadata_findings(campaign$metadata$zoo, "doubt"),
+    unique(do.call(c, unname(lapply(campaign$metadata, metadata_findings, "doubt")))),
     zoo_findings(campaign),
     cut_table_findings(campaign),
     if (length(unfinished)) finding("partial", "doubt", experiments = unfinished)

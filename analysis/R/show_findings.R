@@ -3,9 +3,11 @@
 say_findings <- function(findings) {
   wordings <- finding_wordings()
   unique(vapply(findings, function(found) {
-    # A later release may have stored a code that this one does not know.
-    wording <- wordings[[found$code]] %||% gsub("_", " ", found$code)
-    if (is.function(wording)) wording(found) else wording
+    # The benchmark, which runs without R, brings its own words. A later release may have stored a
+    # code that this one does not know.
+    wording <- wordings[[found$code]] %||% found$text %||% gsub("_", " ", found$code)
+    # In a pool, a doubt names its inputs.
+    paste0(sprintf("in %s, ", found$inputs), if (is.function(wording)) wording(found) else wording)
   }, ""))
 }
 
@@ -29,8 +31,6 @@ finding_wordings <- function() {
 
 campaign_wordings <- function() {
   list(
-    warning = \(found) found$text,
-    stored_caveat = \(found) found$text,
     partial = \(found) {
       sprintf("the campaign is partial: %s did not finish", toString(found$experiments))
     },

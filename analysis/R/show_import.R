@@ -49,10 +49,7 @@ import_wordings <- function() {
     runs_differ = \(found) {
       say_left_out(found, "it differs from most runs by more than a factor of two")
     }
-  ), lapply(import_doubts(), function(say) {
-    # In a pool, a doubt names its inputs.
-    \(found) paste0(sprintf("in %s, ", found$inputs), say(found))
-  }))
+  ), import_doubts())
 }
 
 import_doubts <- function() {

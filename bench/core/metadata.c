@@ -47,13 +47,14 @@ void sz_metadata_copy(struct sz_metadata *to, const struct sz_metadata *from) {
     sz_metadata_set(to, from->fields[i].key, "%s", from->fields[i].value);
 }
 
-void sz_metadata_warn(struct sz_metadata *metadata, const char *message) {
-  static const char prefix[] = "Warning-";
+void sz_metadata_warn(struct sz_metadata *metadata, const char *code, const char *message) {
+  static const char prefix[] = "Found-";
   int number = 1;
   for (int i = 0; i < metadata->count; i++)
     number += strncmp(metadata->fields[i].key, prefix, strlen(prefix)) == 0;
   char *key = sz_format("%s%d", prefix, number);
-  sz_metadata_set(metadata, key, "%s", message);
+  sz_metadata_set(metadata, key, "{\"code\":\"%s\",\"gravity\":\"doubt\",\"text\":\"%s\"}", code,
+                  message);
   free(key);
   if (!metadata->is_quiet)
     fprintf(stderr, "smpi-zoo-bench: warning: %s\n", message);

@@ -16,8 +16,9 @@ void sz_metadata_set(struct sz_metadata *metadata, const char *key, const char *
 
 void sz_metadata_copy(struct sz_metadata *to, const struct sz_metadata *from);
 
-/* Prints the warning and keeps it under the key Warning-N, so that `fit` can repeat it. */
-void sz_metadata_warn(struct sz_metadata *metadata, const char *message);
+/* Prints the warning, and keeps it as a finding under the key Found-N, so that `fit` can repeat it.
+ * Neither text holds a quote or a backslash. */
+void sz_metadata_warn(struct sz_metadata *metadata, const char *code, const char *message);
 
 /* Replaces FOLDER/NAME.meta atomically. */
 void sz_metadata_save(const struct sz_metadata *metadata, const char *folder, const char *name);

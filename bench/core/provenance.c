@@ -87,8 +87,9 @@ static void record_software(struct sz_metadata *metadata) {
   sz_metadata_set(metadata, "Simulated", SZ_SIMULATED ? "yes" : "no");
 #if SZ_SIMULATED
   if (sg_cfg_get_boolean("smpi/simulate-computation"))
-    sz_metadata_warn(metadata, "this machine's CPU time leaks into the simulated samples: pass "
-                               "--cfg=smpi/simulate-computation:no to smpirun");
+    sz_metadata_warn(metadata, "computing_simulated",
+                     "this machine's CPU time leaks into the simulated samples: pass "
+                     "--cfg=smpi/simulate-computation:no to smpirun");
 #endif
 }
 

@@ -80,7 +80,8 @@ void sz_busy_cores_start(struct sz_run *run) {
     return;
   sz_metadata_set(&run->metadata, "Busy-Cores", "%d", thread_count);
   if (thread_count == 0)
-    sz_metadata_warn(&run->metadata, "--busy-cores: the measuring ranks leave no core to spare");
+    sz_metadata_warn(&run->metadata, "no_spare_core",
+                     "--busy-cores: the measuring ranks leave no core to spare");
 }
 
 void sz_busy_cores_stop(void) {

@@ -1,6 +1,7 @@
 #include "zoo/rounds.h"
 
 #include "common/fail.h"
+#include "core/event.h"
 #include "core/stop.h"
 
 #include <dirent.h>
@@ -95,7 +96,7 @@ static enum answer await_answer(const struct sz_rounds *rounds, struct sz_plan *
   char *path = sz_format("%s/%s", folder, name);
   make_visible(folder, "zoo");
   make_visible(folder, EXPERIMENT);
-  fprintf(stderr, "measuring: round %d is over\n", rounds->number);
+  sz_event("round number=%d", rounds->number);
   time_t deadline = time(NULL) + 30 + rounds->source->taken / 50000;
   while (!holds(folder, name) && !sz_stop_signal() && time(NULL) < deadline)
     clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){0, (long)(ANSWER_POLL_S * 1e9)}, NULL);

@@ -60,13 +60,14 @@ static void find_thresholds(struct sz_task *task, struct zoo *zoo) {
 static void name_traps(struct sz_task *task, const struct zoo *zoo) {
   sz_metadata_set(&task->metadata, "Waiting", zoo->is_oversubscribed ? "yielding" : "blocking");
   if (zoo->is_oversubscribed)
-    sz_metadata_warn(&task->metadata,
+    sz_metadata_warn(&task->metadata, "shared_core",
                      "two ranks on one core: ranks 0 and 1 take turns on it, so small messages "
                      "time the scheduler, not the network. Give each its own core (check the "
                      "launcher's binding options and taskset)");
   if (!SZ_SIMULATED && task->run->clock.resolution_s > zoo->source.pilot.one_way_s[0])
-    sz_metadata_warn(&task->metadata, "the timer is too coarse: one step is longer than a small "
-                                      "message's one-way time");
+    sz_metadata_warn(&task->metadata, "coarse_timer",
+                     "the timer is too coarse: one step is longer than a small "
+                     "message's one-way time");
 }
 
 static void prepare_leader(struct sz_task *task, struct zoo *zoo, const struct sz_plan *plan,
@@ -220,7 +221,7 @@ static void check_coverage(struct sz_task *task, const struct sz_source *source)
                           "operation in a decade of sizes, not %d. Raise --budget",
                           per_decade, SZ_PROMISED_PER_DECADE);
   if (shortfall)
-    sz_metadata_warn(&task->metadata, shortfall);
+    sz_metadata_warn(&task->metadata, "short_budget", shortfall);
   free(shortfall);
 }
 
