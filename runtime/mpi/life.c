@@ -156,5 +156,4 @@ SERVED_BY_SIMGRID(MPI_Cart_create,
                   (MPI_Comm comm, int count, const int *sides, const int *wraps, int reorders,
                    MPI_Comm *made),
                   comm, count, sides, wraps, reorders, made)
-SERVED_BY_SIMGRID(MPI_File_sync, (MPI_File file), file)
 SERVED_BY_SIMGRID(MPI_Cart_sub, (MPI_Comm comm, const int *kept, MPI_Comm *made), comm, kept, made)
