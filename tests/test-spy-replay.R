@@ -32,7 +32,7 @@ expect_replayed <- function(trace, network_s) {
   ranks <- spy_table(trace, "ranks")
   work_s <- ranks$span_s - ranks$mpi_s
   testthat::expect_lt(abs(part_s(prediction$parts, "computing") - mean(work_s)), 1e-3)
-  kept <- prediction$played[startsWith(prediction$played$key, "MPI_"), ]
+  kept <- prediction$tally[startsWith(prediction$tally$key, "MPI_"), ]
   testthat::expect_gt(prediction$span_s, 0.97 * network_s)
   testthat::expect_lt(prediction$span_s, 1.1 * network_s + sum(work_s, kept$time_s))
   invisible(prediction)
@@ -61,3 +61,56 @@ for (mpi in MPI_LIBRARIES) {
     })
   }
 }
+
+test_that("time in a call is booked under the program's name for it", {
+  prediction <- replayed(traced("neighbor_twice")$log)
+  expect_gt(part_s(prediction$parts, "MPI_Neighbor_allgather"), 0.97 * MOVED_BYTES / RATE)
+})
+
+test_that("time in calls that cannot be replayed is no computing, and holds only where it was", {
+  trace <- traced("file")
+  expect_match(trace$stderr, "not understood.*MPI_File_open \\(2\\)")
+  calls <- spy_table(trace, "calls")
+  prediction <- replayed(trace$log, list())
+  for (name in c("MPI_File_open", "MPI_Wait")) {
+    real_s <- sum(calls$duration_s[calls$call == name]) / 2
+    expect_equal(part_s(prediction$calls, name) / real_s, 1, tolerance = 0.01)
+  }
+  expect_true("unreplayed" %in% smpizoo:::finding_codes(prediction$findings))
+  for (options in list(list(nodes = "2"), list(bandwidth = "2x"))) {
+    failure <- replayed(trace$log, options)$failure
+    expect_identical(smpizoo:::finding_codes(failure), "unreplayed_elsewhere")
+  }
+  expect_refusal(
+    smpi_zoo("spy", "--report", trace$log, "--campaign", campaign),
+    "% of the traced run in calls that cannot be replayed \\(MPI_File_open"
+  )
+})
+
+test_that("a trace of another MPI library, and shared memory across nodes, get a warning", {
+  measured <- released("campaign")
+  codes <- function(trace, ...) {
+    smpizoo:::finding_codes(replayed(trace$log, ..., on = measured)$findings)
+  }
+  warned <- c("trace_other_library", "shared_window_split")
+  expect_identical(intersect(warned, codes(traced("shared_window", "openmpi"))), warned)
+  expect_identical(intersect(warned, codes(traced("shared_window"), list())), character())
+})
+
+test_that("a log of format 2 gives the same tables, and replays", {
+  log <- released("spy-log", 2)
+  files <- file.path(log, paste0(c(smpizoo:::SPY_TABLES, "trace"), ".csv"))
+  before <- lapply(files, readLines)
+  unlink(files)
+  expect_match(succeed(smpi_zoo("spy", "--tables", log))$stderr, "not understood.*MPI_Put")
+  expect_identical(lapply(files, readLines), before)
+  prediction <- replayed(log, list())
+  ranks <- read.csv(file.path(log, "ranks.csv"))
+  expect_lt(abs(part_s(prediction$parts, "computing") - mean(ranks$span_s - ranks$mpi_s)), 1e-3)
+})
+
+test_that("in a log of format 2, waiting for a call that was not understood is no computing", {
+  log <- released("spy-log-persistent", 2)
+  expect_gt(replayed(log, list())$mpi_share, 0.95)
+  expect_identical(smpizoo:::finding_codes(replayed(log)$failure), "unreplayed_elsewhere")
+})

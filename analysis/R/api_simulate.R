@@ -62,7 +62,7 @@ simulated_subject <- function(options) {
     return(list(command = c(located_program(command[1]), command[-1])))
   }
   log <- load_spy_log(options[["trace"]])
-  require_playable(log)
+  require_replayable(log)
   list(log = log)
 }
 

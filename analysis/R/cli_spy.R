@@ -26,13 +26,13 @@ run_spy_prediction <- function(log, options) {
   message("Replaying ", format_count(sum(log$ranks$events)), " events in SimGrid")
   predicted <- predict_spy_log(job)
   if (!is.null(predicted$failure)) {
-    refuse("SimGrid could not replay the trace: %s", say_findings(predicted$failure))
+    refuse("no prediction from %s: %s", log$path, say_findings(predicted$failure))
   }
   own <- predicted$prediction
   # The summary has its own check of the sizes.
   claims <- own$extrapolations[finding_codes(own$extrapolations) != "larger_sizes"]
   list(
-    times = predicted$times, hosts = own$placement, translations = say_translations(own$played),
+    times = predicted$times, hosts = own$placement, translations = say_translations(own$tally),
     caveats = say_findings(c(job$findings, own$findings, claims))
   )
 }

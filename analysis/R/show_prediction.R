@@ -3,26 +3,6 @@
 MOST_SHOWN_PARTS <- 6
 MOST_NAMED_RANKS <- 6
 
-# By the keys that the replayer prints. COUNT and TIME are sums over the ranks.
-SPY_TRANSLATIONS <- c(
-  "any-source" = "COUNT receives from any source take the message that they took in the trace",
-  "polls-waiting" = "COUNT tests and probes (TIME) that ended in a message became a wait for it",
-  "polls-working" = "COUNT tests and probes (TIME) that found nothing count as the program's work",
-  probe = "COUNT probes that found a message are left out: its receive waits instead",
-  cancel = "COUNT requests that were cancelled or never ended are left out",
-  buffered = "COUNT buffered sends became sends that nothing waits for",
-  creation = "COUNT creations of a communicator cost a broadcast and a barrier among its members",
-  kept = "COUNT calls that cannot be played keep their traced time (TIME), whatever the network"
-)
-
-say_translations <- function(played) {
-  sums <- totals_by(played, c("count", "time_s"), played$key)
-  sums <- sums[sums$name %in% names(SPY_TRANSLATIONS) & sums$count > 0, ]
-  as.character(Map(function(key, count, time_s) {
-    sub("TIME", format_seconds(time_s), sub("COUNT", format_count(count), SPY_TRANSLATIONS[[key]]))
-  }, sums$name, sums$count, sums$time_s))
-}
-
 say_whereabouts <- function(ranks) {
   peer <- ifelse(ranks$peer < 0, "any rank", paste("rank", ranks$peer))
   tag <- ifelse(ranks$tag < 0, "", sprintf(" (tag %d)", ranks$tag))
@@ -113,20 +93,7 @@ prediction_wordings <- function() {
     },
     real_cores_shared =
       "ranks shared cores in the real run, which made it slower than the prediction assumes",
-    other_placement = "the real run placed its ranks on the nodes in another way",
-    trace_cores_shared =
-      "ranks shared cores in the trace, so their work looks longer than on cores of their own",
-    trace_on_one_node =
-      "all ranks are on one node, so no message crosses the network: --ranks-per-node spreads them",
-    polls_as_waiting = \(found) {
-      sprintf(
-        "polls were taken for waiting: if the program polls as a part of its work, add up to %s",
-        format_seconds(found$time_s)
-      )
-    },
-    calls_kept = \(found) {
-      paste(format_percent(found$share), "of the traced time is in calls that cannot be played")
-    }
+    other_placement = "the real run placed its ranks on the nodes in another way"
   ))
 }
 
@@ -174,7 +141,7 @@ format_doubts <- function(prediction) {
     format_paragraph(sprintf("Extrapolated: %s.", extrapolated), 0),
     if (length(prediction$unmeasured)) {
       format_paragraph(indent = 0, sprintf(
-        "Not measured, so played by the usual algorithms: %s.", toString(prediction$unmeasured)
+        "Not measured, so simulated with the usual algorithms: %s.", toString(prediction$unmeasured)
       ))
     },
     if (length(prediction$uncalibrated)) {
@@ -198,7 +165,7 @@ format_details <- function(prediction, mechanisms) {
   format_paragraph(indent = 0, c(
     sprintf("Mechanisms: %s.", toString(c(mechanisms, if (!length(mechanisms)) "none"))),
     sprintf("Margins of the time in MPI: %s.", toString(shares)),
-    if (!is.null(prediction$played)) sprintf("%s.", say_translations(prediction$played))
+    if (!is.null(prediction$tally)) sprintf("%s.", say_translations(prediction$tally))
   ))
 }
 

@@ -1,12 +1,8 @@
 # What the runtime writes of a simulation: where the time went, and how it ended.
 
-POINT_TO_POINT_CALLS <- paste0(
-  "^MPI_(I?[bsr]?send|I?recv|I?sendrecv|Wait|Test|I?m?probe|Start|Cancel|Request_|Buffer_)"
-)
-
-# Collectives keep their names.
-call_kind <- function(call) {
-  ifelse(grepl(POINT_TO_POINT_CALLS, call, ignore.case = TRUE), "point to point", call)
+# By the kinds of common/mpi_calls.h. Other calls keep their names.
+call_group <- function(calls) {
+  ifelse(calls$kind %in% c("point-to-point", "wait"), "point to point", calls$call)
 }
 
 # NULL if the simulation ended before MPI_Init.

@@ -11,28 +11,18 @@ require_comparable <- function(log, trace = NULL) {
   }
 }
 
-# Libraries are told apart by their name and version, which their descriptions start with.
-library_name <- function(description) {
-  name <- regmatches(description, regexpr("^[^0-9]*[0-9]+([.][0-9]+)*", description))
-  gsub("version|[^a-z0-9.]", "", tolower(name))
-}
-
 against_findings <- function(log, model, placement) {
-  used <- log$metadata[["MPI-Library"]]
-  nodes <- function(hosts) match(hosts, unique(hosts))
   c(
-    if (isTRUE(library_name(used) != library_name(model$mpi_library))) {
-      finding("other_library", "doubt", used = used, measured = model$mpi_library)
-    },
+    library_finding("other_library", log, model),
     if ("shared-cores" %in% spy_codes(log)) finding("real_cores_shared", "doubt"),
-    if (!identical(nodes(log$resources$host), nodes(placement))) finding("other_placement", "doubt")
+    if (!is_placed_as_logged(log, placement)) finding("other_placement", "doubt")
   )
 }
 
 # `parts` has a mean rank's `real_s` and `predicted_s` for computing and each kind of call.
 compare_with_run <- function(prediction, log, model) {
   calls <- log$calls
-  real <- time_parts(log$ranks$span_s, call_kind(calls$call), calls$duration_s)
+  real <- time_parts(log$ranks$span_s, call_group(calls), calls$duration_s)
   part <- union(real$part, prediction$parts$part)
   seconds <- function(parts) vapply(part, \(name) sum(parts$time_s[parts$part == name]), 1)
   list(

@@ -50,9 +50,9 @@ uncalibrated_calls <- function(calls) {
   names(sort(each_s[each_s > 0], decreasing = TRUE))
 }
 
-# Those that the runtime plays by the library's usual rules, with no measurement of their own.
+# Those that the runtime simulates by the library's usual rules, with no measurement of their own.
 unmeasured_collectives <- function(model, calls) {
-  operation <- sub("(v|w|_block)$", "", sub("^mpi_(ex)?", "", tolower(calls)))
+  operation <- sub("(v|w|_block)?(_c)?$", "", sub("^mpi_(ex)?", "", tolower(calls)))
   unique(calls[operation %in% setdiff(c(COLLECTIVES, "scan"), model$collectives$table$operation)])
 }
 
@@ -84,20 +84,23 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
   }
   calls <- account$calls[account$calls$call != "MPI_Finalize", ]
   spans_s <- account$ranks$span_s
-  parts <- time_parts(spans_s, call_kind(calls$call), calls$time_s)
+  tally <- if (!is.null(subject$log)) read_tally(run$output)
+  timed <- rbind(
+    calls[c("call", "kind", "time_s")], if (!is.null(tally)) kept_calls(tally, subject$log)
+  )
+  parts <- time_parts(spans_s, call_group(timed), timed$time_s)
   mpi_s <- sum(parts$time_s[-1])
   margins <- c(traffic_margins(model, account$traffic, length(placement)), margins)
   margins <- c(margins, scale_margin(model, placement), assumed_margin(account, mpi_s))
-  played <- if (!is.null(subject$log)) read_played(run$output)
   list(
     span_s = max(spans_s), range_s = predicted_range(max(spans_s), mpi_s, margins),
     margins = margins, mpi_share = mpi_s / max(mean(spans_s), SHORTEST_TIME_S), parts = parts,
-    calls = time_parts(spans_s, calls$call, calls$time_s), placement = placement,
+    calls = time_parts(spans_s, timed$call, timed$time_s), placement = placement,
     unmeasured = unmeasured_collectives(model, calls$call[!calls$is_uncalibrated]),
-    uncalibrated = uncalibrated_calls(calls), played = played, log = run$log,
+    uncalibrated = uncalibrated_calls(calls), tally = tally, log = run$log,
     extrapolations = c(scenario$extrapolations, size_extrapolation(model, account$traffic)),
     findings = c(
-      if (!is.null(played)) trace_findings(subject$log, model, placement, played),
+      if (!is.null(tally)) trace_findings(subject$log, model, placement, tally),
       if (nrow(account$assumed)) {
         finding("assumed_costs", "note", mechanisms = account$assumed$mechanism)
       },
@@ -111,6 +114,10 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
 predict_request <- function(job, request) {
   planned <- scenario(job$model, request)
   prediction <- predict_run(job$subject, job$model, planned, job$flags, job$standing$margins)
+  failure <- if (!is.null(prediction$tally)) {
+    trace_failure(job$subject$log, job$model, request, planned$placement, prediction$tally)
+  }
+  if (!is.null(failure)) prediction <- list(failure = failure)
   known <- function(value) if (length(value)) signif(value, 7) else NA
   named <- c(switchable_mechanisms(), "noise")
   prediction$mechanisms <- intersect(names(planned$platform$mechanisms), named)

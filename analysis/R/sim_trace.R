@@ -3,7 +3,7 @@
 SPY_NOTABLE_SHARE <- 0.05
 SPY_EVENT_BYTES <- 48 # struct sz_event
 
-require_playable <- function(log) {
+require_replayable <- function(log) {
   ranks <- log$ranks
   reason <- if (!nrow(ranks)) {
     "it holds no MPI rank"
@@ -32,23 +32,72 @@ stage_trace <- function(log, work) {
   replayer
 }
 
-# What the replayer had to translate: a row for each rank and key, with `count` and `time_s`.
-read_played <- function(output) {
+# The replayer's tally, with `count` and `time_s` for each rank and `key`: its span, what it had to
+# translate, and the calls whose traced time it kept.
+read_tally <- function(output) {
   utils::read.csv(
     text = grep("^replayed,", output, value = TRUE, useBytes = TRUE), header = FALSE,
     col.names = c("mark", "rank", "key", "count", "time_s"), colClasses = c(count = "numeric")
   )
 }
 
-trace_findings <- function(log, model, placement, played) {
-  kept_share <- sum(played$time_s[played$key == "unreplayed"]) / sum(log$ranks$span_s)
-  longest_s <- function(key) max(played$time_s[played$key == key], 0)
+# The runtime sees kept time as computing, so these rows join its account of the calls.
+kept_calls <- function(tally, log) {
+  kept <- tally[startsWith(tally$key, "MPI"), ]
+  kind <- log$calls$kind[match(kept$key, log$calls$call)]
+  data.frame(call = kept$key, kind, time_s = kept$time_s)
+}
+
+# Libraries are told apart by their name and version, which their descriptions start with.
+library_name <- function(description) {
+  name <- regmatches(description, regexpr("^[^0-9]*[0-9]+([.][0-9]+)*", description))
+  gsub("version|[^a-z0-9.]", "", tolower(name))
+}
+
+library_finding <- function(code, log, model) {
+  used <- log$metadata[["MPI-Library"]]
+  if (isTRUE(library_name(used) != library_name(model$mpi_library))) {
+    finding(code, "doubt", used = used, measured = model$mpi_library)
+  }
+}
+
+is_placed_as_logged <- function(log, placement) {
+  nodes <- function(hosts) match(hosts, unique(hosts))
+  identical(nodes(log$resources$host), nodes(placement))
+}
+
+longest_tallied_s <- function(tally, key) max(tally$time_s[tally$key == key], 0)
+
+# Other ranks may have waited for the one that spent most in such calls, so its share counts.
+unreplayed_finding <- function(code, gravity, log, tally) {
+  share <- longest_tallied_s(tally, "unreplayed") / max(log$ranks$span_s)
+  if (share > SPY_NOTABLE_SHARE) {
+    kept <- kept_calls(tally, log)
+    each_s <- sort(vapply(split(kept$time_s, kept$call), sum, 1), decreasing = TRUE)
+    calls <- names(each_s)[each_s >= SPY_NOTABLE_SHARE * each_s[1]]
+    finding(code, gravity, share = share, calls = calls)
+  }
+}
+
+# Time that was kept holds only on the network of the trace. That is the campaign's if nothing is
+# changed, and the ranks either stay on one node or ran where it was measured.
+trace_failure <- function(log, model, request, placement, tally) {
+  is_traced_network <- !length(c(request$changes, request$file)) &&
+    is_placed_as_logged(log, placement) &&
+    (length(unique(placement)) == 1 || any(model$hosts %in% log$resources$host))
+  if (!is_traced_network) unreplayed_finding("unreplayed_elsewhere", "fault", log, tally)
+}
+
+trace_findings <- function(log, model, placement, tally) {
+  polled_s <- longest_tallied_s(tally, "polls-waiting")
   c(
+    library_finding("trace_other_library", log, model),
     if ("shared-cores" %in% spy_codes(log)) finding("trace_cores_shared", "doubt"),
     if (length(unique(placement)) == 1 && !is_one_node(model)) finding("trace_on_one_node", "note"),
-    if (longest_s("polls-waiting") > SPY_NOTABLE_SHARE * longest_s("span")) {
-      finding("polls_as_waiting", "note", time_s = longest_s("polls-waiting"))
+    if (polled_s > SPY_NOTABLE_SHARE * longest_tallied_s(tally, "span")) {
+      finding("polls_as_waiting", "note", time_s = polled_s)
     },
-    if (kept_share > SPY_NOTABLE_SHARE) finding("calls_kept", "doubt", share = kept_share)
+    if ("shared-window" %in% tally$key) finding("shared_window_split", "doubt"),
+    unreplayed_finding("unreplayed", "doubt", log, tally)
   )
 }

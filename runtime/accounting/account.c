@@ -2,6 +2,7 @@
 
 #include "accounting/footprint.h"
 #include "common/fail.h"
+#include "common/mpi_calls.h"
 #include "kernel/kernel.h"
 
 #include <limits.h>
@@ -25,6 +26,7 @@ struct account {
   struct total *current, *last;
   int peer, tag;
   const char *awaits;
+  const char *alias; /* what its calls are booked as, if not as themselves */
   struct total totals[MOST_CALLS];
 };
 
@@ -64,11 +66,11 @@ static void write_ranks(const char *ending, const struct sz_rank *culprit, int c
 }
 
 static void write_totals(void) {
-  FILE *file = open_table("calls", "rank,call,count,time_s,is_uncalibrated");
+  FILE *file = open_table("calls", "rank,call,kind,count,time_s,is_uncalibrated");
   for (int rank = 0; rank < sz_rank_count; rank++)
     for (const struct total *total = accounts[rank].totals; total->call; total++)
-      fprintf(file, "%d,%s,%.0f,%.12g,%d\n", rank, total->call, total->count, total->time_s,
-              total->is_uncalibrated);
+      fprintf(file, "%d,%s,%s,%.0f,%.12g,%d\n", rank, total->call, sz_call_kind_name(total->call),
+              total->count, total->time_s, total->is_uncalibrated);
   fclose(file);
   file = open_table("assumed", "mechanism,time_s");
   for (int i = 0; i < SZ_ASSUMPTION_COUNT; i++)
@@ -131,11 +133,14 @@ void sz_account_finalize(const struct sz_rank *rank) {
   accounts[rank->number].ended_s = sz_rank_now(rank);
 }
 
+void smpi_zoo_book_as(const char *name) { accounts[sz_self()->number].alias = name; }
+
 /* The last total stays empty, and ends the list. */
 void sz_account_enter(const struct sz_rank *rank, const char *name) {
   sz_footprint_watch();
   struct account *own = &accounts[rank->number];
   struct total *total = own->totals;
+  name = own->alias ? own->alias : name;
   while (total->call && total->call != name && total < own->totals + MOST_CALLS - 2)
     total++;
   total->call = name;

@@ -17,6 +17,10 @@ void sz_account_finalize(const struct sz_rank *rank);
 void sz_account_enter(const struct sz_rank *rank, const char *name);
 void sz_account_leave(const struct sz_rank *rank);
 
+/* For the replayer, whose calls stand for others: books the calling rank's under this name, until
+ * it is NULL. */
+void smpi_zoo_book_as(const char *name);
+
 /* The rank's time outside MPI so far. */
 double sz_account_computed_s(const struct sz_rank *rank);
 
