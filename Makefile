@@ -59,7 +59,7 @@ links = $(shell program=$$(mktemp) && echo 'void *volatile found = $(2); int mai
 BENCH_SOURCES := $(filter-out %_test.c bench/route/%,$(wildcard bench/*.c bench/*/*.c common/*.c))
 UNIT_TESTS := $(patsubst bench/%.c,$(BUILD)/tests/%,$(wildcard bench/*/*_test.c)) \
   $(patsubst spy/%.c,$(BUILD)/tests/%,$(wildcard spy/*/*_test.c))
-R_SOURCES := $(shell find analysis -type f -not -path 'analysis/tests/*')
+R_SOURCES := $(shell find -L analysis -type f -not -path 'analysis/tests/*')
 SCRIPTS := $(wildcard calibrate/*.sh calibrate/*.R calibrate/srun-agent calibrate/hold-folder calibrate/commands/* calibrate/sbatch/* calibrate/testbed/*)
 
 MEASURING := $(BIN)/smpi-zoo $(BIN)/smpi-zoo-bench $(LIB)/build.sh $(LIB)/hostfile.awk $(SCRIPTS:calibrate/%=$(LIB)/%)
@@ -142,7 +142,7 @@ $(LIB)/hostfile.awk: analysis/inst/hostfile.awk
 # From a copy, since R leaves its object files beside the sources.
 $(R_PACKAGE): $(R_SOURCES)
 	@rm -rf $(BUILD)/objects/analysis && mkdir -p $(BUILD)/objects $(LIB)/R
-	@cp -R analysis $(BUILD)/objects/
+	@cp -RL analysis $(BUILD)/objects/
 	@MAKEFLAGS= R CMD INSTALL --preclean -l $(LIB)/R $(BUILD)/objects/analysis >$(BUILD)/R.log 2>&1 || \
 	  { cat $(BUILD)/R.log; echo "The R package did not build; \`make measuring\` needs no R."; exit 1; } >&2
 

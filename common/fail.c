@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifndef SZ_INSIDE_R /* which has a way of its own to fail */
 struct sz_failure sz_failure = {.program = "smpi-zoo-bench"};
 
 void sz_fail(const char *format, ...) {
@@ -18,6 +19,7 @@ void sz_fail(const char *format, ...) {
   exit(1);
   abort(); /* SimGrid's exit is not declared _Noreturn */
 }
+#endif
 
 void *sz_allocate(size_t count, size_t size) {
   void *memory = calloc(count ? count : 1, size);

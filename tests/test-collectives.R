@@ -2,23 +2,25 @@
 
 # For each operation, the algorithm of this number among its flat and its two-level ones.
 nth_algorithms <- function(number, factor = 1) {
-  flat <- c(lapply(smpizoo:::collective_algorithms(), names), list(scan = c("doubling", "linear")))
+  rows <- smpizoo:::collective_algorithms()
+  names <- split(rows$algorithm, rows$operation)
   entries <- Map(function(operation, names) {
-    names <- c(names, if (operation != "scan") paste0("two-level-", names))
     list(operation, 0, names[(number - 1) %% length(names) + 1])
-  }, names(flat), flat)
+  }, names(names), names)
   do.call(planted_algorithms, c(unname(entries), factor = factor))
 }
+
+MOST_ALGORITHMS <- max(table(smpizoo:::collective_algorithms()$operation))
 
 test_that("every algorithm gives the right values on uneven nodes", {
   program <- compile("collectives.c", "smpicc")
   platform <- smpizoo:::campaign_platform(full_node_model(), 3, 4)
-  for (number in 1:10) {
+  for (number in seq_len(MOST_ALGORITHMS)) {
     model <- full_node_model(nth_algorithms(number))
     platform$mechanisms$collectives <- smpizoo:::collectives_mechanism(model)
     nodes <- utils::head(c(1, 2, 1, 3, 1, 2, 2, 1, 3), 6 + number %% 4)
     placement <- platform$topology$hosts$name[nodes]
-    command <- c(program, collective_trials(number, 5, except = "^i"))
+    command <- c(program, collective_trials(number, 5, except = NULL))
     run <- smpizoo:::with_work_folder(function(work) {
       smpizoo:::run_simgrid(platform, placement, command, work, smpizoo:::NO_COMPUTATION, 60)
     })
@@ -32,27 +34,61 @@ CELLS <- expand.grid(
   stringsAsFactors = FALSE
 )
 
-test_that("the estimates follow the simulation", {
-  network <- smpizoo:::estimated_network(full_node_model())
-  ratios <- unlist(lapply(c(1:4, 6, 7), function(number) {
-    model <- full_node_model(nth_algorithms(number))
-    table <- model$collectives$table
-    cells <- data.frame(CELLS, algorithm = table$algorithm[match(CELLS$operation, table$operation)])
-    is_usual <- mapply(function(operation, algorithm, size_bytes) {
-      findInterval(size_bytes, smpizoo:::usual_sizes(operation, algorithm)) == 1
-    }, cells$operation, cells$algorithm, cells$size_bytes)
-    cells <- cells[is_usual & (cells$operation != "barrier" | cells$size_bytes == 64), ]
-    estimated_s <- mapply(function(operation, algorithm, size_bytes) {
-      size_bytes <- size_bytes * (operation != "barrier")
-      smpizoo:::estimate_collective(operation, algorithm, 4, 3, size_bytes, network)$time_s
-    }, cells$operation, cells$algorithm, cells$size_bytes)
-    estimated_s / collective_times(model, cells)
-  }))
-  expect_lt(mean(abs(log(ratios))), log(1.15))
-  expect_lt(max(abs(log(ratios))), log(2))
+# Every algorithm at each size, as the estimate over the simulated time.
+estimate_ratios <- function(model, nodes, ranks_per_node, sizes) {
+  rows <- smpizoo:::collective_algorithms()
+  rows <- rows[rows$operation %in% smpizoo:::COLLECTIVES, c("operation", "algorithm")]
+  rows$number <- stats::ave(seq_along(rows$operation), rows$operation, FUN = seq_along)
+  cells <- merge(rows, data.frame(nodes, ranks_per_node, size = sizes))
+  # One table gives each algorithm a size of its own. A barrier has no size, and so one algorithm.
+  cells$size_bytes <- (cells$size + 96 * cells$number) * (cells$operation != "barrier")
+  cells <- cells[!duplicated(cells[c("operation", "size_bytes")]), ]
+  model$collectives$table <- data.frame(cells, from_bytes = cells$size_bytes, factor = 1, growth = 0)
+  smpizoo:::estimate_collectives(model, cells)$time_s / collective_times(model, cells)
+}
+
+# A hundred times slower, so that reading the clock does not count; and nothing is shared.
+unshared_model <- function(...) {
+  model <- full_node_model(...)
+  model$curves <- lapply(model$curves, smpizoo:::scaled_curve, 100)
+  model$inside$pingpong <- smpizoo:::scaled_curve(model$inside$pingpong, 100)
+  model$sharing <- list(nic_bytes_per_s = 1e13, memory = smpizoo:::new_curve(0, 0, 1e-13))
+  model$collectives$reducing <- smpizoo:::new_curve(0, 1e-5, 1e-8)
+  model$collectives$copying <- smpizoo:::new_curve(0, 0, 5e-9)
+  model
+}
+
+test_that("estimate and simulation both give the textbook's times", {
+  cells <- data.frame(
+    operation = c("bcast", "allreduce", "allgather", "alltoall"), nodes = 8, ranks_per_node = 1,
+    algorithm = c("binomial", "halving", "ring", "pairwise"), size_bytes = 2^20
+  )
+  model <- unshared_model(list(
+    table = data.frame(cells, from_bytes = 0, factor = 1, growth = 0)
+  ))
+  message_s <- function(bytes) 2e-4 + bytes / 4e7
+  halves <- 2^(19:17)
+  copy_s <- 5e-9 * 2^20
+  expected_s <- c(
+    3 * message_s(2^20), copy_s + sum(2 * message_s(halves) + 1e-5 + 1e-8 * halves),
+    rep(copy_s + 7 * message_s(2^20), 2)
+  )
+  estimates <- smpizoo:::estimate_collectives(model, cells)
+  expect_equal(estimates$time_s / expected_s, rep(1, 4), tolerance = 1e-9)
+  expect_equal(estimates$messages, c(7, 48, 56, 56))
+  expect_equal(collective_times(model, cells) / expected_s, rep(1, 4), tolerance = 1e-4)
 })
 
-test_that("a correction scales a collective, and a slower card slows it", {
+test_that("every algorithm's estimate is its simulated time, where no link is shared", {
+  ratios <- estimate_ratios(unshared_model(), 3, 2, c(0, 4800, 960000))
+  expect_lt(max(abs(ratios - 1)), 1e-3)
+})
+
+test_that("the estimates share a node's NIC and memory as the simulation does", {
+  expect_lt(mean(abs(estimate_ratios(full_node_model(), 4, 4, 3840000) - 1)), 0.01)
+})
+
+test_that("a correction scales a collective, and a slower NIC slows it", {
   model <- full_node_model(nth_algorithms(1))
   plain_s <- collective_times(model, CELLS)
   corrected_s <- collective_times(full_node_model(nth_algorithms(1, factor = 1.5)), CELLS)
@@ -79,14 +115,59 @@ test_that("a simulation that fills the memory gets advice", {
   expect_identical(smpizoo:::finding_codes(killed), "run_out_of_memory")
 })
 
+tuned_on <- function(cells, time_s, model = full_node_model()) {
+  smpizoo:::tune_collectives(model, data.frame(cells, time_s, error = 0, samples = 9, notice_s = 0))
+}
+
+test_that("above 32 ranks, planted algorithms are recovered, with SimGrid and without", {
+  truth <- full_node_model(planted_algorithms(
+    list("allreduce", 0, "two-level-doubling"), list("allreduce", 8193, "halving"),
+    list("gather", 0, "linear")
+  ))
+  cells <- expand.grid(
+    size_bytes = 4^(2:9), nodes = c(2, 4), ranks_per_node = 32,
+    operation = c("allreduce", "gather"), stringsAsFactors = FALSE
+  )
+  time_s <- collective_times(truth, cells)
+  expect_recovered <- function(tuned, tolerance) {
+    rows <- tuned$collectives$table[!is.na(tuned$collectives$table$measured_s), ]
+    planted <- ifelse(rows$from_bytes > 8192, "halving", "two-level-doubling")
+    expect_identical(rows$algorithm, ifelse(rows$operation == "gather", "linear", planted))
+    expect_lt(max(abs(rows$factor - 1)), tolerance)
+  }
+  expect_recovered(tuned_on(cells, time_s), 1e-3)
+  without_simgrid <- withr::with_envvar(c(PATH = ""), tuned_on(cells, time_s))
+  expect_recovered(without_simgrid, 0.25)
+  expect_identical(smpizoo:::finding_codes(without_simgrid$findings), "collectives_estimated")
+})
+
+test_that("a correction beyond a factor of two is a finding, either way", {
+  cells <- data.frame(operation = "bcast", nodes = 2, ranks_per_node = 1, size_bytes = 4^(2:9))
+  time_s <- collective_times(full_node_model(), cells)
+  for (factor in c(0.55, 1.9)) expect_length(tuned_on(cells, factor * time_s)$findings, 0)
+  for (factor in c(0.4, 2.5)) {
+    said <- smpizoo:::say_findings(tuned_on(cells, factor * time_s)$findings)
+    expect_match(said, sprintf("explains MPI_Bcast .* took %g times", factor))
+  }
+})
+
+test_that("an alltoall's contention grows beyond the measured nodes, unless switches are known", {
+  cells <- data.frame(operation = "alltoall", nodes = 2, ranks_per_node = 1, size_bytes = 2^(17:20))
+  tuned <- tuned_on(cells, collective_times(full_node_model(), cells))
+  beyond <- data.frame(operation = "alltoall", nodes = c(2, 8), ranks_per_node = 1, size_bytes = 2^20)
+  ratios <- collective_times(tuned, beyond) / collective_times(full_node_model(), beyond)
+  expect_equal(ratios, c(1, 4^0.25), tolerance = 1e-3)
+  tuned$sharing$hop <- list(latency_s = 1e-6)
+  expect_null(smpizoo:::collectives_mechanism(tuned)$collectives.contention)
+})
+
 test_that("platform.xml takes the best single algorithm, and only safe ones", {
-  copies <- smpizoo:::SIMGRID_COPIES
+  rows <- stats::na.omit(smpizoo:::collective_algorithms()[c("operation", "simgrid")])
+  copies <- split(rows$simgrid, rows$operation)
   expect_length(unlist(Map(setdiff, copies, smpizoo:::SAFE_ALGORITHMS[names(copies)])), 0)
   model <- full_node_model(planted_algorithms(list("bcast", 0, "scatter-ring")))
   cells <- data.frame(operation = "bcast", nodes = 4, ranks_per_node = 2, size_bytes = 2^(17:20))
-  cells$time_s <- collective_times(model, cells)
-  summary <- data.frame(cells, error = 0, samples = 1, notice_s = 0)
-  tuned <- smpizoo:::tune_collectives(full_node_model(), summary)
+  tuned <- tuned_on(cells, collective_times(model, cells))
   expect_identical(unique(tuned$collectives$table$algorithm), "scatter-ring")
   expect_identical(smpizoo:::model_platform(tuned)$config[["smpi/bcast"]], "scatter_LR_allgather")
 })

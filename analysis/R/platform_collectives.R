@@ -1,5 +1,33 @@
-# Which of SimGrid's collective algorithms an export may name. Most crash, hang or give wrong values
-# on some layout, size or type, and so does each selector, `default` included.
+# The runtime's collective algorithms, and those of SimGrid's that an export may name. Most of these
+# crash, hang or give wrong values on some layout, size or type, and so does each selector.
+
+# The runtime's name for the rules of the campaign's own MPI library.
+LIBRARY_RULES <- "library"
+
+# A row for each algorithm of common/schedules, and for its form of two levels.
+collective_algorithms <- local({
+  rows <- NULL
+  function() {
+    if (is.null(rows)) {
+      flat <- bind_rows(lapply(.Call(C_list_algorithms), as.data.frame))
+      levelled <- flat[flat$has_two_levels, ]
+      levelled$algorithm <- paste0("two-level-", levelled$algorithm)
+      levelled$title <- paste("two-level", levelled$title)
+      levelled$simgrid <- NA
+      is_bound <- !is.na(levelled$two_levels_to_bytes)
+      levelled$usual_from_bytes[is_bound] <- 0
+      levelled$usual_to_bytes[is_bound] <- levelled$two_levels_to_bytes[is_bound]
+      rows <<- rbind(replace(flat, "has_two_levels", FALSE), levelled)
+    }
+    rows
+  }
+})
+
+# NA for the library's rules.
+algorithm_rows <- function(operation, algorithm) {
+  rows <- collective_algorithms()
+  rows[match(paste(operation, algorithm), paste(rows$operation, rows$algorithm)), ]
+}
 
 SELECTOR_OPTION <- "smpi/coll-selector"
 

@@ -19,29 +19,19 @@ collectives_mechanism <- function(model) {
     rows <- order(table$operation, table$nodes, table$ranks_per_node, table$from_bytes)
     list(choices = table[rows, COLLECTIVE_COLUMNS])
   }
-  tables <- Filter(length, c(tables, model$collectives[c("copying", "reducing")]))
+  # Where the platform has its switches, their links contend by themselves.
+  has_switches <- !is.null(model$machine) || !is.null(model$sharing$hop)
+  parts <- c("copying", "reducing", if (!has_switches) "contention")
+  tables <- Filter(length, c(tables, model$collectives[parts]))
   c(
     list(library = unname(collective_selector(model$mpi_library) %||% "unknown")),
     prefixed("collectives", tables)
   )
 }
 
-# The algorithms of which SimGrid has a safe copy that is quick to simulate, and its name there.
-SIMGRID_COPIES <- list(
-  barrier = c(doubling = "ompi_bruck", binomial = "ompi_tree"),
-  bcast = c(
-    binomial = "binomial_tree", "scatter-ring" = "scatter_LR_allgather",
-    "scatter-doubling" = "scatter_rdb_allgather"
-  ),
-  reduce = c(binomial = "binomial", linear = "ompi_basic_linear"),
-  allreduce = c(doubling = "rdb", binomial = "redbcast", halving = "mpich"),
-  gather = c(binomial = "ompi_binomial", linear = "ompi_basic_linear"),
-  allgather = c(bruck = "bruck", ring = "NTSLR_NB")
-)
-
 # The library's safe choices, but for the operations where measuring found a better one.
 tuned_collective_config <- function(model) {
   single <- model$collectives$single
-  copies <- as.character(Map(`[[`, SIMGRID_COPIES[single$operation], single$algorithm))
+  copies <- algorithm_rows(single$operation, single$algorithm)$simgrid
   replace(collective_config(model$mpi_library), sprintf("smpi/%s", single$operation), copies)
 }

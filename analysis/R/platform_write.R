@@ -12,15 +12,16 @@ parameter_lines <- function(name, value) {
   )
 }
 
+write_parameters <- function(mechanisms, path) {
+  parameters <- do.call(c, unname(mechanisms))
+  write_text(as.character(unlist(Map(parameter_lines, names(parameters), parameters))), path)
+}
+
 # Writes STEM.xml, and with mechanisms their tables in STEM.txt; with a placement, the hostfile.
 write_simgrid <- function(platform, folder, placement = NULL, stem = "platform") {
   path <- function(extension) file.path(folder, paste0(stem, extension))
   write_text(platform_xml(platform), path(".xml"))
-  if (length(platform$mechanisms)) {
-    parameters <- do.call(c, unname(platform$mechanisms))
-    lines <- Map(parameter_lines, names(parameters), parameters)
-    write_text(as.character(unlist(lines)), path(".txt"))
-  }
+  if (length(platform$mechanisms)) write_parameters(platform$mechanisms, path(".txt"))
   if (length(placement)) write_text(placement, file.path(folder, "hostfile"))
 }
 

@@ -20,6 +20,20 @@ fullnode_wordings <- function() {
     },
     collectives_untuned =
       "collectives are not calibrated, since that takes SimGrid: fit again where it is installed",
+    collectives_estimated = paste(
+      "collectives are calibrated on estimates, which SimGrid would refine: fit again where it is",
+      "installed"
+    ),
+    collectives_corrected = \(found) {
+      sprintf(
+        paste(
+          "no algorithm explains %s within a factor of two, so other layouts may be far off: %s of",
+          "%s on %s (nodes x ranks per node) took %.2g times the modelled time"
+        ),
+        list_some(mpi_name(found$operations)), mpi_name(found$operation),
+        format_bytes(found$size_bytes), found$layout, found$factor
+      )
+    },
     run_out_of_memory = paste("the simulation ran out of memory.", FOLDING_ADVICE),
     memory_short = \(found) {
       sprintf(
@@ -77,6 +91,11 @@ algorithm_starts <- function(rows) {
   rows[c(TRUE, rows$algorithm[-1] != rows$algorithm[-nrow(rows)]), ]
 }
 
+algorithm_titles <- function(rows) {
+  titles <- algorithm_rows(rows$operation, rows$algorithm)$title
+  ifelse(is.na(titles), rows$algorithm, titles)
+}
+
 # A row for each operation, on its largest layout.
 collective_summary <- function(collectives) {
   bind_rows(lapply(split(collectives$table, collectives$table$operation), function(rows) {
@@ -88,7 +107,7 @@ collective_summary <- function(collectives) {
       collective = rows$operation[1], layout = layout_name(rows)[1],
       correction = paste(unique(sprintf("%.2f", range(rows$factor))), collapse = " to "),
       "held out" = if (length(error)) format_percent(error) else "-",
-      algorithms = toString(paste0(starts$algorithm, from)), check.names = FALSE
+      algorithms = toString(paste0(algorithm_titles(starts), from)), check.names = FALSE
     )
   }))
 }
@@ -103,7 +122,7 @@ say_collectives <- function(collectives) {
     "%d collectives are calibrated, on up to %s (nodes x ranks on each)%s.",
     length(unique(table$operation)), layout_name(largest_layout(table))[1],
     if (length(errors)) {
-      sprintf("; the smaller layouts alone miss the largest by %s", format_percent(mean(errors)))
+      sprintf("; cross-validation error on the largest layout: %s", format_percent(mean(errors)))
     } else {
       ""
     }

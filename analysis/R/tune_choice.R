@@ -1,9 +1,6 @@
 # Which algorithm explains a collective's times, and the correction that is left. `cells` are one
 # operation's rows of the full-node summary, and `modelled` has each algorithm's times in a column.
 
-# The runtime's name for the rules of the campaign's own MPI library.
-LIBRARY_RULES <- "library"
-
 # A correction removes an error that all layouts share, so it counts this much less than the others.
 COMMON_ERROR_WEIGHT <- 0.25
 # Inside one node, libraries often go through shared memory by ways of their own.
@@ -24,39 +21,13 @@ TELLING_ERRORS <- 3
 # it is a further switch, which is crossed once.
 GROWING_COLLECTIVES <- c("gather", "scatter", "allgather", "alltoall", "reduce_scatter")
 
-# The sizes at which libraries use an algorithm. Others serve at all sizes.
-usual_sizes <- function(operation, algorithm) {
-  flat <- sub(TWO_LEVELS, "", algorithm)
-  if (operation == "alltoall" && flat != algorithm) {
-    return(c(0, 512))
-  }
-  switch(paste(operation, flat),
-    "bcast scatter-doubling" = ,
-    "bcast scatter-ring" = c(8192, Inf),
-    "bcast chain" = c(131072, Inf),
-    "reduce halving" = ,
-    "allreduce halving" = ,
-    "allgather ring" = c(1024, Inf),
-    "allreduce doubling" = ,
-    "allreduce binomial" = c(0, 8192),
-    "allreduce ring" = c(65536, Inf),
-    "allgather doubling" = ,
-    "allgather bruck" = c(0, 32768),
-    "alltoall bruck" = c(0, 1024),
-    "alltoall pairwise" = ,
-    "alltoall batches" = ,
-    "reduce_scatter pairwise" = ,
-    "reduce_scatter ring" = c(128, Inf),
-    c(0, Inf)
-  )
-}
-
 # How much an algorithm's error counts in each octave.
 error_weights <- function(algorithm, operation, octaves) {
   if (algorithm == LIBRARY_RULES) {
     return(rep(LIBRARY_PREFERENCE, length(octaves)))
   }
-  usual <- size_octave(usual_sizes(operation, algorithm))
+  usual <- algorithm_rows(operation, algorithm)
+  usual <- size_octave(c(usual$usual_from_bytes, usual$usual_to_bytes))
   ifelse(octaves < usual[1] | octaves > usual[2], UNUSUAL_SIZE_WEIGHT, 1)
 }
 
@@ -161,11 +132,14 @@ layout_distance <- function(rows, nodes, ranks_per_node) {
 # The typical error on the largest layouts, when only the others choose and correct. NA if there are
 # no such others.
 held_out_error <- function(cells, modelled) {
+  if (!nrow(cells)) {
+    return(NA_real_)
+  }
   nodes <- cells$nodes
   is_held <- nodes == max(nodes) &
     (length(unique(nodes[nodes > 1])) > 1 | cells$ranks_per_node == max(cells$ranks_per_node))
   octave <- size_octave(cells$size_bytes)
-  is_kept <- !is_held & (nodes > 1 | max(nodes) == 1) & rowSums(!is.na(modelled)) > 0
+  is_kept <- !is_held & (nodes > 1 | max(nodes) == 1)
   is_held <- is_held & octave %in% octave[is_kept]
   if (!any(is_held)) {
     return(NA_real_)

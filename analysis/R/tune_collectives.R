@@ -1,49 +1,88 @@
 # Calibrates the collectives. Estimates make a short list of algorithms, and simulations choose
-# from it and set the correction. An estimate stands in only where simulating is too slow.
+# from it and set the correction. An estimate stands in only where simulating is too slow, or
+# SimGrid is not installed.
 
 SHORT_LIST <- 3
 MOST_TUNING_MESSAGES <- 5e5
+MOST_ESTIMATED_MESSAGES <- 3e5
 # Above this many messages in a call, only every other octave is simulated.
 MANY_MESSAGES <- 3000
-# Up to here algorithms are hard to tell apart, and cheap to simulate, even all messages at once.
+# Up to here algorithms are hard to tell apart, and cheap to simulate.
 FEW_RANKS <- 32
 
-# Tables say nothing of the switches, whose links a large alltoall loads ever more unevenly: its
-# time grows by this further power of the nodes.
+# Beyond the measured nodes lie switches whose links a large alltoall loads ever more unevenly: its
+# time is assumed to grow by this further power of the nodes.
 UNSEEN_CONTENTION <- 0.25
+
+# A larger correction, either way, stands for something that the model lacks.
+LARGEST_CORRECTION <- 2
 
 cell_ranks <- function(cells) cells$nodes * cells$ranks_per_node
 
+# The `time_s` and the `messages` of each row of `cells`, which names its `algorithm`.
+estimate_collectives <- function(model, cells) {
+  nic_bytes_per_s <- max(model$sharing$nic_bytes_per_s, nominal_link(model)$bandwidth_bytes_per_s)
+  found <- with_work_folder(function(work) {
+    path <- file.path(work, "parameters.txt")
+    write_parameters(model_mechanisms(model), path)
+    .Call(
+      C_estimate_schedules, path, nic_bytes_per_s, cells$operation, cells$algorithm,
+      as.integer(cells$nodes), as.integer(cells$ranks_per_node), as.numeric(cells$size_bytes)
+    )
+  })
+  data.frame(time_s = pmax(found[1, ], SHORTEST_TIME_S), messages = found[2, ])
+}
+
+# The same, in order of size. Where an algorithm has very many messages, only every fourth size and
+# the last are estimated, and the others lie between them.
+thinned_estimates <- function(model, cells) {
+  series <- paste(cells$algorithm, layout_name(cells))
+  is_known <- 1 == stats::ave(cells$nodes, series, FUN = function(all) {
+    seq_along(all) %% 4 == 1 | seq_along(all) == length(all)
+  })
+  found <- data.frame(time_s = rep(NA_real_, nrow(cells)), messages = 0)
+  found[is_known, ] <- estimate_collectives(model, cells[is_known, ])
+  is_cheap <- !is_known & stats::ave(found$messages, series, FUN = max) <= MOST_ESTIMATED_MESSAGES
+  if (any(is_cheap)) found[is_cheap, ] <- estimate_collectives(model, cells[is_cheap, ])
+  for (rows in split(seq_along(series), series)) {
+    left <- rows[is.na(found$time_s[rows])]
+    known <- setdiff(rows, left)
+    between <- \(values) log_interpolate(cells$size_bytes[known], values, cells$size_bytes[left])
+    if (length(left)) found[left, ] <- lapply(found[known, ], between)
+  }
+  found
+}
+
 candidate_algorithms <- function(cells) {
-  flat <- names(collective_algorithms()[[cells$operation[1]]])
-  if (max(cell_ranks(cells)) > FEW_RANKS) flat <- setdiff(flat, "batches")
-  c(flat, if (any(cells$nodes > 1 & cells$ranks_per_node > 1)) paste0(TWO_LEVELS, flat))
+  rows <- collective_algorithms()
+  has_levels <- any(cells$nodes > 1 & cells$ranks_per_node > 1)
+  rows$algorithm[rows$operation == cells$operation[1] & rows$most_ranks >= max(cell_ranks(cells)) &
+    (has_levels | !rows$has_two_levels)]
 }
 
 # One operation's `cells`, with a column for each algorithm in `estimated`, `messages` and
 # `simulated`. On two ranks all algorithms look alike, so there the library's rules stay.
-new_trials <- function(cells, network) {
+new_trials <- function(cells, model) {
   algorithms <- c(LIBRARY_RULES, candidate_algorithms(cells))
-  estimated <- matrix(NA_real_, nrow(cells), length(algorithms), dimnames = list(NULL, algorithms))
-  messages <- simulated <- estimated
-  octave <- size_octave(cells$size_bytes)
-  is_telling <- octave %in% octave[cell_ranks(cells) > 2]
-  for (algorithm in algorithms[-1]) {
-    for (rows in split(which(is_telling), layout_name(cells)[is_telling])) {
-      own <- cells[rows, ]
-      found <- estimate_collective(
-        own$operation[1], algorithm, own$nodes[1], own$ranks_per_node[1], own$size_bytes, network
-      )
-      estimated[rows, algorithm] <- pmax(found$time_s, SHORTEST_TIME_S)
-      messages[rows, algorithm] <- found$messages
-    }
+  each <- cells[rep(seq_len(nrow(cells)), length(algorithms)), ]
+  each$algorithm <- rep(algorithms, each = nrow(cells))
+  found <- thinned_estimates(model, each)
+  by_algorithm <- function(values) {
+    matrix(values, nrow(cells), length(algorithms), dimnames = list(NULL, algorithms))
   }
-  messages[, LIBRARY_RULES] <- apply(messages, 1, max, 0, na.rm = TRUE)
-  # Each call is ordered and reported along a tree.
+  octave <- size_octave(cells$size_bytes)
   list(
-    cells = cells, is_telling = is_telling, estimated = estimated, simulated = simulated,
-    messages = messages + 2 * cell_ranks(cells)
+    cells = cells, is_telling = octave %in% octave[cell_ranks(cells) > 2],
+    estimated = by_algorithm(found$time_s), simulated = by_algorithm(NA_real_),
+    # Each call is ordered and reported along a tree.
+    messages = by_algorithm(found$messages) + 2 * cell_ranks(cells)
   )
+}
+
+# The estimates by which algorithms are told apart. The library's rules only repeat some of them.
+telling_estimates <- function(trials) {
+  estimated <- trials$estimated[, colnames(trials$estimated) != LIBRARY_RULES, drop = FALSE]
+  estimated[trials$is_telling, , drop = FALSE]
 }
 
 # For each cell, the algorithms to simulate, from the most likely one on; the last is the library's.
@@ -52,7 +91,7 @@ short_lists <- function(trials) {
   lists[, 1] <- LIBRARY_RULES
   if (any(trials$is_telling)) {
     cells <- trials$cells[trials$is_telling, ]
-    estimated <- trials$estimated[trials$is_telling, , drop = FALSE]
+    estimated <- telling_estimates(trials)
     errors <- algorithm_errors(cells, estimated)
     best <- choose_algorithms(cells, estimated)
     lists[trials$is_telling, ] <- t(mapply(function(best, octave) {
@@ -123,7 +162,6 @@ settle_trials <- function(trials) {
   for (cell in which(is.na(cells$modelled_s))) {
     cells$modelled_s[cell] <- standing_in(trials, cell, cells$algorithm[cell])
   }
-  cells <- cells[!is.na(cells$modelled_s), ]
   cells$factor <- correction_factors(cells, cells$modelled_s)
   cells$growth <- factor_growth(cells, cells$factor)
   cells
@@ -161,48 +199,56 @@ runtime_rows <- function(cells) {
 
 # For a plain platform: the one algorithm that comes closest at all sizes on the largest layout,
 # unless the library's rules explain that.
-single_algorithm <- function(cells, network) {
-  cells <- cells[cell_ranks(cells) == max(cell_ranks(cells)), ]
+single_algorithm <- function(cells, trials) {
   operation <- cells$operation[1]
-  errors <- vapply(names(SIMGRID_COPIES[[operation]]), function(algorithm) {
-    estimate <- estimate_collective(
-      operation, algorithm, cells$nodes[1], cells$ranks_per_node[1], cells$size_bytes, network
-    )
-    mean(abs(log(estimate$time_s / cells$time_s)))
-  }, 1)
-  if (length(errors) && mean(cells$algorithm == LIBRARY_RULES) < 0.5) {
+  is_largest <- cell_ranks(cells) == max(cell_ranks(cells))
+  has_copy <- !is.na(algorithm_rows(operation, colnames(trials$estimated))$simgrid)
+  estimated <- trials$estimated[is_largest, has_copy, drop = FALSE]
+  errors <- colMeans(abs(log(estimated / cells$time_s[is_largest])))
+  if (length(errors) && mean(cells$algorithm[is_largest] == LIBRARY_RULES) < 0.5) {
     data.frame(operation, algorithm = names(which.min(errors)))
   }
 }
 
-# The model, with `collectives`: the runtime's `table`, each operation's `held_out` error, and its
-# best `single` algorithm.
+# Names the operations, and the cell that is farthest off.
+correction_findings <- function(cells) {
+  off <- abs(log(cells$factor))
+  if (any(off > log(LARGEST_CORRECTION))) {
+    worst <- cells[which.max(off), ]
+    finding(
+      "collectives_corrected", "doubt",
+      operations = unique(cells$operation[off > log(LARGEST_CORRECTION)]),
+      operation = worst$operation, layout = layout_name(worst), size_bytes = worst$size_bytes,
+      factor = worst$factor
+    )
+  }
+}
+
+# The model, with `collectives`: the runtime's `table` and `contention`, each operation's `held_out`
+# error, and its best `single` algorithm.
 tune_collectives <- function(model, summary) {
   cells <- summary[summary$operation %in% COLLECTIVES, ]
   if (!NROW(cells)) {
     return(model)
   }
-  if (!can_simulate()) {
-    model$findings <- c(model$findings, finding("collectives_untuned", "note"))
-    return(model)
-  }
   cells$size_bytes <- 8 * ceiling(cells$size_bytes / 8)
-  network <- estimated_network(model)
-  all_trials <- lapply(split(cells, cells$operation), new_trials, network)
-  all_trials <- simulate_trials(all_trials, model)
+  all_trials <- lapply(split(cells, cells$operation), new_trials, model)
+  if (can_simulate()) all_trials <- simulate_trials(all_trials, model)
   settled <- lapply(all_trials, \(trials) without_burst_gains(settle_trials(trials), model))
   table <- bind_rows(lapply(settled, runtime_rows))
-  if (isTRUE(model$fullnode$is_from_tables) && is.null(model$machine)) {
-    is_contended <- table$operation == "alltoall" & table$algorithm == "pairwise" & table$nodes > 1
-    table$growth <- table$growth + UNSEEN_CONTENTION * is_contended
-  }
   table$measured_s <- ifelse(table$is_measured, table$time_s, NA)
   table$modelled_s[!table$is_measured] <- NA
-  errors <- vapply(all_trials, function(trials) held_out_error(trials$cells, trials$estimated), 1)
-  model$collectives[c("table", "single", "held_out")] <- list(
-    table = table[c(COLLECTIVE_COLUMNS, "operation", "measured_s", "modelled_s")],
-    single = bind_rows(lapply(settled, single_algorithm, network)),
-    held_out = data.frame(operation = names(errors), error = unname(errors))[!is.na(errors), ]
+  errors <- vapply(all_trials, function(trials) {
+    held_out_error(trials$cells[trials$is_telling, ], telling_estimates(trials))
+  }, 1)
+  model$collectives[c("table", "contention", "single", "held_out")] <- list(
+    table[c(COLLECTIVE_COLUMNS, "measured_s", "modelled_s")], UNSEEN_CONTENTION,
+    bind_rows(Map(single_algorithm, settled, all_trials)),
+    data.frame(operation = names(errors), error = unname(errors))[!is.na(errors), ]
+  )
+  model$findings <- c(
+    model$findings, if (!can_simulate()) finding("collectives_estimated", "note"),
+    correction_findings(bind_rows(settled))
   )
   model
 }

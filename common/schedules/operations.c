@@ -36,6 +36,11 @@ bool sz_operation_has_two_levels(enum sz_operation operation) {
   return OPERATIONS[operation].inward.emit || OPERATIONS[operation].outward.emit;
 }
 
+/* The leaders of an alltoall carry the square of their nodes' ranks. */
+double sz_two_levels_to_bytes(enum sz_operation operation) {
+  return operation == SZ_ALLTOALL ? 512 : 0;
+}
+
 const struct sz_algorithm *sz_algorithm_of(enum sz_operation operation, int number) {
   const struct sz_algorithm *lists[] = {SZ_EXCHANGES, SZ_TREES, SZ_REDUCTIONS, NULL};
   for (int list = 0; lists[list]; list++)
@@ -106,12 +111,15 @@ static double own_copy_bytes(enum sz_operation operation, const struct sz_team *
   return sz_blocks_bytes(all, all->me, 1);
 }
 
-void sz_emit(struct sz_method method, struct sz_team all, const struct sz_nodes *nodes) {
+struct sz_schedule sz_emit(struct sz_method method, struct sz_team all,
+                           const struct sz_nodes *nodes) {
   enum sz_operation operation = method.algorithm->operation;
+  struct sz_schedule schedule = {0};
+  all.schedule = &schedule;
   sz_step_copy(&all, own_copy_bytes(operation, &all));
   if (!method.has_two_levels) {
     method.algorithm->emit(&all);
-    return;
+    return schedule;
   }
   struct sz_team node = my_node(&all, nodes);
   struct sz_team between = leaders(operation, &all, nodes);
@@ -119,4 +127,5 @@ void sz_emit(struct sz_method method, struct sz_team all, const struct sz_nodes 
   if (node.me == node.root)
     method.algorithm->emit(&between);
   emit_level(OPERATIONS[operation].outward, node, &all);
+  return schedule;
 }

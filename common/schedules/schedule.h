@@ -14,10 +14,9 @@ struct sz_step {
   bool ends_round;
 };
 
-/* Without `steps` they are only counted, so that the caller can make room for them. */
 struct sz_schedule {
-  struct sz_step *steps;
-  int count;
+  struct sz_step *steps; /* its owner frees them */
+  int count, room;
   int widest_round; /* in messages */
 };
 

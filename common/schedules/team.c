@@ -1,6 +1,8 @@
 #include "common/schedules/team.h"
 
-#include <stddef.h>
+#include "common/fail.h"
+
+#include <stdlib.h>
 
 struct sz_nodes sz_group_by_node(const int *node_of, int ranks, int *room) {
   size_t size = (size_t)ranks;
@@ -57,9 +59,14 @@ double sz_blocks_bytes(const struct sz_team *team, int first, int count) {
 
 static void append(const struct sz_team *team, enum sz_step_kind kind, int peer, double bytes) {
   struct sz_schedule *schedule = team->schedule;
-  if (schedule->steps)
-    schedule->steps[schedule->count] = (struct sz_step){bytes, peer, (unsigned char)kind, false};
-  schedule->count++;
+  if (schedule->count == schedule->room) {
+    schedule->room += schedule->room / 2 + 16;
+    schedule->steps =
+        reallocarray(schedule->steps, (size_t)schedule->room, sizeof *schedule->steps);
+    if (!schedule->steps)
+      sz_fail("out of memory for a collective of %d ranks", team->size);
+  }
+  schedule->steps[schedule->count++] = (struct sz_step){bytes, peer, (unsigned char)kind, false};
 }
 
 void sz_step_exchanges(const struct sz_team *team, const struct sz_exchange *exchanges, int count) {
@@ -73,7 +80,7 @@ void sz_step_exchanges(const struct sz_team *team, const struct sz_exchange *exc
       append(team, SZ_STEP_SEND, rank_of(team, exchanges[i].to), exchanges[i].bytes);
   if (schedule->count - first > schedule->widest_round)
     schedule->widest_round = schedule->count - first;
-  if (schedule->steps && schedule->count > first)
+  if (schedule->count > first)
     schedule->steps[schedule->count - 1].ends_round = true;
 }
 

@@ -33,9 +33,12 @@ static const char *algorithm_at(const struct sz_choices *table, int row) {
   return table->rows[row].algorithm;
 }
 
+static double times_beyond(const struct sz_choices *table, int row, int nodes) {
+  return fmax(nodes / table->rows[row].nodes, 1);
+}
+
 static double factor_at(const struct sz_choices *table, int row, int nodes) {
-  double beyond = fmax(nodes / table->rows[row].nodes, 1);
-  return table->rows[row].factor * pow(beyond, table->rows[row].growth);
+  return table->rows[row].factor * pow(times_beyond(table, row, nodes), table->rows[row].growth);
 }
 
 /* Between two rows of one algorithm, the factor follows a straight line on logarithmic axes. */
@@ -66,7 +69,13 @@ static struct sz_choice look_up(enum sz_operation operation, double bytes, int r
   int row = table.count ? nearest_row(&table, bytes, ranks, nodes) : 0;
   const char *name = table.count ? algorithm_at(&table, row) : SZ_LIBRARY_RULES;
   struct sz_method method = sz_resolve_method(operation, name, bytes, ranks, nodes);
-  return (struct sz_choice){method, table.count ? factor_between(&table, row, bytes, nodes) : 1};
+  if (!table.count)
+    return (struct sz_choice){method, 1};
+  double factor = factor_between(&table, row, bytes, nodes);
+  bool crosses_switches =
+      operation == SZ_ALLTOALL && sz_method_is_direct(method) && table.rows[row].nodes > 1;
+  double contention = crosses_switches ? sz_parameters->collectives.contention : 0;
+  return (struct sz_choice){method, factor * pow(times_beyond(&table, row, nodes), contention)};
 }
 
 /* All the ranks of a call ask the same, one after the other. */

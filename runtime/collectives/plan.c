@@ -57,28 +57,19 @@ static bool has_empty_block(const struct sz_team *team) {
  * since they send the same messages. An exchange with a few partners is not what was measured. */
 static struct sz_choice choose(const struct sz_call *call, const struct sz_team *all, int nodes) {
   struct sz_choice choice = sz_choose(call->operation, all->bytes, all->size, nodes);
-  bool is_direct = choice.method.algorithm->is_direct && !choice.method.has_two_levels;
-  if (call->is_uneven && (!is_direct || has_empty_block(all)))
+  if (call->is_uneven && (!sz_method_is_direct(choice.method) || has_empty_block(all)))
     return (struct sz_choice){sz_direct_method(call->operation), 1};
   return choice;
-}
-
-static void make_room(struct sz_schedule *schedule) {
-  *schedule =
-      (struct sz_schedule){.steps = sz_allocate((size_t)schedule->count, sizeof *schedule->steps)};
 }
 
 /* These two return the size of a block. */
 static double plan_algorithm(struct sz_plan *plan, const struct sz_call *call,
                              const struct sz_nodes *nodes) {
   struct sz_team all = team_of(call);
-  all.schedule = &plan->schedule;
   if (all.bytes > 0 || all.received || call->operation == SZ_BARRIER) {
     struct sz_choice choice = choose(call, &all, nodes->count);
     plan->factor = choice.factor;
-    sz_emit(choice.method, all, nodes);
-    make_room(&plan->schedule);
-    sz_emit(choice.method, all, nodes);
+    plan->schedule = sz_emit(choice.method, all, nodes);
   }
   free((double *)all.sizes);
   free((double *)all.received);
@@ -101,8 +92,6 @@ static double plan_neighbourhood(struct sz_plan *plan, const struct sz_call *cal
       exchanges[count++] = (struct sz_exchange){bytes, neighbours->destinations[i], SZ_NOBODY};
     largest_bytes = fmax(largest_bytes, bytes);
   }
-  plan->schedule.count = count;
-  make_room(&plan->schedule);
   sz_step_exchanges(&(struct sz_team){&plan->schedule, .size = call->size}, exchanges, count);
   free(exchanges);
   return largest_bytes;

@@ -34,9 +34,9 @@ collective_times <- function(model, cells) {
   smpizoo:::replay_fullnode(platform, data.frame(cells, notice_s = 0))
 }
 
-# Measures the model on 4 x 8 ranks inside SimGrid, adds 5% of noise to the full nodes' samples, and
-# fits. Returns the relative errors of the `rates`, and of each collective's times on 32 x 8 ranks.
-recover_full_nodes <- function(seed = 1) {
+# Measures the model on four nodes inside SimGrid, adds 5% of noise to the full nodes' samples, and
+# fits. Returns the relative errors of the `rates`, and of each collective's times on 256 ranks.
+recover_full_nodes <- function(seed = 1, per_node = 8) {
   truth <- full_node_model(planted_algorithms(
     list("barrier", 0, "two-level-doubling"), list("bcast", 0, "two-level-binomial"),
     list("bcast", 65537, "scatter-doubling"), list("reduce", 0, "binomial"),
@@ -45,25 +45,26 @@ recover_full_nodes <- function(seed = 1) {
     list("allgather", 0, "bruck"), list("allgather", 4097, "ring"), list("alltoall", 0, "bruck"),
     list("alltoall", 513, "pairwise"), list("reduce_scatter", 0, "halving")
   ))
-  platform <- smpizoo:::campaign_platform(truth, 4, 8)
+  platform <- smpizoo:::campaign_platform(truth, 4, per_node)
   campaign <- smpizoo:::with_work_folder(function(work) {
     options <- c("-o", "c", "--only", "zoo,jumbo", "--budget", 16, "--seed", seed)
     command <- c(smpizoo:::simulated_part("benchmark"), options)
-    placement <- smpizoo:::filled_placement(platform$topology, 4, 8)
+    placement <- smpizoo:::filled_placement(platform$topology, 4, per_node)
     smpizoo:::run_simgrid(platform, placement, command, work, smpizoo:::NO_COMPUTATION, 600)
     smpizoo::read_campaign(file.path(work, "c"))
   })
   noise <- withr::with_seed(seed, stats::rlnorm(nrow(campaign$fullnode), 0, 0.05))
   campaign$fullnode$duration_s <- campaign$fullnode$duration_s * noise
   model <- smpizoo::fit_model(campaign)
+  truth$collectives$contention <- model$collectives$contention # assumed, so not to be recovered
   cells <- expand.grid(
-    operation = smpizoo:::COLLECTIVES, nodes = 32, ranks_per_node = 8,
+    operation = smpizoo:::COLLECTIVES, nodes = 256 / per_node, ranks_per_node = per_node,
     size_bytes = c(24, 400, 24000, 400000), stringsAsFactors = FALSE
   )
   cells <- cells[cells$size_bytes < 1e5 | !cells$operation %in% smpizoo:::GROWING_COLLECTIVES, ]
   cells$error <- collective_times(model, cells) / collective_times(truth, cells) - 1
   rates <- vapply(names(PLANTED_RATES), function(name) c(model$sharing[[name]], NA_real_)[1], 1)
-  list(rates = rates / unlist(PLANTED_RATES) - 1, cells = cells, model = model)
+  list(rates = rates / unlist(PLANTED_RATES) - 1, cells = cells, model = model, truth = truth)
 }
 
 # Fits every other full-node sample of a campaign, and predicts the rest on the most nodes. Returns
