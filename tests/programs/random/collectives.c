@@ -6,16 +6,19 @@
 
 enum form { BLOCKING, NON_BLOCKING, PERSISTENT, FORMS };
 
+#if HAS_OLD_FAULTS
+#define START_TWICE(call, non_blocking, ...)                                                       \
+  (MPI_##call(__VA_ARGS__), MPI_##non_blocking(__VA_ARGS__, next_request(step)))
+#else
+#define START_TWICE(call, non_blocking, ...)                                                       \
+  (MPI_##call##_init(__VA_ARGS__, MPI_INFO_NULL, next_request(step)), MPI_Start(step->requests),   \
+   MPI_Wait(step->requests, MPI_STATUS_IGNORE), MPI_Start(step->requests))
+#endif
+
 #define RUN(call, non_blocking, ...)                                                               \
-  do {                                                                                             \
-    enum form form = draw_form(step, #call);                                                       \
-    if (form == BLOCKING)                                                                          \
-      MPI_##call(__VA_ARGS__);                                                                     \
-    else if (form == NON_BLOCKING)                                                                 \
-      MPI_##non_blocking(__VA_ARGS__, next_request(step));                                         \
-    else                                                                                           \
-      start_twice(step, MPI_##call##_init(__VA_ARGS__, MPI_INFO_NULL, next_request(step)));        \
-  } while (0)
+  (draw_form(step, #call) == BLOCKING ? MPI_##call(__VA_ARGS__)                                    \
+   : step->is_persistent              ? START_TWICE(call, non_blocking, __VA_ARGS__)               \
+                                      : MPI_##non_blocking(__VA_ARGS__, next_request(step)))
 
 #define ITEMS(items) (items).data, (items).count, (items).type
 #define UNEVEN(blocks) (blocks).items.data, (blocks).counts, (blocks).places, (blocks).items.type
@@ -25,16 +28,8 @@ static enum form draw_form(struct step *step, const char *call) {
   static const char *const NAMES[] = {"blocking", "non-blocking", "persistent"};
   enum form form = (enum form)draw(&step->common, FORMS);
   snprintf(step->name, sizeof step->name, "%s %s", NAMES[form], call);
+  step->is_persistent = form == PERSISTENT;
   return form;
-}
-
-static void start_twice(struct step *step, int error) {
-  MPI_Request *request = &step->requests[step->request_count - 1];
-  note(step, error);
-  step->last_completion = WAIT_ALL;
-  MPI_Start(request);
-  MPI_Wait(request, MPI_STATUS_IGNORE);
-  MPI_Start(request);
 }
 
 /* Blocks of up to two units, in reverse order. */

@@ -9,6 +9,8 @@
 
 enum { MOST_AT_ONCE = 4, COMMUNICATORS = 3 };
 
+enum { WAIT_ALL, WAIT_ANY, WAIT_SOME, TEST_ANY, TEST_SOME, TEST_ALL };
+
 static int world_rank;
 
 /* SplitMix64. */
@@ -66,7 +68,7 @@ static void complete(struct step *step, int style) {
 }
 
 static void finish(struct step *step) {
-  complete(step, draw(&step->own, (int)step->last_completion + 1));
+  complete(step, draw(&step->own, HAS_OLD_FAULTS ? TEST_ALL : TEST_ALL + 1));
   for (int i = 0; i < step->request_count; i++)
     if (step->requests[i] != MPI_REQUEST_NULL)
       MPI_Request_free(&step->requests[i]);
@@ -84,7 +86,7 @@ static void start(struct step *step, uint64_t seed, const MPI_Comm *comms) {
       start_messages,  start_messages,   start_collective, start_collective, start_reduction,
       start_reduction, start_neighbours, run_window,       run_window,       run_file};
   *step = (struct step){mixed(seed), mixed(seed ^ mixed((uint64_t)world_rank + 1)),
-                        .last_completion = TEST_SOME, .made = MPI_COMM_NULL};
+                        .made = MPI_COMM_NULL};
   step->comm = comms[draw(&step->common, COMMUNICATORS)];
   MPI_Comm_rank(step->comm, &step->rank);
   MPI_Comm_size(step->comm, &step->size);

@@ -63,7 +63,6 @@ static void shift(struct step *step, int style, int tag) {
 void start_messages(struct step *step) {
   int style = draw(&step->common, STYLES);
   int tag = draw(&step->common, 2);
-  step->last_completion = TEST_ALL;
   snprintf(step->name, sizeof step->name, "messages %d", style);
   for (int left = 1 + draw(&step->common, 3); left > 0; left--)
     shift(step, style, tag);

@@ -15,9 +15,13 @@ struct items {
   MPI_Datatype type;
 };
 
-/* MPICH 4.0 completes a persistent collective only by the first of these, and a non-blocking one by
- * all but the last. */
-enum completion { WAIT_ALL, WAIT_ANY, WAIT_SOME, TEST_ANY, TEST_SOME, TEST_ALL };
+/* MPICH 4.0 fails in some persistent collectives, and in MPI_Testall on any collective. It runs
+ * what MPI defines to be the same instead. */
+#if defined MPICH_NUMVERSION && MPICH_NUMVERSION < 40100000
+#define HAS_OLD_FAULTS 1
+#else
+#define HAS_OLD_FAULTS 0
+#endif
 
 /* One operation, from its start until its requests are done. */
 struct step {
@@ -28,7 +32,7 @@ struct step {
   int rank, size;
   MPI_Request requests[MOST_REQUESTS];
   int request_count;
-  enum completion last_completion;
+  bool is_persistent;
   uint64_t checksum;
   struct kept {
     int *data;
