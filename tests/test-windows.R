@@ -66,7 +66,8 @@ test_that("Fortran has windows and files, even the calls that SimGrid lacks", {
   withr::local_envvar(SMPI_NO_UNDEFINED_CHECK = "1")
   folder <- dirname(scratch())
   program <- compile("windows.f90", "smpif90", "-fallow-argument-mismatch")
-  expect_identical(output_lines(simulate_result(3, 1, program, wd = folder)), c("8 4 T T", "T 2 0 1"))
+  lines <- output_lines(simulate_result(3, 1, program, wd = folder))
+  expect_identical(lines, c("8 4 T T", "T 2 0 1"))
   expect_identical(readBin(file.path(folder, "ring.dat"), "integer", 8), c(0L, 2L, 0L, 1L))
 })
 
@@ -78,7 +79,7 @@ test_that("files have MPICH's modes, faults and ends", {
 
 test_that("the ranks share a storage that the prediction names as assumed", {
   result <- simulate_result(4, 1, c(compile("files.c", "smpicc"), 5000000L))
-  expected_s <- 4 * 5e6 / smpizoo:::ASSUMED_STORAGE$bytes_per_s
+  expected_s <- 4 * 5e6 / 1e9 + 200e-6
   expect_equal(as.numeric(output_lines(result)) / expected_s, 1, tolerance = 0.05)
-  expect_match(gsub("\\s+", " ", result$stderr), "storage .*assumed.* 1 GB/s")
+  expect_match(gsub("\\s+", " ", result$stderr), "Assumed.* storage of 1 GB/s .* 200 us")
 })

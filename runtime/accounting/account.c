@@ -35,8 +35,8 @@ static bool is_closed;
 
 static struct { double count, largest_bytes, time_s; } traffic[2][OCTAVES];
 
-static const char *const ASSUMPTIONS[SZ_ASSUMPTION_COUNT] = {"window", "nonblocking", "packing",
-                                                             "buffered", "eager_buffer"};
+static const char *const ASSUMPTIONS[SZ_ASSUMPTION_COUNT] = {"window",   "nonblocking",  "packing",
+                                                             "buffered", "eager_buffer", "storage"};
 static double assumed_s[SZ_ASSUMPTION_COUNT];
 
 static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};

@@ -1,5 +1,6 @@
 #include "files/storage.h"
 
+#include "accounting/account.h"
 #include "accounting/watchdog.h"
 #include "kernel/kernel.h"
 
@@ -19,6 +20,7 @@ struct sz_request *sz_storage_start(double bytes) {
   struct sz_request *request = sz_request_pending();
   sz_rank_settle(sz_self());
   busy_until_s = fmax(busy_until_s, sz_rank_now(sz_self())) + bytes / BYTES_PER_S;
+  sz_account_assumed(SZ_ASSUMED_STORAGE, busy_until_s + LATENCY_S - sz_rank_now(sz_self()));
   sz_watchdog_packets(1);
   sz_kernel_at(busy_until_s + LATENCY_S, finish, &request->end);
   return request;

@@ -1,5 +1,5 @@
 /* Mechanism: one file system, which all ranks share and which serves one access at a time. No
- * campaign measures it: its parameters are assumed. */
+ * campaign measures it: its times are assumed. */
 #ifndef SZ_STORAGE_H
 #define SZ_STORAGE_H
 
