@@ -6,7 +6,8 @@ mechanisms <- function() {
     curves = curves_mechanism, inside = inside_mechanism, computing = computing_mechanism,
     latency = latency_mechanism, handshake = handshake_mechanism, processor = processor_mechanism,
     queues = queues_mechanism, bursts = bursts_mechanism, freshness = freshness_mechanism,
-    sharing = sharing_mechanism, collectives = collectives_mechanism, kinds = kinds_mechanism
+    sharing = sharing_mechanism, collectives = collectives_mechanism, kinds = kinds_mechanism,
+    shortcut = shortcut_mechanism
   )
 }
 
@@ -144,6 +145,14 @@ queues_mechanism <- function(model) {
 QUEUED_SLOWDOWN <- 1.5
 
 bursts_mechanism <- function(model) list(bursts.bytes = burst_bytes(model))
+
+# No effect of the machine, but of the simulator: see runtime/network/flows.h. Where handshakes
+# wait behind data, microseconds decide whether exchanges stay in step, so nothing may be late.
+shortcut_mechanism <- function(model) {
+  if (is.null(queues_mechanism(model)$between.queues.hold_handshakes)) {
+    list(shortcut.tolerance = 0.01)
+  }
+}
 
 noise_quantile_rows <- function(noise) {
   data.frame(

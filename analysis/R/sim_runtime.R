@@ -92,6 +92,7 @@ runtime_view <- function(platform, flags) {
     platform$config <- platform$config[!basename(names(platform$config)) %in% COLLECTIVE_OPTIONS]
   }
   if (!is.null(mechanisms$computing)) platform$config[["smpi/cpu-threshold"]] <- "0"
+  mechanisms$limits <- prefixed("limits", platform$topology$limits)
   mechanisms$simgrid <- prefixed("simgrid", simgrid)
   replace(platform, "mechanisms", list(mechanisms))
 }

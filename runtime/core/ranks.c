@@ -16,11 +16,20 @@ static aid_t first_pid;
 
 static struct sz_rank *acted_for;
 
-/* Ranks of one node mostly follow each other, so the search goes backwards. */
+static const struct sz_rank **first_ranks; /* of each node */
+
+const struct sz_rank *sz_rank_on(const_sg_host_t host) {
+  for (int node = sz_node_count - 1; node >= 0; node--)
+    if (first_ranks[node]->host == host)
+      return first_ranks[node];
+  return NULL;
+}
+
 static int node_of(const struct sz_rank *rank) {
-  for (int earlier = rank->number - 1; earlier >= 0; earlier--)
-    if (sz_ranks[earlier].host == rank->host)
-      return sz_ranks[earlier].node;
+  const struct sz_rank *first = sz_rank_on(rank->host);
+  if (first)
+    return first->node;
+  first_ranks[sz_node_count] = rank;
   return sz_node_count++;
 }
 
@@ -30,6 +39,7 @@ void sz_ranks_open(void) {
   PMPI_Comm_size(MPI_COMM_WORLD, &sz_rank_count);
   first_pid = sg_actor_self_get_pid() - own;
   sz_ranks = sz_allocate((size_t)sz_rank_count, sizeof *sz_ranks);
+  first_ranks = sz_allocate((size_t)sz_rank_count, sizeof(struct sz_rank *));
   for (int number = 0; number < sz_rank_count; number++) {
     sg_actor_t actor = sg_actor_by_pid(first_pid + number);
     if (!actor)

@@ -30,6 +30,9 @@ struct sz_rank *sz_self(void);
  * sleep meanwhile. */
 void sz_act_for(struct sz_rank *rank);
 
+/* The first rank on that host, or NULL. */
+const struct sz_rank *sz_rank_on(const_sg_host_t host);
+
 double sz_rank_now(const struct sz_rank *rank);
 
 /* Whether its own clock is ahead of the simulation's. */

@@ -8,9 +8,6 @@
 #endif
 
 #include <algorithm>
-#include <cmath>
-#include <set>
-#include <tuple>
 #include <vector>
 
 // SimGrid exports these, and installs no header for them.
@@ -34,85 +31,23 @@ public:
 int smpi_is_shared(const void *data, std::vector<std::pair<size_t, size_t>> &private_blocks,
                    size_t *offset);
 
-namespace {
-
 namespace s4u = simgrid::s4u;
-
-// At 0, SimGrid starves a flow that has a rival.
-constexpr double NO_LATENCY_FACTOR = 1e-9;
-constexpr unsigned CARRIER_STACK_KIB = 256;
-
-using Flow = std::tuple<const s4u::Host *, const s4u::Host *, double>;
-
-// Ours, until SimGrid has asked for their factors.
-std::multiset<Flow> starting;
-
-// Only an actor can wait for a flow, so each flow borrows one.
-struct Carrier {
-  s4u::SemaphorePtr bell = s4u::Semaphore::create(0);
-  s4u::Host *from = nullptr;
-  s4u::Host *to = nullptr;
-  double bytes = 0;
-  sz_callback *when_done = nullptr;
-  void *subject = nullptr;
-};
-
-std::vector<Carrier *> idle_carriers;
-
-[[noreturn]] void carry(Carrier *carrier) {
-  for (;;) {
-    carrier->bell->acquire();
-    starting.emplace(carrier->from, carrier->to, carrier->bytes);
-    s4u::Comm::sendto(carrier->from, carrier->to, static_cast<uint64_t>(carrier->bytes));
-    carrier->when_done(carrier->subject);
-    idle_carriers.push_back(carrier);
-  }
-}
-
-// Not by a rank, whose children SMPI would count as ranks of its node.
-Carrier *hire_carrier(s4u::Host *host) {
-  auto *carrier = new Carrier;
-  simgrid::kernel::timer::Timer::set(s4u::Engine::get_clock(), [carrier, host] {
-    s4u::ActorPtr actor = s4u::Actor::init("smpi-zoo", host);
-    actor->set_stacksize(CARRIER_STACK_KIB);
-    actor->daemonize();
-    actor->start([carrier] { carry(carrier); });
-  });
-  return carrier;
-}
-
-Carrier *take_carrier(s4u::Host *host) {
-  if (idle_carriers.empty())
-    return hire_carrier(host);
-  Carrier *carrier = idle_carriers.back();
-  idle_carriers.pop_back();
-  return carrier;
-}
-
-} // namespace
 
 void sz_kernel_at(double date_s, sz_callback *callback, void *subject) {
   simgrid::kernel::timer::Timer::set(date_s, [callback, subject] { callback(subject); });
 }
 
-void sz_kernel_flow(sg_host_t from, sg_host_t to, double bytes, sz_callback *when_done,
-                    void *subject) {
-  Carrier *carrier = take_carrier(from);
-  *carrier = {carrier->bell, from, to, std::ceil(bytes), when_done, subject};
-  carrier->bell->release();
+void sz_kernel_on_rate_change(void (*callback)()) {
+  s4u::Link::on_bandwidth_change_cb([callback](const s4u::Link &) { callback(); });
 }
 
-// SimGrid asks for the bandwidth's factor first, and for the latency's right after.
-void sz_kernel_set_factors(double (*bandwidth)(double), double (*latency)(double)) {
+void sz_kernel_set_factors(double (*bandwidth)(double, const_sg_host_t, const_sg_host_t),
+                           double (*latency)(double)) {
   auto of_bandwidth = [bandwidth](double bytes, auto *from, auto *to, auto &, auto &) {
-    return starting.count({from, to, bytes}) ? 1 : bandwidth(bytes);
+    return bandwidth(bytes, from, to);
   };
-  auto of_latency = [latency](double bytes, auto *from, auto *to, auto &, auto &) {
-    auto ours = starting.find({from, to, bytes});
-    if (ours == starting.end())
-      return latency(bytes);
-    starting.erase(ours);
-    return NO_LATENCY_FACTOR;
+  auto of_latency = [latency](double bytes, auto *, auto *, auto &, auto &) {
+    return latency(bytes);
   };
   s4u::NetZone *zone = s4u::Engine::get_instance()->get_netzone_root();
 #if SIMGRID_VERSION < 33300

@@ -15,13 +15,13 @@ typedef void sz_callback(void *subject);
 
 void sz_kernel_at(double date_s, sz_callback *callback, void *subject);
 
-/* Moves bytes over the route's links, sharing them with all other flows. The flow has no latency
- * and no factor: the caller has worked out both. */
-void sz_kernel_flow(sg_host_t from, sg_host_t to, double bytes, sz_callback *when_done,
-                    void *subject);
+/* A link's bandwidth has changed, as its profile says. */
+void sz_kernel_on_rate_change(void (*callback)(void));
 
-/* The factors of the messages that SMPI sends by itself, by their size. */
-void sz_kernel_set_factors(double (*bandwidth)(double bytes), double (*latency)(double bytes));
+/* The factors of the messages that SMPI sends by itself. It asks as each one starts. */
+void sz_kernel_set_factors(double (*bandwidth)(double bytes, const_sg_host_t from,
+                                               const_sg_host_t to),
+                           double (*latency)(double bytes));
 
 enum { SZ_MOST_ROUTE_LINKS = 64 };
 

@@ -19,7 +19,10 @@ static double factor_at(const struct sz_factors *factors, double bytes) {
   return factors->rows[SZ_ROW_AT(factors, above_bytes, bytes - 0.5)].value;
 }
 
-static double bandwidth_factor(double bytes) {
+static double bandwidth_factor(double bytes, const_sg_host_t from, const_sg_host_t to) {
+  const struct sz_rank *sender = sz_rank_on(from), *receiver = sz_rank_on(to);
+  if (sender && receiver)
+    sz_wire_load(sender, receiver, bytes);
   return factor_at(&sz_parameters->simgrid.bandwidth_factors, bytes);
 }
 

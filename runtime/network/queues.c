@@ -34,23 +34,18 @@ double sz_queues_slip_s(double **drifts, double bytes) {
 
 void sz_queues_start_flow(const struct sz_route *route, double bytes) {
   double now_s = simgrid_get_clock();
-  for (int i = 0; i < route->link_count; i++) {
-    struct sz_link *link = route->links[i];
-    double from_s = link->flows++ ? fmax(link->busy_until_s, now_s) : now_s;
+  for (int i = 0; i < route->shared_count; i++) {
+    struct sz_link *link = route->hops[i].link;
+    double from_s = link->flows ? fmax(link->busy_until_s, now_s) : now_s;
     link->busy_until_s = from_s + bytes / sz_link_bytes_per_s(link);
   }
-}
-
-void sz_queues_end_flow(const struct sz_route *route) {
-  for (int i = 0; i < route->link_count; i++)
-    route->links[i]->flows--;
 }
 
 /* Packets pile up at the narrowest place only, so the delays do not add. */
 double sz_queues_delay_s(const struct sz_route *route) {
   double delay_s = 0;
-  for (int i = 0; i < route->link_count && route->from != route->to; i++) {
-    const struct sz_link *link = route->links[i];
+  for (int i = 0; i < route->shared_count && route->from != route->to; i++) {
+    const struct sz_link *link = route->hops[i].link;
     double backlog_s = link->flows ? link->busy_until_s - simgrid_get_clock() : 0;
     delay_s = fmax(delay_s,
                    fmin(backlog_s, sz_parameters->queues.depth_bytes / sz_link_bytes_per_s(link)));

@@ -18,8 +18,8 @@ bool sz_queues_join_data(double waited_s);
  * follow are staggered. `drifts` is the pair's own, and starts as NULL. */
 double sz_queues_slip_s(double **drifts, double bytes);
 
+/* Before the flow starts. */
 void sz_queues_start_flow(const struct sz_route *route, double bytes);
-void sz_queues_end_flow(const struct sz_route *route);
 
 /* What the flows that are under way add to a packet that leaves now. */
 double sz_queues_delay_s(const struct sz_route *route);

@@ -1,6 +1,7 @@
 #include "network/routes.h"
 
 #include "common/fail.h"
+#include "common/parameters.h"
 #include "kernel/kernel.h"
 
 #include <math.h>
@@ -14,28 +15,63 @@ static int by_link(const void *one, const void *other) {
   return (first > second) - (first < second);
 }
 
-static struct sz_link *load_of(sg_link_t link) {
-  static void *known;
-  struct sz_link **found = tfind(&(struct sz_link){.link = link}, &known, by_link);
-  if (found)
-    return *found;
-  struct sz_link *load = sz_allocate(1, sizeof *load);
-  *load = (struct sz_link){.link = link, .paid_until_s = -INFINITY};
-  tsearch(load, &known, by_link);
-  return load;
+static struct sz_link *new_link(sg_link_t link, double limit_bytes_per_s, bool is_per_flow) {
+  struct sz_link *made = sz_allocate(1, sizeof *made);
+  *made = (struct sz_link){.link = link,
+                           .limit_bytes_per_s = limit_bytes_per_s,
+                           .is_per_flow = is_per_flow,
+                           .paid_until_s = -INFINITY};
+  return made;
 }
 
-static struct sz_route *find_route(sg_host_t from, sg_host_t to) {
+static struct sz_link *shared_link(sg_link_t link) {
+  static void *known;
+  struct sz_link **found = tfind(&(struct sz_link){.link = link}, &known, by_link);
+  return found ? *found : *(struct sz_link **)tsearch(new_link(link, 0, false), &known, by_link);
+}
+
+static void add_hop(struct sz_route *route, struct sz_link *link) {
+  route->hops[route->hop_count++] = (struct sz_hop){link, route, NULL};
+  route->shared_count += !link->is_per_flow;
+  route->bytes_per_s = fmin(route->bytes_per_s, sz_link_bytes_per_s(link));
+}
+
+enum limit { SENDING, RECEIVING, DUPLEX, LIMIT_COUNT };
+
+static void add_limit(struct sz_route *route, int node, enum limit limit) {
+  static struct sz_link *(*links)[LIMIT_COUNT];
+  const struct sz_limits_parameters *limits = &sz_parameters->limits;
+  double bytes_per_s = limit == DUPLEX ? limits->duplex_bytes_per_s : limits->nic_bytes_per_s;
+  if (route->from == route->to || !isfinite(bytes_per_s))
+    return;
+  if (!links)
+    links = sz_allocate((size_t)sz_node_count, sizeof *links);
+  if (!links[node][limit])
+    links[node][limit] = new_link(NULL, bytes_per_s, false);
+  add_hop(route, links[node][limit]);
+}
+
+static struct sz_route *find_route(const struct sz_rank *from, const struct sz_rank *to) {
+  enum { NIC_LIMITS = 5 };
   sg_link_t links[SZ_MOST_ROUTE_LINKS];
   double latency_s = 0;
-  int count = sz_kernel_route(from, to, links, &latency_s);
-  struct sz_route *route = sz_allocate(1, sizeof *route + (size_t)count * sizeof(struct sz_link *));
-  *route = (struct sz_route){from, to, latency_s, INFINITY, 0};
-  for (int i = 0; i < count; i++) {
-    route->bytes_per_s = fmin(route->bytes_per_s, sg_link_get_bandwidth(links[i]));
+  int count = sz_kernel_route(from->host, to->host, links, &latency_s);
+  struct sz_route *route =
+      sz_allocate(1, sizeof *route + (size_t)(count + NIC_LIMITS) * sizeof *route->hops);
+  *route = (struct sz_route){
+      .from = from->host, .to = to->host, .latency_s = latency_s, .bytes_per_s = INFINITY};
+  for (int i = 0; i < count; i++)
     if (sg_link_is_shared(links[i]))
-      route->links[route->link_count++] = load_of(links[i]);
-  }
+      add_hop(route, shared_link(links[i]));
+  add_limit(route, from->node, SENDING);
+  add_limit(route, from->node, DUPLEX);
+  add_limit(route, to->node, RECEIVING);
+  add_limit(route, to->node, DUPLEX);
+  for (int i = 0; i < count; i++)
+    if (!sg_link_is_shared(links[i]))
+      add_hop(route, new_link(links[i], 0, true));
+  if (from->node != to->node && isfinite(sz_parameters->limits.flow_bytes_per_s))
+    add_hop(route, new_link(NULL, sz_parameters->limits.flow_bytes_per_s, true));
   return route;
 }
 
@@ -47,8 +83,10 @@ struct sz_route *sz_route(const struct sz_rank *from, const struct sz_rank *to) 
     from_node[from->node] = sz_allocate((size_t)sz_node_count, sizeof(struct sz_route *));
   struct sz_route **route = &from_node[from->node][to->node];
   if (!*route)
-    *route = find_route(from->host, to->host);
+    *route = find_route(from, to);
   return *route;
 }
 
-double sz_link_bytes_per_s(const struct sz_link *link) { return sg_link_get_bandwidth(link->link); }
+double sz_link_bytes_per_s(const struct sz_link *link) {
+  return link->link ? sg_link_get_bandwidth(link->link) : link->limit_bytes_per_s;
+}

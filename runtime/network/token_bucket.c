@@ -1,39 +1,50 @@
 #include "network/token_bucket.h"
 
-#include "common/parameters.h"
+#include "network/latency.h"
+#include "network/paths.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
 
-double sz_burst_bytes(const struct sz_route *route) {
+static double bucket_bytes(const struct sz_route *route) {
   return route->from != route->to ? sz_parameters->bursts.bytes : 0;
 }
 
-/* A bucket is kept as the time since which it has been filling. */
+bool sz_bucket_is_on(const struct sz_route *route) { return bucket_bytes(route) > 0; }
+
+double sz_bucket_excess_bytes(const struct sz_route *route, double bytes) {
+  return fmax(bytes - bucket_bytes(route), 0);
+}
+
+double sz_bucket_flight_s(const struct sz_route *route, double flight_s) {
+  struct sz_costs empty = sz_path_costs(SZ_BETWEEN, 0, 1);
+  return fmin(flight_s, fmax(empty.one_way_s - empty.recv_s + sz_latency_added_s(route), 0));
+}
+
 static double filling_since_s(const struct sz_route *route, const struct sz_link *link) {
-  double full_s = sz_burst_bytes(route) / sz_link_bytes_per_s(link);
+  double full_s = bucket_bytes(route) / sz_link_bytes_per_s(link);
   return fmax(link->paid_until_s, simgrid_get_clock() - full_s);
 }
 
 static double pay(const struct sz_route *route, double bytes) {
   double paid_s = simgrid_get_clock();
-  for (int i = 0; i < route->link_count; i++) {
-    struct sz_link *link = route->links[i];
+  for (int i = 0; i < route->shared_count; i++) {
+    struct sz_link *link = route->hops[i].link;
     link->paid_until_s = filling_since_s(route, link) + bytes / sz_link_bytes_per_s(link);
     paid_s = fmax(paid_s, link->paid_until_s);
   }
   return paid_s;
 }
 
-double sz_bursts_pass_s(const struct sz_route *route, double bytes) {
-  double alone_s = fmax(bytes - sz_burst_bytes(route), 0) / route->bytes_per_s;
+double sz_bucket_pass_s(const struct sz_route *route, double bytes) {
+  double alone_s = sz_bucket_excess_bytes(route, bytes) / route->bytes_per_s;
   return fmax(pay(route, bytes), simgrid_get_clock() + alone_s);
 }
 
-double sz_bursts_take(const struct sz_route *route, double bytes) {
-  double free_bytes = fmin(bytes, sz_burst_bytes(route));
-  for (int i = 0; i < route->link_count && free_bytes > 0; i++) {
-    const struct sz_link *link = route->links[i];
+double sz_bucket_take(const struct sz_route *route, double bytes) {
+  double free_bytes = fmin(bytes, bucket_bytes(route));
+  for (int i = 0; i < route->shared_count && free_bytes > 0; i++) {
+    const struct sz_link *link = route->hops[i].link;
     double filled_s = link->flows ? 0 : simgrid_get_clock() - filling_since_s(route, link);
     free_bytes = fmin(free_bytes, fmax(filled_s, 0) * sz_link_bytes_per_s(link));
   }
@@ -42,7 +53,15 @@ double sz_bursts_take(const struct sz_route *route, double bytes) {
   return bytes - free_bytes;
 }
 
-void sz_bursts_end_flow(const struct sz_route *route) {
-  for (int i = 0; i < route->link_count; i++)
-    route->links[i]->paid_until_s = fmax(route->links[i]->paid_until_s, simgrid_get_clock());
+double sz_bucket_paid_s(const struct sz_route *route) {
+  double paid_s = -INFINITY;
+  for (int i = 0; i < route->shared_count; i++)
+    paid_s = fmax(paid_s, route->hops[i].link->paid_until_s);
+  return paid_s;
+}
+
+void sz_bucket_end_flow(const struct sz_route *route) {
+  for (int i = 0; i < route->shared_count; i++)
+    route->hops[i].link->paid_until_s =
+        fmax(route->hops[i].link->paid_until_s, simgrid_get_clock());
 }

@@ -1,19 +1,32 @@
-/* Mechanism: a link that has rested lets a bucket of bytes through at once. The bucket fills at the
- * link's rate. Without a measured burst it holds nothing, and small packets simply take turns. */
-#ifndef SZ_BURSTS_H
-#define SZ_BURSTS_H
+/* Mechanism `bursts`: a shaped link has a token bucket, which fills at the link's rate while it is
+ * idle, and lets that many bytes through at once. Without a measured one, the bucket holds nothing.
+ *
+ * A link's `paid_until_s` is the date from which its bucket has been filling. It lies ahead while
+ * frames wait their turn there. */
+#ifndef SZ_TOKEN_BUCKET_H
+#define SZ_TOKEN_BUCKET_H
 
 #include "network/routes.h"
 
-double sz_burst_bytes(const struct sz_route *route);
+bool sz_bucket_is_on(const struct sz_route *route);
 
-/* When a packet that is too small to be worth a flow has passed the route. */
-double sz_bursts_pass_s(const struct sz_route *route, double bytes);
+/* The bytes of a lone message that a full bucket leaves to the link's rate. */
+double sz_bucket_excess_bytes(const struct sz_route *route, double bytes);
 
-/* Empties the buckets as far as these bytes need, and returns those that must go as a flow. */
-double sz_bursts_take(const struct sz_route *route, double bytes);
+/* What a message takes beyond its bytes passes while it waits for tokens. This is what remains of
+ * its flight after its last byte. */
+double sz_bucket_flight_s(const struct sz_route *route, double flight_s);
 
-/* A flow has used up all that the buckets gained while it ran. */
-void sz_bursts_end_flow(const struct sz_route *route);
+/* A frame takes its turn on links without flows. Returns when it has passed them. */
+double sz_bucket_pass_s(const struct sz_route *route, double bytes);
+
+/* Takes the tokens that these bytes can use, and returns the bytes that must go as a flow. */
+double sz_bucket_take(const struct sz_route *route, double bytes);
+
+/* When the frames that wait on the route have passed. */
+double sz_bucket_paid_s(const struct sz_route *route);
+
+/* A flow has used up all the tokens that came while it ran. */
+void sz_bucket_end_flow(const struct sz_route *route);
 
 #endif

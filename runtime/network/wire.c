@@ -3,6 +3,7 @@
 #include "accounting/watchdog.h"
 #include "common/fail.h"
 #include "kernel/kernel.h"
+#include "network/flows.h"
 #include "network/latency.h"
 #include "network/node_types.h"
 #include "network/queues.h"
@@ -12,20 +13,16 @@
 #include <math.h>
 #include <simgrid/engine.h>
 
-/* Up to an Ethernet frame, a packet takes its turn on each link instead of sharing it. */
+/* Up to an Ethernet frame, a packet cannot be split, so it takes its turn with others of its kind.
+ */
 static const double LARGEST_FRAME_BYTES = 1500;
-
-/* Each flow makes SimGrid share all links anew, which many ranks cannot afford for short messages.
- * Turns keep to the links' rates as well. */
-static const double LARGEST_TURN_BYTES = 262144;
-enum { FEW_RANKS = 32 };
 
 struct queue {
   struct sz_packet *first, *last;
 };
 
 struct lane {
-  const struct sz_route *route;
+  struct sz_route *route;
   struct queue waiting; /* the first one is leaving */
   struct queue flying;
   double landing_s; /* of the last one that has left */
@@ -43,6 +40,7 @@ static struct sz_node_queues *nodes;
 void sz_wire_open(void) {
   connections = sz_allocate((size_t)sz_rank_count, sizeof *connections);
   nodes = sz_allocate((size_t)sz_node_count, sizeof *nodes);
+  sz_flows_open();
 }
 
 static void push(struct queue *queue, struct sz_packet *packet) {
@@ -94,40 +92,31 @@ static void drain(struct lane *lane);
 
 static void end_flow(void *subject) {
   struct lane *lane = subject;
-  sz_queues_end_flow(lane->route);
-  sz_bursts_end_flow(lane->route);
+  sz_bucket_end_flow(lane->route);
   take_off(lane, simgrid_get_clock());
   drain(lane);
 }
 
-static bool takes_turns(const struct sz_packet *packet, const struct sz_route *route) {
-  bool has_flows = false;
-  for (int i = 0; i < route->link_count; i++)
-    has_flows |= route->links[i]->flows > 0;
-  bool saves_flow = sz_rank_count > FEW_RANKS && !has_flows;
-  return packet->bytes <= (saves_flow ? LARGEST_TURN_BYTES : LARGEST_FRAME_BYTES);
-}
-
 /* Sends what waits, until a packet needs a flow. */
 static void drain(struct lane *lane) {
-  const struct sz_route *route = lane->route;
+  struct sz_route *route = lane->route;
   while (lane->waiting.first) {
     const struct sz_packet *packet = lane->waiting.first;
     if (route->from == route->to &&
-        (route->link_count == 0 || sz_parameters->sharing.memory.count > 0)) {
+        (route->shared_count == 0 || sz_parameters->sharing.memory.count > 0)) {
       /* With no link to share, a flow would only slow the simulation. */
       lane->free_s = fmax(lane->free_s, simgrid_get_clock()) + packet->per_byte_s;
       take_off(lane, lane->free_s);
       continue;
     }
-    if (takes_turns(packet, route)) {
-      take_off(lane, sz_bursts_pass_s(route, packet->link_bytes));
+    if (route->hop_count == 0 || (packet->bytes <= LARGEST_FRAME_BYTES && !sz_flows_cross(route))) {
+      take_off(lane, sz_bucket_pass_s(route, packet->link_bytes));
       continue;
     }
-    double bytes = sz_bursts_take(route, packet->link_bytes);
+    double bytes = sz_bucket_take(route, packet->link_bytes);
     if (bytes >= 1) {
       sz_queues_start_flow(route, bytes);
-      sz_kernel_flow(route->from, route->to, bytes, end_flow, lane);
+      sz_flow_start(route, bytes, sz_bucket_paid_s(route), end_flow, lane);
       return;
     }
     take_off(lane, simgrid_get_clock());
@@ -142,28 +131,20 @@ static double time_on_links_s(struct sz_packet *packet, const struct sz_route *r
   }
   const struct sz_node_types_row *kind = sz_kind_between(route->from, route->to);
   double bytes_per_s = kind ? kind->bandwidth_bytes_per_s : sz_parameters->between.bytes_per_s;
-  struct sz_load load = sz_link_load(packet->bytes, packet->per_byte_s, bytes_per_s);
-  packet->link_bytes = load.bytes;
-  return load.alone_s;
+  double slower = fmin(bytes_per_s, route->bytes_per_s);
+  packet->link_bytes = sz_link_load(packet->bytes, packet->per_byte_s, slower).bytes;
+  return sz_link_load(packet->bytes, packet->per_byte_s, bytes_per_s).alone_s;
 }
 
 double sz_wire_corrected_bytes(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                                double factor) {
-  return bytes + (factor - 1) * fmax(bytes - sz_burst_bytes(sz_route(from, to)), 0);
+  return bytes + fmax(factor - 1, 0) * sz_bucket_excess_bytes(sz_route(from, to), bytes);
 }
 
 double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                        double total_s) {
   struct sz_packet bare = {.bytes = bytes};
   return fmax(total_s - time_on_links_s(&bare, sz_route(from, to)), 0);
-}
-
-/* What a message takes beyond its bytes passes while it waits for a bucket to fill. Only an empty
- * message's flight is then left after its last byte. */
-static double flight_after_bucket_s(const struct sz_packet *packet, const struct sz_route *route) {
-  struct sz_costs empty = sz_path_costs(SZ_BETWEEN, 0, 1);
-  return fmin(packet->flight_s,
-              fmax(empty.one_way_s - empty.recv_s + sz_latency_added_s(route), 0));
 }
 
 static double slip_s(const struct sz_packet *body, struct lane *lane) {
@@ -177,6 +158,12 @@ static double slip_s(const struct sz_packet *body, struct lane *lane) {
   return late_s > 0 ? late_s + fmax(body->work_s - body->overlap_s, 0) : 0;
 }
 
+void sz_wire_load(const struct sz_rank *from, const struct sz_rank *to, double bytes) {
+  struct sz_route *route = sz_route(from, to);
+  if (bytes > LARGEST_FRAME_BYTES && route->shared_count > 0)
+    sz_flow_start(route, bytes, sz_bucket_paid_s(route), NULL, NULL);
+}
+
 void sz_wire_send(struct sz_packet *packet) {
   struct lane *lane = lane_of(packet);
   double on_links_s = time_on_links_s(packet, lane->route);
@@ -185,10 +172,10 @@ void sz_wire_send(struct sz_packet *packet) {
   packet->overlap_s = fmax(-spare_s, 0);
   packet->earliest_s = sz_node_earliest_s(&nodes[packet->from->node], &nodes[packet->to->node],
                                           simgrid_get_clock(), packet->hold_s, packet->flight_s);
-  if (sz_burst_bytes(lane->route) > 0) {
+  if (sz_bucket_is_on(lane->route)) {
     double lone_s = fmin(on_links_s, packet->link_bytes / lane->route->bytes_per_s);
     packet->earliest_s = fmax(packet->earliest_s, simgrid_get_clock() + lone_s + packet->flight_s);
-    packet->flight_s = flight_after_bucket_s(packet, lane->route);
+    packet->flight_s = sz_bucket_flight_s(lane->route, packet->flight_s);
   }
   if (packet->is_body && lane->route->from != lane->route->to)
     packet->flight_s += slip_s(packet, lane);

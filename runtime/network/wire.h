@@ -26,13 +26,16 @@ struct sz_packet {
 void sz_wire_open(void);
 
 /* What a collective's correction makes of a message's bytes. It scales the time that they take, so
- * not those that a bucket lets through at once. */
+ * not those that a bucket lets through at once; and it never takes any away. */
 double sz_wire_corrected_bytes(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                                double factor);
 
 /* What is left of `total_s` when these bytes have had their time on the measured route. */
 double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                        double total_s);
+
+/* Enters a message that SMPI carries by itself in the links' account. */
+void sz_wire_load(const struct sz_rank *from, const struct sz_rank *to, double bytes);
 
 /* The packet must live until it has arrived. */
 void sz_wire_send(struct sz_packet *packet);
