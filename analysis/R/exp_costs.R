@@ -10,9 +10,8 @@ COSTS_TESTS <- c(
 # Where the two sides' work is this part of a large message's time, the processors set the pace.
 BUSY_SHARE <- 0.5
 
-# Smaller differences between two tests are not told from none.
+# Cache misses that cost less are not told from none.
 FRESH_SLOWDOWN <- 1.15
-DRAINED_SLOWDOWN <- 1.5
 
 costs_experiment <- function() {
   list(
@@ -65,26 +64,18 @@ paired_costs <- function(samples, first, second) {
   )
 }
 
-# The median ratio of the second test to the first, in the octave of sizes where it is largest.
+# The median ratio of the second test to the first, in the size bin where it is largest.
 largest_slowdown <- function(pairs) {
   ratios <- split(pairs$second_s / pairs$first_s, floor(log2(pairs$size_bytes)))
-  max(vapply(Filter(\(octave) length(octave) >= 3, ratios), median, 1), 0)
+  max(vapply(Filter(\(bin) length(bin) >= FEWEST_TO_OUTVOTE, ratios), median, 1), 0)
 }
 
-# A message above the bucket's size gains all of it by a rest. NULL without enough samples.
+# NULL without enough samples.
 fit_burst <- function(samples, model) {
   pairs <- paired_costs(samples, "rested", "drained")
-  if (nrow(pairs) < FEWEST_OBSERVATIONS) {
-    return(NULL)
+  if (nrow(pairs) >= FEWEST_OBSERVATIONS) {
+    if (exceeds(largest_slowdown(pairs), 1, "marked")) tested_burst_bytes(pairs, model) else 0
   }
-  if (largest_slowdown(pairs) < DRAINED_SLOWDOWN) {
-    return(0)
-  }
-  rate <- sustained_rate(model$curves$pingpong, model$range_bytes[2])
-  # The rested time of the smallest messages is all latency.
-  free_bytes <- pairs$size_bytes - rate * (pairs$first_s - stats::quantile(pairs$first_s, 0.1))
-  is_beyond <- free_bytes < 0.8 * pairs$size_bytes
-  if (any(is_beyond)) round(median(free_bytes[is_beyond])) else max(pairs$size_bytes)
 }
 
 fit_path_costs <- function(samples, threshold) {
@@ -110,16 +101,21 @@ fit_inside_calls <- function(samples, threshold) {
   if (all(lengths(curves))) c(curves, synchronous_from_bytes = min(threshold, LARGEST_THRESHOLD))
 }
 
-fit_costs <- function(campaign, model) {
+# The timer's cost is spread over a train, and over both ways of a round trip.
+costs_samples <- function(campaign) {
   samples <- campaign$costs
-  if (!NROW(samples)) {
-    return(NULL)
-  }
-  # The timer's cost is spread over a train, and over both ways of a round trip.
   steps <- c(exchange = 8, next_send = 7, next_recv = 8, clean = 2, fresh = 2)
   timed <- steps[as.character(samples$test)]
   cost_s <- timer_cost(campaign, "costs") / ifelse(is.na(timed), 1, timed)
   samples$time_s <- pmax(samples$duration_s - cost_s, SHORTEST_TIME_S)
+  samples
+}
+
+fit_costs <- function(campaign, model) {
+  if (!NROW(campaign$costs)) {
+    return(NULL)
+  }
+  samples <- costs_samples(campaign)
   pair <- samples[samples$place == "pair", ]
   inside <- samples[samples$place == "inside", ]
   threshold <- inside_threshold(campaign$metadata$costs)

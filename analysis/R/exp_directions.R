@@ -1,15 +1,11 @@
 # Links that are slower one way, from jumbo's lone flows.
 
-# A link caps every round, while a disturbed machine slows only some. So one way counts as slower
-# if its best round stays below this part of the other way's usual one, and its usual one does not
-# lie as far below its best.
-UNEVEN_RATIO <- 0.8
-
 # A single round counts if it lasted this long.
 STEADY_FLOW_S <- 1
 
 # A row for each direction that was timed alone: its ranks, its usual and its `best` rate, and
-# whether it `is_slower` than the way back.
+# whether it `is_slower` than the way back. A link caps every round, while a disturbed machine slows
+# only some: so even its best round must be slower, and its usual one close to that.
 lone_flows <- function(phases) {
   lone <- phases[phases$test == "quiet" & phases$traffic == "elephants" & phases$is_proven, ]
   flows <- bind_rows(lapply(split(lone, paste(lone$source, lone$destination)), function(rounds) {
@@ -21,8 +17,8 @@ lone_flows <- function(phases) {
   }))
   if (NROW(flows)) {
     back <- match(paste(flows$destination, flows$source), paste(flows$source, flows$destination))
-    is_capped <- flows$is_sure & flows$bytes_per_s > UNEVEN_RATIO * flows$best
-    flows$is_slower <- (is_capped & flows$best < UNEVEN_RATIO * flows$bytes_per_s[back]) %in% TRUE
+    is_capped <- flows$is_sure & !exceeds(flows$best, flows$bytes_per_s, "clear")
+    flows$is_slower <- (is_capped & exceeds(flows$bytes_per_s[back], flows$best, "clear")) %in% TRUE
   }
   flows
 }
@@ -34,7 +30,7 @@ is_slower_way <- function(flows, ends) {
 # The ends whose every flow is as slow as one of the `slow` ones. `end` is a column of `flows`.
 slow_ends <- function(flows, slow, end) {
   fastest <- tapply(flows$bytes_per_s, flows[[end]], max)[as.character(slow[[end]])]
-  is_capped <- UNEVEN_RATIO * fastest < slow$bytes_per_s
+  is_capped <- !exceeds(fastest, slow$bytes_per_s, "clear")
   unique(data.frame(rank = slow[[end]], bytes_per_s = as.vector(fastest))[is_capped, ])
 }
 

@@ -8,17 +8,6 @@ COLLECTIVES <- c(
 # Only other tools' tables bring a ping-pong.
 FULLNODE_OPERATIONS <- c("ring", "pairs", "copy", "sum", "pingpong", COLLECTIVES)
 
-# Where ranks share cores, anything shorter times the scheduler.
-SHORTEST_CROWDED_S <- 2e-3
-
-# With fewer, a stall cannot be told from an operation's own time.
-FEWEST_SERIES_SAMPLES <- 3
-# With fewer in an octave, most of them may be stalls, and a second mode cannot be told from those.
-FEWEST_OCTAVE_SAMPLES <- 8
-
-# Ranks hinder each other if all of them together get less than this part of what they would alone.
-HINDERED_BELOW <- 0.8
-
 fullnode_experiment <- function() {
   list(
     tables = list(fullnode = list(
@@ -41,8 +30,6 @@ fullnode_experiment <- function() {
   )
 }
 
-layout_name <- function(rows) sprintf("%.0fx%.0f", rows$nodes, rows$ranks_per_node)
-
 # Libraries change their ways just above powers of two.
 size_octave <- function(size_bytes) ceiling(log2(pmax(size_bytes, 0.5)))
 
@@ -54,22 +41,21 @@ log_interpolate <- function(x, y, at) {
   exp(stats::approx(log1p(x), log(y), log1p(at), rule = 2)$y)
 }
 
-# One time for each octave of one operation on one layout, and its relative standard `error`. The
+# One time for each size bin of one operation on one layout, and its relative standard `error`. The
 # medians of size and time lie on the curve, but miss a second mode; the typical mean adds it.
-summarise_octaves <- function(rows) {
-  octave <- size_octave(rows$size_bytes)
-  each <- function(values, summarise) as.vector(tapply(values, octave, summarise))
+summarise_bins <- function(rows) {
+  bin <- size_octave(rows$size_bytes)
+  each <- function(values, summarise) as.vector(tapply(values, bin, summarise))
   middle <- function(values) exp(median(log(pmax(values, SHORTEST_TIME_S))))
   size_bytes <- round(each(rows$size_bytes, middle))
   rough_s <- each(rows$time_s, middle)
   ratio <- rows$time_s / log_interpolate(size_bytes, rough_s, rows$size_bytes)
   samples <- each(ratio, length)
   scatter <- if (any(samples > 1)) stats::mad(log(ratio), 0) else 0
-  second_mode <- ifelse(samples < FEWEST_OCTAVE_SAMPLES, 1, each(ratio, typical_mean))
   data.frame(
     rows[1, c("operation", "nodes", "ranks_per_node")],
     size_bytes,
-    time_s = rough_s * second_mode,
+    time_s = rough_s * each(ratio, typical_mean),
     error = scatter / sqrt(pmax(samples - 1, 1)), samples, notice_s = each(rows$notice_s, median),
     row.names = NULL
   )
@@ -82,6 +68,7 @@ fullnode_samples <- function(campaign) {
   rows$operation <- as.character(rows$operation)
   timer_s <- metadata_number(metadata, "Timer-Cost-Seconds", 0)
   rows$time_s <- pmax(rows$duration_s - timer_s, SHORTEST_TIME_S) / rows$steps
+  rows$is_oversubscribed <- oversubscribed_rows(campaign, "fullnode", rows)
   rows
 }
 
@@ -90,12 +77,10 @@ summarise_fullnode <- function(campaign) {
     return(NULL)
   }
   rows <- fullnode_samples(campaign)
-  crowded <- metadata_list(campaign$metadata$fullnode, "Crowded")
   cells <- bind_rows(lapply(split(rows, paste(rows$operation, layout_name(rows))), function(rows) {
-    cells <- summarise_octaves(rows)
-    is_links_doing <- rev(cummin(rev(cells$time_s))) >= SHORTEST_CROWDED_S & cells$size_bytes > 0
-    cells <- cells[!layout_name(cells) %in% crowded | is_links_doing, ]
-    if (is_summary(campaign) || sum(cells$samples) >= FEWEST_SERIES_SAMPLES) cells
+    cells <- summarise_bins(rows)
+    cells <- cells[!times_the_scheduler(cells$time_s, rows$is_oversubscribed[1]), ]
+    if (is_summary(campaign) || sum(cells$samples) >= FEWEST_TO_OUTVOTE) cells
   }))
   if (nrow(cells)) take_rows(cells, order(cells$operation, cells$nodes, cells$ranks_per_node))
 }
@@ -123,10 +108,9 @@ curve_through <- function(size_bytes, time_s) {
 
 cells_curve <- function(cells) if (nrow(cells)) curve_through(cells$size_bytes, cells$time_s)
 
-# Work on memory grows with the size, so an octave that stands out from both neighbours stalled.
+# Work on memory grows with the size, so a size that stands out from both neighbours stalled.
 work_curve <- function(cells) {
-  if (nrow(cells) > 2) cells$time_s <- exp(as.vector(stats::runmed(log(cells$time_s), 3)))
-  cells_curve(cells)
+  cells_curve(if (nrow(cells) > 2) cells[!is_lone_row(cells), ] else cells)
 }
 
 # The rate of messages that left the first node in each stream, without the first one's way.
@@ -149,11 +133,11 @@ fit_nic <- function(rows, model) {
   large <- most[most$size_bytes > max(most$size_bytes) / 4, ]
   small <- rows[rows$size_bytes <= 64, ]
   small_per_s <- vapply(pairs, function(count) {
-    median(small$messages_per_s[small$ranks_per_node == count])
+    1 / typical_mean(1 / small$messages_per_s[small$ranks_per_node == count])
   }, 1)
   bytes_per_s <- median(large$messages_per_s * large$size_bytes)
   each_per_s <- small_per_s / pairs
-  is_limit <- pairs[1] == pairs[2] || each_per_s[2] < HINDERED_BELOW * each_per_s[1]
+  is_limit <- pairs[1] == pairs[2] || exceeds(each_per_s[1], each_per_s[2], "clear")
   list(
     nic_bytes_per_s = bytes_per_s,
     nic_messages_per_s = if (isTRUE(is_limit && 128 * small_per_s[2] < bytes_per_s)) small_per_s[2]
@@ -172,7 +156,7 @@ fit_memory <- function(cells) {
   alone <- inside[inside$ranks_per_node == min(inside$ranks_per_node), ]
   alone <- alone[alone$operation == alone$operation[1], ]
   alone_s <- log_interpolate(alone$size_bytes, alone$time_s, full$size_bytes)
-  is_hindered <- stats::runmed(alone_s / full$time_s, 1 + 2 * (nrow(full) > 2)) < HINDERED_BELOW
+  is_hindered <- exceeds(stats::runmed(full$time_s / alone_s, 1 + 2 * (nrow(full) > 2)), 1, "clear")
   if (!any(is_hindered)) {
     return(NULL)
   }

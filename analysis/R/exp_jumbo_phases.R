@@ -7,8 +7,6 @@ TWO_WAY <- c("duplex", "staggered", "chained")
 # A loaded phase counts only if its rivals ran beside this much of the subject.
 LEAST_COVER <- 0.3
 
-PROBE_TRIM <- 0.1
-
 is_probe <- function(traffic) traffic %in% c("mice", "cats")
 
 # When all flows of a phase ran. A stream's first message also pays for its start, so it is left
@@ -62,8 +60,8 @@ summarise_phase <- function(samples) {
     is_proven = isTRUE(cover >= LEAST_COVER) && (nrow(inside) > 0 || !is_probe(subject$traffic[1])),
     size_bytes = subject$size_bytes[1], length_s = sum(subject$duration_s),
     subject_bytes_per_s = rates[1], total_bytes_per_s = sum(rates),
-    time_s = mean(inside$duration_s, trim = PROBE_TRIM),
-    slowdown = mean(inside$duration_s / inside$quiet_s, trim = PROBE_TRIM)
+    time_s = typical_mean(inside$duration_s),
+    slowdown = typical_mean(inside$duration_s / inside$quiet_s)
   )
 }
 

@@ -6,7 +6,6 @@ JUMBO_KEYS <- c(
   "rival_pacing"
 )
 
-# Differences smaller than this are not told from none.
 JUMBO_TOLERANCE <- 0.1
 
 # The median of the rounds, with Student's 95% interval on the log scale. A wild round widens the
@@ -73,8 +72,8 @@ summarise_test <- function(rows, phases) {
 is_impossible <- function(summary) {
   most <- ifelse(summary$test == "pairs", summary$flows, 1 + (summary$test == "duplex"))
   gains <- ifelse(
-    is_probe(summary$traffic), summary$high < 1 - JUMBO_TOLERANCE,
-    summary$low > most * (1 + JUMBO_TOLERANCE)
+    is_probe(summary$traffic), exceeds(1, summary$high, "slight"),
+    exceeds(summary$low, most, "slight")
   )
   gains %in% TRUE & !summary$test %in% c("quiet", "progress")
 }

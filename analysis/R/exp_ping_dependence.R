@@ -46,7 +46,7 @@ overhead_groups <- function(samples, campaign) {
   sizes <- unique(samples$cells$size_bytes)
   zoo <- if (NROW(campaign[["zoo"]])) zoo_overhead_groups(campaign, sizes)
   groups <- do.call(rbind, unname(c(ping_overhead_groups(samples), zoo)))
-  groups[vapply(groups$times, nrow, 1) >= FEWEST_TO_COMPARE, ]
+  groups[vapply(groups$times, nrow, 1) >= FEWEST_FOR_MEAN, ]
 }
 
 tabulate_overheads <- function(groups) {

@@ -1,7 +1,5 @@
 # Numbers with their uncertainty, for samples that come in series.
 
-FEWEST_TO_COMPARE <- 10
-
 # `error` is half the width of a 95% interval. Messages of one series share their luck, so it comes
 # from leaving out each stretch of the run in turn (a jackknife). `values` may be row numbers.
 estimate <- function(values, series, statistic = median) {
@@ -21,7 +19,7 @@ is_known <- function(estimated) isTRUE(is.finite(estimated$value))
 # The ratio of the medians of two tables of time_s and start_s, with a 95% interval. It is taken in
 # each stretch of the run, so that the machine's changes of speed cancel. NULL without samples.
 paired_ratio <- function(one, other) {
-  if (min(NROW(one), NROW(other)) < FEWEST_TO_COMPARE) {
+  if (min(NROW(one), NROW(other)) < FEWEST_FOR_MEAN) {
     return(NULL)
   }
   is_one <- rep(c(TRUE, FALSE), c(nrow(one), nrow(other)))

@@ -4,7 +4,6 @@
 SLOWEST_COPY <- c(fixed_s = 1e-6, bytes_per_s = 2e9)
 
 TAIL_SHARE <- 0.05
-FEWEST_IN_TAIL <- 10
 
 # No scheduler hands out shorter slices.
 SHORTEST_QUANTUM_S <- 3e-4
@@ -71,7 +70,7 @@ serial_correlation <- function(samples, rows) {
   })
   pairs <- which(series == following(series, 0))
   estimate(pairs, series[pairs], function(at) {
-    varies <- length(at) >= FEWEST_IN_TAIL && min(stats::sd(rank[at]), stats::sd(rank[at + 1])) > 0
+    varies <- length(at) >= FEWEST_FOR_MEAN && min(stats::sd(rank[at]), stats::sd(rank[at + 1])) > 0
     if (varies) stats::cor(rank[at], rank[at + 1]) else NA_real_
   })
 }
@@ -81,7 +80,7 @@ estimate_tail <- function(samples, rows) {
   times_s <- samples$messages$recv_s[rows]
   from_s <- quantile(times_s, 1 - TAIL_SHARE, names = FALSE)
   tail <- which(times_s > from_s * 1.001)
-  if (length(tail) < FEWEST_IN_TAIL) tail <- integer()
+  if (length(tail) < FEWEST_FOR_MEAN) tail <- integer()
   excess <- estimate(log(times_s[tail] / from_s), samples$messages$series[rows][tail], mean)
   list(value = 1 / excess$value, error = excess$error / excess$value^2, count = excess$count)
 }

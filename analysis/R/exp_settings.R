@@ -21,7 +21,7 @@ setting_of <- function(campaign) {
     metadata[["MPI-Library"]],
     transport_variables(metadata),
     if (says("Simulated", "yes")) "simulated",
-    if (says("Waiting", "yielding")) "ranks share cores",
+    if (is_oversubscribed(metadata)) "ranks share cores",
     sprintf("%s busy cores", busy_cores)
   )
 }

@@ -6,17 +6,14 @@ pairs_gain <- function(pairs) {
   if (length(gains)) max(gains)
 }
 
-# An exchange that takes this many times a lone flow's time was staggered.
-STAGGERED_RATIO <- 1.5
-
 # The chance that an exchange in step leaves the next one staggered; NULL if none did. Unlike a
 # stall, that lasts: each rank then sees exchanges of one and of three times a flow's time in turn.
 slip_chance <- function(jumbo, flow_bytes_per_s) {
   chained <- jumbo[jumbo$traffic == "chained", ]
   ratios <- split(chained$duration_s * flow_bytes_per_s / chained$size_bytes, chained$phase)
   counts <- vapply(ratios, function(ratio) {
-    slow <- which(ratio > STAGGERED_RATIO)
-    has_slipped <- length(slow) > 1 && mean(ratio[slow[1]:length(ratio)]) > STAGGERED_RATIO
+    slow <- which(exceeds(ratio, 1, "marked"))
+    has_slipped <- length(slow) > 1 && exceeds(mean(ratio[slow[1]:length(ratio)]), 1, "marked")
     if (has_slipped) c(1, max(slow[1] - 1 - (ratio[slow[1]] > 2.5), 1)) else c(0, length(ratio))
   }, numeric(2))
   if (sum(counts[1, ]) > 0) sum(counts[1, ]) / sum(counts[2, ])
@@ -43,7 +40,7 @@ fit_flows <- function(campaign, summary) {
       uneven_nodes = summary$directions$nodes, uneven_paths = summary$directions$paths,
       duplex_gain = jumbo_rows(possible, "duplex", "duplex")$ratio,
       pairs = utils::tail(sort(pairs$flows), 1), pairs_gain = pairs_gain(pairs),
-      is_crowded = is_crowded(metadata)
+      is_crowded = is_oversubscribed(metadata)
     ),
     if (has_four_nodes) summary$switches
   )

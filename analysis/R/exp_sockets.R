@@ -4,9 +4,6 @@ SOCKETS_COLUMNS <- list(
   side = c("within", "across"), size_bytes = "size", start_s = "number", duration_s = "seconds"
 )
 
-# Less than this is within what two launches differ by.
-NOTABLE_SOCKET_RATIO <- 1.1
-
 sockets_experiment <- function() {
   list(
     tables = list(sockets = SOCKETS_COLUMNS),
@@ -23,7 +20,7 @@ summarise_sockets <- function(campaign) {
     return(NULL)
   }
   sides <- factor(samples$side, SOCKETS_COLUMNS$side)
-  times <- tapply(samples$duration_s / 2, list(samples$size_bytes, sides), median)
+  times <- tapply(samples$duration_s / 2, list(samples$size_bytes, sides), typical_mean)
   data.frame(
     size_bytes = as.numeric(rownames(times)), within_s = times[, "within"],
     across_s = times[, "across"], row.names = NULL
@@ -32,7 +29,7 @@ summarise_sockets <- function(campaign) {
 
 sockets_findings <- function(model) {
   ratios <- stats::na.omit(model$sockets$across_s / model$sockets$within_s)
-  if (any(ratios > NOTABLE_SOCKET_RATIO)) {
+  if (any(exceeds(ratios, 1, "slight"))) {
     finding("across_sockets", "note", least = min(ratios), most = max(ratios))
   }
 }

@@ -7,13 +7,12 @@ STALL_RATIO <- 10
 LONGEST_PREEMPTION_S <- 0.03
 STALL_KEYS <- c(brief = "Brief-Stalls", lasting = "Lasting-Stalls")
 
-FEWEST_STALLS <- 3
 STALL_SLOWDOWNS <- c(doubt = 1.25, fault = 2)
 
 # Their `count`, their `mean_s` and the `slowdown` that they cause; NULL if there are too few to
 # tell. The longest may be an accident, and is left out.
 describe_stalls <- function(count, lost_s, longest_s, smooth_s) {
-  if (count >= FEWEST_STALLS && smooth_s > 0) {
+  if (count >= FEWEST_TO_OUTVOTE && smooth_s > 0) {
     lost_s <- lost_s - longest_s
     list(count = count, mean_s = lost_s / (count - 1), slowdown = 1 + lost_s / smooth_s)
   }

@@ -4,13 +4,10 @@
 # while a disturbed machine only slows some.
 SHARING_RATIO <- 0.85
 
-# Three pairings, each with the rival in both directions.
-SWITCH_TESTS <- 6
-FEWEST_SWITCH_ROUNDS <- 2
-
+# Three pairings, each with the rival in both directions, and each repeated.
 is_switch_test_whole <- function(summary) {
   rows <- jumbo_rows(summary, "switch")
-  sum(rows$rounds >= FEWEST_SWITCH_ROUNDS & !rows$is_impossible) == SWITCH_TESTS
+  sum(rows$rounds > 1 & !rows$is_impossible) == 3 * 2
 }
 
 # A row for each pairing, with the rival's worse direction; `other_way` is the better one's best.
@@ -26,7 +23,7 @@ trunk_latency <- function(summary, neighbour) {
   mice <- jumbo_rows(summary, "quiet", "mice")
   inside_s <- mice$loaded[mice$destination == neighbour]
   across_s <- mice$loaded[mice$destination != neighbour]
-  is_clear <- length(across_s) == 2 && isTRUE(min(across_s) > (1 + JUMBO_TOLERANCE) * inside_s)
+  is_clear <- length(across_s) == 2 && isTRUE(exceeds(min(across_s), inside_s, "slight"))
   if (is_clear) (mean(across_s) - inside_s) / 2 else 0
 }
 
@@ -35,7 +32,7 @@ trunk_latency <- function(summary, neighbour) {
 mice_by_host <- function(summary, metadata) {
   mice <- jumbo_rows(summary, "quiet", "mice")
   mice <- mice[mice$source == 0, ]
-  if (nrow(mice) == 3 && !is_crowded(metadata)) {
+  if (nrow(mice) == 3 && !is_oversubscribed(metadata)) {
     hosts <- metadata_list(metadata, "Hosts")
     data.frame(host = hosts[1 + mice$destination], one_way_s = mice$loaded / 2)
   }
@@ -48,7 +45,7 @@ find_hop <- function(mice, first_host) {
   }
   mice <- mice[order(mice$one_way_s), ]
   steps_s <- diff(mice$one_way_s)
-  if (steps_s[1] > max(JUMBO_TOLERANCE * mice$one_way_s[1], 2 * steps_s[2])) {
+  if (exceeds(mice$one_way_s[2], mice$one_way_s[1], "slight") && steps_s[1] > 2 * steps_s[2]) {
     list(first_switch = c(first_host, mice$host[1]), latency_s = steps_s[1] + steps_s[2] / 2)
   }
 }
@@ -66,7 +63,7 @@ find_trunk <- function(pairings, summary, metadata) {
     first_switch = metadata_list(metadata, "Hosts")[1 + c(0, free$destination)],
     bytes_per_s = mean(crossing$loaded),
     is_duplex = mean(crossing$other_way * crossing$quiet) > mean(crossing$loaded + if_duplex) / 2,
-    latency_s = if (is_crowded(metadata)) 0 else trunk_latency(summary, free$destination)
+    latency_s = if (is_oversubscribed(metadata)) 0 else trunk_latency(summary, free$destination)
   )
 }
 
@@ -88,11 +85,11 @@ fit_switches <- function(summary, metadata) {
   mice <- mice_by_host(summary, metadata)
   all_lose <- free$best < SHARING_RATIO
   # Ranks that lack cores slow each other in every pairing, as a backbone would.
-  has_backbone <- all_lose && !is_crowded(metadata)
+  has_backbone <- all_lose && !is_oversubscribed(metadata)
   findings <- c(
     trunk = !is.null(trunk), backbone = has_backbone, cores = all_lose,
     unexplained = any(pairings$best < SHARING_RATIO),
-    none = all(pairings$best > 1 - JUMBO_TOLERANCE), undecided = TRUE
+    none = !any(exceeds(1, pairings$best, "slight")), undecided = TRUE
   )
   list(
     finding = names(which.max(findings)),

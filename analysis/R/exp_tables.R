@@ -1,8 +1,5 @@
 # A campaign from a folder of IMB's and OSU's tables, taken at several numbers of ranks.
 
-# A ping-pong this much slower than one that stayed in its node has crossed the network.
-CROSSED_ABOVE <- 1.5
-
 # What a table stands for among the full-node samples. Of several, the first one here serves.
 TABLE_OPERATIONS <- c(
   stats::setNames(COLLECTIVES, COLLECTIVES),
@@ -19,7 +16,7 @@ has_crossed <- function(tables) {
   is_pair <- tables$benchmark == "pingpong" & tables$ranks == 2
   stayed <- tables[tables$nodes == 1 & (is_pair | tables$benchmark == "sendrecv"), ]
   latency_s <- vapply(split(stayed, stayed$table), smallest_time_s, 1)
-  crossed <- names(latency_s)[latency_s > CROSSED_ABOVE * min(latency_s, Inf)]
+  crossed <- names(latency_s)[exceeds(latency_s, min(latency_s, Inf), "marked")]
   is_pair & tables$table %in% crossed
 }
 
@@ -85,7 +82,7 @@ is_stalled_row <- function(rows) {
 without_memory_bound <- function(ring, rows) {
   inside <- by_size(rows[rows$operation == "ring" & rows$nodes == 1 & ring$nodes[1] > 1, ])
   inside_s <- inside$time_s[match(ring$size_bytes, inside$size_bytes)]
-  shows_links <- !(inside_s > HINDERED_BELOW * ring$time_s) %in% TRUE
+  shows_links <- exceeds(ring$time_s, inside_s, "clear") %in% c(TRUE, NA)
   best_bytes <- ring$size_bytes[which.max(ring$size_bytes / ring$time_s)]
   ring[ring$size_bytes <= max(best_bytes, ring$size_bytes[shows_links]), ]
 }

@@ -7,9 +7,6 @@ WIRE_FROM_BYTES <- 1e5
 FEWEST_WIRE_SAMPLES <- 5
 AMPLE_PINGPONGS <- 100
 
-# Late receives all go one way. By this much, they set it apart from the mean of both.
-ONE_WAY_MISFIT <- 1.25
-
 # A late receive skips a part of the handshake, which is lost in a time of this many latencies.
 HANDSHAKE_LATENCIES <- 50
 
@@ -85,8 +82,8 @@ with_unsampled_piece <- function(model, line) {
   model
 }
 
-# A ping-pong gives the mean of both directions. Without jumbo, only the late receives tell that
-# they differ.
+# A ping-pong gives the mean of both directions. Without jumbo, only the late receives, which all
+# go one way, tell that they differ.
 one_way_findings <- function(campaign, model) {
   from_bytes <- max(model$thresholds$synchronous_from_bytes, WIRE_FROM_BYTES)
   rows <- which(campaign$zoo$operation == "recv" & campaign$zoo$size_bytes >= from_bytes)
@@ -97,8 +94,8 @@ one_way_findings <- function(campaign, model) {
   if (!is_open || model$thresholds$source != "measured" || sum(is_long) < FEWEST_WIRE_SAMPLES) {
     return(NULL)
   }
-  back <- mean((sample_times(campaign, rows) / mean_s)[is_long], trim = 0.1)
-  if (abs(log(back)) > log(ONE_WAY_MISFIT) && back < 2) {
+  back <- typical_mean((sample_times(campaign, rows) / mean_s)[is_long])
+  if (exceeds(max(back, 1 / back), 1, "clear") && back < 2) {
     finding("directions_unmeasured", "doubt", hosts = model$hosts[1:2], ratio = back / (2 - back))
   }
 }

@@ -1,8 +1,6 @@
 # The zoo: single messages of random sizes, and calls that send nothing. Its curves start the model.
 
 CALLS <- c("wtime", "iprobe", "test", "pingpong")
-FEWEST_LARGE_PINGPONGS <- 10
-LINK_CHANGE_RATIO <- 1.6
 
 zoo_experiment <- function() {
   list(
@@ -33,9 +31,9 @@ zoo_findings <- function(campaign) {
   metadata <- campaign$metadata$zoo
   # A simulated network has no stalls, so a few samples tell its rate.
   is_thinned <- was_thinned(metadata) && !identical(metadata[["Simulated"]], "yes")
-  large <- if (is_thinned) sum(campaign$zoo$size_bytes[campaign$zoo$operation == "pingpong"] >= 1e5)
+  large <- sum(campaign$zoo$operation == "pingpong" & campaign$zoo$size_bytes >= WIRE_FROM_BYTES)
   c(
-    if (is_thinned && large < FEWEST_LARGE_PINGPONGS) {
+    if (is_thinned && large < FEWEST_FOR_MEAN) {
       finding("few_large_samples", "doubt", count = large)
     },
     if (is_pingpong_only(campaign)) {
@@ -51,7 +49,7 @@ rate_change_findings <- function(model) {
   if (!is.null(change)) {
     busy_share <- model$processor$between$busy_share %||% 1 # of a large message's time
     own <- change$ratio / (1 + busy_share * max(change$small_ratio - 1, 0))
-    is_links <- model$hosts[1] != model$hosts[2] && own >= LINK_CHANGE_RATIO
+    is_links <- !is_one_node(model) && exceeds(own, 1, "marked")
     do.call(finding, c(list("rate_changed", if (is_links) "fault" else "doubt"), change))
   }
 }

@@ -47,7 +47,7 @@ measured_operations <- function(campaign) if (is_pingpong_only(campaign)) "pingp
 
 measured_pair <- function(campaign) metadata_list(campaign$metadata$zoo, "Hosts")[1:2]
 
-is_crowded <- function(metadata) identical(metadata[["Waiting"]], "yielding")
+is_oversubscribed <- function(metadata) identical(metadata[["Waiting"]], "yielding")
 
 imported_campaign <- function(tool, path, zoo, calls, metadata = list()) {
   metadata <- c(list(

@@ -4,9 +4,6 @@
 # A mechanism that explains less of a miss is not its cause.
 LEAST_ACCOUNTED <- 1 / 4
 
-# Nor is one whose absence changes a time by less.
-LEAST_BLAMED <- log(1.1)
-
 # `rows` have the `target_s` that a platform should give.
 unaccounted <- function(rows, simulated_s) {
   data.frame(rows, simulated_s, explained_s = simulated_s, cause = "")
@@ -36,7 +33,7 @@ account_for_runtime <- function(rows, replayers, name) {
     others <- replayers$without[names(replayers$without) != "curves"]
     changes <- lapply(others, \(replayer) log(replayer(name) / full_s) * towards_miss)
     # All the others build on the curves, which are thus named only where none of those matters.
-    changes$curves <- rep(LEAST_BLAMED, length(full_s))
+    changes$curves <- rep(log(SLOWDOWNS[["slight"]]), length(full_s))
     blamed <- names(changes)[max.col(do.call(cbind, changes), "first")]
     accounted$cause[is_excused] <- blamed[is_excused]
   }

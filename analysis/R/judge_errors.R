@@ -2,7 +2,6 @@
 
 CELLS_PER_DECADE <- 5
 FEWEST_PER_CELL <- 4
-FEWEST_FOR_NOISE <- 20
 
 # Neighbouring observations are averaged in cells, so that the error is the model's and not one
 # sample's; and cells are narrow, so that opposite errors do not cancel.
@@ -81,7 +80,7 @@ zoo_errors <- function(replayed) {
     # A thinned decade may hold a single observation: it borrows the nearest ones' noise.
     peers <- which(operation == operation[rows[1]])
     peers <- peers[order(abs(peers - mean(rows)))]
-    peers <- sort(utils::head(peers, max(length(rows), FEWEST_FOR_NOISE)))
+    peers <- sort(utils::head(peers, max(length(rows), FEWEST_OBSERVATIONS)))
     data.frame(
       operation = typical$operation[rows[1]], from_bytes = 10^decade[rows[1]],
       to_bytes = 10^(decade[rows[1]] + 1),

@@ -27,7 +27,7 @@ without_pacing <- function(rows, model) {
     return(rows[!is_mice, ])
   }
   base <- rows[is_base, ]
-  unpaced_s <- 2 * mean(curve_time(model$curves$pingpong, log_grid(1, 999, 10)), trim = PROBE_TRIM)
+  unpaced_s <- 2 * typical_mean(curve_time(model$curves$pingpong, log_grid(1, 999, 10)))
   added <- function(time_s, base_s) pmax(time_s - base_s + unpaced_s, SHORTEST_TIME_S)
   scaled <- function(time_s, base_s) time_s / base_s * unpaced_s
   mice <- rows[is_mice, ]
@@ -78,7 +78,7 @@ measured_flows <- function(campaign, model) {
   rows$low_s <- pmin(rows$low_s, vapply(times, quantile, 1, 0.1))
   rows <- rows[order(match(rows$test, JUMBO_TESTS), rows$traffic, rows$source, rows$destination), ]
   rows <- without_pacing(rows, model)
-  rows$is_bounded <- is_crowded(campaign$metadata$jumbo) &
+  rows$is_bounded <- oversubscribed_rows(campaign, "jumbo", rows) &
     is_paced_by_cores(rows, model$sharing$flow_bytes_per_s)
   is_mechanism <- rows$traffic %in% MECHANISM_TRAFFIC | rows$test == "elephant"
   rows$limits <- ifelse(is_mechanism, "other", "flow")
@@ -115,5 +115,14 @@ flows_trial <- function(campaign, model) {
       account_for(rows, "queues", plain_s, ifelse(is_queue, rows$measured_s, plain_s))
     },
     grade = grade_times
+  )
+}
+
+flow_subjects <- function(table) {
+  data.table::fcase(
+    table$test == "elephant", "queues",
+    table$traffic == "mice", "latency",
+    table$test == "quiet", "routes",
+    default = "sharing"
   )
 }

@@ -11,6 +11,9 @@ VERDICT_LIMITS <- list(
 # Beyond this scatter, a row that comes out right does so by luck.
 WIDE_SCATTER <- 0.25
 
+# A user can plan with predictions that are this close.
+PROVEN_ERROR <- 0.25
+
 VERDICTS <- c("good", "usable", "bad")
 UNPROVEN <- "unproven"
 UNJUDGED <- "unjudged"
@@ -49,29 +52,49 @@ grade_times <- function(rows) {
   rows
 }
 
-# Where one sample is all, it is taken to scatter so.
-LONE_SCATTER <- 0.1
-
-# The 95% interval of a time whose standard error is the part `scatter` of it.
-time_interval <- function(measured_s, scatter, samples) {
-  scatter <- ifelse(samples > 1, scatter, LONE_SCATTER)
-  reach <- exp(scatter * stats::qt(0.975, pmax(samples - 1, 2)))
-  data.frame(samples, measured_s, scatter, low_s = measured_s / reach, high_s = measured_s * reach)
+# A trial with a row for each vector of `times`. `rows` say which they are.
+timed_trial <- function(rows, times, replay) {
+  rows <- data.frame(rows, typical_times(times), limits = "other", is_bounded = FALSE)
+  list(rows = data.frame(rows, target_s = rows$measured_s), replay = replay, grade = grade_times)
 }
 
-# Among fewer samples a stall cannot be told from a second mode, and the median stands in.
-FEWEST_FOR_MEAN <- 12
+# Samples of one test and one decade, judged by their ratios to their own replays. Too few to
+# outvote a stall prove no platform too fast, unless they `are_means`.
+range_times <- function(rows, are_means) {
+  middle <- function(values) exp(mean(log(values)))
+  simulated_s <- middle(rows$simulated_s)
+  times <- typical_times(list(simulated_s * rows$time_s / rows$simulated_s))
+  slack <- middle(1 + rows$slack_s / pmin(rows$time_s, rows$simulated_s))
+  times$low_s <- times$low_s / slack * (are_means || nrow(rows) >= FEWEST_TO_OUTVOTE)
+  times$high_s <- times$high_s * slack
+  range <- unaccounted(times, simulated_s)
+  if (rows$is_assumed[1]) range$explained_s <- range$measured_s
+  data.frame(
+    from_bytes = min(rows$size_bytes), to_bytes = max(rows$size_bytes), range, limits = "other",
+    is_bounded = rows$is_oversubscribed[1]
+  )
+}
 
-# A row for each vector of `times`: its typical time, and how well that is known.
-typical_times <- function(times) {
-  bind_rows(lapply(unname(times), function(times) {
-    times <- pmax(times, SHORTEST_TIME_S)
-    times <- times[inside_fences(times / median(times))]
-    count <- length(times)
-    if (count >= FEWEST_FOR_MEAN) {
-      time_interval(mean(times), stats::sd(times) / mean(times) / sqrt(count), count)
-    } else {
-      time_interval(median(times), sqrt(pi / 2) * stats::mad(log(times)) / sqrt(count), count)
+# A trial of single `samples`, with their `size_bytes`, `time_s` and `is_oversubscribed`. Its table
+# has a row for each decade of sizes of each test, which the columns `keys` tell apart. `replay`
+# takes a platform, its hosts and the samples, of which each size of a test comes once. Optional:
+#   slack_s     by how much a sample and its replay may rightly differ
+#   is_assumed  the samples were too few to set their parameter, so that a miss is only a doubt
+sampled_trial <- function(samples, keys, replay, are_means = FALSE) {
+  samples <- take_rows(samples, do.call(order, unname(samples[c(keys, "size_bytes")])))
+  samples$range <- data.table::rleidv(c(samples[keys], list(decade_of(samples$size_bytes))))
+  samples$slack_s <- samples$slack_s %||% 0
+  samples$is_assumed <- samples$is_assumed %||% FALSE
+  cell <- data.table::rleidv(samples[c(keys, "size_bytes")])
+  list(
+    rows = data.frame(samples, target_s = samples$time_s),
+    replay = function(platform, hosts) {
+      pmax(replay(platform, hosts, samples[!duplicated(cell), ]), SHORTEST_TIME_S)[cell]
+    },
+    grade = function(rows) {
+      grade_times(bind_rows(lapply(split(rows, rows$range), function(rows) {
+        data.frame(rows[1, keys, drop = FALSE], range_times(rows, are_means))
+      })))
     }
-  }))
+  )
 }

@@ -2,15 +2,6 @@
 
 TIMED_CALLS <- c("wtime", "iprobe", "test")
 
-# A processor's speed moves this much between two launches.
-SPEED_WANDER <- 1.25
-
-node_trial <- function(times, replay) {
-  rows <- data.frame(name = names(times), typical_times(times))
-  rows <- data.frame(rows, target_s = rows$measured_s, limits = "other", is_bounded = FALSE)
-  list(rows = rows, replay = replay, grade = grade_times)
-}
-
 call_times <- function(campaign) {
   calls <- campaign$calls[campaign$calls$call %in% TIMED_CALLS, ]
   split((calls$duration_s - timer_cost(campaign)) / calls$count, calls$call, drop = TRUE)
@@ -19,7 +10,7 @@ call_times <- function(campaign) {
 calls_trial <- function(campaign, model) {
   times <- if (NROW(campaign$calls)) call_times(campaign)
   if (length(times)) {
-    node_trial(times, function(platform, hosts) {
+    timed_trial(data.frame(name = names(times)), times, function(platform, hosts) {
       plan <- data.frame(operation = "pingpong", size_bytes = 1)
       simulated <- call_times(simulate_campaign(platform, hosts[1:2], plan, "zoo"))
       typical_times(simulated[names(times)])$measured_s
@@ -38,13 +29,15 @@ speed_trial <- function(campaign, model) {
   times <- split(timings$duration_s, measured, drop = TRUE)
   speed_here <- function() time_simulator(model$node)$flops_per_s %||% kernel_speed(timings)
   first_speed <- speed_here()
-  trial <- node_trial(lapply(times, median), function(platform, hosts) {
+  rows <- data.frame(name = names(times))
+  trial <- timed_trial(rows, lapply(times, median), function(platform, hosts) {
     scales <- simulate_computing(platform, hosts[match(names(times), model$hosts)])
     # Whatever else runs on this machine only slows the kernel, and seldom twice.
     here_s <- median(timings$flops) / max(first_speed, speed_here())
     pmax(here_s * scales, SHORTEST_TIME_S)
   })
-  trial$rows$low_s <- trial$rows$measured_s / SPEED_WANDER
-  trial$rows$high_s <- trial$rows$measured_s * SPEED_WANDER
+  # A processor's speed moves between two launches.
+  trial$rows$low_s <- trial$rows$measured_s / SLOWDOWNS[["clear"]]
+  trial$rows$high_s <- trial$rows$measured_s * SLOWDOWNS[["clear"]]
   trial
 }

@@ -5,11 +5,6 @@ PATTERN_KEYS <- c("pattern", "ranks", "size_bytes")
 # The mean error of each kind, in a good platform.
 GOOD_PATTERN_MEANS <- c("point-to-point" = 0.15, collective = 0.30)
 
-# From here on the links decide a pattern's time, even where the ranks lacked cores.
-LARGE_PATTERN_BYTES <- 2e5
-
-times_the_scheduler <- function(rows) rows$is_crowded & rows$size_bytes < LARGE_PATTERN_BYTES
-
 pattern_key <- function(rows) do.call(paste, rows[PATTERN_KEYS])
 
 # The time of one step, for each pattern and size.
@@ -59,8 +54,9 @@ patterns_trial <- function(campaign, model) {
     return(NULL)
   }
   rows <- data.frame(pattern_times(campaign), limits = "other")
-  rows$is_crowded <- rows$ranks == max(rows$ranks) & is_crowded(campaign$metadata$patterns)
-  rows$is_bounded <- rows$is_crowded
+  rows$is_bounded <- oversubscribed_rows(campaign, "patterns", rows)
+  series <- split(rows, data.table::rleid(rows$pattern, rows$ranks))
+  rows$is_scheduled <- unlist(lapply(series, \(of) times_the_scheduler(of$measured_s, of$is_bounded)))
   rows$target_s <- rows$measured_s
   list(
     rows = rows,
@@ -68,14 +64,14 @@ patterns_trial <- function(campaign, model) {
     account = function(rows, plain_s) account_for_bursts(rows, model),
     grade = function(rows) {
       rows <- grade_times(rows)
-      rows$verdict[times_the_scheduler(rows) & rows$verdict != "bad"] <- UNJUDGED
+      rows$verdict[rows$is_scheduled & rows$verdict != "bad"] <- UNJUDGED
       rows
     }
   )
 }
 
 pattern_means <- function(rows) {
-  judged <- rows[!times_the_scheduler(rows), ]
+  judged <- rows[rows$verdict != UNJUDGED, ]
   kind <- factor(PATTERN_KINDS[judged$pattern], unique(PATTERN_KINDS))
   columns <- intersect(c("error", "plain_error", "default_error"), names(rows))
   bind_rows(lapply(split(judged, kind, drop = TRUE), function(part) {

@@ -1,35 +1,17 @@
 # What a validation proves, by subject and range of sizes.
 
-# A user can plan with predictions that are this close.
-PROVEN_ERROR <- 0.25
-
 STATUSES <- c("proven", UNPROVEN, "off")
-
-flow_subjects <- function(table) {
-  data.table::fcase(
-    table$test == "elephant", "queues",
-    table$traffic == "mice", "latency",
-    table$test == "quiet", "routes",
-    default = "sharing"
-  )
-}
 
 # `error` is signed here: above 0, SimGrid is too slow. Sizes are NA where they do not apply.
 scope_rows <- function(table, trial) {
-  is_range <- trial %in% c("zoo", "inside")
-  subject <- switch(trial,
-    zoo = ifelse(table$operation == "pingpong", "pingpong", "overheads"),
-    flows = flow_subjects(table),
-    patterns = unname(PATTERN_KINDS[table$pattern]),
-    trial
-  )
+  subject <- trials()[[trial]]$subject
   size_bytes <- if (trial == "patterns") table$size_bytes else NA
+  is_signed <- is.null(table$bias)
   is_close <- log_miss(table$error) <= log1p(PROVEN_ERROR) & table$scatter <= WIDE_SCATTER
   data.frame(
-    subject,
-    from_bytes = if (is_range) table$from_bytes else size_bytes,
-    to_bytes = if (is_range) table$to_bytes else size_bytes,
-    error = if (is_range) (1 + table$error)^ifelse(table$bias < 0, -1, 1) - 1 else table$error,
+    subject = if (is.null(subject)) trial else subject(table),
+    from_bytes = table$from_bytes %||% size_bytes, to_bytes = table$to_bytes %||% size_bytes,
+    error = if (is_signed) table$error else (1 + table$error)^ifelse(table$bias < 0, -1, 1) - 1,
     status = data.table::fcase(
       table$verdict == "bad", "off",
       is_close, "proven",
@@ -40,10 +22,13 @@ scope_rows <- function(table, trial) {
   )
 }
 
-# Neighbouring sizes of one status make a run. A size is as bad as its worst row.
+# Neighbouring sizes of one status make a run. A decade is as bad as its worst row.
 scope_runs <- function(rows) {
-  rows <- rows[order(rows$from_bytes, -match(rows$status, STATUSES), -log_miss(rows$error)), ]
-  rows <- rows[!duplicated(rows$from_bytes), ]
+  decade <- decade_of(rows$from_bytes)
+  worst_first <- order(decade, -match(rows$status, STATUSES), -log_miss(rows$error))
+  rows$from_bytes <- stats::ave(rows$from_bytes, paste(decade), FUN = min)
+  rows$to_bytes <- stats::ave(rows$to_bytes, paste(decade), FUN = max)
+  rows <- rows[worst_first[!duplicated(decade[worst_first])], ]
   bind_rows(lapply(split(rows, data.table::rleid(rows$status)), function(run) {
     data.frame(
       run[1, c("subject", "status", "from_bytes")],

@@ -1,77 +1,48 @@
-# Every experiment that set a parameter has a trial, and so have the patterns. A trial is a list:
-#   rows     what was measured, each with the `target_s` that a platform should give
-#   replay   of a platform and its hosts: each row's simulated time, or NA
-#   account  optional, of the rows and the times of our own plain platform: see judge_accounts.R
-#   grade    of the replayed rows: the table of errors and verdicts
-# The parameters come first, since their misses say which part of a platform is wrong.
-campaign_trials <- function(campaign, model) {
-  trials <- list(
-    flows = flows_trial, zoo = zoo_trial, inside = inside_trial, speed = speed_trial,
-    calls = calls_trial, patterns = patterns_trial
+# Every experiment that set a parameter has a trial, and so have the patterns. The parameters come
+# first, since their misses say which part of a platform is wrong. An entry has:
+#   make           function(campaign, model): NULL without samples, else a list of
+#                    rows     what was measured, each with the `target_s` that a platform should give
+#                    replay   function(platform, hosts): each row's simulated time, or NA
+#                    account  optional, of the rows and our plain platform's times: judge_accounts.R
+#                    grade    of the replayed rows: the table of errors and verdicts
+#                  timed_trial() and sampled_trial() make such lists.
+#   code, keys     the finding for a row that missed, and the columns that say which row it is
+#   subject        optional, function(table): what each row proves; else the trial's name
+#   needs_runtime  TRUE if a plain file has no such parameter, and is not tried
+# The table is the validation's field of the trial's name. trial_words() puts its rows into words.
+trials <- function() {
+  range <- c("operation", "from_bytes", "to_bytes", "bias", "wild_bytes", "wild_error")
+  list(
+    flows = list(make = flows_trial, code = "flow_missed", subject = flow_subjects, keys = c(
+      "test", "traffic", "flows", "from", "to", "rival_from", "rival_to", "crosses_trunk"
+    )),
+    zoo = list(make = zoo_trial, code = "range_missed", keys = range, subject = function(table) {
+      ifelse(table$operation == "pingpong", "pingpong", "overheads")
+    }),
+    inside = list(make = inside_trial, code = "inside_missed", keys = range),
+    speed = list(make = speed_trial, code = "speed_missed", keys = "name"),
+    calls = list(make = calls_trial, code = "call_missed", keys = "name"),
+    costs = list(
+      make = costs_trial, code = "cost_missed", keys = c("path", "test", "from_bytes", "to_bytes"),
+      needs_runtime = TRUE
+    ),
+    fullnode = list(
+      make = fullnode_trial, code = "fullnode_missed", keys = c(FULLNODE_KEYS, range[2:3]),
+      subject = \(table) ifelse(table$operation %in% COLLECTIVES, "algorithms", "fullnode"),
+      needs_runtime = TRUE
+    ),
+    patterns = list(
+      make = patterns_trial, code = "pattern_missed", keys = PATTERN_KEYS,
+      subject = \(table) unname(PATTERN_KINDS[table$pattern])
+    )
   )
-  Filter(length, lapply(trials, function(trial) trial(campaign, model)))
 }
 
-# A function from a trial's name to its simulated times. It runs SimGrid once for each.
-new_replayer <- function(trials, platform, hosts) {
-  replayed <- list()
-  function(name) {
-    replayed[[name]] <<- replayed[[name]] %||% trials[[name]]$replay(platform, hosts)
-    replayed[[name]]
-  }
+campaign_trials <- function(campaign, model, has_runtime) {
+  entries <- Filter(\(entry) has_runtime || is.null(entry$needs_runtime), trials())
+  Filter(length, lapply(entries, \(entry) entry$make(campaign, model)))
 }
 
-# The `rows` that the platform could replay, and their `table`.
-graded <- function(trial, rows) {
-  is_replayed <- !is.na(rows$simulated_s)
-  rows <- rows[is_replayed, ]
-  list(rows = rows, is_replayed = is_replayed, table = if (nrow(rows)) trial$grade(rows))
+plain_trials <- function(made) {
+  made[vapply(trials()[names(made)], \(entry) is.null(entry$needs_runtime), TRUE)]
 }
-
-# `account(rows, name)` is costly, so it is asked only of a trial that would be bad without it.
-graded_with <- function(account, trial, rows, name) {
-  judged <- graded(trial, rows)
-  if ("bad" %in% judged$table$verdict) graded(trial, account(rows, name)) else judged
-}
-
-# A plain file, alone.
-judge_file <- function(trials, replayers) {
-  Map(function(trial, name) {
-    rows <- unaccounted(trial$rows, replayers$file(name))
-    if (!is.null(trial$account)) rows <- trial$account(rows, replayers$plain(name))
-    graded_with(\(rows, name) account_for_runtime(rows, replayers, name), trial, rows, name)
-  }, trials, names(trials))
-}
-
-# A plain file, less the misses that a fresh export has too.
-judge_against_export <- function(trials, replayers) {
-  Map(function(trial, name) {
-    graded_with(function(rows, name) {
-      if (!is.null(trial$account)) rows <- trial$account(rows, replayers$plain(name))
-      account_for(rows, "export", replayers$plain(name), rows$target_s)
-    }, trial, unaccounted(trial$rows, replayers$file(name)), name)
-  }, trials, names(trials))
-}
-
-# What `simulate` runs has every mechanism, and so no excuse.
-judge_runtime <- function(trials, replayers) {
-  judged <- Map(function(trial, name) {
-    graded(trial, unaccounted(trial$rows, replayers$full(name)))
-  }, trials, names(trials))
-  with_errors_of(judged, trials, replayers$file, "plain")
-}
-
-# Puts another platform's errors beside the judged one's, in the column LABEL_error; for rows of one
-# time, also LABEL_s.
-with_errors_of <- function(judged, trials, replayer, label) {
-  for (name in intersect(names(trials), names(tables_of(judged)))) {
-    rows <- unaccounted(trials[[name]]$rows, replayer(name))[judged[[name]]$is_replayed, ]
-    other <- trials[[name]]$grade(rows)
-    judged[[name]]$rows[[paste0(label, "_s")]] <- rows$simulated_s
-    judged[[name]]$table[[paste0(label, "_s")]] <- other[["simulated_s"]]
-    judged[[name]]$table[[paste0(label, "_error")]] <- other$error
-  }
-  judged
-}
-
-tables_of <- function(judged) Filter(NROW, lapply(judged, `[[`, "table"))

@@ -1,11 +1,5 @@
 # A validation: every trial, replayed on a file alone or on the platform that `simulate` runs.
 
-# The field of a validation that holds each trial's table.
-TRIAL_FIELDS <- c(
-  flows = "flows", zoo = "errors", inside = "inside", speed = "speed", calls = "calls",
-  patterns = "patterns"
-)
-
 # The replayers of the `file`, of SMPI's `default` model on its links, and of our own platform:
 # `full`, `plain`, and `without` one mechanism.
 platform_replayers <- function(trials, file, hosts, own, own_hosts) {
@@ -39,18 +33,18 @@ validate_platform <- function(campaign, model, path, hostfile = NULL, is_campaig
   hosts <- replay_hosts(model, file, path, hostfile)
   own <- campaign_platform(model, simulator = time_simulator(model$node))
   own_hosts <- replay_hosts(model, own, path, NULL)
-  trials <- campaign_trials(campaign, model)
+  trials <- campaign_trials(campaign, model, is_campaigns)
   replayers <- platform_replayers(trials, file, hosts, own, own_hosts)
   judged <- if (is_campaigns) judge_runtime(trials, replayers) else judge_file(trials, replayers)
   compared <- intersect(c("zoo", "patterns"), names(trials))
   tables <- tables_of(with_errors_of(judged, trials[compared], replayers$default, "default"))
   objections <- c(
     table_objections(tables), mean_objections(tables),
-    if (is_campaigns) file_faults(trials, replayers) else host_objections(hosts)
+    if (is_campaigns) file_faults(plain_trials(trials), replayers) else host_objections(hosts)
   )
   structure(class = "smpizoo_validation", c(
     judge_validation(objections, campaign, model),
-    stats::setNames(tables, TRIAL_FIELDS[names(tables)]),
+    stats::setNames(tables, sub("^zoo$", "errors", names(tables))),
     list(
       scope = verdict_scope(tables, model), is_summary = is_summary(campaign),
       has_runtime = is_campaigns, replayed = judged$zoo$rows, model = model

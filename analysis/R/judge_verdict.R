@@ -5,30 +5,16 @@ LARGEST_GOOD_SCATTER <- 0.10
 
 gravity_of <- function(verdicts) names(GRAVITIES)[match(verdicts, GRAVITIES)]
 
-RANGE_DETAILS <- c("operation", "from_bytes", "to_bytes", "bias", "wild_bytes", "wild_error")
-
-# For each trial, the code of a row that missed, and the columns that say which row it is.
-MISS_DETAILS <- list(
-  zoo = list(code = "range_missed", columns = RANGE_DETAILS),
-  inside = list(code = "inside_missed", columns = RANGE_DETAILS),
-  flows = list(code = "flow_missed", columns = c(
-    "test", "traffic", "flows", "from", "to", "rival_from", "rival_to", "crosses_trunk"
-  )),
-  speed = list(code = "speed_missed", columns = "name"),
-  calls = list(code = "call_missed", columns = "name"),
-  patterns = list(code = "pattern_missed", columns = PATTERN_KEYS)
-)
-
 # An unproven row counts if it could be bad; else its error is too small to matter.
-row_objections <- function(table, details) {
+row_objections <- function(table, trial) {
   usable <- vapply(VERDICT_LIMITS[table$limits], `[[`, 1, "usable")
   could_be_bad <- log_miss(table$error) > log1p(usable) | table$scatter > WIDE_SCATTER
   counts <- table$verdict %in% c("usable", "bad") | (table$verdict == UNPROVEN & could_be_bad)
   missed <- table[counts, ]
   missed <- missed[order(-match(missed$verdict, ROW_VERDICTS), -log_miss(missed$error)), ]
   findings <- finding_per_row(
-    details$code, ifelse(missed$verdict == "bad", "fault", "doubt"),
-    missed[intersect(c(details$columns, "error", "cause", "verdict", "is_bounded"), names(missed))]
+    trial$code, ifelse(missed$verdict == "bad", "fault", "doubt"),
+    missed[intersect(c(trial$keys, "error", "cause", "verdict", "is_bounded"), names(missed))]
   )
   lapply(findings, Filter, f = Negate(is.na))
 }
@@ -36,7 +22,7 @@ row_objections <- function(table, details) {
 # Each trial's worst row comes before any trial's second, so that the first reasons name every part.
 # Faults keep the order of the trials; doubts go by their size.
 table_objections <- function(tables) {
-  by_trial <- Map(row_objections, tables, MISS_DETAILS[names(tables)])
+  by_trial <- Map(row_objections, tables, trials()[names(tables)])
   findings <- do.call(c, unname(by_trial))
   doubt <- vapply(findings, \(found) log_miss(found$error) * (found$gravity == "doubt"), 1)
   findings[order(sequence(lengths(by_trial)), -doubt)]

@@ -3,7 +3,6 @@
 
 CELL_EDGES <- as.vector(outer(c(1, 2, 5), 10^(0:9)))
 WANTED_PER_CELL <- 6
-FEWEST_PER_LEVEL <- 3
 
 # Other work on a node delays a part of the messages, and says nothing of the network.
 LEVEL_TRIM <- 0.25
@@ -16,8 +15,6 @@ all_observations <- function(campaign, operation) {
   if (!is_summary(campaign)) rows <- rbind(rows, observations(campaign, operation, held_out = TRUE))
   rows[order(rows$size_bytes), c("size_bytes", "time_s", "start_s")]
 }
-
-low_median <- function(values) quantile(values, 0.5, type = 1, names = FALSE)
 
 # The richest launch gives the shape, and the others lengthen it where they reach further. A fit to
 # all of them at once would zigzag between launches that differ.
@@ -67,7 +64,7 @@ launch_levels <- function(rows, cells, curve) {
   cell <- findInterval(pmax(rows$size_bytes, 1), c(cells$from_bytes, max(cells$to_bytes)))
   parts <- vapply(split(seq_along(cell), factor(cell, seq_len(nrow(cells)))), function(members) {
     count <- length(members)
-    if (count < FEWEST_PER_LEVEL) {
+    if (count < FEWEST_TO_OUTVOTE) {
       return(c(0, NA, NA, numeric(LAUNCH_BLOCKS)))
     }
     found <- trimmed_level(residual[members])

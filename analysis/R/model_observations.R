@@ -5,10 +5,6 @@ HELD_OUT_EVERY <- 5
 FEWEST_OBSERVATIONS <- 20
 FEWEST_SIZES <- 8
 
-# Back-to-back repeats of one size share their luck, and the first is often cold: they count as
-# one observation.
-REPEATS_TRIM <- 0.1
-
 timer_cost <- function(campaign, experiment = "zoo") {
   metadata_number(campaign$metadata[[experiment]], "Timer-Cost-Seconds", 0)
 }
@@ -20,10 +16,11 @@ is_held_out <- function(count) {
   position %% HELD_OUT_EVERY == 3 & position < count
 }
 
+# Back-to-back repeats of one size share their luck, and count as one observation.
 collapse_repeats <- function(observed) {
   by_size <- split(observed$time_s, data.table::rleid(observed$size_bytes))
   collapsed <- observed[!duplicated(observed$size_bytes), ]
-  collapsed$time_s <- vapply(by_size, mean, 1, trim = REPEATS_TRIM, USE.NAMES = FALSE)
+  collapsed$time_s <- vapply(by_size, typical_mean, 1, USE.NAMES = FALSE)
   `rownames<-`(collapsed, NULL)
 }
 

@@ -13,17 +13,6 @@ ASSUMED_SYNCHRONOUS_BYTES <- 65536
 # part of a small message's time.
 ASSUMED_OVERHEAD_PART <- 1 / 3
 
-# A row that a stall hit takes over twice as long as both of its neighbours, and one that takes less
-# than half has lost a digit. Less is needed of the first row, which is often cold.
-is_lone_row <- function(table) {
-  time_s <- table$time_s
-  last <- length(time_s)
-  before <- c(time_s[2], time_s[-last])
-  after <- c(time_s[-1], 5 * time_s[last - 1] * table$size_bytes[last] / table$size_bytes[last - 1])
-  is_lone <- time_s > 2 * pmax(before, after) | time_s < pmin(before, after) / 2
-  replace(is_lone, 1, time_s[1] > 1.3 * max(time_s[2:3]) || time_s[1] > 2 * time_s[2])
-}
-
 # Where two lines cross inside their gap, the curve bends there. Else it jumps, nobody knows where.
 summary_break <- function(below, above, lines) {
   crossing <- ceiling(-diff(lines[, 1]) / diff(lines[, 2]))

@@ -1,6 +1,5 @@
 # Whether the machine kept its speed during the run: drift, and bursts of disturbance.
 
-FEWEST_PER_MOMENT <- 12
 MOST_MOMENTS <- 400
 DRIFT_STRETCHES <- 5
 
@@ -24,7 +23,7 @@ message_class <- function(curve, size_bytes) {
 moments_of <- function(start_s, residuals) {
   order <- order(start_s, method = "radix")
   start_s <- start_s[order]
-  count <- min(length(order) %/% FEWEST_PER_MOMENT, MOST_MOMENTS)
+  count <- min(length(order) %/% FEWEST_FOR_MEAN, MOST_MOMENTS)
   lasts <- round(seq_len(count) * length(order) / count)
   lengths <- diff(c(0, lasts))
   by_moment <- split(residuals[order], rep(seq_len(count), lengths))
@@ -78,7 +77,7 @@ class_moments <- function(observed, curve) {
   residuals <- curve_residuals(observed, curve)
   rows <- split(seq_along(residuals), message_class(curve, observed$size_bytes))
   rows <- Filter(function(rows) {
-    length(rows) >= 2 * DRIFT_STRETCHES * FEWEST_PER_MOMENT &&
+    length(rows) >= 2 * DRIFT_STRETCHES * FEWEST_FOR_MEAN &&
       diff(range(observed$start_s[rows])) > 0
   }, rows)
   lapply(rows, function(rows) moments_of(observed$start_s[rows], residuals[rows]))

@@ -9,6 +9,11 @@ new_model <- function(fields) {
   structure(c(list(format_version = MODEL_FORMAT), fields), class = "smpizoo_model")
 }
 
+# The model before any what-if: see what_if().
+as_measured <- function(model) model[["what_if"]]$measured %||% model
+
+is_one_node <- function(model) model$hosts[1] == model$hosts[2]
+
 # JSON has no Inf: a threshold that no size reaches is null.
 write_model <- function(model, path) {
   model <- unclass(model)

@@ -89,7 +89,7 @@ say_doubts <- function(summary, metadata) {
       impossible$test
     )),
     if (unproven) sprintf("Phases left out, as their flows did not run together: %d.", unproven),
-    if (is_crowded(metadata)) {
+    if (is_oversubscribed(metadata)) {
       "The ranks outnumbered the cores and waited by yielding: they also competed for the cores."
     }
   )

@@ -22,8 +22,8 @@ format_cause <- function(cause) {
 
 say_miss <- function(subject, found, miss = format_miss(found$error)) {
   remark <- if (identical(found$verdict, UNPROVEN)) {
-    lacked_cores <- isTRUE(found$is_bounded) && found$error < 0
-    if (lacked_cores) ", but the ranks lacked cores" else ", but the scatter is too wide to tell"
+    is_oversubscribed <- isTRUE(found$is_bounded) && found$error < 0
+    if (is_oversubscribed) ", but the cores were oversubscribed" else ", but the scatter is too wide to tell"
   } else if (identical(found$verdict, "usable") && nzchar(found$cause)) {
     sprintf(": a plain file lacks %s", format_cause(found$cause))
   }
@@ -66,12 +66,49 @@ name_calls <- function(names) {
   unname(c(wtime = "MPI_Wtime", iprobe = "MPI_Iprobe", test = "MPI_Test")[names])
 }
 
-verdict_wordings <- function() {
+COSTS_WORDS <- c(
+  clean = "a ping-pong", elephant = "a large ping-pong", fresh = "a ping-pong of fresh data",
+  exchange = "an exchange", next_send = "a send in a train", next_recv = "a receive in a train",
+  send = "MPI_Send", isend = "MPI_Isend", recv = "MPI_Recv",
+  rested = "a message on an idle link", drained = "a message right behind another",
+  sender_away = "a rendezvous while the sender computes",
+  receiver_away = "a rendezvous while the receiver computes",
+  polled_send = "the time in MPI of a polled send",
+  polled_recv = "the time in MPI of a polled receive"
+)
+
+name_sizes <- function(rows) {
+  ifelse(rows$from_bytes == rows$to_bytes, format_bytes(rows$to_bytes), format_range(rows))
+}
+
+name_costs <- function(rows) {
+  path <- ifelse(rows$path == "inside", "intra-node", "inter-node")
+  sprintf("%s (costs: %s, %s)", COSTS_WORDS[rows$test], path, name_sizes(rows))
+}
+
+name_fullnode <- function(rows) {
+  streams <- c(ring = "a ring", pairs = "a stream from each rank")[rows$operation]
+  sprintf(
+    "%s (fullnode: %s ranks, %s)", ifelse(is.na(streams), mpi_name(rows$operation), streams),
+    layout_name(rows), name_sizes(rows)
+  )
+}
+
+# For each trial whose rows are single times, what they are called. Each takes a table, or a finding.
+trial_words <- function() {
   list(
+    flows = name_flows, speed = \(rows) sprintf("computing on %s", rows$name),
+    calls = \(rows) paste("the cost of", name_calls(rows$name)), costs = name_costs,
+    fullnode = name_fullnode
+  )
+}
+
+verdict_wordings <- function() {
+  misses <- lapply(trial_words(), \(name) \(found) say_miss(name(found), found))
+  names(misses) <- vapply(trials()[names(misses)], `[[`, "", "code")
+  utils::modifyList(misses, list(
     range_missed = \(found) say_range_miss(found$operation, found),
-    inside_missed = \(found) say_range_miss("the loopback inside a node", found),
-    flow_missed = \(found) say_miss(name_flows(found), found),
-    call_missed = \(found) say_miss(paste("the cost of", name_calls(found$name)), found),
+    inside_missed = \(found) say_range_miss("the intra-node loopback", found),
     speed_missed = \(found) {
       paste0(
         say_miss(sprintf("computing, at the host speed of %s,", found$name), found),
@@ -89,5 +126,5 @@ verdict_wordings <- function() {
     too_few_hosts = \(found) {
       sprintf("the platform has %d hosts, so the tests of more nodes were left out", found$hosts)
     }
-  )
+  ))
 }

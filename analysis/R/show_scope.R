@@ -1,9 +1,10 @@
 # The verdict's scope: what is proven, what is off and by how much, and what was not measured.
 
 SUBJECTS <- c(
-  pingpong = "ping-pongs", overheads = "sends and receives", inside = "messages inside a node",
+  pingpong = "ping-pongs", overheads = "sends and receives", inside = "intra-node messages",
   routes = "streams", sharing = "competing streams", latency = "farther nodes' latency",
-  queues = "queueing", "point-to-point" = "exchanges", collective = "collectives",
+  queues = "queueing", "point-to-point" = "exchanges", collective = "loops of collectives",
+  costs = "CPU costs and progress", fullnode = "full nodes", algorithms = "collectives",
   speed = "computing", calls = "polling"
 )
 
@@ -46,7 +47,7 @@ say_off <- function(scope) {
 
 say_unmeasured <- function(scope, model) {
   nodes <- length(unique(model$hosts))
-  needs_more_nodes <- c("latency", if (nodes == 1) c("inside", "queues"))
+  needs_more_nodes <- c("latency", "algorithms", if (nodes == 1) c("inside", "queues"))
   missing <- setdiff(names(SUBJECTS), c(scope$subject, needs_more_nodes))
   toString(c(
     if (nodes == 1) "a network between nodes" else sprintf("more than %d nodes", nodes),

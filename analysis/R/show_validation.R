@@ -35,15 +35,18 @@ time_columns <- function(rows) {
   ))
 }
 
-# NULL if the campaign has none of these experiments.
+# NULL if the campaign has none of these experiments. Of a table by sizes, only the worst rows.
 parameter_columns <- function(validation) {
-  tests <- c(
-    if (NROW(validation$flows)) name_flows(validation$flows),
-    sprintf("computing on %s", validation$speed$name), name_calls(validation$calls$name)
-  )
-  tables <- Filter(NROW, validation[c("flows", "speed", "calls")])
-  shared <- Reduce(intersect, lapply(tables, names))
-  if (length(tests)) c(list(test = tests), time_columns(bind_rows(lapply(tables, `[`, shared))))
+  tables <- Filter(NROW, validation[intersect(names(trial_words()), names(validation))])
+  rows <- Map(function(table, name) {
+    is_worst <- rank(-log_miss(table$error), ties.method = "first") <= MOST_REASON_LINES
+    is_shown <- is.null(table$from_bytes) | is_worst | table$verdict %in% c("usable", "bad")
+    data.frame(table[names(table) != "test"], test = name(table))[is_shown, ]
+  }, tables, trial_words()[names(tables)])
+  if (length(rows)) {
+    rows <- as.data.frame(data.table::rbindlist(rows, fill = TRUE))
+    c(list(test = rows$test), time_columns(rows))
+  }
 }
 
 format_inside <- function(errors) {
@@ -74,7 +77,7 @@ format_patterns <- function(rows) {
 format_parameters <- function(columns) {
   if (length(columns)) {
     lines <- format_table(columns, c("test", "verdict"))
-    c("", "SimGrid against the flows, the kernel and the calls", lines)
+    c("", "SimGrid against the experiments that set its other parameters", lines)
   }
 }
 

@@ -96,9 +96,9 @@ correction_factors <- function(cells, modelled_s) {
   level <- stats::ave(logs, layout_name(cells), FUN = neighbours_median)
   own <- logs - level
   has_fewer <- function(samples) cells$notice_s > 0 & cells$samples < samples
-  is_stalled <- has_fewer(FEWEST_OCTAVE_SAMPLES) & looks_stalled(cells, logs)
+  is_stalled <- has_fewer(FEWEST_FOR_MEAN) & looks_stalled(cells, logs)
   scatter <- stats::ave(logs, layout_name(cells), FUN = octave_scatter)
-  noise <- TELLING_ERRORS * pmax(cells$error, has_fewer(FEWEST_SERIES_SAMPLES) * scatter)
+  noise <- TELLING_ERRORS * pmax(cells$error, has_fewer(FEWEST_TO_OUTVOTE) * scatter)
   is_noise <- abs(own) <= noise
   octave <- size_octave(cells$size_bytes)
   layout <- layout_name(cells)

@@ -1,0 +1,34 @@
+# The trial of the costs experiment, which sets the rendezvous, the processors' work, the caches, the
+# token bucket and the calls inside a node.
+
+replay_costs <- function(platform, hosts, samples) {
+  by_path <- lapply(split(samples, samples$path), function(rows) {
+    pair <- if (rows$path[1] == "inside") hosts[c(1, 1)] else hosts[1:2]
+    lines <- sprintf("%s %.0f %g", rows$test, rows$size_bytes, rows$away_s)
+    words <- c("--replay-costs", "input")
+    replayed_samples(platform, pair, words, NO_COMPUTATION, lines)$duration_s
+  })
+  unsplit(by_path, samples$path)
+}
+
+costs_trial <- function(campaign, model) {
+  if (!NROW(campaign$costs)) {
+    return(NULL)
+  }
+  samples <- costs_samples(campaign)
+  samples$test <- as.character(samples$test)
+  samples$path <- ifelse(samples$place == "inside" | is_one_node(model), "inside", "between")
+  samples$is_oversubscribed <- oversubscribed_rows(campaign, "costs", samples)
+  rounds <- tabulate(samples$place[samples$test == "exchange"], 2)[samples$place]
+  is_zoos <- samples$place == "pair" & samples$test %in% c("clean", "elephant")
+  samples$is_assumed <- rounds < FEWEST_OBSERVATIONS * (1 + (samples$place == "inside")) & !is_zoos
+  # The model holds the time in MPI as a part of the message's time, and no finer.
+  elephants <- samples[samples$test == "elephant", ]
+  elephant_s <- vapply(split(elephants$time_s, elephants$place), median, 1)[samples$place]
+  samples$slack_s <- ifelse(startsWith(samples$test, "polled"), PROVEN_ERROR * elephant_s, 0)
+  # Without a token bucket, an idle link only shows cold caches.
+  samples <- samples[!samples$test %in% c("rested", "drained") | !is.null(burst_bytes(model)), ]
+  ranges <- split(samples, paste(samples$path, samples$test, decade_of(samples$size_bytes)))
+  samples <- bind_rows(lapply(ranges, thin_rows, 2 * FEWEST_FOR_MEAN))
+  sampled_trial(samples, c("path", "test"), replay_costs)
+}
