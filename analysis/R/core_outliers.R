@@ -36,12 +36,14 @@ by_window <- function(values, summarise) {
   lapply(seq_along(ends), function(i) summarise(values[(ends[i] - lengths[i] + 1):ends[i]]))
 }
 
+# Too few samples show no spread, and the fences then stand at a factor of two.
+is_near <- function(value, level) value == level | (value >= level / 2 & value <= 2 * level)
+
 # A mode that holds a tenth of the samples lies inside the fences and counts in the mean, since a
 # program meets it all the time. What is both rarer and far away does not, and is a stall if slow.
-# Too few `peers` show no spread, and the fences then stand at a factor of two.
-inside_fences <- function(ratio, peers = length(ratio)) {
-  if (peers < FEWEST_FOR_MEAN) {
-    return(ratio >= 1 / 2 & ratio <= 2)
+inside_fences <- function(ratio) {
+  if (length(ratio) < FEWEST_FOR_MEAN) {
+    return(is_near(ratio, low_median(ratio)))
   }
   levels <- quantile(ratio, c(0.1, 0.5, 0.92), names = FALSE)
   reach <- max(1.5 * (levels[3] - levels[1]), 0.2 * levels[2])
@@ -58,7 +60,7 @@ is_lone_row <- function(table) {
   before <- c(time_s[2], time_s[-last])
   after <- c(time_s[-1], 5 * time_s[last - 1] * table$size_bytes[last] / table$size_bytes[last - 1])
   level_s <- pmin(pmax(time_s, pmin(before, after)), pmax(before, after))
-  is_lone <- !inside_fences(time_s / level_s, peers = 2) %in% c(TRUE, NA)
+  is_lone <- !is_near(time_s, level_s)
   replace(is_lone, 1, time_s[1] > 1.3 * max(time_s[2:3]) || time_s[1] > 2 * time_s[2])
 }
 

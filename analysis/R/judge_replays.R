@@ -42,11 +42,13 @@ judge_against_export <- function(trials, replayers) {
 }
 
 # What `simulate` runs has every mechanism, and so no excuse.
-judge_runtime <- function(trials, replayers) {
-  judged <- Map(function(trial, name) {
-    graded(trial, unaccounted(trial$rows, replayers$full(name)))
-  }, trials, names(trials))
-  with_errors_of(judged, plain_trials(trials), replayers$file, "plain")
+judge_runtime <- function(trials, replayer) {
+  Map(\(trial, name) graded(trial, unaccounted(trial$rows, replayer(name))), trials, names(trials))
+}
+
+# That platform as the trials need it. They compare typical times, which hold no stalls.
+typical_platform <- function(model, simulator = NULL) {
+  campaign_platform(replace(model, "stalls", list(NULL)), simulator = simulator)
 }
 
 # Puts another platform's errors beside the judged one's, in the column LABEL_error; for rows of one

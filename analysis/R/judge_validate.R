@@ -31,11 +31,16 @@ validate_platform <- function(campaign, model, path, hostfile = NULL, is_campaig
   force(model)
   file <- file_platform(path)
   hosts <- replay_hosts(model, file, path, hostfile)
-  own <- campaign_platform(model, simulator = time_simulator(model$node))
+  own <- typical_platform(model, time_simulator(model$node))
   own_hosts <- replay_hosts(model, own, path, NULL)
   trials <- campaign_trials(campaign, model, is_campaigns)
   replayers <- platform_replayers(trials, file, hosts, own, own_hosts)
-  judged <- if (is_campaigns) judge_runtime(trials, replayers) else judge_file(trials, replayers)
+  judged <- if (is_campaigns) {
+    judged <- judge_runtime(trials, replayers$full)
+    with_errors_of(judged, plain_trials(trials), replayers$file, "plain")
+  } else {
+    judge_file(trials, replayers)
+  }
   compared <- intersect(c("zoo", "patterns"), names(trials))
   tables <- tables_of(with_errors_of(judged, trials[compared], replayers$default, "default"))
   objections <- c(

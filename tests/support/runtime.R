@@ -75,15 +75,19 @@ recovery_options <- function(budget_s, max_size = "1MB") {
   c("-o", "campaign", limits, "--seed", 1, "--only", "zoo,jumbo")
 }
 
-# Measures on the platform inside SimGrid, and fits. Two ranks are on each node.
-recovered_model <- function(platform, budget_s, ...) {
+# The folder of a campaign on two nodes of a planted runtime, with two ranks on each.
+planted_runtime_campaign <- function(platform, budget_s, ...) {
   folder <- dirname(scratch())
   command <- c(file.path(BUILD, "bin", "smpi-zoo-bench-smpi"), recovery_options(budget_s, ...))
   run <- smpizoo:::run_simgrid(
     platform, rep(c("left", "right"), 2), command, folder, smpizoo:::NO_COMPUTATION, 120
   )
   if (run$status != 0) stop(smpizoo:::simgrid_complaint(run$log))
-  smpizoo::fit_model(smpizoo::read_campaign(file.path(folder, "campaign")))
+  file.path(folder, "campaign")
+}
+
+recovered_model <- function(...) {
+  smpizoo::fit_model(smpizoo::read_campaign(planted_runtime_campaign(...)))
 }
 
 SLOW_POLLS <- c(smpizoo:::NO_COMPUTATION, "smpi/test" = "1e-4")
