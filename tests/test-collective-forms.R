@@ -34,7 +34,8 @@ test_that("collectives that overlap, persist or follow a topology give right val
 })
 
 test_that("Fortran has them too", {
-  program <- withr::with_envvar(c(SMPI_NO_UNDEFINED_CHECK = 1), compile("collectives.f90", "smpif90"))
+  withr::local_envvar(SMPI_NO_UNDEFINED_CHECK = 1)
+  program <- compile("collectives.f90", "smpif90")
   run <- smpizoo:::run_simgrid(CLUSTER, placed(3, 1), program, dirname(scratch()), timeout_s = 60)
   expect_identical(run$output, "3 ranks right")
 })
@@ -74,7 +75,13 @@ test_that("a neighbourhood's exchange takes what its messages do", {
   }
 })
 
-test_that("nobody waits for an empty block, and an uneven exchange does not go by who comes first", {
+test_that("a collective packs a strided type as a message does", {
+  times_s <- case_s(CLUSTER, placed(2, 1), "strided", 2^17)
+  expect_equal(times_s[1] / times_s[2], 1, tolerance = 0.01)
+  expect_gt(times_s[1] / case_s(CLUSTER, placed(2, 1), "bcast", 2^17)[1], 5)
+})
+
+test_that("nobody waits for an empty block, and an uneven exchange does not go by who is first", {
   expect_lt(max(case_s(CLUSTER, placed(2, 2), "empty_block", 8, 0.05)), 1e-4)
   times_s <- case_s(CLUSTER, placed(4, 4), "uneven_order", 2^18, 1e-7)
   expect_equal(times_s[1] / times_s[2], 1, tolerance = 0.02)

@@ -43,7 +43,8 @@ estimate_ratios <- function(model, nodes, ranks_per_node, sizes) {
   # One table gives each algorithm a size of its own. A barrier has no size, and so one algorithm.
   cells$size_bytes <- (cells$size + 96 * cells$number) * (cells$operation != "barrier")
   cells <- cells[!duplicated(cells[c("operation", "size_bytes")]), ]
-  model$collectives$table <- data.frame(cells, from_bytes = cells$size_bytes, factor = 1, growth = 0)
+  cells$from_bytes <- cells$size_bytes
+  model$collectives$table <- data.frame(cells, factor = 1, growth = 0)
   smpizoo:::estimate_collectives(model, cells)$time_s / collective_times(model, cells)
 }
 
@@ -154,7 +155,7 @@ test_that("a correction beyond a factor of two is a finding, either way", {
 test_that("an alltoall's contention grows beyond the measured nodes, unless switches are known", {
   cells <- data.frame(operation = "alltoall", nodes = 2, ranks_per_node = 1, size_bytes = 2^(17:20))
   tuned <- tuned_on(cells, collective_times(full_node_model(), cells))
-  beyond <- data.frame(operation = "alltoall", nodes = c(2, 8), ranks_per_node = 1, size_bytes = 2^20)
+  beyond <- replace(cells[c(4, 4), ], "nodes", c(2, 8))
   ratios <- collective_times(tuned, beyond) / collective_times(full_node_model(), beyond)
   expect_equal(ratios, c(1, 4^0.25), tolerance = 1e-3)
   tuned$sharing$hop <- list(latency_s = 1e-6)

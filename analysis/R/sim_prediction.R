@@ -52,7 +52,7 @@ uncalibrated_calls <- function(calls) {
 
 # Those that the runtime simulates by the library's usual rules, with no measurement of their own.
 unmeasured_collectives <- function(model, calls) {
-  operation <- sub("(v|w|_block)?(_c)?$", "", sub("^mpi_(ex)?", "", tolower(calls)))
+  operation <- sub("(v|w|_block)?(_init)?(_c)?$", "", sub("^mpi_i?(ex)?", "", tolower(calls)))
   unique(calls[operation %in% setdiff(c(COLLECTIVES, "scan"), model$collectives$table$operation)])
 }
 

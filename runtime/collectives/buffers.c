@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static MPI_Datatype type_at(const struct sz_buffer *buffer, int index) {
+MPI_Datatype sz_buffer_type(const struct sz_buffer *buffer, int index) {
   return buffer->types ? buffer->types[index] : buffer->type;
 }
 
@@ -19,7 +19,7 @@ bool sz_buffer_is_sound(const struct sz_buffer *buffer, int blocks) {
     return false;
   for (int i = 0; i < blocks && (i == 0 || buffer->is_listed); i++) {
     int count = sz_buffer_count(buffer, i);
-    if (count < 0 || (count > 0 && type_at(buffer, i) == MPI_DATATYPE_NULL))
+    if (count < 0 || (count > 0 && sz_buffer_type(buffer, i) == MPI_DATATYPE_NULL))
       return false;
   }
   return true;
@@ -30,12 +30,12 @@ bool sz_buffer_is_real(const struct sz_buffer *buffer) {
 }
 
 double sz_buffer_bytes(const struct sz_buffer *buffer, int index) {
-  return sz_payload_bytes(sz_buffer_count(buffer, index), type_at(buffer, index));
+  return sz_payload_bytes(sz_buffer_count(buffer, index), sz_buffer_type(buffer, index));
 }
 
 struct sz_block sz_buffer_block(const struct sz_buffer *buffer, int index) {
   struct sz_block block = {(void *)buffer->base, sz_buffer_count(buffer, index),
-                           type_at(buffer, index), sz_buffer_bytes(buffer, index)};
+                           sz_buffer_type(buffer, index), sz_buffer_bytes(buffer, index)};
   MPI_Aint offset = buffer->addresses       ? buffer->addresses[index]
                     : buffer->displacements ? buffer->displacements[index]
                                             : (MPI_Aint)index * buffer->count;

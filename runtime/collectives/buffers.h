@@ -31,6 +31,7 @@ bool sz_buffer_is_sound(const struct sz_buffer *buffer, int blocks);
 /* Whether its content means anything: folded memory is neither read nor written. */
 bool sz_buffer_is_real(const struct sz_buffer *buffer);
 
+MPI_Datatype sz_buffer_type(const struct sz_buffer *buffer, int index);
 int sz_buffer_count(const struct sz_buffer *buffer, int index);
 double sz_buffer_bytes(const struct sz_buffer *buffer, int index);
 struct sz_block sz_buffer_block(const struct sz_buffer *buffer, int index);

@@ -1,10 +1,12 @@
 #include "collectives/collective.h"
 
+#include "accounting/account.h"
 #include "collectives/execution.h"
 #include "collectives/plan.h"
 #include "collectives/reduction.h"
 #include "common/fail.h"
 #include "protocols/communicators.h"
+#include "protocols/packing.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -17,7 +19,8 @@ struct collective {
   struct sz_meeting *meeting; /* from its start until it is delivered */
   struct sz_blocks out, in;
   struct sz_reduction reduction; /* has an operator if there are values to reduce */
-  double progress_share;
+  double packing_s, unpacking_s;
+  const struct sz_nonblocking_parameters *nonblocking; /* NULL for a blocking call */
   double away_before_s, debt_s;
   int ranks[];
 };
@@ -43,18 +46,23 @@ static void start(struct sz_request *request) {
     sz_give_blocks(share, self->out, call->neighbours.destinations);
   }
   self->away_before_s = sz_processor_away_s(request->end.rank);
-  if (self->progress_share > 0)
+  sz_packing_spend(request->end.rank, self->packing_s);
+  if (self->nonblocking && self->nonblocking->progress_share > 0)
     sz_processor_want_thread(request->end.rank, 1);
   sz_execution_start(&self->execution);
 }
 
 /* A progress thread does all the work. What the library's would have left, the rank pays when it
  * takes the result. Waiting for a late rank is no work. */
-static void end_thread(struct sz_end *end) {
+static void end_nonblocking(struct sz_end *end) {
   struct collective *self = (struct collective *)((char *)end - offsetof(struct sz_request, end));
-  double background_s = fmin(sz_processor_away_s(end->rank) - self->away_before_s,
-                             sz_rank_now(end->rank) - self->meeting->latest_arrival_s);
-  self->debt_s = (1 - self->progress_share) * fmax(background_s, 0);
+  double away_s = sz_processor_away_s(end->rank) - self->away_before_s;
+  double working_s = sz_rank_now(end->rank) - self->meeting->latest_arrival_s;
+  if (!self->nonblocking->other.count)
+    sz_account_assumed(SZ_ASSUMED_NONBLOCKING, fmax(working_s - away_s, 0));
+  if (self->nonblocking->progress_share == 0)
+    return;
+  self->debt_s = (1 - self->nonblocking->progress_share) * fmin(away_s, working_s);
   sz_processor_want_thread(end->rank, -1);
 }
 
@@ -101,6 +109,7 @@ static void deliver(const struct sz_request *request) {
     sz_take_reduction(self->meeting, &self->reduction, self->out.list[0], self->in.list[0]);
   sz_meeting_leave(self->meeting);
   self->meeting = NULL;
+  sz_packing_spend(request->end.rank, self->unpacking_s);
   if (self->debt_s > 0)
     sz_processor_spend(request->end.rank, self->debt_s);
 }
@@ -133,6 +142,15 @@ static void keep_reduction(struct collective *self, const struct sz_call *call) 
   self->execution.skips_reductions = self->reduction.is_timed;
 }
 
+static double packing_s(enum sz_path path, const struct sz_buffer *buffer, int blocks) {
+  if (!buffer->is_listed)
+    return blocks > 0 ? blocks * sz_packing_s(path, buffer->count, buffer->type) : 0;
+  double time_s = 0;
+  for (int i = 0; i < blocks; i++)
+    time_s += sz_packing_s(path, buffer->counts[i], sz_buffer_type(buffer, i));
+  return time_s;
+}
+
 static void keep_neighbours(struct collective *self) {
   struct sz_neighbours *kept = &self->call.neighbours;
   kept->sources = memcpy(self->ranks, kept->sources, (size_t)kept->source_count * sizeof(int));
@@ -149,13 +167,15 @@ struct sz_request *sz_collective_new(const struct sz_call *call) {
   struct sz_rank *rank = sz_self();
   self->call = *call;
   self->key = (struct sz_meeting_key){sz_communicator(call->comm)->context + 1, plan.number, 0};
-  self->progress_share = plan.progress_share;
+  self->nonblocking = call->form == SZ_FORM_BLOCKING ? NULL : &sz_path(plan.path)->nonblocking;
+  self->packing_s = packing_s(plan.path, &call->out, call->out_blocks);
+  self->unpacking_s = packing_s(plan.path, &call->in, call->in_blocks);
   self->execution.schedule = plan.schedule;
   self->execution.request = (struct sz_request){
       .compound = &COMPOUND,
       .end = {.rank = rank,
               .envelope = {self->key.context, rank->number, (int)(plan.number % INT_MAX)},
-              .when_done = plan.progress_share > 0 ? end_thread : NULL},
+              .when_done = self->nonblocking ? end_nonblocking : NULL},
       .transfer = {.is_collective = true},
       .cost_factor = plan.factor,
       .is_persistent = call->form == SZ_FORM_PERSISTENT};

@@ -97,27 +97,26 @@ static double plan_neighbourhood(struct sz_plan *plan, const struct sz_call *cal
   return largest_bytes;
 }
 
-static void apply_nonblocking(struct sz_plan *plan, enum sz_operation operation, double bytes,
-                              enum sz_path path) {
+static double nonblocking_factor(enum sz_path path, enum sz_operation operation, double bytes) {
   const struct sz_nonblocking_parameters *measured = &sz_path(path)->nonblocking;
   const struct sz_ratios *ratios =
       operation == SZ_ALLREDUCE ? &measured->allreduce : &measured->other;
-  if (ratios->count > 0)
-    plan->factor *= ratios->rows[SZ_ROW_AT(ratios, from_bytes, bytes)].factor;
-  plan->progress_share = measured->progress_share;
+  return ratios->count ? ratios->rows[SZ_ROW_AT(ratios, from_bytes, bytes)].factor : 1;
 }
 
 struct sz_plan sz_plan(const struct sz_call *call) {
   struct sz_communicator *communicator = sz_communicator(call->comm);
   struct layout *layout = layout_of(communicator);
-  struct sz_plan plan = {.factor = 1, .number = layout->calls[call->rank]++};
+  struct sz_plan plan = {.factor = 1,
+                         .path = layout->nodes.count > 1 ? SZ_BETWEEN
+                                                         : sz_path_of(sz_self(), sz_self()),
+                         .number = layout->calls[call->rank]++};
   double bytes = call->among_neighbours ? plan_neighbourhood(&plan, call)
                                         : plan_algorithm(&plan, call, &layout->nodes);
   for (int i = 0; i < plan.schedule.count; i++)
     if (sz_step_is_message(&plan.schedule.steps[i]))
       plan.schedule.steps[i].peer = communicator->world_ranks[plan.schedule.steps[i].peer];
   if (call->form != SZ_FORM_BLOCKING)
-    apply_nonblocking(&plan, call->operation, bytes,
-                      layout->nodes.count > 1 ? SZ_BETWEEN : sz_path_of(sz_self(), sz_self()));
+    plan.factor *= nonblocking_factor(plan.path, call->operation, bytes);
   return plan;
 }

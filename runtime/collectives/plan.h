@@ -3,11 +3,12 @@
 #define SZ_PLAN_H
 
 #include "collectives/call.h"
+#include "common/network/costs.h"
 
 struct sz_plan {
   struct sz_schedule schedule; /* its peers are numbers in MPI_COMM_WORLD; the caller frees it */
   double factor;               /* on all that takes time */
-  double progress_share;       /* of its time, what can pass while the rank is outside MPI */
+  enum sz_path path;           /* between nodes, if its ranks are on several */
   long number;                 /* of the call on its communicator, the same on every rank */
 };
 

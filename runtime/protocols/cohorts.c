@@ -1,6 +1,7 @@
 #include "protocols/cohorts.h"
 
 #include "common/fail.h"
+#include "common/schedules/operations.h"
 #include "network/node_types.h"
 #include "protocols/active_messages.h"
 #include "protocols/communicators.h"
@@ -54,12 +55,15 @@ double sz_empty_message_s(const struct sz_rank *from, const struct sz_rank *to) 
 
 void sz_cohort_barrier(struct sz_cohort *cohort, int member, sz_round_cost *round_s) {
   struct sz_cohort_member *own = &cohort->members[member];
-  int size = cohort->size;
+  struct sz_team all = {.size = cohort->size, .me = member};
+  struct sz_schedule schedule = sz_emit(sz_method_named(SZ_BARRIER, "doubling"), all, NULL);
   own->barriers++;
-  for (int round = 0; 1 << round < size; round++) {
-    struct sz_cohort_member *next = &cohort->members[(member + (1 << round)) % size];
+  for (int round = 0; 2 * round < schedule.count; round++) {
+    const struct sz_step *receive = schedule.steps + round + round, *send = receive + 1;
+    struct sz_cohort_member *next = &cohort->members[send->peer];
     sz_notify(next->rank, &next->notices[round], round_s(own->rank, next->rank));
     while (own->notices[round] < own->barriers)
-      sz_await(cohort->members[(member - (1 << round) + size) % size].rank);
+      sz_await(cohort->members[receive->peer].rank);
   }
+  free(schedule.steps);
 }

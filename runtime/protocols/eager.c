@@ -64,17 +64,8 @@ static void arrive(struct sz_packet *packet) {
   sz_matching_offer(message);
 }
 
-/* As in SMPI, sender and receiver then take turns within the one-way time. */
-static void squeeze(struct sz_costs *costs) {
-  double room_s = costs->one_way_s;
-  costs->send_s = fmin(costs->send_s, fmax(room_s / 2, room_s - costs->recv_s));
-  costs->recv_s = fmin(costs->recv_s, room_s - costs->send_s);
-}
-
 void sz_eager_send(struct sz_message *message, bool is_blocking) {
-  struct sz_costs costs = message->costs;
-  if (!sz_path(message->path)->processor.overlaps)
-    squeeze(&costs);
+  struct sz_costs costs = sz_eager_costs(message->path, message->costs);
   double send_s = is_blocking ? costs.send_s : costs.isend_s;
   struct sent *last = &last_sent[message->from->number];
   bool follows =

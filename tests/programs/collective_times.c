@@ -111,6 +111,23 @@ static void uneven_order(void) {
   }
 }
 
+/* Every sixteenth double, on two ranks: as a broadcast, and as a message. */
+static void strided(void) {
+  MPI_Datatype type;
+  MPI_Type_vector(bytes / 8, 1, 16, MPI_DOUBLE, &type);
+  MPI_Type_commit(&type);
+  start_together();
+  MPI_Bcast(out, 1, type, 0, WORLD);
+  report(true);
+  start_together();
+  if (rank == 0)
+    MPI_Send(out, 1, type, 1, 0, WORLD);
+  else
+    MPI_Recv(out, 1, type, 0, 0, WORLD, MPI_STATUS_IGNORE);
+  report(true);
+  MPI_Type_free(&type);
+}
+
 static void work(void *in_part, void *inout_part, int *count, MPI_Datatype *type) {
   (void)in_part, (void)inout_part, (void)count, (void)type;
   MPI_Wtime();
@@ -139,8 +156,9 @@ int main(int argc, char **argv) {
   const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {CASE(allreduce), CASE(bcast),       CASE(alltoall),     CASE(neighbor_alltoall),
-               CASE(halo),      CASE(empty_block), CASE(uneven_order), CASE(own_operator)};
+  } cases[] = {CASE(allreduce),         CASE(bcast),        CASE(alltoall),
+               CASE(neighbor_alltoall), CASE(halo),         CASE(strided),
+               CASE(empty_block),       CASE(uneven_order), CASE(own_operator)};
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(WORLD, &rank);
   MPI_Comm_size(WORLD, &size);
