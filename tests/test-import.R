@@ -97,3 +97,17 @@ test_that("an archive of other files, or one that unpacks beyond the limit, is r
   writeBin(replace(bytes, unpacked_size, writeBin(2000000000L, raw(), endian = "little")), archive)
   expect_error(smpizoo::read_campaign(archive), "unpacks to 2 GB, more than the limit")
 })
+
+test_that("R's fit_platform() writes what the command writes", {
+  table <- untidy("lab_pingpong.csv")
+  flags <- c("--fat-tree", "2x4", "--oversubscription", 2, "--ranks-per-node", 3)
+  succeed(smpi_zoo("fit", table, flags, "-o", by_command <- scratch()))
+  model <- suppressWarnings(smpizoo::fit_platform(
+    table, by_function <- scratch(),
+    fat_tree = c(2, 4), oversubscription = 2, ranks_per_node = 3
+  ))
+  expect_identical(model$machine$sizes, c(2, 4))
+  expect_identical(list.files(by_function), list.files(by_command))
+  same <- c("model.json", "hostfile", "zoo.csv")
+  expect_identical(folder_contents(by_function)[same], folder_contents(by_command)[same])
+})

@@ -1,6 +1,6 @@
 # The R side of the smpi-zoo command. Only the functions of cli*.R print.
 
-# NAME_command(), in cli_NAME.R, gives a command's `usage`, `description`, `options`, how many
+# NAME_command() gives a command's `usage`, `description`, `options`, how many
 # `inputs` it takes, and `run`, which returns the exit status. One option may be `repeated`; and if
 # it `takes_command`, the words after -- are its option `command`.
 find_command <- function(name) get(paste0(name, "_command"), topenv(), inherits = FALSE)()

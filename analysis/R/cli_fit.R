@@ -19,10 +19,84 @@ fit_command <- function() {
   )
 }
 
-platform_flags <- function() {
-  list(
-    option("--nodes", "N", "scale the platform to N nodes (default: the measured ones)"),
-    option("--ranks-per-node", "K", "give each node K cores and K lines of the hostfile"),
-    noisy_flag()
+fit_inputs <- function(inputs, options) {
+  fits <- write_fits(inputs, options[["output"]], fit_request(options))
+  if (is_one_campaign(inputs)) {
+    say_next_steps(say_fit(fits[[1]], names(fits), options))
+  } else {
+    Map(say_pool, fits, names(fits), MoreArgs = list(options, is_alone = length(fits) == 1))
+  }
+  if (length(fits) > 1) {
+    writeLines(c(
+      "Runs with other settings are never averaged. Each setting has its campaign and platform:",
+      paste0("  ", names(fits)), "`smpi-zoo compare` says where two of them differ."
+    ))
+  }
+  as.integer(any(vapply(fits, is.null, TRUE)))
+}
+
+say_pool <- function(fit, folder, options, is_alone) {
+  pool <- read_pool(folder)
+  writeLines(c(if (is_verbose(options)) format_pool(pool) else pool_sentences(pool), ""))
+  if (!is.null(fit)) {
+    fit$campaign$path <- folder # it was fitted in a draft
+    say_next_steps(say_fit(fit, folder, options))
+  }
+  if (!is_alone) writeLines("")
+}
+
+# Gives the `output` and its smpirun `line`; NULL without a zoo.
+say_fit <- function(fit, output, options) {
+  campaign <- fit$campaign
+  summaries <- fit$summaries
+  model <- fit$model
+  if (is.null(model)) {
+    writeLines(c(format_summaries(summaries, campaign), "No zoo ran, so there is no platform."))
+    return(NULL)
+  }
+  for (sentence in say_fast_streams(model)) caution("%s; `simulate` has them right", sentence)
+  plan <- offer_plan(campaign, model, output)
+  writeLines(c(format_import(campaign, model), if (is_verbose(options)) {
+    c(format(model), plan, "", format_summaries(summaries, campaign), format_sharing(model))
+  } else {
+    has_goal <- !is.null(model$precision$goal)
+    c(format_network(campaign, model), format_steering(model, has_goal), if (has_goal) plan)
+  }, format_fullnode(model, is_verbose(options)), format_machine(model, fit$topology)))
+  list(output = output, line = smpirun_line(output, fit$ranks))
+}
+
+say_next_steps <- function(fitted) {
+  if (!is.null(fitted)) {
+    writeLines(c(
+      "",
+      sprintf("Wrote model.json, platform.xml, hostfile and cfg-flags.txt to %s", fitted$output),
+      sprintf("Prove the platform with: smpi-zoo validate %s", shell_word(fitted$output)),
+      offer_simulation(fitted$output, fitted$line)
+    ))
+  }
+}
+
+offer_plan <- function(campaign, model, output) {
+  path <- file.path(output, "plan.csv")
+  if (can_follow_up(campaign, model) && !isTRUE(model$precision$is_reached)) {
+    c(
+      "To measure where the model is least sure, and fit both campaigns together:",
+      sprintf(
+        "  smpi-zoo measure --only zoo --plan %s -o MORE && smpi-zoo fit %s MORE -o BOTH",
+        shell_word(path), shell_word(output)
+      )
+    )
+  }
+}
+
+# `line` is the smpirun line, which scripts read.
+offer_simulation <- function(output, line) {
+  c(
+    "Simulate your program, built with smpicc, with:", paste0("  ", simulate_line(output)),
+    "or on the plain platform, which knows less, with:", paste0("  ", line),
+    if (file.exists(noisy_file(output, "so"))) {
+      noisy <- campaign_smpirun_line(output, load_model(output), "platform-noisy.so")
+      c("or with noise, drawn from $SMPI_ZOO_SEED:", paste0("  ", noisy))
+    }
   )
 }

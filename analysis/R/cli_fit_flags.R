@@ -1,4 +1,36 @@
-# The options of `fit` that steer its breakpoints and its follow-ups.
+# The options of `fit`, and the request that they make: see fit_platform().
+
+platform_flags <- function() {
+  list(
+    option("--nodes", "N", "scale the platform to N nodes (default: the measured ones)"),
+    option("--ranks-per-node", "K", "give each node K cores and K lines of the hostfile"),
+    noisy_flag()
+  )
+}
+
+noisy_flag <- function() {
+  optparse::make_option(
+    "--noisy",
+    action = "store_true", help = "also build platform-noisy.so, which draws the measured noise"
+  )
+}
+
+machine_flags <- function() {
+  list(
+    option("--topology", "FILE", paste(
+      "the machine: Slurm's topology.conf or .yaml, what `scontrol show topology` prints, or a",
+      "SimGrid platform (default: the last fit's, or a Slurm job's; `none` ignores both)"
+    )),
+    option("--fat-tree", SHAPE_FORMS[["fat-tree"]], "the machine is a fat tree, such as 8x16"),
+    option("--dragonfly", SHAPE_FORMS[["dragonfly"]], "the machine is a dragonfly"),
+    option("--torus", SHAPE_FORMS[["torus"]], "the machine is a torus, such as 4x4x8"),
+    option("--oversubscription", "R", "a leaf's uplinks carry 1/R of its nodes' rate: 4 or 4:1"),
+    option(
+      "--kinds", "'HOSTS=DIR ...'",
+      "these hosts, such as gpu[1-8], are like those of the campaign DIR; without HOSTS=, its own"
+    )
+  )
+}
 
 steering_flags <- function() {
   list(
@@ -8,6 +40,24 @@ steering_flags <- function() {
       "start no piece in these ranges, such as 1kB-4kB,recv:9000 (one size: within 10%)"
     ),
     option("--precision", "P", "say whether every piece is known to P percent, and plan for that")
+  )
+}
+
+import_flags <- function() {
+  list(
+    option("--time-unit", "UNIT", paste("a plain table's unit of time:", unit_names("time"))),
+    option("--size-unit", "UNIT", paste("a plain table's unit of size:", unit_names("size"))),
+    optparse::make_option(
+      "--round-trip",
+      action = "store_true", help = "a plain table's times are round trips, not one way"
+    ),
+    optparse::make_option(
+      "--one-way",
+      action = "store_true", help = "they are one way, whatever a title or a rate suggests"
+    ),
+    option("--columns", "SIZE,TIME", "a plain table's two columns, by number or name"),
+    option("--runs", "LIST", "the runs to pool, such as 1,3 (default: those that agree)"),
+    option("--table-ranks-per-node", "K", "for a folder of IMB or OSU tables: the ranks on a node")
   )
 }
 
@@ -46,9 +96,25 @@ parse_steering_flags <- function(options) {
   list(pin = pin, forbid = forbid, precision = precision)
 }
 
-noisy_flag <- function() {
-  optparse::make_option(
-    "--noisy",
-    action = "store_true", help = "also build platform-noisy.so, which draws the measured noise"
+parse_import_flags <- function(options) {
+  items <- function(name) {
+    if (!is.null(options[[name]])) strsplit(paste0(options[[name]], ","), ",", fixed = TRUE)[[1]]
+  }
+  import_options(
+    options[["time-unit"]], options[["size-unit"]], isTRUE(options[["round-trip"]]),
+    items("columns"), items("runs"), isTRUE(options[["one-way"]]), options[["table-ranks-per-node"]]
   )
+}
+
+fit_request <- function(options) {
+  count <- function(name, most) whole_option(options[[name]], paste0("--", name), 1, most)
+  machine <- options[names(options) %in% c("topology", names(SHAPE_FORMS), "oversubscription")]
+  if (!is.null(options[["kinds"]])) {
+    machine$kinds <- scan(text = options[["kinds"]], what = "", quiet = TRUE)
+  }
+  c(parse_steering_flags(options), list(
+    nodes = count("nodes", MOST_NODES), noisy = options[["noisy"]], pcap = options[["pcap"]],
+    ranks_per_node = count("ranks-per-node", MOST_RANKS_PER_NODE), machine = machine,
+    reading = parse_import_flags(options)
+  ))
 }

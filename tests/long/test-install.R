@@ -22,7 +22,7 @@ expect_installs_and_runs <- function(home, fetch) {
       paste("smpi-zoo run -o 'une campagne' --budget", budget_s)
     )
   }
-  expect_main_job_done(run, 4.5, file.path(home, "mesures d'\u00e9t\u00e9", "une campagne"))
+  expect_main_job_done(run(4.5), file.path(home, "mesures d'\u00e9t\u00e9", "une campagne"))
 }
 
 test_alone("installed from the tarball, it runs for an ordinary user under a French locale", {

@@ -89,19 +89,14 @@ make <- function(..., wd = ROOT, timeout_s = 900) {
   run_program(c("make", "-sj2", ...), c(MAKEFLAGS = ""), timeout_s, wd)
 }
 
-has_bad_verdict <- function(result) grepl("Verdict: bad", result$stdout)
-
-# `run` takes a budget in seconds, writes `campaign` with `smpi-zoo run`, and returns its result. A
-# few seconds on a noisy machine may rightly be judged bad, which earns one run of the usual length.
-expect_main_job_done <- function(run, budget_s, campaign, result = run(budget_s)) {
-  if (has_bad_verdict(result)) {
-    unlink(campaign, recursive = TRUE)
-    result <- run(30)
-  }
-  testthat::expect_match(succeed(result)$stdout, "(?m)^Verdict: (good|usable)", perl = TRUE)
+# A live run's verdict depends on how quiet the machine is, so tests/benchmarks holds that. Whatever
+# it is, the run must finish, write its files, and fail just if the verdict is bad.
+expect_main_job_done <- function(result, campaign) {
+  said <- paste(result$stdout, result$stderr)
+  testthat::expect_match(result$stdout, "(?m)^Verdict: (good|usable|bad)", perl = TRUE, info = said)
+  testthat::expect_identical(result$status != 0, grepl("Verdict: bad", result$stdout), info = said)
   made <- c("zoo.csv", "model.json", "platform.xml", "hostfile", "report.html")
-  missing <- setdiff(made, list.files(campaign))
-  testthat::expect_identical(missing, character(), info = result$stderr)
+  testthat::expect_identical(setdiff(made, list.files(campaign)), character(), info = said)
   testthat::expect_identical(recorded(campaign, "Finished"), "yes")
   invisible(result)
 }

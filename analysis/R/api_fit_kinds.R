@@ -13,7 +13,7 @@ KINDS_SOURCE <- "the campaigns"
 read_kind <- function(path) {
   if (!file.exists(path)) refuse("--kinds: %s is missing", path)
   is_fitted <- file.exists(file.path(path, "model.json"))
-  model <- if (is_fitted) load_model(path) else fit_campaign(read_campaign(path))
+  model <- if (is_fitted) load_model(path) else fit_campaign(load_campaign(path))
   if (is_one_node(model)) refuse("--kinds: %s measured one node, and so no link", path)
   doubts <- model$findings[allowed_verdicts(model$findings) != "good"]
   for (caveat in say_findings(doubts)) caution("in %s, %s", path, caveat)
@@ -26,8 +26,7 @@ read_kind <- function(path) {
   )
 }
 
-with_kinds_flag <- function(model, text) {
-  entries <- scan(text = text, what = "", quiet = TRUE)
+with_kinds_flag <- function(model, entries) {
   has_hosts <- grepl("^[^/=]+=", entries)
   read <- lapply(sub("^[^/=]+=", "", entries), read_kind)
   kinds <- lapply(read, `[[`, "model")

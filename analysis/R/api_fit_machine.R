@@ -1,26 +1,10 @@
-# The options of `fit` that describe a machine wider than the campaign.
+# The part of a fit's request that describes a machine wider than the campaign. It is text, named
+# as the options of `fit` are.
 
 SHAPE_FORMS <- c(
   "fat-tree" = "[PODSx]LEAVESxNODES", dragonfly = "GROUPSxCHASSISxROUTERSxNODES", torus = "AxBx..."
 )
 SHAPE_DIMENSIONS <- list("fat-tree" = 2:3, dragonfly = 4, torus = 1:8)
-
-machine_flags <- function() {
-  list(
-    option("--topology", "FILE", paste(
-      "the machine: Slurm's topology.conf, the output of `scontrol show topology`, or a SimGrid",
-      "platform (default: the last fit's, or what a Slurm job recorded; `none` ignores both)"
-    )),
-    option("--fat-tree", SHAPE_FORMS[["fat-tree"]], "the machine is a fat tree, such as 8x16"),
-    option("--dragonfly", SHAPE_FORMS[["dragonfly"]], "the machine is a dragonfly"),
-    option("--torus", SHAPE_FORMS[["torus"]], "the machine is a torus, such as 4x4x8"),
-    option("--oversubscription", "R", "a leaf's uplinks carry 1/R of its nodes' rate: 4 or 4:1"),
-    option(
-      "--kinds", "'HOSTS=DIR ...'",
-      "these hosts, such as gpu[1-8], are like those of the campaign DIR; without HOSTS=, its own"
-    )
-  )
-}
 
 parse_shape <- function(shape, text) {
   sizes <- suppressWarnings(as.numeric(strsplit(text, "[xX,]")[[1]]))
