@@ -66,6 +66,10 @@ new_settings <- function(name = character(), value = character(), line = rep(NA,
 
 is_global <- function(settings) settings$origin %in% c("flag", "config")
 
+setting_value <- function(settings, name, default = NA) {
+  c(settings$value[settings$name == name], default)[1]
+}
+
 platform_settings <- function(document, lines) {
   props <- xml2::xml_find_all(document, "//prop")
   settings <- new_settings(

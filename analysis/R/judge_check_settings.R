@@ -8,10 +8,6 @@ effective_settings <- function(settings, version) {
   settings[rows[!duplicated(settings$name[rows])], ]
 }
 
-setting_value <- function(settings, name, default = NA) {
-  c(settings$value[settings$name == name], default)[1]
-}
-
 # In 3.32 the later names of the factors take one number, which only models without tables heed.
 is_plain_factor <- function(name, value) {
   LATER_NAMES[name] %in% FACTOR_OPTIONS & !is_garbage(simgrid_number(value))
