@@ -11,7 +11,7 @@ PROCESS_LIBRARIES <- paste0(
 needed_libraries <- function(path, found) {
   lines <- run_child(c("objdump", "-p", path))$stdout
   names <- sub("^\\s*NEEDED\\s+", "", grep("^\\s*NEEDED\\s", lines, value = TRUE, useBytes = TRUE))
-  stats::setNames(found[names], names)
+  stats::setNames(ifelse(grepl("/", names, fixed = TRUE), names, found[names]), names)
 }
 
 private_libraries <- function(program) {
@@ -28,13 +28,10 @@ private_libraries <- function(program) {
   private
 }
 
-# Links them into `folder`, for runtime/loading. Returns whether there are any.
-stage_libraries <- function(program, folder) {
+# Lists them in the file `path`, for runtime/kernel/libraries.c. Returns whether there are any.
+list_libraries <- function(program, path) {
   libraries <- private_libraries(program)
-  if (length(libraries) && !dir.exists(folder)) {
-    create_folder(folder)
-    file.symlink(normalizePath(libraries), file.path(folder, names(libraries)))
-  }
+  if (length(libraries)) write_text(c(rbind(names(libraries), normalizePath(libraries))), path)
   length(libraries) > 0
 }
 

@@ -16,7 +16,7 @@ stage_simulation <- function(platform, placement, folder, flags = character(), s
   unlink(inside(names(linked)))
   if (length(linked)) file.symlink(linked, inside(names(linked)))
   has_libraries <- has_runtime && length(program) && !"smpi/privatize-libs" %in% names(flags) &&
-    stage_libraries(program, inside("libraries"))
+    list_libraries(program, inside("libraries"))
   list(
     options = c(
       "-np", format_whole(length(placement)), "-hostfile", seen("hostfile"),
@@ -27,7 +27,10 @@ stage_simulation <- function(platform, placement, folder, flags = character(), s
     environment = c(SMPI_ZOO_SEED = library$seed, if (has_runtime) {
       c(
         LD_PRELOAD = seen("runtime.so"), SMPI_ZOO_PARAMETERS = seen("platform.txt"),
-        SMPI_ZOO_LIBRARIES = if (has_libraries) seen("libraries")
+        # Each rank's libgfortran would hold its output back until the end.
+        if (has_libraries) {
+          c(SMPI_ZOO_LIBRARIES = seen("libraries"), GFORTRAN_UNBUFFERED_PRECONNECTED = "y")
+        }
       )
     })
   )
