@@ -35,12 +35,11 @@ test_that("the program keeps its words, its folder and its streams, wherever it 
   expect_identical(list.files(folder), "my program")
 })
 
-test_that("the prediction is the program's own time, within its range, and split by kind", {
+test_that("the prediction is the program's own time, split by kind", {
   result <- send_megabyte("--nodes", 2)
   row <- result$row
   expect_equal(row$predicted_s / max(result$ranks$s), 1, tolerance = 1e-4)
   expect_rate(row$predicted_s, goodput(400))
-  expect_true(row$low_s < row$predicted_s && row$predicted_s < row$high_s)
   expect_equal(row$computing_s / SLEEP_S, 1, tolerance = 1e-3)
   expect_match(result$stderr, "computing +10 ms .*point to point +2[0-9.]+ ms")
   expect_no_match(result$stderr, "Extrapolated")

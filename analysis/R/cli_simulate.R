@@ -61,17 +61,19 @@ simulate_once <- function(job, table, options) {
 simulate_sweep <- function(job, table, options) {
   bar <- utils::txtProgressBar(max = length(job$requests), style = 3, width = 50, file = stderr())
   start_line <- function() if (is.null(job$subject$log)) tell("") # for the program's output
-  write_rows <- table_writer(link_target(table))
+  rows <- NULL
+  # A pipe's reader takes the end of the first table for the end.
+  if (is_stream(table)) on.exit(if (length(rows)) write_table(rows, link_target(table)))
   start_line()
   predictions <- predict_job(job, function(done) {
-    write_rows(prediction_rows(done))
+    rows <<- prediction_rows(done)
+    if (!is_stream(table)) write_table(rows, link_target(table))
     failure <- done[[length(done)]]$failure
     if ("run_output_closed" %in% finding_codes(failure)) refuse("%s", say_findings(failure))
     utils::setTxtProgressBar(bar, length(done))
     if (length(done) < length(job$requests)) start_line()
   })
   close(bar)
-  rows <- prediction_rows(predictions)
   warn_of(gathered(predictions, c("findings", "failure")))
   is_done <- !is.na(rows$predicted_s)
   largest <- predictions[[which.max(rows$ranks * is_done)]]

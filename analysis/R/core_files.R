@@ -145,23 +145,13 @@ from_cell_text <- function(text) {
   replace(text, is_marked, sub("'", "", text[is_marked], fixed = TRUE, useBytes = TRUE))
 }
 
-write_table <- function(table, path, has_header = TRUE) {
+write_table <- function(table, path) {
   columns <- lapply(table, function(column) {
     if (is.factor(column)) levels(column) <- as_cell_text(levels(column))
     if (is.character(column)) as_cell_text(column) else column
   })
   names(columns) <- as_cell_text(names(columns))
-  write_atomically(path, function(draft) data.table::fwrite(columns, draft, col.names = has_header))
-}
-
-# A function that stores a table each time that it has grown. A stream gets only the new rows.
-table_writer <- function(path) {
-  written <- 0
-  function(table) {
-    is_sequel <- written > 0 && is_stream(path)
-    write_table(if (is_sequel) table[-seq_len(written), ] else table, path, !is_sequel)
-    written <<- nrow(table)
-  }
+  write_atomically(path, function(draft) data.table::fwrite(columns, draft))
 }
 
 # Eight hexadecimal digits that follow from the names and the content of a folder's files.

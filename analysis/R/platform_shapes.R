@@ -56,7 +56,10 @@ shape_topology <- function(model, cores, has_runtime) {
   node_s <- spare_link(templates, "link")$latency_s * if (machine$shape == "torus") 2 else 1
   topology <- clone_hosts(templates, places, node_s)
   topology$shape <- stats::setNames(shape_attributes(machine), c("topology", "topo_parameters"))
-  topology[c("limits", "findings")] <- link[c("limits", "findings")]
+  # On a torus a node has a link to each neighbour, and still only one NIC.
+  topology$limits <- link$limits
+  if (machine$shape == "torus") topology$limits$nic_bytes_per_s <- link$bytes_per_s
+  topology$findings <- link$findings
   topology
 }
 

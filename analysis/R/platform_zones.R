@@ -66,7 +66,7 @@ rate_attributes <- function(document) {
   is_others <- !is_nodes & !ids %in% xml2::xml_attr(intra_node_links(document), "id")
   is_cap <- xml2::xml_attr(links, "sharing_policy") %in% "FATPIPE"
   rates <- function(is_chosen, path) {
-    list(xml_all(links[is_chosen], "@bandwidth"), xml_all(document, paste0(path, "[. != '']")))
+    c(xml_all(links[is_chosen], "@bandwidth"), xml_all(document, paste0(path, "[. != '']")))
   }
   list(
     nodes = rates(is_nodes, "(//@bw | //@bw_in | //@bw_out)"),
@@ -80,21 +80,19 @@ rate_attributes <- function(document) {
 
 # The typical rate of a node's link; NA if the zones have none.
 node_link_rate <- function(zones) {
-  rates <- unlist(lapply(rate_attributes(zones_document(zones))$nodes, xml2::xml_text))
+  rates <- vapply(rate_attributes(zones_document(zones))$nodes, xml2::xml_text, "")
   median(simgrid_quantity(rates))
 }
 
-set_attributes <- function(sets, edit) {
-  for (attributes in Filter(length, sets)) {
-    xml2::xml_set_text(attributes, edit(xml2::xml_text(attributes)))
-  }
+set_attributes <- function(attributes, texts) {
+  Map(function(attribute, text) {
+    xml2::xml_set_attr(xml2::xml_parent(attribute), xml2::xml_name(attribute), text)
+  }, attributes, texts)
 }
 
-scale_attributes <- function(sets, factor) {
-  set_attributes(sets, function(text) {
-    value <- split_quantity(text)
-    paste0(format_number(value$number * factor), value$unit)
-  })
+scale_attributes <- function(attributes, factor) {
+  value <- split_quantity(vapply(attributes, xml2::xml_text, ""))
+  set_attributes(attributes, paste0(format_number(value$number * factor), value$unit))
 }
 
 # `factors` are those of the `latency`, the `bandwidth` and the `caps` on each flow. With
@@ -104,11 +102,11 @@ scale_links <- function(document, factors, node_bytes_per_s = NULL) {
   scale_attributes(c(rates$nodes, rates$others), factors[["bandwidth"]])
   scale_attributes(rates$caps, factors[["caps"]])
   if (!is.null(node_bytes_per_s)) {
-    set_attributes(rates$nodes, \(text) rep(rate_attribute(node_bytes_per_s), length(text)))
+    set_attributes(rates$nodes, rep(rate_attribute(node_bytes_per_s), length(rates$nodes)))
   }
   links <- xml_all(document, "//link | //backbone")
   is_inside <- xml2::xml_attr(links, "id") %in% xml2::xml_attr(intra_node_links(document), "id")
-  scale_attributes(list(
+  scale_attributes(c(
     xml_all(links[!is_inside], "@latency[. != '']"),
     xml_all(document, "(//@lat | //@bb_lat)[. != '']")
   ), factors[["latency"]])

@@ -1,6 +1,7 @@
 /* A program to simulate. By its first argument:
  *   echo WORD...      prints its working folder, its input and the words
  *   send BYTES        sleeps 10 ms, sends to the last rank, and prints its hosts and the time taken
+ *   hang              on four ranks, says so and never ends
  *   deadlock, abort, crash, fail   ends that way on rank 1 */
 #include <mpi.h>
 #include <signal.h>
@@ -43,6 +44,8 @@ int main(int argc, char **argv) {
     send_to_last(rank, ranks, (int)strtol(argv[2], NULL, 10));
   else if (rank == 0 && strcmp(task, "echo") == 0)
     echo(argv + 2);
+  else if (rank == 3 && strcmp(task, "hang") == 0 && puts("hanging") && !fflush(stdout))
+    pause();
   else if (rank == 1 && strcmp(task, "deadlock") == 0)
     MPI_Recv(NULL, 0, MPI_BYTE, 0, 7, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   else if (rank == 1 && strcmp(task, "abort") == 0)
