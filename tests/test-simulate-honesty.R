@@ -1,6 +1,6 @@
 # `simulate` gives no confident answer that it cannot back, and ignores no option.
 
-TRAFFIC <- compile("traffic.c", "smpicc")
+TRAFFIC <- compile("link_traffic.c", "smpicc")
 PINGPONG <- c("--cfg=smpi/simulate-computation:no", "--", TRAFFIC, "pingpong", 1000000L, 2)
 
 # The result also has the `row` of its table.

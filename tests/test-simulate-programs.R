@@ -9,7 +9,7 @@ test_that("each point of a sweep reads the whole input, which need never end", {
     succeed(run_program(c("bash", "-c", sprintf('"$@" < <(%s)', feeder), "bash", sweep, ...)))
   }
   lines <- strsplit(fed("seq 50000", SUBJECT, "echo")$stdout, "\n")[[1]]
-  expect_identical(lines, rep(c(ROOT, 1:50000), 2))
+  expect_identical(lines, rep(c(getwd(), 1:50000), 2))
   expect_match(fed("yes 2>/dev/null", SUBJECT, "send", 1)$stderr, "Wrote")
 })
 

@@ -15,11 +15,12 @@ require_room <- function(path) {
   truncate(connection)
 }
 
+# Whether a file of a few megabytes still fits.
 has_room <- function(folder) {
   probe <- tempfile(tmpdir = folder)
   on.exit(unlink(probe))
   !inherits(try(suppressWarnings({
-    writeBin(raw(2^16), probe)
+    writeBin(raw(2^22), probe)
     require_room(probe)
   }), silent = TRUE), "try-error")
 }

@@ -51,10 +51,10 @@ run_failure <- function(run, account) {
   unfinished <- ranks[ranks$state != "finalized", ]
   refusal <- grep("^smpi-zoo-bench: ", run$log, value = TRUE) # the replayer gave up
   said <- if (any(grepl("CRITICAL|ERROR", run$log))) simgrid_complaint(run$log)
-  if (ran_out_of_memory(run)) {
-    finding("run_out_of_memory", "fault")
-  } else if (run$status != 0 && run$is_out_of_room) {
+  if (run$is_out_of_room) {
     finding("run_out_of_room", "fault", folder = dirname(tempdir()))
+  } else if (ran_out_of_memory(run)) {
+    finding("run_out_of_memory", "fault")
   } else if (run$status == 128 + 13) {
     finding("run_output_closed", "fault")
   } else if (run$status %in% (128 + c(1, 2, 15))) {

@@ -79,7 +79,9 @@ run_simgrid <- function(platform, placement, command, work, flags = character(),
   words <- c(
     "env", paste0("TMPDIR=", seen(".")), "smpirun", staged$options,
     "-wrapper", paste("sh", seen("wrapper")),
-    if (is_users) c("--log=root.thres:warning", paste0("--log=root.app:file:", seen("said"))),
+    if (is_users) {
+      paste0("--log=", c("no_loc", "root.thres:warning", paste0("root.app:file:", seen("said"))))
+    },
     "program"
   )
   streams <- if (is_users) "4>&1 5>&2" else '4>"$1/output" 5>"$1/said"'

@@ -57,7 +57,8 @@ static void read_list(const char *path) {
     if (library_count == MOST_LIBRARIES || strlen(name) + 1 < ALIAS_BYTES)
       sz_fail("cannot give each rank its own %s: its name is too short, or it is one too many",
               name);
-    libraries[library_count++] = (struct library){name, map_file(place, O_RDONLY)};
+    libraries[library_count++] =
+        (struct library){.name = name, .original = map_file(place, O_RDONLY)};
     free(place);
   }
   fclose(list);

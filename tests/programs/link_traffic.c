@@ -1,4 +1,4 @@
-/* traffic PATTERN BYTES STEPS ...: only communicates. For each three words rank 0 prints the
+/* link_traffic PATTERN BYTES STEPS ...: only communicates. For each three words rank 0 prints the
  * seconds from a common start until the last rank is done. For SimGrid's one clock.
  *   pingpong   between the first rank and the last
  *   near       between the first two ranks

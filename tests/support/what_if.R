@@ -1,9 +1,9 @@
 # Simulations as `simulate` sets them up, without the cost of starting the command.
 
-# The seconds of each pattern of tests/programs/traffic.c.
+# The seconds of each pattern of tests/programs/link_traffic.c.
 traffic_s <- function(model, request, ...) {
   planned <- smpizoo:::scenario(model, c(request, list(usual = unique(model$hosts))))
-  lines <- simulated_lines(planned$platform, planned$placement, "traffic.c", list(...))
+  lines <- simulated_lines(planned$platform, planned$placement, "link_traffic.c", list(...))
   if (anyNA(suppressWarnings(as.numeric(lines))) || !length(lines)) stop(toString(lines))
   as.numeric(lines)
 }
@@ -106,7 +106,7 @@ expect_physical <- function(campaigns, campaign, shape) {
 
   topology <- smpizoo:::model_topology(model, nodes, per_node)
   plain <- simulated_lines(
-    smpizoo:::model_platform(model, topology), topology$hosts$name[c(1, nodes)], "traffic.c",
+    smpizoo:::model_platform(model, topology), topology$hosts$name[c(1, nodes)], "link_traffic.c",
     list("pingpong", size, 1)
   )
   testthat::expect_match(plain, "^[0-9.e-]+$", label = paste("plain smpirun:", label))
