@@ -74,6 +74,7 @@ notebook_sections <- function(campaign, model = NULL, validation = NULL) {
       jumbo_answers(campaign), "Messages are timed with and without competing traffic, in turns."
     )),
     collectives = report_collectives(model, plot_collectives(model)),
+    transfers = if (!is.null(model)) report_transfers(model),
     topology = if (!is.null(model)) report_topology(model),
     validation = page_section("Predicted against measured", if (!is.null(validation)) {
       list(

@@ -217,20 +217,23 @@ transfers_path <- function(model, name) {
   )
 }
 
-fit_transfers <- function(campaign, model) {
-  if (!NROW(campaign$transfers)) {
-    return(NULL)
-  }
+# `of(samples, path)` for each path that has samples, and curves.
+by_transfers_path <- function(campaign, model, of) {
   samples <- transfers_samples(campaign)
-  places <- c(between = "pair", inside = "inside")
-  paths <- Filter(length, Map(\(name) transfers_path(model, name), names(places)))
+  Filter(length, Map(function(name, place) {
+    path <- transfers_path(model, name)
+    if (length(path) && any(samples$place == place)) of(samples[samples$place == place, ], path)
+  }, c("between", "inside"), c("pair", "inside")))
+}
+
+fit_transfers <- function(campaign, model) {
   fits <- list(
     window = fit_window, nonblocking = fit_nonblocking, packing = fit_packing,
     buffered = fit_buffered, eager_buffer = fit_eager_buffer
   )
-  Filter(length, lapply(fits, function(fit) {
-    Filter(length, Map(function(path, place) {
-      Filter(length, fit(samples[samples$place == place, ], path))
-    }, paths, places[names(paths)]))
-  }))
+  if (NROW(campaign$transfers)) {
+    Filter(length, lapply(fits, function(fit) {
+      by_transfers_path(campaign, model, \(samples, path) Filter(length, fit(samples, path)))
+    }))
+  }
 }

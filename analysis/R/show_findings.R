@@ -24,6 +24,7 @@ finding_wordings <- function() {
     sockets_wordings(),
     spy_wordings(),
     topology_wordings(),
+    transfers_wordings(),
     prediction_wordings(),
     verdict_wordings()
   )
