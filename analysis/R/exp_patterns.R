@@ -1,14 +1,14 @@
 # Patterns of communication. They test the model, and never tune it.
 
+# Plain SMPI lacks the calls of these, or their costs.
+RUNTIME_PATTERNS <- c("one_sided_halo", "pipelined_allreduce", "neighbours", "strided_halo")
+
 PATTERN_KINDS <- c(
   exchange = "point-to-point", request = "point-to-point", stream = "point-to-point",
   ring = "point-to-point", halo = "point-to-point", broadcast = "collective",
-  allreduce = "collective", alltoall = "collective", one_sided_halo = "one-sided",
-  pipelined_allreduce = "collective", neighbours = "collective", strided_halo = "point-to-point"
+  allreduce = "collective", alltoall = "collective",
+  stats::setNames(rep("advanced", length(RUNTIME_PATTERNS)), RUNTIME_PATTERNS)
 )
-
-# Plain SMPI lacks these calls, or their costs.
-RUNTIME_PATTERNS <- c("one_sided_halo", "pipelined_allreduce", "neighbours", "strided_halo")
 
 patterns_experiment <- function() {
   list(tables = list(patterns = list(

@@ -107,11 +107,11 @@ draft_pool <- function(pool, draft, path) {
   save_campaign(pool$donor, draft)
   tables <- Filter(length, c(pool$tables, list(pool = pool$runs, spread = pool$spread)))
   Map(write_table, tables, file.path(draft, paste0(names(tables), ".csv")))
-  if (!is.null(tables[["followup"]])) {
-    write_metadata(
-      list("Format-Version" = CAMPAIGN_FORMAT, Samples = nrow(tables$followup), Finished = "yes"),
-      file.path(draft, "followup.meta")
-    )
+  for (name in intersect(c("followup", "transfers"), names(tables))) {
+    write_metadata(file.path(draft, paste0(name, ".meta")), metadata = c(
+      list("Format-Version" = CAMPAIGN_FORMAT, Samples = nrow(tables[[name]]), Finished = "yes"),
+      pool$metadata[names(pool$metadata) == "Timer-Cost-Seconds"]
+    ))
   }
   files <- union("zoo.meta", list.files(draft))
   pool$metadata[["Pooled-Files"]] <- paste(files, collapse = ", ")

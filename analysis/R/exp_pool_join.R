@@ -1,6 +1,6 @@
 # From the launches of one setting to the tables and the metadata of one campaign.
 
-POOLED_TABLES <- c("zoo", "calls", "followup")
+POOLED_TABLES <- c("zoo", "calls", "followup", "transfers")
 RUN_MARGIN_S <- 0.001
 THRESHOLD_KEYS <- c("Detached-From-Bytes", "Synchronous-From-Bytes", "Thresholds-Searched-To-Bytes")
 

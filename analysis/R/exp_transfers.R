@@ -2,15 +2,15 @@
 # sends, and eager sends to a receiver that is away. bench/transfers/steps.h describes its tests.
 
 ACCESS_TESTS <- c("put", "get", "accumulate")
-BURST_TESTS <- c("burst", "put_duplex", "burst_duplex")
-EPOCH_TESTS <- c("atomic", "put_away", "lock", "fence", "put_fence", "pscw")
+BURST_TESTS <- c("burst", "burst_duplex")
+EPOCH_TESTS <- c("atomic", "put_duplex", "put_away", "lock", "fence", "put_fence", "pscw")
 
-# The feature of the model that each test sets.
-TRANSFER_FEATURES <- c(
+# What each test proves.
+TRANSFER_SUBJECTS <- c(
   stats::setNames(rep("window", 12), c(ACCESS_TESTS, BURST_TESTS, EPOCH_TESTS)),
   allreduce = "nonblocking", iallreduce = "nonblocking", alltoall = "nonblocking",
   ialltoall = "nonblocking", iallreduce_away = "nonblocking", round_trip = "packing",
-  exchange = "packing", bsend = "buffered", flood = "eager_buffer"
+  exchange = "packing", bsend = "packing", flood = "packing"
 )
 
 BURST_LENGTH <- 4
@@ -24,7 +24,7 @@ UNBOUNDED_FLOOD_BYTES <- 8e6
 transfers_experiment <- function() {
   list(
     tables = list(transfers = list(
-      place = c("pair", "inside"), test = names(TRANSFER_FEATURES), size_bytes = "size",
+      place = c("pair", "inside"), test = names(TRANSFER_SUBJECTS), size_bytes = "size",
       block_bytes = "size", stride_bytes = "size", steps = "count", away_s = "seconds",
       sent = "size", start_s = "number", duration_s = "seconds"
     )),
@@ -69,27 +69,29 @@ access_curve <- function(size_bytes, time_s, path) {
   curve_between(size_bytes, time_s, if (is_short || !path$is_busy) path$s_per_byte else 0)
 }
 
-# What a further put adds to a burst is its origin's work; in both directions, also its target's.
+# What a further put adds to a burst is its origin's work. If bursts in both directions take longer,
+# the processors were busy throughout, with the origin's work and the target's.
 # Where the link sets the pace, only the smallest puts show work.
-fit_window_work <- function(samples, path) {
+fit_window_work <- function(samples, path, acknowledgement_s) {
   times <- times_by_size(samples, c("put", BURST_TESTS)) %||% return(NULL)
   if (!path$is_busy) times <- times[1, ]
   issue_s <- pmax(times$burst - times$put, 0) / (BURST_LENGTH - 1)
-  both_s <- (times$burst_duplex - times$put_duplex) / (BURST_LENGTH - 1)
+  both_s <- (times$burst_duplex - acknowledgement_s) / BURST_LENGTH
+  serve_s <- pmin(both_s - issue_s, times$burst_duplex - times$burst)
   list(
     issue = curve_between(times$size_bytes, issue_s),
-    serve = curve_between(times$size_bytes, pmax(both_s - issue_s, 0))
+    serve = curve_between(times$size_bytes, pmax(serve_s, 0))
   )
 }
 
 fit_window <- function(samples, path) {
   accesses <- times_by_size(samples, ACCESS_TESTS)
-  word <- times_by_size(samples, c("put", "put_duplex", EPOCH_TESTS)) %||% return(NULL)
+  word <- times_by_size(samples, c("put", EPOCH_TESTS)) %||% return(NULL)
   # An acknowledgement is the way back of a put.
   acknowledgement_s <- min(path$latency_s, word$put / 2)
   c(
     lapply(accesses[ACCESS_TESTS], access_curve, size_bytes = accesses$size_bytes, path = path),
-    fit_window_work(samples, path),
+    fit_window_work(samples, path, acknowledgement_s),
     list(
       atomic_s = word$atomic, lock_s = max(word$lock - word$put, 0), fence_s = word$fence,
       pscw_s = word$pscw,
@@ -148,7 +150,7 @@ with_eager_limit <- function(shapes, limit_bytes) {
 
 # In an exchange each rank packs and unpacks; in a lone message the two may overlap.
 fit_packing <- function(samples, path) {
-  samples <- samples[TRANSFER_FEATURES[samples$test] == "packing", ]
+  samples <- samples[samples$test %in% c("round_trip", "exchange"), ]
   shaped <- samples[samples$block_bytes > 0, ]
   added_s <- function(rows, test, sizes) {
     times <- lapply(list(rows, samples[samples$block_bytes == 0, ]), times_by_size, test)

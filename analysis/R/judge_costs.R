@@ -1,14 +1,18 @@
 # The trial of the costs experiment, which sets the rendezvous, the processors' work, the caches, the
 # token bucket and the calls inside a node.
 
+# The benchmark's table for `lines`, each replayed between the hosts of its sample's `path`.
+replay_by_path <- function(platform, hosts, path, flag, lines) {
+  tables <- Map(function(lines, name) {
+    pair <- if (name == "inside") hosts[c(1, 1)] else hosts[1:2]
+    replayed_samples(platform, pair, c(flag, "input"), NO_COMPUTATION, lines)
+  }, split(lines, path), sort(unique(path)))
+  bind_rows(tables)[order(order(path)), , drop = FALSE]
+}
+
 replay_costs <- function(platform, hosts, samples) {
-  by_path <- lapply(split(samples, samples$path), function(rows) {
-    pair <- if (rows$path[1] == "inside") hosts[c(1, 1)] else hosts[1:2]
-    lines <- sprintf("%s %.0f %g", rows$test, rows$size_bytes, rows$away_s)
-    words <- c("--replay-costs", "input")
-    replayed_samples(platform, pair, words, NO_COMPUTATION, lines)$duration_s
-  })
-  unsplit(by_path, samples$path)
+  lines <- sprintf("%s %.0f %g", samples$test, samples$size_bytes, samples$away_s)
+  replay_by_path(platform, hosts, samples$path, "--replay-costs", lines)$duration_s
 }
 
 costs_trial <- function(campaign, model) {

@@ -3,7 +3,7 @@
 PATTERN_KEYS <- c("pattern", "ranks", "size_bytes")
 
 # The mean error of each kind, in a good platform.
-GOOD_PATTERN_MEANS <- c("point-to-point" = 0.15, collective = 0.30)
+GOOD_PATTERN_MEANS <- c("point-to-point" = 0.15, collective = 0.30, advanced = 0.15)
 
 pattern_key <- function(rows) do.call(paste, rows[PATTERN_KEYS])
 
@@ -21,10 +21,15 @@ pattern_times <- function(campaign) {
   )
 }
 
-# NA for the patterns of four ranks, if the platform has no hosts for them.
+# NA for the patterns of four ranks, if the platform has no hosts for them, and for those that need
+# the runtime, if it has none.
 replay_patterns <- function(rows, platform, hosts) {
   ranks <- if (anyNA(hosts[seq_len(max(rows$ranks))])) 2 else max(rows$ranks)
-  simulated <- pattern_times(simulate_campaign(platform, hosts[seq_len(ranks)], NULL, "patterns"))
+  wanted <- setdiff(rows$pattern, if (!length(platform$mechanisms)) RUNTIME_PATTERNS)
+  simulated <- pattern_times(simulate_campaign(
+    platform, hosts[seq_len(ranks)], NULL, "patterns",
+    options = c("--budget", REPLAY_BUDGET_S, "--patterns", paste(wanted, collapse = ","))
+  ))
   simulated$measured_s[match(pattern_key(rows), pattern_key(simulated))]
 }
 

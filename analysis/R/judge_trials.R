@@ -26,6 +26,10 @@ trials <- function() {
       make = costs_trial, code = "cost_missed", keys = c("path", "test", "from_bytes", "to_bytes"),
       needs_runtime = TRUE
     ),
+    transfers = list(
+      make = transfers_trial, code = "transfer_missed", keys = c(TRANSFER_KEYS, range[2:3]),
+      subject = \(table) unname(TRANSFER_SUBJECTS[table$test]), needs_runtime = TRUE
+    ),
     fullnode = list(
       make = fullnode_trial, code = "fullnode_missed", keys = c(FULLNODE_KEYS, range[2:3]),
       subject = \(table) ifelse(table$operation %in% COLLECTIVES, "algorithms", "fullnode"),

@@ -2,7 +2,10 @@ MODEL_FORMAT <- 3
 
 # A field that feeds a mechanism has that mechanism's name. These have a part for each path:
 # `between` nodes (the zoo's two ranks, wherever they ran) and `inside` one.
-PATH_FEATURES <- c("handshake", "processor", "freshness")
+PATH_FEATURES <- c(
+  "handshake", "processor", "freshness", "window", "nonblocking", "packing", "buffered",
+  "eager_buffer"
+)
 
 new_model <- function(fields) {
   fields <- Filter(Negate(is.null), fields)

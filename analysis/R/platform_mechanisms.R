@@ -2,13 +2,13 @@
 # experiment did not run or found no such effect. common/parameters.def declares them all.
 
 mechanisms <- function() {
-  list(
+  c(list(
     curves = curves_mechanism, inside = inside_mechanism, computing = computing_mechanism,
     latency = latency_mechanism, handshake = handshake_mechanism, processor = processor_mechanism,
     queues = queues_mechanism, bursts = bursts_mechanism, freshness = freshness_mechanism,
     sharing = sharing_mechanism, collectives = collectives_mechanism, kinds = kinds_mechanism,
     shortcut = shortcut_mechanism
-  )
+  ), transfers_mechanisms())
 }
 
 model_mechanisms <- function(model) {

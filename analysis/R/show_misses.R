@@ -77,13 +77,8 @@ COSTS_WORDS <- c(
   polled_recv = "the time in MPI of a polled receive"
 )
 
-name_sizes <- function(rows) {
-  ifelse(rows$from_bytes == rows$to_bytes, format_bytes(rows$to_bytes), format_range(rows))
-}
-
 name_costs <- function(rows) {
-  path <- ifelse(rows$path == "inside", "intra-node", "inter-node")
-  sprintf("%s (costs: %s, %s)", COSTS_WORDS[rows$test], path, name_sizes(rows))
+  sprintf("%s (costs: %s, %s)", COSTS_WORDS[rows$test], PATH_WORDS[rows$path], name_sizes(rows))
 }
 
 name_fullnode <- function(rows) {
@@ -99,7 +94,7 @@ trial_words <- function() {
   list(
     flows = name_flows, speed = \(rows) sprintf("computing on %s", rows$name),
     calls = \(rows) paste("the cost of", name_calls(rows$name)), costs = name_costs,
-    fullnode = name_fullnode
+    transfers = name_transfers, fullnode = name_fullnode
   )
 }
 

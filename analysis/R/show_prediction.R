@@ -154,7 +154,8 @@ format_doubts <- function(prediction) {
 
 MARGIN_TITLES <- c(
   fit = "the fit's intervals", noise = "the noise of messages", patterns = "the error on patterns",
-  verdict = "a verdict that is bad or missing", scale = "the size beyond what was measured"
+  verdict = "a verdict that is bad or missing", scale = "the size beyond what was measured",
+  assumed = "costs that were assumed"
 )
 
 format_details <- function(prediction, mechanisms) {

@@ -5,6 +5,8 @@ SUBJECTS <- c(
   routes = "streams", sharing = "competing streams", latency = "farther nodes' latency",
   queues = "queueing", "point-to-point" = "exchanges", collective = "loops of collectives",
   costs = "CPU costs and progress", fullnode = "full nodes", algorithms = "collectives",
+  window = "one-sided calls", nonblocking = "non-blocking collectives",
+  packing = "packing and buffers", advanced = "loops of advanced calls",
   speed = "computing", calls = "polling"
 )
 

@@ -13,8 +13,6 @@ TRANSFER_WORDS <- c(
   flood = "the number of eager sends before one blocks"
 )
 
-PATH_WORDS <- c(between = "inter-node", inside = "intra-node")
-
 name_transfers <- function(rows) {
   shape <- sprintf(
     " of %s blocks, %s apart", format_bytes(rows$block_bytes), format_bytes(rows$stride_bytes)
@@ -30,7 +28,8 @@ ASSUMED_WORDS <- c(
   nonblocking = "non-blocking collectives are timed as blocking ones",
   packing = "packing a non-contiguous datatype is timed as a copy of its cache lines",
   buffered = "a buffered send is timed as a plain copy",
-  eager_buffer = "eager sends block behind 4 MiB that the receiver has not taken"
+  eager_buffer = "eager sends block behind 4 MiB that the receiver has not taken",
+  storage = "MPI-IO uses storage of 1 GB/s for all ranks together, and 200 us for each access"
 )
 
 transfers_wordings <- function() {

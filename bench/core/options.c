@@ -87,6 +87,7 @@ static const struct row {
     {"probe", NULL, read_flag, FIELD(wants_probe), "print the world that the launcher makes", 0},
     {"rank-hosts", "LIST", read_text, FIELD(rank_hosts), "fail unless the ranks are on these hosts",
      0},
+    {"patterns", "LIST", read_text, FIELD(patterns), "of the patterns, run only these", 0},
     {"budget", "SECONDS", read_budget, FIELD(budget_s),
      "time for all the measuring (default 30; 50 on four hosts)", 0},
     {"only", "LIST", read_text, FIELD(only), "run only these, such as zoo,ping,jumbo", 0},
@@ -125,13 +126,17 @@ static const struct row {
 
 enum { ROW_COUNT = sizeof ROWS / sizeof *ROWS, FIRST_CODE = 256 };
 
-bool sz_options_name(const struct sz_options *options, const char *experiment) {
-  char *list = sz_format(",%s,", options->only ? options->only : "");
-  char *word = sz_format(",%s,", experiment);
-  bool is_named = strcasestr(list, word);
+bool sz_list_names(const char *list, const char *name) {
+  char *words = sz_format(",%s,", list ? list : "");
+  char *word = sz_format(",%s,", name);
+  bool is_named = strcasestr(words, word);
   free(word);
-  free(list);
+  free(words);
   return is_named;
+}
+
+bool sz_options_name(const struct sz_options *options, const char *experiment) {
+  return sz_list_names(options->only, experiment);
 }
 
 void sz_options_print_usage(void) {

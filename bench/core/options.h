@@ -10,6 +10,7 @@ enum { SZ_ALL_SPARE_CORES = -1, SZ_AUTOMATIC_ROUNDS = -1, SZ_MOST_ROUNDS = 100 }
 struct sz_options {
   const char *output;
   const char *only;         /* experiment names with commas between them; NULL for all */
+  const char *patterns;     /* the same, for the patterns */
   const char *rank_hosts;   /* where the launcher was told to put the ranks, or NULL */
   const char *plan;         /* NULL to draw at random */
   double budget_s;          /* 0 until sz_run_open sets the default */
@@ -33,6 +34,9 @@ struct sz_options {
   bool keeps_binding;
   bool has_seed;
 };
+
+/* Whether a list with commas, which may be NULL, holds this name. */
+bool sz_list_names(const char *list, const char *name);
 
 /* Whether --only names this experiment. */
 bool sz_options_name(const struct sz_options *options, const char *experiment);

@@ -62,29 +62,43 @@ static bool has_four(const struct sz_world *world) {
 }
 
 static void open_deck(struct deck *deck, const struct sz_world *world, int size) {
-  deck->team = (struct sz_team){.rank = world->rank, .size = size};
+  deck->team = sz_team_new(sz_comm, size);
   deck->is_oversubscribed = sz_world_is_oversubscribed(world, (const int[]){0, 1, 2, 3}, size);
-  MPI_Comm_split(sz_comm, world->rank < size ? 0 : MPI_UNDEFINED, world->rank, &deck->team.comm);
 }
 
-static void list_cells(struct patterns *patterns, const struct sz_task *task, double s_per_byte) {
+static void add_cells(struct deck *deck, int pattern, const struct sz_task *task,
+                      double s_per_byte) {
   const struct sz_options *options = &task->run->options;
+  bool (*open)(struct sz_team *, int) = SZ_PATTERN_TABLE[pattern].open;
+  if (deck->team.rank >= deck->team.size ||
+      (open && !open(&deck->team, SIZES[SIZE_COUNT - 1].bytes)))
+    return;
   for (int size = 0; size < SIZE_COUNT; size++) {
     int bytes = SIZES[size].bytes;
     double one_way_s = bytes * SIZES[size].steps * s_per_byte;
-    if (bytes < options->min_size_bytes || bytes > options->max_size_bytes ||
-        (size > 0 && one_way_s > LARGEST_PART_OF_BUDGET * task->budget_s))
+    if (bytes >= options->min_size_bytes && bytes <= options->max_size_bytes &&
+        (size == 0 || one_way_s <= LARGEST_PART_OF_BUDGET * task->budget_s))
+      deck->cells[deck->count++] = (struct cell){.pattern = pattern, .size = size};
+  }
+}
+
+/* Without its experiment, a pattern would judge an assumption. */
+static bool is_wanted(const struct sz_pattern *pattern, const struct sz_options *options) {
+  if (options->patterns)
+    return sz_list_names(options->patterns, pattern->name);
+  return !pattern->tests_transfers || !options->only || sz_options_name(options, "transfers");
+}
+
+static void list_cells(struct patterns *patterns, const struct sz_task *task, double s_per_byte) {
+  struct deck *four = &patterns->decks[1];
+  for (int pattern = 0; pattern < SZ_PATTERN_COUNT; pattern++) {
+    enum sz_team_size teams = SZ_PATTERN_TABLE[pattern].teams;
+    if (!is_wanted(&SZ_PATTERN_TABLE[pattern], &task->run->options))
       continue;
-    struct deck *two = &patterns->decks[0];
-    struct deck *four = &patterns->decks[1];
-    for (int pattern = 0; pattern < SZ_PATTERN_COUNT; pattern++) {
-      enum sz_team_size teams = SZ_PATTERN_TABLE[pattern].teams;
-      struct cell cell = {.pattern = pattern, .size = size};
-      if (teams != SZ_ALL_NODES || !four->team.size)
-        two->cells[two->count++] = cell;
-      if (teams != SZ_TWO_RANKS && four->team.size)
-        four->cells[four->count++] = cell;
-    }
+    if (teams != SZ_ALL_NODES || !four->team.size)
+      add_cells(&patterns->decks[0], pattern, task, s_per_byte);
+    if (teams != SZ_TWO_RANKS)
+      add_cells(four, pattern, task, s_per_byte);
   }
 }
 
@@ -144,7 +158,7 @@ static struct cell *draw(struct deck *deck, gsl_rng *generator) {
 }
 
 static void play(struct patterns *patterns, struct deck *deck, double turn_s) {
-  const struct sz_team *team = &deck->team;
+  struct sz_team *team = &deck->team;
   for (double end = sz_now() + turn_s;;) {
     bool goes_on = team->rank == 0 && sz_now() < end && rounds(deck) < MOST_ROUNDS;
     struct cell *drawn = goes_on ? draw(deck, patterns->generator) : NULL;
@@ -152,6 +166,7 @@ static void play(struct patterns *patterns, struct deck *deck, double turn_s) {
     tell_team(team, &cell, sizeof cell);
     if (cell.size < 0)
       return;
+    sz_team_set_size(team, SIZES[cell.size].bytes);
     for (int i = 0; i < cell.rehearsals; i++)
       time_cell(team, cell);
     double duration_s = time_cell(team, cell);
@@ -194,8 +209,7 @@ static bool take_patterns_turn(struct sz_task *task, double turn_s, double left_
 static void close_patterns(struct sz_task *task) {
   struct patterns *patterns = task->state;
   for (struct deck *deck = patterns->decks; deck < patterns->decks + 2; deck++)
-    if (task->run->world.rank < deck->team.size)
-      MPI_Comm_free(&deck->team.comm);
+    sz_team_free(&deck->team);
   if (task->run->world.rank == 0) {
     sz_table_finish(&patterns->table, &task->metadata, "Samples");
     gsl_rng_free(patterns->generator);

@@ -47,7 +47,7 @@ static const struct sz_test TESTS[] = {
     {"get", SZ_WINDOWS, sz_step_get, WORD, LARGE, .setting = LOCKED},
     {"accumulate", SZ_WINDOWS, sz_step_accumulate, WORD, LARGE, .setting = LOCKED},
     {"burst", SZ_WINDOWS, sz_step_burst, WORD, LARGE, LOCKED, .loads_processors = true},
-    {"put_duplex", SZ_WINDOWS, sz_step_put_duplex, WORD, LARGE, LOCKED, .loads_processors = true},
+    {"put_duplex", SZ_WINDOWS, sz_step_put_duplex, WORD, WORD, .setting = LOCKED},
     {"burst_duplex", SZ_WINDOWS, sz_step_burst_duplex, WORD, LARGE, LOCKED,
      .loads_processors = true},
     {"atomic", SZ_WINDOWS, sz_step_atomic, WORD, WORD, .setting = LOCKED},

@@ -1,0 +1,43 @@
+# The trial of the transfers experiment. A flood is judged by the number of sends that it got through.
+
+TRANSFER_KEYS <- c("path", "test", "block_bytes", "stride_bytes")
+
+# Below this, two ways of timing a call differ by more than the call.
+TRANSFER_SLACK_S <- 2e-7
+
+replay_transfers <- function(platform, hosts, samples) {
+  lines <- sprintf(
+    "%s %.0f %.0f %.0f %.0f %g", samples$test, samples$size_bytes, samples$block_bytes,
+    samples$stride_bytes, samples$steps, samples$away_s
+  )
+  replayed <- replay_by_path(platform, hosts, samples$path, "--replay-transfers", lines)
+  ifelse(samples$test == "flood", replayed$sent, replayed$duration_s / samples$steps)
+}
+
+# Plain messages and blocking collectives only serve for comparison, and have their own trials.
+judged_transfers <- function(samples, path) {
+  floods <- longest_floods(samples, path$eager_limit_bytes)
+  floods$time_s <- floods$sent
+  is_plain <- samples$test %in% c("round_trip", "exchange") & samples$block_bytes == 0
+  is_left <- is_plain | samples$test %in% c("allreduce", "alltoall", "flood")
+  rbind(samples[!is_left, ], floods[floods$sent < floods$steps, ])
+}
+
+transfers_trial <- function(campaign, model) {
+  if (!NROW(campaign$transfers)) {
+    return(NULL)
+  }
+  samples <- bind_rows(by_transfers_path(campaign, model, judged_transfers))
+  if (!nrow(samples)) {
+    return(NULL)
+  }
+  samples$path <- ifelse(samples$place == "inside" | is_one_node(model), "inside", "between")
+  samples$is_oversubscribed <- FALSE
+  samples$slack_s <- TRANSFER_SLACK_S
+  # Of a wait after computing, the model holds only its part of the whole collective.
+  is_wait <- samples$test == "iallreduce_away"
+  samples$slack_s[is_wait] <- samples$away_s[is_wait] / 20
+  cells <- split(samples, samples[c(TRANSFER_KEYS, "size_bytes")], drop = TRUE)
+  samples <- bind_rows(lapply(cells, thin_rows, 2 * FEWEST_FOR_MEAN))
+  sampled_trial(samples, TRANSFER_KEYS, replay_transfers)
+}
