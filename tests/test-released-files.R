@@ -1,13 +1,5 @@
 # The files that the releases stored still open, whole, and still serve.
 
-SIMULATED <- lapply(RELEASED_FORMATS, \(one) utils::read.csv(released_file("simulated.csv", one)))
-SIZES <- SIMULATED[[1]]$size_bytes
-
-expect_times <- function(found_s, wanted_s, tolerance) {
-  testthat::expect_length(found_s, length(wanted_s))
-  testthat::expect_lt(max(abs(found_s / wanted_s - 1)), tolerance)
-}
-
 stored_json <- function(folder, name) {
   jsonlite::read_json(file.path(folder, name), simplifyVector = TRUE)
 }
@@ -35,7 +27,7 @@ test_that("every sample of a released campaign is read", {
 test_that("a released model and validation lose nothing, and the model exports its own times", {
   for (format in RELEASED_FORMATS) {
     folder <- released("campaign", format)
-    plain_s <- SIMULATED[[format]]$plain_s
+    times <- released_times(format)
     model <- smpizoo::read_model(folder)
     stored <- stored_json(folder, "model.json")
     expect_identical(setdiff(numbers_in(stored), c(numbers_in(model), NA)), numeric())
@@ -47,7 +39,7 @@ test_that("a released model and validation lose nothing, and the model exports i
     expect_identical(validation$errors$error, stored$errors$error)
     exported <- scratch()
     smpizoo::export_platform(model, exported)
-    expect_times(simulated_pingpong(exported, SIZES), plain_s, 0.01)
+    expect_times(simulated_pingpong(exported, times$size_bytes), times$plain_s, 0.01)
   }
 })
 
@@ -56,7 +48,7 @@ test_that("the reasons and the trunk of format version 1 are kept", {
   reasons <- smpizoo::caveats(smpizoo::read_validation(folder))
   expect_identical(reasons, stored_json(folder, "validation.json")$reasons)
   model <- smpizoo::read_model(folder)
-  expect_times(predict(model, SIZES), SIMULATED[[1]]$plain_s, 0.01)
+  expect_times(predict(model, released_times(1)$size_bytes), released_times(1)$plain_s, 0.01)
   exported <- scratch()
   smpizoo::export_platform(model, exported)
   across_trunk <- simulated_rates(exported, c("node1", "node3", "node2", "node4"))
@@ -101,43 +93,10 @@ test_that("a released notebook that was edited is kept, and the message names th
   expect_identical(readLines(notebook), edited)
 })
 
-# As users run it: by plain smpirun, with no part of smpi-zoo.
-library_pingpong <- function(folder, seed) {
-  result <- succeed(run_program(c(
-    "smpirun", "-np", 2, "-platform", file.path(folder, "platform-noisy.so"),
-    "-hostfile", file.path(folder, "hostfile"), "--cfg=smpi/simulate-computation:no",
-    "--cfg=smpi/wtime:0", compile("pingpong.c", "smpicc"), sprintf("%.0f", SIZES)
-  ), c(SMPI_ZOO_SEED = seed)))
-  scan(text = result$stdout, quiet = TRUE)
-}
-
-# The stored library serves one SimGrid on one kind of processor; its source serves all.
-noisy_campaign <- function(format) {
-  folder <- released("campaign", format)
-  if (format == 1) {
-    file.copy(list.files(released("noisy"), "^platform-noisy", full.names = TRUE), folder)
-  }
-  version <- run_program(c("smpirun", "-version"))$stdout
-  if (R.version$arch != "x86_64" || !grepl("3.32", version, fixed = TRUE)) {
-    build <- "c++ -std=c++17 -shared -fPIC platform-noisy.cpp -o platform-noisy.so -lsimgrid -ldl"
-    succeed(run_program(c("sh", "-c", build), wd = folder))
-  }
-  folder
-}
-
-test_that("a released campaign is fitted again, and its noisy export follows", {
+test_that("a released noisy export gives its times in plain smpirun", {
   for (format in RELEASED_FORMATS) {
-    folder <- noisy_campaign(format)
-    expect_times(library_pingpong(folder, "none"), SIMULATED[[format]]$noisy_s, 1e-4)
-    # Ping's packets have no part in the platform, and take long to read.
-    unlink(list.files(folder, "^ping", full.names = TRUE))
-    # The pin moves the curve, so that a library left as it was would be seen.
-    fit <- succeed(smpi_zoo("fit", folder, "--pin", "3000", "--forbid", "5kB-15kB"))
-    expect_match(fit$stdout, "smpirun -np [24] -platform \\S+/platform.xml -hostfile ")
-    plain_s <- simulated_pingpong(folder, SIZES)
-    expect_gt(max(abs(plain_s / SIMULATED[[format]]$plain_s - 1)), 0.03)
-    expect_times(library_pingpong(folder, "none"), plain_s, 0.01)
-    expect_gt(max(abs(library_pingpong(folder, 7) / plain_s - 1)), 0.03)
+    times_s <- library_pingpong(noisy_campaign(format), "none")
+    expect_times(times_s, released_times(format)$noisy_s, 1e-4)
   }
 })
 

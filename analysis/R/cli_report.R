@@ -49,9 +49,10 @@ notebook_upgrade <- function(notebook) {
 choose_notebook <- function(path, is_asked) {
   original <- page_file("report.Rmd")
   notebook <- file.path(path, "report.Rmd")
-  unedited <- c(RELEASED_NOTEBOOKS, tools::md5sum(original))
-  if (!file.exists(notebook) || tools::md5sum(notebook) %in% unedited) {
-    if (file.access(path, 2) == 0) copy_file(original, notebook)
+  checksum <- tools::md5sum(notebook)
+  is_due <- !file.exists(notebook) || checksum %in% RELEASED_NOTEBOOKS
+  if (is_due || checksum %in% tools::md5sum(original)) {
+    if (is_due && file.access(path, 2) == 0) copy_file(original, notebook)
     return(original)
   }
   upgrade <- if (isTRUE(file.size(notebook) > 0)) notebook_upgrade(notebook)

@@ -30,6 +30,8 @@ file_faults <- function(trials, replayers) {
 validate_platform <- function(campaign, model, path, hostfile = NULL, is_campaigns = FALSE) {
   force(model)
   file <- file_platform(path)
+  # The file may be someone else's, and a replay needs no option that touches other files.
+  file$config <- file$config[!grepl(OUTSIDE_OPTIONS, names(file$config), perl = TRUE)]
   hosts <- replay_hosts(model, file, path, hostfile)
   own <- typical_platform(model, time_simulator(model$node))
   own_hosts <- replay_hosts(model, own, path, NULL)
