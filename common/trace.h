@@ -76,7 +76,7 @@ enum sz_traced_pattern {
   SZ_TRACED_ALLGATHERV,
   SZ_TRACED_ALLTOALLV,
   SZ_TRACED_REDUCE_SCATTER,
-  SZ_TRACED_EXCHANGE, /* a message for each block, with neighbours or with the remote group */
+  SZ_TRACED_NEIGHBOURS, /* with a block for each neighbour, even an empty one */
 };
 
 enum sz_event_flag {

@@ -39,7 +39,7 @@ expect_replayed <- function(trace, network_s) {
 }
 
 MPI_3_CASES <- c(
-  "persistent_allreduce", "persistent_alltoallv", "ineighbor", "neighbor_twice", "inter_ibcast",
+  "persistent_alltoallv", "ineighbor", "neighbor_twice", "inter_ibcast",
   "inter_allgather", "inter_all", "freed_receive", "idup", "mprobe_order", "strided", "fence",
   "post_start", "locks"
 )
@@ -54,13 +54,30 @@ for (mpi in MPI_LIBRARIES) {
     })
   }
 
-  waits_s <- c(probe_then_work = PAUSE_S, split_then_work = PAUSE_S, get_status = MOVED_BYTES / RATE)
+  test_that(paste("a persistent allreduce takes the time of the plain one, under", mpi), {
+    plain <- replayed(traced("allreduce", mpi)$log)
+    expect_replayed(traced("persistent_allreduce", mpi), part_s(plain$parts, "MPI_Allreduce"))
+  })
+
+  waits_s <- c(
+    probe_then_work = PAUSE_S, split_then_work = PAUSE_S, get_status = MOVED_BYTES / RATE,
+    detach = MOVED_BYTES / RATE
+  )
   for (case in names(waits_s)) {
     test_that(paste(case, "works only after its wait, under", mpi), {
       expect_replayed(traced(case, mpi), waits_s[[case]] + PAUSE_S)
     })
   }
 }
+
+test_that("the trace has the shape of strided data, and the replay pays for packing them", {
+  trace <- traced("strided")
+  succeed(smpi_zoo("spy", "--tables", trace$log))
+  shapes <- subset(spy_table(trace, "trace"), startsWith(action, "shape"))
+  expect_identical(paste(shapes$bytes, shapes$tag), rep("8 128", 40))
+  in_mpi_s <- function(log) part_s(replayed(log, list(), released("campaign"))$parts, "point to point")
+  expect_gt(in_mpi_s(trace$log), 2 * in_mpi_s(traced("contiguous")$log))
+})
 
 test_that("time in a call is booked under the program's name for it", {
   prediction <- replayed(traced("neighbor_twice")$log)

@@ -86,7 +86,7 @@ static void pass_between_groups(struct sz_event *event, const struct collective 
     for (int i = 0; i < communicator->own_size; i++)
       event->bytes += bytes_at(&call->out, i);
   } else if (call->pattern >= SZ_TRACED_ALLGATHER) {
-    event->tag = SZ_TRACED_EXCHANGE;
+    event->tag = SZ_TRACED_ALLTOALLV;
   }
 }
 
@@ -96,7 +96,7 @@ static SZ_INLINE void note_collective(const struct collective *call, int root, M
   bool scatters_sums = call->pattern == SZ_TRACED_REDUCE_SCATTER;
   struct partners targets = {scatters_sums ? communicator->own_size : communicator->size, NULL};
   struct partners sources = targets;
-  if (call->pattern == SZ_TRACED_EXCHANGE) {
+  if (call->pattern == SZ_TRACED_NEIGHBOURS) {
     const struct sz_neighbours *neighbours = sz_neighbours_of(handle, communicator);
     targets = (struct partners){neighbours->target_count, neighbours->targets};
     sources = (struct partners){neighbours->source_count, neighbours->sources};
@@ -116,9 +116,9 @@ static SZ_INLINE void note_collective(const struct collective *call, int root, M
     return;
   sz_note_shape(SZ_EVENT_SHAPE_OUT, call->out.count, call->out.type);
   sz_note_shape(SZ_EVENT_SHAPE_IN, call->in.count, call->in.type);
-  if (call->out.counts ? event.tag != SZ_TRACED_ALLREDUCE : event.tag >= SZ_TRACED_REDUCE_SCATTER)
+  if (call->out.counts ? event.tag != SZ_TRACED_ALLREDUCE : event.tag >= SZ_TRACED_ALLTOALLV)
     note_blocks(SZ_EVENT_BLOCK_OUT, SZ_EVENT_SHAPE_OUT, &call->out, targets);
-  if (call->in.counts || event.tag == SZ_TRACED_EXCHANGE)
+  if (call->in.counts || event.tag == SZ_TRACED_ALLTOALLV || event.tag == SZ_TRACED_NEIGHBOURS)
     note_blocks(SZ_EVENT_BLOCK_IN, SZ_EVENT_SHAPE_IN, &call->in, sources);
 }
 

@@ -12,7 +12,7 @@ struct call {
   const struct sz_trace *trace;
   const struct sz_event *event;
   MPI_Comm comm;
-  int size, root;
+  int size, root, first_partner;
   MPI_Op op;
   MPI_Request *request; /* NULL in a blocking call */
 };
@@ -82,7 +82,7 @@ static struct blocks uneven_side(const struct call *call, enum sz_action action,
   const struct sz_event *largest = NULL;
   int64_t divisor = 0;
   EACH_BLOCK(block, call, action) {
-    if (block->peer < 0 || block->peer >= call->size)
+    if (block->peer < 0 || call->first_partner + block->peer >= call->size)
       sz_fail("a trace is garbled");
     largest = largest && largest->bytes >= block->bytes ? largest : block;
     divisor = common_divisor(block->bytes, divisor);
@@ -92,8 +92,8 @@ static struct blocks uneven_side(const struct call *call, enum sz_action action,
       sz_element_of(divisor, largest && !is_reduced ? sz_spacing_of(call->trace, largest, side)
                                                     : (struct sz_spacing){0});
   EACH_BLOCK(block, call, action) {
-    blocks.counts[block->peer] = sz_count_of(block->bytes / element.bytes);
-    blocks.span_bytes += blocks.counts[block->peer] * element.extent_bytes;
+    blocks.counts[call->first_partner + block->peer] = sz_count_of(block->bytes / element.bytes);
+    blocks.span_bytes += block->bytes / element.bytes * element.extent_bytes;
   }
   for (int i = 1; i < call->size; i++)
     blocks.places[i] = sz_count_of((int64_t)blocks.places[i - 1] + blocks.counts[i - 1]);
@@ -127,28 +127,50 @@ static int replay_uneven(const struct call *call, int *memory) {
   }
 }
 
-/* As libraries do it: all receives, then all sends. They differ in how they pair the blocks of two
- * ranks that are neighbours twice, so each receive has room for the largest. */
-static void replay_exchange(const struct call *call, int first_partner) {
+struct edges {
+  int *counts;
+  MPI_Datatype *types;
+};
+
+/* Libraries differ in how they pair the blocks of two ranks that are neighbours twice, so both
+ * ranks take those in the order of their sizes. */
+static void list_edges(const struct call *call, enum sz_action action, enum sz_action side,
+                       struct edges edges) {
+  const struct sz_event **blocks = sz_allocate(
+      (size_t)sz_count_parts(call->trace, call->event, action) + 1, sizeof(struct sz_event *));
   int count = 0;
-  int64_t room_bytes = 0;
-  EACH_BLOCK(block, call, SZ_EVENT_BLOCK_OUT) { count++; }
-  EACH_BLOCK(block, call, SZ_EVENT_BLOCK_IN) {
+  EACH_BLOCK(block, call, action) {
+    blocks[count] = block;
+    for (int i = 0; i < count; i++)
+      if (blocks[i]->peer == block->peer && blocks[i]->bytes > blocks[count]->bytes) {
+        const struct sz_event *larger = blocks[i];
+        blocks[i] = blocks[count];
+        blocks[count] = larger;
+      }
     count++;
-    room_bytes = block->bytes > room_bytes ? block->bytes : room_bytes;
   }
-  struct sz_pending *pending = sz_new_pending(call->event, count);
-  MPI_Request *request = pending->requests;
-  EACH_BLOCK(block, call, SZ_EVENT_BLOCK_IN) {
-    struct sz_data in = sz_data_of(call->trace, block, SZ_EVENT_SHAPE_IN, room_bytes, 1);
-    MPI_Irecv(SZ_DATA(in), first_partner + block->peer, 0, call->comm, request++);
+  for (int i = 0; i < count; i++) {
+    struct sz_data data = sz_data_of(call->trace, blocks[i], side, blocks[i]->bytes, 1);
+    edges.counts[i] = data.count;
+    edges.types[i] = data.type;
   }
-  EACH_BLOCK(block, call, SZ_EVENT_BLOCK_OUT) {
-    struct sz_data out = sz_data_of(call->trace, block, SZ_EVENT_SHAPE_OUT, block->bytes, 1);
-    MPI_Isend(SZ_DATA(out), first_partner + block->peer, 0, call->comm, request++);
-  }
-  if (!call->event->request)
-    sz_wait_for(pending);
+  free(blocks);
+}
+
+/* All blocks lie at the start of their buffer. */
+static int replay_neighbourhood(const struct call *call, void **memory) {
+  size_t outs = (size_t)sz_count_parts(call->trace, call->event, SZ_EVENT_BLOCK_OUT);
+  size_t all = outs + (size_t)sz_count_parts(call->trace, call->event, SZ_EVENT_BLOCK_IN);
+  MPI_Aint *places = *memory =
+      sz_allocate(all + 1, sizeof(MPI_Aint) + sizeof(MPI_Datatype) + sizeof(int));
+  struct edges out = {.types = (MPI_Datatype *)(places + all)};
+  out.counts = (int *)(out.types + all);
+  struct edges in = {out.counts + outs, out.types + outs};
+  list_edges(call, SZ_EVENT_BLOCK_OUT, SZ_EVENT_SHAPE_OUT, out);
+  list_edges(call, SZ_EVENT_BLOCK_IN, SZ_EVENT_SHAPE_IN, in);
+  return REPLAY(Neighbor_alltoallw, Ineighbor_alltoallw, sz_buffer(SZ_EVENT_SHAPE_OUT, 0),
+                out.counts, places, out.types, sz_buffer(SZ_EVENT_SHAPE_IN, 0), in.counts, places,
+                in.types);
 }
 
 void sz_replay_collective(const struct sz_trace *trace, const struct sz_event *event) {
@@ -160,24 +182,23 @@ void sz_replay_collective(const struct sz_trace *trace, const struct sz_event *e
     sz_keep_unreplayed(event);
     return;
   }
-  struct call call = {trace, event, communicator.handle, .op = op};
+  struct call call = {trace, event, communicator.handle,
+                      .first_partner = communicator.first_partner, .op = op};
   MPI_Comm_size(call.comm, &call.size);
   call.root = event->flags & SZ_FLAG_BETWEEN_GROUPS ? call.size - 1 : event->peer;
   sz_translated(SZ_TWO_GROUPS_AS_ONE, communicator.is_inter, 0);
   sz_do_work();
-  if (event->tag == SZ_TRACED_EXCHANGE) {
-    replay_exchange(&call, communicator.first_partner);
-    return;
-  }
   bool is_even = event->tag < SZ_TRACED_GATHERV;
   /* Real libraries return at once; SimGrid's copies of Open MPI's algorithms divide by zero. */
   bool is_empty = is_even && event->bytes == 0 && event->tag != SZ_TRACED_BARRIER;
-  struct sz_pending *pending = sz_new_pending(event, event->request && !is_empty);
-  call.request = pending->count ? pending->requests : NULL;
-  if (!is_even)
+  struct sz_pending *pending = sz_new_pending(event);
+  call.request = event->request ? &pending->request : NULL;
+  if (event->tag == SZ_TRACED_NEIGHBOURS)
+    replay_neighbourhood(&call, &pending->memory);
+  else if (!is_even)
     replay_uneven(&call, pending->memory = sz_allocate(4 * (size_t)call.size, sizeof(int)));
   else if (!is_empty)
     replay_even(&call);
   if (!event->request)
-    sz_wait_for(pending);
+    sz_free_pending(pending);
 }

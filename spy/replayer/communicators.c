@@ -6,10 +6,10 @@
 
 #include <stdlib.h>
 
-/* An intercommunicator's number has further entries, one for each of its roots. */
+/* A number has an entry for each of its variants. */
 struct communicator {
   struct sz_entry entry;
-  int root;
+  int variant;
   struct sz_replayed_communicator replayed;
 };
 
@@ -22,9 +22,9 @@ struct members {
 static struct sz_handle_table created;
 
 struct sz_replayed_communicator sz_communicator_at(const struct sz_event *event) {
-  int root = event->flags & SZ_FLAG_BETWEEN_GROUPS ? event->peer : SZ_NO_PEER;
+  int variant = sz_variant_of(event);
   const struct communicator *known = sz_table_find(&created, event->communicator);
-  while (known && known->root != root)
+  while (known && known->variant != variant)
     known = sz_table_find_next(&known->entry);
   return known ? known->replayed : (struct sz_replayed_communicator){.handle = MPI_COMM_NULL};
 }
@@ -70,10 +70,34 @@ static MPI_Comm join(struct members head, struct members tail) {
   return handle;
 }
 
-static void keep(uint32_t number, int root, struct sz_replayed_communicator replayed) {
+static void keep(uint32_t number, int variant, struct sz_replayed_communicator replayed) {
   struct communicator *made = sz_allocate(1, sizeof *made);
-  *made = (struct communicator){.root = root, .replayed = replayed};
+  *made = (struct communicator){.variant = variant, .replayed = replayed};
   sz_keep(&created, &made->entry, number);
+}
+
+static int *list_neighbours(const struct sz_trace *trace, const struct sz_event *event,
+                            enum sz_action action, int *count) {
+  int *ranks = sz_allocate((size_t)sz_count_parts(trace, event, action) + 1, sizeof *ranks);
+  for (*count = 0; (event = sz_next_part(trace, event, action));)
+    ranks[(*count)++] = event->peer;
+  return ranks;
+}
+
+/* A neighbourhood collective has a block for each neighbour. */
+static MPI_Comm graph_of(const struct sz_trace *trace, const struct sz_event *exchange) {
+  int ins = 0;
+  int outs = 0;
+  int *sources = list_neighbours(trace, exchange, SZ_EVENT_BLOCK_IN, &ins);
+  int *targets = list_neighbours(trace, exchange, SZ_EVENT_BLOCK_OUT, &outs);
+  MPI_Comm parent =
+      sz_communicator_at(&(struct sz_event){.communicator = exchange->communicator}).handle;
+  MPI_Comm graph;
+  MPI_Dist_graph_create_adjacent(parent, ins, sources, MPI_UNWEIGHTED, outs, targets,
+                                 MPI_UNWEIGHTED, MPI_INFO_NULL, 0, &graph);
+  free(sources);
+  free(targets);
+  return graph;
 }
 
 static void create(struct sz_trace *trace, const struct sz_event *event);
@@ -88,6 +112,9 @@ static void create_offspring(struct sz_trace *trace, uint32_t parent, struct mem
     const struct sz_event *duplicate = sz_next_part(trace, need, SZ_EVENT_CREATE);
     if (duplicate)
       create(trace, duplicate);
+    else if (sz_variant_of(need) == SZ_GRAPH_VARIANT)
+      keep(parent, SZ_GRAPH_VARIANT,
+           (struct sz_replayed_communicator){.handle = graph_of(trace, need)});
     else if (need->action == SZ_EVENT_COLLECTIVE)
       keep(parent, need->peer,
            (struct sz_replayed_communicator){

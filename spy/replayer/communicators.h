@@ -13,7 +13,7 @@ struct sz_replayed_communicator {
   int first_partner; /* the rank in it of the remote group's first */
 };
 
-/* For a collective with a root between two groups, it holds the other group, and then the root. */
+/* In the event's variant. That of a root holds the other group, and then the root. */
 struct sz_replayed_communicator sz_communicator_at(const struct sz_event *event);
 
 /* The members that follow the event, as a group that the caller frees. */

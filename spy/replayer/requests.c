@@ -7,25 +7,21 @@
 
 static struct sz_handle_table pendings;
 
-struct sz_pending *sz_new_pending(const struct sz_event *start, int count) {
-  struct sz_pending *pending =
-      sz_allocate(1, sizeof *pending + (size_t)count * sizeof(MPI_Request));
-  pending->count = count;
+struct sz_pending *sz_new_pending(const struct sz_event *start) {
+  struct sz_pending *pending = sz_allocate(1, sizeof *pending);
+  pending->request = MPI_REQUEST_NULL;
   if (start->request)
     sz_keep(&pendings, &pending->entry, start->request);
   return pending;
 }
 
-MPI_Request *sz_new_request(const struct sz_event *start) {
-  return start->request ? sz_new_pending(start, 1)->requests : NULL;
-}
-
-void sz_wait_for(struct sz_pending *pending) {
-  sz_do_work();
-  for (int i = 0; i < pending->count; i++)
-    MPI_Wait(&pending->requests[i], MPI_STATUS_IGNORE);
+void sz_free_pending(struct sz_pending *pending) {
   free(pending->memory);
   free(pending);
+}
+
+MPI_Request *sz_new_request(const struct sz_event *start) {
+  return start->request ? &sz_new_pending(start)->request : NULL;
 }
 
 void sz_replay_end(const struct sz_event *end) {
@@ -36,10 +32,10 @@ void sz_replay_end(const struct sz_event *end) {
       sz_keep_unreplayed(end);
     return;
   }
-  if (is_released) {
-    sz_do_work();
-    while (pending->count > 0)
-      MPI_Request_free(&pending->requests[--pending->count]);
-  }
-  sz_wait_for(pending);
+  sz_do_work();
+  if (is_released)
+    MPI_Request_free(&pending->request);
+  else
+    MPI_Wait(&pending->request, MPI_STATUS_IGNORE);
+  sz_free_pending(pending);
 }

@@ -1,4 +1,4 @@
-/* The trace's pending requests. One of them may stand for several of the replay's. */
+/* The trace's pending requests. */
 #ifndef SZ_SPY_REQUESTS_H
 #define SZ_SPY_REQUESTS_H
 
@@ -8,14 +8,13 @@
 
 struct sz_pending {
   struct sz_entry entry;
-  void *memory; /* freed when the requests have ended */
-  int count;
-  MPI_Request requests[];
+  MPI_Request request;
+  void *memory; /* freed when the request has ended */
 };
 
-/* If the event has no request, the caller ends it with sz_wait_for. */
-struct sz_pending *sz_new_pending(const struct sz_event *start, int count);
-void sz_wait_for(struct sz_pending *pending);
+/* If the event has no request, the caller frees it. */
+struct sz_pending *sz_new_pending(const struct sz_event *start);
+void sz_free_pending(struct sz_pending *pending);
 
 /* The place for the event's one request; NULL in a blocking call. */
 MPI_Request *sz_new_request(const struct sz_event *start);

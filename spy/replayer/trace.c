@@ -78,10 +78,10 @@ static void keep_larger(int64_t *largest, int64_t bytes) {
   *largest = bytes > *largest ? bytes : *largest;
 }
 
-/* `roots` has the roots that each intercommunicator has had. */
+/* `variants` has those that each communicator has needed so far. */
 static void foresee(struct sz_trace *trace, const struct sz_event *event,
-                    struct sz_handle_table *roots) {
-  uint64_t root = (uint64_t)event->communicator << 32 | (uint32_t)event->peer;
+                    struct sz_handle_table *variants) {
+  uint64_t variant = (uint64_t)event->communicator << 32 | (uint32_t)sz_variant_of(event);
   if (event->action >= SZ_EVENT_PUT) {
     keep_larger(&trace->window_bytes,
                 sz_span_bytes(event->bytes, sz_spacing_of(trace, event, SZ_EVENT_SHAPE_IN)));
@@ -89,8 +89,8 @@ static void foresee(struct sz_trace *trace, const struct sz_event *event,
     keep_larger(&trace->buffered_bytes, event->bytes);
   } else if (event->action == SZ_EVENT_DERIVE && event->request) {
     put_note(&trace->offspring, event->communicator, event);
-  } else if (event->flags & SZ_FLAG_BETWEEN_GROUPS && !sz_table_find(roots, root)) {
-    put_note(roots, root, event);
+  } else if (sz_variant_of(event) != SZ_NO_PEER && !sz_table_find(variants, variant)) {
+    put_note(variants, variant, event);
     put_note(&trace->offspring, event->communicator, event);
   }
 }
@@ -98,14 +98,14 @@ static void foresee(struct sz_trace *trace, const struct sz_event *event,
 struct sz_trace sz_trace_open(const char *path, int ranks) {
   struct sz_trace trace = map_file(path);
   struct sz_handle_table starts = {0};
-  struct sz_handle_table roots = {0};
+  struct sz_handle_table variants = {0};
   trace.version =
       trace.events < trace.end && trace.events->action == SZ_EVENT_BEGIN ? trace.events->tag : 2;
   for (const struct sz_event *event; (event = sz_trace_next(&trace));) {
     if (event->call >= SZ_CALL_COUNT || event->action >= SZ_ACTION_COUNT ||
         event->peer < SZ_NO_PEER || event->peer >= ranks || event->bytes < 0)
       sz_fail("a trace is garbled");
-    foresee(&trace, event, &roots);
+    foresee(&trace, event, &variants);
     if (!event->request)
       continue;
     const struct sz_event *start = take_note(&starts, event->request);
@@ -115,7 +115,7 @@ struct sz_trace sz_trace_open(const char *path, int ranks) {
       put_note(&trace.far_ends, event->request, event);
   }
   free(starts.buckets);
-  free(roots.buckets);
+  free(variants.buckets);
   trace.next = trace.events;
   return trace;
 }

@@ -33,7 +33,7 @@ bool sz_trace_is_unknown(struct sz_trace *trace, const struct sz_event *event);
 struct sz_event sz_trace_resolve(struct sz_trace *trace, const struct sz_event *start);
 
 /* The next of the events that will need a communicator made from this one, and may not wait for it:
- * each MPI_Comm_idup, and the first collective of each root between two groups. NULL after them. */
+ * each MPI_Comm_idup, and the first collective of each variant. NULL after them. */
 const struct sz_event *sz_trace_take_offspring(struct sz_trace *trace, uint32_t communicator);
 
 /* How data lie in memory. All zero is contiguous. */
@@ -66,6 +66,24 @@ sz_next_part(const struct sz_trace *trace, const struct sz_event *event, enum sz
       break;
   }
   return NULL;
+}
+
+static inline int sz_count_parts(const struct sz_trace *trace, const struct sz_event *event,
+                                 enum sz_action action) {
+  int count = 0;
+  while ((event = sz_next_part(trace, event, action)))
+    count++;
+  return count;
+}
+
+/* Tells apart what a communicator's collectives are replayed on: itself, with SZ_NO_PEER; the graph
+ * of its neighbours; or, between two groups, a root with the other group. */
+enum { SZ_GRAPH_VARIANT = -2 };
+
+static inline int sz_variant_of(const struct sz_event *event) {
+  if (event->action == SZ_EVENT_COLLECTIVE && event->tag == SZ_TRACED_NEIGHBOURS)
+    return SZ_GRAPH_VARIANT;
+  return event->flags & SZ_FLAG_BETWEEN_GROUPS ? event->peer : SZ_NO_PEER;
 }
 
 #endif

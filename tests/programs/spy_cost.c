@@ -6,6 +6,9 @@
 enum { REPEATS = 100000 };
 
 static MPI_Comm comm;
+static MPI_Win window;
+static MPI_Datatype strided;
+static MPI_Request persistent[2];
 static char out[8], in[8];
 
 static int blocking(void) {
@@ -35,6 +38,24 @@ static int collective(void) {
   return 1;
 }
 
+static int restarted(void) {
+  MPI_Status statuses[2];
+  MPI_Startall(2, persistent);
+  MPI_Waitall(2, persistent, statuses);
+  return 2;
+}
+
+static int strided_exchange(void) {
+  MPI_Sendrecv(out, 1, strided, 0, 1, in, 1, strided, 0, 1, comm, MPI_STATUS_IGNORE);
+  return 1;
+}
+
+static int one_sided(void) {
+  MPI_Put(out, 8, MPI_CHAR, 0, 0, 8, MPI_CHAR, window);
+  MPI_Win_flush(0, window);
+  return 2;
+}
+
 static int polling(void) {
   int flag;
   MPI_Iprobe(0, 2, comm, &flag, MPI_STATUS_IGNORE);
@@ -58,5 +79,18 @@ int main(int argc, char **argv) {
   time_calls("Sendrecv", exchange);
   time_calls("Allreduce", collective);
   time_calls("Iprobe", polling);
+  MPI_Recv_init(in, 8, MPI_CHAR, 0, 1, comm, &persistent[0]);
+  MPI_Send_init(out, 8, MPI_CHAR, 0, 1, comm, &persistent[1]);
+  time_calls("Startall + Waitall", restarted);
+  MPI_Type_vector(2, 2, 4, MPI_CHAR, &strided);
+  MPI_Type_commit(&strided);
+  time_calls("strided Sendrecv", strided_exchange);
+  MPI_Type_free(&strided);
+  void *base;
+  MPI_Win_allocate(8, 1, MPI_INFO_NULL, comm, &base, &window);
+  MPI_Win_lock_all(0, window);
+  time_calls("Put + Win_flush", one_sided);
+  MPI_Win_unlock_all(window);
+  MPI_Win_free(&window);
   MPI_Finalize();
 }

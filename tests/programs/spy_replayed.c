@@ -30,6 +30,10 @@ static void start_each_round(void) {
   MPI_Request_free(&request);
 }
 
+static void allreduce(void) {
+  EACH_ROUND MPI_Allreduce(out, in, BYTES / 4, MPI_INT, MPI_MAX, WORLD);
+}
+
 static void persistent_allreduce(void) {
   MPI_Allreduce_init(out, in, BYTES / 4, MPI_INT, MPI_MAX, WORLD, MPI_INFO_NULL, &request);
   start_each_round();
@@ -149,6 +153,19 @@ static void get_status(void) {
   }
 }
 
+static void detach(void) {
+  void *buffer = in;
+  int bytes = sizeof in;
+  if (rank) {
+    MPI_Recv(in, ROUNDS * BYTES, MPI_BYTE, 0, 0, WORLD, IGNORE);
+    return;
+  }
+  MPI_Buffer_attach(buffer, bytes);
+  MPI_Bsend(out, ROUNDS * BYTES, MPI_BYTE, 1, 0, WORLD);
+  MPI_Buffer_detach(&buffer, &bytes);
+  usleep(PAUSE_US);
+}
+
 /* Only rank 0 gets a communicator, but both wait for each other. */
 static void split_then_work(void) {
   if (!rank)
@@ -156,6 +173,11 @@ static void split_then_work(void) {
   MPI_Comm_split(WORLD, rank ? MPI_UNDEFINED : 0, 0, &comm);
   if (rank)
     usleep(PAUSE_US);
+}
+
+static void contiguous(void) {
+  EACH_ROUND MPI_Sendrecv(out, BYTES, MPI_BYTE, other, 0, in, BYTES, MPI_BYTE, other, 0, WORLD,
+                          IGNORE);
 }
 
 static void strided(void) {
@@ -312,6 +334,9 @@ static const struct {
     CASE(get_status),
     CASE(split_then_work),
     CASE(strided),
+    CASE(contiguous),
+    CASE(allreduce),
+    CASE(detach),
     CASE(fence),
     CASE(post_start),
     CASE(locks),
