@@ -2,6 +2,10 @@
 # a link for each message.
 
 MOST_PAJE_EVENTS <- 1e6
+MOVING_ACTIONS <- c(
+  "send", "receive", "collective", "put", "get", "accumulate", "get-accumulate", "fetch-and-op",
+  "compare-and-swap"
+)
 
 # The start of each rank's trace, up to one moment. trace.csv holds the ranks one after another.
 read_spy_trace <- function(log, most_events = MOST_PAJE_EVENTS) {
@@ -54,7 +58,7 @@ spy_links <- function(events) {
 
 spy_states <- function(events) {
   call <- data.table::rleid(events$container, events$start_ns, events$call)
-  moved_bytes <- as.numeric(events$bytes) * events$action %in% c("send", "receive", "collective")
+  moved_bytes <- as.numeric(events$bytes) * events$action %in% MOVING_ACTIONS
   first <- take_rows(events, !duplicated(call))
   data.frame(
     container = first$container, value = ifelse(first$action == "polls", "polling", first$call),

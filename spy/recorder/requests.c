@@ -250,8 +250,11 @@ SOME(MPI_Testsome)
 static int note_starts(const struct waiting *waiting, int result) {
   sz_lock();
   for (int i = 0; result == MPI_SUCCESS && waiting->before && i < waiting->count; i++) {
-    struct sz_request *request = sz_table_remove(&requests, SZ_KEY(waiting->before[i]));
-    if (request && sz_table_insert(&requests, &request->entry, SZ_KEY(waiting->now[i]))) {
+    struct sz_request *request = sz_table_find(&requests, SZ_KEY(waiting->before[i]));
+    if (request &&
+        (waiting->now[i] == waiting->before[i] ||
+         sz_table_insert(&requests, sz_table_remove(&requests, SZ_KEY(waiting->before[i])),
+                         SZ_KEY(waiting->now[i])))) {
       request->unready_partitions = request->partitions;
       if (request->partitions == 0)
         restart(request);

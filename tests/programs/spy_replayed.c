@@ -182,6 +182,9 @@ static void contiguous(void) {
 
 static void strided(void) {
   MPI_Datatype type;
+  MPI_Type_contiguous(2, MPI_DOUBLE, &type), MPI_Type_commit(&type); /* its handle is used again */
+  MPI_Sendrecv(out, 1, type, other, 0, in, 1, type, other, 0, WORLD, IGNORE);
+  MPI_Type_free(&type);
   MPI_Type_vector(BYTES / 8, 1, 16, MPI_DOUBLE, &type), MPI_Type_commit(&type);
   EACH_ROUND MPI_Sendrecv(out, 1, type, other, 0, in, 1, type, other, 0, WORLD, IGNORE);
   MPI_Type_free(&type);
