@@ -128,6 +128,8 @@ test_that("a log of format 2 gives the same tables, and replays", {
 
 test_that("in a log of format 2, waiting for a call that was not understood is no computing", {
   log <- released("spy-log-persistent", 2)
-  expect_gt(replayed(log, list())$mpi_share, 0.95)
+  ranks <- read.csv(file.path(log, "ranks.csv"))
+  computing_s <- part_s(replayed(log, list())$parts, "computing")
+  expect_equal(computing_s / mean(ranks$span_s - ranks$mpi_s), 1, tolerance = 0.01)
   expect_identical(smpizoo:::finding_codes(replayed(log)$failure), "unreplayed_elsewhere")
 })

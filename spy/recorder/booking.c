@@ -185,11 +185,8 @@ void sz_end_call(enum sz_mpi_call call) {
   enum sz_call_kind kind = SZ_CALLS[call].kind;
   struct sz_caller *caller = sz_caller;
   /* The first of these calls and the last lie outside the logged time. */
-  if (kind == SZ_KIND_LIFE && !(sz_recorder.is_logging && caller && caller->entered_ns)) {
-    if (caller)
-      caller->entered_ns = 0;
+  if (kind == SZ_KIND_LIFE && !(caller && caller->entered_ns))
     return;
-  }
   int64_t end_ns = sz_ticks_ns();
   int64_t time_ns = end_ns - caller->entered_ns;
   int64_t bytes = 0;

@@ -116,6 +116,7 @@ static void start_logging(void) {
 static void stop_logging(void) {
   if (--openings > 0)
     return;
+  sz_caller->entered_ns = 0; /* this call lies outside the logged time */
   sz_sample_now();
   sz_recorder.is_logging = false;
   sz_recorder.record->usage.process.ending = SZ_FINALIZED;
