@@ -232,6 +232,7 @@ void sz_parameters_read(const char *path) {
   for (; fscanf(reader.file, "%ms", &reader.name) == 1; free(reader.name))
     read_parameter(&reader);
   require_needed(&reader, runtime_group(), (char *)&parameters, "");
+  parameters.is_given = true;
   fclose(reader.file);
   free(reader.given);
 }

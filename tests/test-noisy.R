@@ -25,13 +25,25 @@ test_that("a wrong seed or a cut table ends the simulation with the reason", {
   file.copy(list.files(noisy_truth(), full.names = TRUE), copy)
   tables <- file.path(copy, "platform-noisy.txt")
   writeLines(head(readLines(tables), -1), tables)
-  expect_error(noisy_pingpongs(1, folder = copy), "garbled or cut, at the table local.noise.isend")
+  expect_error(noisy_pingpongs(1, folder = copy), "is cut short")
 })
 
-test_that("a library that cannot be built fails the fit with the reason, and leaves its source", {
-  output <- scratch()
-  campaign <- measure_noisy(c("--only", "zoo", "--budget", 0.3, "--max-size", "2MB"))
-  fitted <- smpi_zoo("fit", campaign, "-o", output, "--noisy", env = c(CXX = "no-such-compiler"))
-  expect_refusal(fitted, "no-such-compiler.*needs a C[+][+] compiler")
-  expect_true(file.exists(file.path(output, "platform-noisy.cpp")))
+test_that("one seed gives one run, through the library and through simulate", {
+  folder <- released("campaign")
+  succeed(smpi_zoo("fit", folder, "--noisy"))
+  program <- c(compile("timings.c", "smpicc"), "exchange", 3000, 0)
+  exact <- "--cfg=smpi/simulate-computation:no"
+  hostfile <- scratch("hostfile")
+  writeLines(unique(readLines(file.path(folder, "hostfile")))[1:2], hostfile)
+  by_library <- function(seed, ...) {
+    options <- c("-platform", file.path(folder, "platform-noisy.so"), "-hostfile", hostfile, ...)
+    run_program(c("smpirun", "-np", 2, options, exact, program), c(SMPI_ZOO_SEED = seed))
+  }
+  simulated <- succeed(smpi_zoo(
+    "simulate", folder, "--noisy", "--nodes", 2, "--ranks-per-node", 1, exact, "--", program,
+    env = c(SMPI_ZOO_SEED = 7)
+  ))
+  expect_identical(by_library(7)$stdout, simulated$stdout)
+  expect_false(by_library(8)$stdout == simulated$stdout)
+  expect_match(by_library(7, "--cfg=smpi/bcast:flattree")$stderr, "would ignore --cfg=smpi/bcast")
 })

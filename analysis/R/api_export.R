@@ -10,7 +10,7 @@
 #' @param nodes,ranks_per_node The size of the platform and of its hostfile; by default those of
 #'   the measurement. A warning names each thing that a larger size extrapolates.
 #' @param noisy Whether to add the library `platform-noisy.so`, which draws the measured noise and
-#'   keeps the curve inside a node apart, with its `.cpp`, `.xml` and `.txt`. It needs g++.
+#'   has all the mechanisms of `simulate`, with its `.xml` and `.txt`. It needs SimGrid.
 #' @return The `smpirun` command line that uses the platform, invisibly.
 #' @examples
 #' folder <- tempfile()
@@ -40,12 +40,7 @@ write_export <- function(model, topology, path, nodes, ranks_per_node, noisy,
   judgements <- c(VALIDATION_FILES, "report.html")
   earlier <- intersect(judgements, list.files(path))
   written <- write_folder(path, function(draft) {
-    # A library that cannot be built leaves its source, and no half of a campaign.
-    unbuilt <- tryCatch(export_noisy(model, platform, draft, noisy, path), smpizoo_error = identity)
-    if (inherits(unbuilt, "error")) {
-      if (!file.exists(noisy_file(draft, "cpp"))) stop(unbuilt)
-      return(about_folder(unbuilt, draft, path))
-    }
+    export_noisy(model, platform, draft, noisy, path)
     write_model(model, file.path(draft, "model.json"))
     write_simgrid(platform, draft, placement)
     write_text(config_flags(platform$config), file.path(draft, "cfg-flags.txt"))
@@ -54,7 +49,6 @@ write_export <- function(model, topology, path, nodes, ranks_per_node, noisy,
     write_more(draft)
   })
   for (kept in written$findings) caution("%s", say_kept_edit(kept))
-  if (inherits(written$value, "error")) stop(written$value)
   outdated <- setdiff(earlier, list.files(path))
   if (length(outdated)) message(say_outdated(outdated))
   ranks

@@ -18,8 +18,6 @@ parse_measuring_options "Measures the network, fits a platform, validates it and
 if ! can_analyse || ! has smpirun; then
   fail "this needs R and SimGrid. Without them, use \`smpi-zoo measure\` and fit elsewhere"
 fi
-compiler=${CXX:-c++}
-[[ ${fit_options[*]} != *--noisy* ]] || has "${compiler%% *}" || fail "--noisy needs a C++ compiler, such as g++"
 measure
 release_folder
 [[ $OUTPUT != -* ]] || OUTPUT=./$OUTPUT

@@ -3,6 +3,7 @@
 #include <simgrid/kernel/Timer.hpp>
 #include <simgrid/s4u.hpp>
 #include <simgrid/version.h>
+#include <xbt/config.hpp>
 #if SIMGRID_VERSION < 33300
 #include <simgrid/kernel/resource/NetworkModelIntf.hpp>
 #endif
@@ -87,6 +88,8 @@ bool sz_kernel_is_folded(const void *data) {
   size_t offset = 0;
   return smpi_is_shared(data, private_blocks, &offset) && private_blocks.empty();
 }
+
+bool sz_kernel_is_set(const char *option) { return !simgrid::config::is_default(option); }
 
 void sz_kernel_on_end(void (*deadlock)(), void (*end)()) {
   s4u::Engine::on_deadlock_cb(deadlock);

@@ -46,6 +46,9 @@ void sz_kernel_reduce(const void *in, void *inout, int count, MPI_Datatype type,
 /* Whether all of the memory's block came from SMPI_SHARED_MALLOC. */
 bool sz_kernel_is_folded(const void *data);
 
+/* Whether this option of SimGrid has been given a value. */
+bool sz_kernel_is_set(const char *option);
+
 void sz_kernel_on_end(void (*deadlock)(void), void (*end)(void));
 
 #ifdef __cplusplus

@@ -53,7 +53,8 @@ __attribute__((constructor)) static void load(void) {
 
 static void open_runtime(void) {
   const char *path = getenv("SMPI_ZOO_PARAMETERS");
-  sz_parameters_read(path ? path : "");
+  if (!sz_parameters->is_given)
+    sz_parameters_read(path ? path : "");
   sz_ranks_open();
   sz_calls_open();
   sz_account_open();

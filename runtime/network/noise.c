@@ -3,6 +3,7 @@
 #include "common/fail.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static struct drand48_data generator;
 
@@ -12,8 +13,20 @@ static struct request {
   double bytes, luck;
 } * requests;
 
+static long chosen_seed = -1;
+static bool is_off;
+
+void sz_noise_choose(const char *word) {
+  if (!word || !*word)
+    return;
+  is_off = strcmp(word, "none") == 0;
+  if (!is_off && word[strspn(word, "0123456789")])
+    sz_fail("SMPI_ZOO_SEED takes a whole number or 'none', not '%s'", word);
+  chosen_seed = strtol(word, NULL, 10);
+}
+
 void sz_noise_open(void) {
-  srand48_r((long)sz_parameters->noise.seed, &generator);
+  srand48_r(chosen_seed >= 0 ? chosen_seed : (long)sz_parameters->noise.seed, &generator);
   requests = sz_allocate((size_t)sz_rank_count, sizeof *requests);
 }
 
@@ -48,7 +61,7 @@ static double draw_luck(double bytes, const struct sz_rank *from, const struct s
 
 struct sz_costs sz_noise_draw(struct sz_costs costs, enum sz_path path, double bytes,
                               const struct sz_rank *from, const struct sz_rank *to) {
-  if (!sz_parameters->noise.is_given)
+  if (is_off || !sz_parameters->noise.is_given)
     return costs;
   double luck = draw_luck(bytes, from, to);
   double one_way = ratio_at(&sz_path(path)->noise.pingpong, bytes, luck);

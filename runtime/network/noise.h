@@ -4,6 +4,9 @@
 
 #include "network/paths.h"
 
+/* A whole number in place of the parameters' seed, or "none". NULL or "" keeps that seed. */
+void sz_noise_choose(const char *word);
+
 void sz_noise_open(void);
 
 struct sz_costs sz_noise_draw(struct sz_costs costs, enum sz_path path, double bytes,

@@ -28,7 +28,7 @@ test_that("SimGrid 4 gives an export the same times as this machine's, from 1 by
   }
 })
 
-test_that("the noisy library builds against SimGrid 4, and draws the same times from a seed", {
+test_that("the noisy library of SimGrid 4 draws the same times from a seed", {
   work <- built_in_tree()
   file.copy(list.files(noisy_truth(), "[.](cpp|txt|xml)$", full.names = TRUE), work)
   build <- grep("^// +c[+][+] ", readLines(file.path(work, "platform-noisy.cpp")), value = TRUE)
