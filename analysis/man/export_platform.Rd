@@ -23,7 +23,7 @@ another model.}
 the measurement. A warning names each thing that a larger size extrapolates.}
 
 \item{noisy}{Whether to add the library \code{platform-noisy.so}, which draws the measured noise and
-keeps the curve inside a node apart, with its \code{.cpp}, \code{.xml} and \code{.txt}. It needs g++.}
+has all the mechanisms of \code{simulate}, with its \code{.xml} and \code{.txt}. It needs SimGrid.}
 }
 \value{
 The \code{smpirun} command line that uses the platform, invisibly.

@@ -28,6 +28,9 @@ public:
   static void unref(MPI_Op *op);
   void apply(const void *in, void *inout, const int *count, MPI_Datatype type) const;
 };
+namespace colls {
+extern int (*bcast)(void *data, int count, MPI_Datatype type, int root, MPI_Comm comm);
+}
 } // namespace simgrid::smpi
 int smpi_is_shared(const void *data, std::vector<std::pair<size_t, size_t>> &private_blocks,
                    size_t *offset);
@@ -70,6 +73,18 @@ int sz_kernel_route(const_sg_host_t from, const_sg_host_t to, sg_link_t *links, 
 }
 
 int sz_kernel_communicator_id(MPI_Comm comm) { return comm->id(); }
+
+void sz_kernel_name_next_communicator(int id) {
+  using simgrid::smpi::colls::bcast;
+  static const auto usual = bcast;
+  static int next_id;
+  next_id = id;
+  bcast = [](void *data, int, MPI_Datatype, int, MPI_Comm) -> int {
+    *static_cast<int *>(data) = next_id;
+    bcast = usual;
+    return MPI_SUCCESS;
+  };
+}
 
 void sz_kernel_hold_type(MPI_Datatype type) { type->ref(); }
 

@@ -32,6 +32,10 @@ int sz_kernel_route(const_sg_host_t from, const_sg_host_t to, sg_link_t *links, 
  * MPI_UNDEFINED for MPI_COMM_SELF, and for what MPI_Comm_split_type makes. */
 int sz_kernel_communicator_id(MPI_Comm comm);
 
+/* The next communicator that SimGrid makes gets this id, without the broadcast that agrees on one.
+ */
+void sz_kernel_name_next_communicator(int id);
+
 /* A program may free a type while a request still needs it. */
 void sz_kernel_hold_type(MPI_Datatype type);
 void sz_kernel_release_type(MPI_Datatype type);

@@ -1,8 +1,9 @@
 /* MPI's calls that wait for requests, test them, or probe for messages. A list may also hold
- * requests that SimGrid serves, such as those of non-blocking collectives. */
+ * requests that SimGrid serves itself. */
 #include "mpi/completions.h"
 
 #include "accounting/watchdog.h"
+#include "common/fail.h"
 #include "mpi/calls.h"
 #include "mpi/handles.h"
 #include "protocols/messages.h"
@@ -36,6 +37,16 @@ static MPI_Status *status_at(MPI_Status *statuses, int index) {
   return statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &statuses[index];
 }
 
+static void set_error(MPI_Status *status, int error) {
+  if (status != MPI_STATUS_IGNORE)
+    status->MPI_ERROR = error;
+}
+
+static void empty_status(MPI_Status *status) {
+  sz_message_status(NULL, status);
+  set_error(status, MPI_SUCCESS);
+}
+
 static bool is_idle(MPI_Request handle) {
   const struct sz_request *request = sz_handle_request(handle);
   return handle == MPI_REQUEST_NULL || (request && !request->is_active);
@@ -52,7 +63,7 @@ static int conclude(MPI_Request *handle, MPI_Status *status) {
 static int wait_for(MPI_Request *handle, MPI_Status *status) {
   struct sz_request *request = sz_handle_request(*handle);
   if (is_idle(*handle)) {
-    sz_message_status(NULL, status);
+    empty_status(status);
     return MPI_SUCCESS;
   }
   if (request) {
@@ -90,6 +101,7 @@ struct list {
   int *indices;
   MPI_Status *statuses;
   int error;
+  bool sets_errors;
 };
 
 /* Returns how many it concluded, or MPI_UNDEFINED if none is active. */
@@ -99,7 +111,13 @@ static int try_some(struct list *list) {
     if (is_idle(list->handles[i]))
       continue;
     done = done == MPI_UNDEFINED ? 0 : done;
-    if (try_for(&list->handles[i], status_at(list->statuses, done), &list->error))
+    int error = MPI_SUCCESS;
+    bool is_done = try_for(&list->handles[i], status_at(list->statuses, done), &error);
+    if (error != MPI_SUCCESS)
+      list->error = error;
+    if (is_done && list->sets_errors)
+      set_error(status_at(list->statuses, done), error);
+    if (is_done)
       list->indices[done++] = i;
   }
   return done;
@@ -136,12 +154,12 @@ static int collect(const char *name, struct list *list, bool waits) {
 
 static int collect_one(const char *name, int count, MPI_Request *handles, bool waits, int *index,
                        int *flag, MPI_Status *status) {
-  struct list list = {count, handles, 1, index, status, MPI_SUCCESS};
+  struct list list = {count, handles, 1, index, status, MPI_SUCCESS, false};
   *index = MPI_UNDEFINED;
   int done = collect(name, &list, waits);
   *flag = done != 0;
   if (done == MPI_UNDEFINED)
-    sz_message_status(NULL, status);
+    empty_status(status);
   return list.error;
 }
 
@@ -161,9 +179,12 @@ int PMPI_Wait(MPI_Request *handle, MPI_Status *status) {
 
 static int wait_for_all(int count, MPI_Request *handles, MPI_Status *statuses) {
   int error = MPI_SUCCESS;
-  for (int i = 0; i < count; i++)
-    if (wait_for(&handles[i], status_at(statuses, i)) != MPI_SUCCESS)
+  for (int i = 0; i < count; i++) {
+    int own = wait_for(&handles[i], status_at(statuses, i));
+    set_error(status_at(statuses, i), own);
+    if (own != MPI_SUCCESS)
       error = MPI_ERR_IN_STATUS;
+  }
   return error;
 }
 
@@ -186,7 +207,7 @@ int PMPI_Waitsome(int count, MPI_Request handles[], int *done, int *indices,
                   MPI_Status statuses[]) {
   if (!sz_messages_are_ours() || !done)
     return SZ_SIMGRID(PMPI_Waitsome)(count, handles, done, indices, statuses);
-  struct list list = {count, handles, count, indices, statuses, MPI_SUCCESS};
+  struct list list = {count, handles, count, indices, statuses, MPI_SUCCESS, true};
   return collect_some("MPI_Waitsome", list, true, done);
 }
 
@@ -206,7 +227,7 @@ int PMPI_Testsome(int count, MPI_Request handles[], int *done, int *indices,
                   MPI_Status statuses[]) {
   if (!sz_messages_are_ours() || !done)
     return SZ_SIMGRID(PMPI_Testsome)(count, handles, done, indices, statuses);
-  struct list list = {count, handles, count, indices, statuses, MPI_SUCCESS};
+  struct list list = {count, handles, count, indices, statuses, MPI_SUCCESS, true};
   return collect_some("MPI_Testsome", list, false, done);
 }
 
@@ -268,13 +289,14 @@ int PMPI_Cancel(MPI_Request *handle) {
   struct sz_request *request = handle ? sz_handle_request(*handle) : NULL;
   if (!request)
     return SZ_SIMGRID(PMPI_Cancel)(handle);
-  if (request->is_active && sz_matching_withdraw(&request->end))
+  if (request->is_active && !request->partner && sz_matching_withdraw(&request->end))
     request->is_cancelled = request->end.is_done = true;
   return MPI_SUCCESS;
 }
 
+/* With `taken`, no other receive gets the message. */
 static bool probe(const char *name, const struct sz_transfer *wanted, bool waits,
-                  MPI_Status *status) {
+                  MPI_Message *taken, MPI_Status *status) {
   sz_enter(name);
   struct sz_request *request = sz_request_new(wanted);
   sz_requests_progress();
@@ -283,6 +305,8 @@ static bool probe(const char *name, const struct sz_transfer *wanted, bool waits
     sz_requests_step(request);
   if (message)
     sz_message_status(message, status);
+  if (taken)
+    *taken = sz_matching_take(&request->end);
   spend_probe();
   sz_request_free(request);
   sz_leave();
@@ -297,7 +321,7 @@ int PMPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status) {
   struct sz_transfer wanted = {SZ_RECEIVE, NULL, 0, MPI_BYTE, source, tag, comm, false};
   if (!is_our_probe(&wanted))
     return SZ_SIMGRID(PMPI_Probe)(source, tag, comm, status);
-  probe("MPI_Probe", &wanted, true, status);
+  probe("MPI_Probe", &wanted, true, NULL, status);
   return MPI_SUCCESS;
 }
 
@@ -305,6 +329,28 @@ int PMPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *statu
   struct sz_transfer wanted = {SZ_RECEIVE, NULL, 0, MPI_BYTE, source, tag, comm, false};
   if (!is_our_probe(&wanted) || !flag)
     return SZ_SIMGRID(PMPI_Iprobe)(source, tag, comm, flag, status);
-  *flag = probe("MPI_Iprobe", &wanted, false, status);
+  *flag = probe("MPI_Iprobe", &wanted, false, NULL, status);
   return MPI_SUCCESS;
+}
+
+static int probe_matched(const char *name, struct sz_transfer wanted, bool waits, int *flag,
+                         MPI_Message *message, MPI_Status *status) {
+  if (!sz_messages_are_ours())
+    sz_fail("SimGrid lacks %s, so it needs the runtime's messages", name);
+  *message = MPI_MESSAGE_NO_PROC;
+  if (!is_our_probe(&wanted)) /* SimGrid answers for MPI_PROC_NULL, and names a fault */
+    return MPI_Iprobe(wanted.peer, wanted.tag, wanted.comm, flag, status);
+  *flag = probe(name, &wanted, waits, message, status);
+  return MPI_SUCCESS;
+}
+
+int PMPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status) {
+  struct sz_transfer wanted = {SZ_RECEIVE, NULL, 0, MPI_BYTE, source, tag, comm, false};
+  return probe_matched("MPI_Mprobe", wanted, true, &(int){0}, message, status);
+}
+
+int PMPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
+                 MPI_Status *status) {
+  struct sz_transfer wanted = {SZ_RECEIVE, NULL, 0, MPI_BYTE, source, tag, comm, false};
+  return probe_matched("MPI_Improbe", wanted, false, flag, message, status);
 }

@@ -3,6 +3,8 @@
 #include "common/fail.h"
 
 int sz_raise(const char *call, MPI_Comm comm, int error) {
+  if (error == MPI_SUCCESS)
+    return error;
   if (error == MPI_ERR_UNSUPPORTED_OPERATION)
     sz_fail("%s needs the calibrated messages, which SimGrid's network options switch off", call);
   MPI_Errhandler handler = MPI_ERRHANDLER_NULL;

@@ -1,4 +1,4 @@
-/* MPI 4's persistent collectives, which SimGrid's mpi.h lacks and `smpi-zoo simulate` serves:
+/* The calls of MPI 4 that SimGrid's mpi.h lacks and `smpi-zoo simulate` serves:
  *
  *     smpicc -include smpi-zoo-mpi.h program.c
  *
@@ -7,9 +7,20 @@
 #define SMPI_ZOO_MPI_H
 
 #include <mpi.h>
+#include <simgrid/version.h>
 
 #ifdef __cplusplus
 extern "C" {
+#endif
+
+#if SIMGRID_VERSION < 33500
+__attribute__((weak)) int MPI_Isendrecv(const void *out, int out_count, MPI_Datatype out_type,
+                                        int to, int out_tag, void *in, int in_count,
+                                        MPI_Datatype in_type, int from, int in_tag, MPI_Comm comm,
+                                        MPI_Request *handle);
+__attribute__((weak)) int MPI_Isendrecv_replace(void *data, int count, MPI_Datatype type, int to,
+                                                int out_tag, int from, int in_tag, MPI_Comm comm,
+                                                MPI_Request *handle);
 #endif
 
 #define SMPI_ZOO_PERSISTENT(name, ...)                                                             \

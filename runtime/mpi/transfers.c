@@ -1,6 +1,7 @@
 /* MPI's calls that start a send or a receive. One with a wrong argument goes to SimGrid, which
  * names the fault. */
 #include "mpi/calls.h"
+#include "mpi/errors.h"
 #include "mpi/handles.h"
 #include "protocols/messages.h"
 
@@ -98,7 +99,7 @@ static int swap(const char *name, struct sz_transfer out, struct sz_transfer in,
     struct sz_request *receive = started(&in, false);
     struct sz_request *send = started(&out, false);
     if (handle) {
-      sz_request_free(send);
+      sz_request_couple(receive, send);
       *handle = sz_handle_new(receive);
       error = MPI_SUCCESS;
     } else {
@@ -110,6 +111,10 @@ static int swap(const char *name, struct sz_transfer out, struct sz_transfer in,
   return error;
 }
 
+/* An older SimGrid lacks the immediate swaps. */
+#define HAND_OVER(call, ...)                                                                       \
+  (SZ_SIMGRID(P##call) ? SZ_SIMGRID(P##call)(__VA_ARGS__) : sz_raise(#call, comm, MPI_ERR_ARG))
+
 #define SENDRECV(call, last_parameter, last, status, handle)                                       \
   int P##call(const void *out, int out_count, MPI_Datatype out_type, int to, int out_tag,          \
               void *data, int count, MPI_Datatype type, int peer, int tag, MPI_Comm comm,          \
@@ -117,8 +122,8 @@ static int swap(const char *name, struct sz_transfer out, struct sz_transfer in,
     struct sz_transfer send = {SZ_SEND, out, out_count, out_type, to, out_tag, comm, false};       \
     int error = swap(#call, send, TRANSFER(SZ_RECEIVE), status, handle);                           \
     return error != SZ_NOT_OURS ? error                                                            \
-                                : SZ_SIMGRID(P##call)(out, out_count, out_type, to, out_tag, data, \
-                                                      count, type, peer, tag, comm, last);         \
+                                : HAND_OVER(call, out, out_count, out_type, to, out_tag, data,     \
+                                            count, type, peer, tag, comm, last);                   \
   }
 
 #define SENDRECV_REPLACE(call, last_parameter, last, status, handle)                               \
@@ -128,15 +133,47 @@ static int swap(const char *name, struct sz_transfer out, struct sz_transfer in,
     int error = swap(#call, send, TRANSFER(SZ_RECEIVE), status, handle);                           \
     return error != SZ_NOT_OURS                                                                    \
                ? error                                                                             \
-               : SZ_SIMGRID(P##call)(data, count, type, to, out_tag, peer, tag, comm, last);       \
+               : HAND_OVER(call, data, count, type, to, out_tag, peer, tag, comm, last);           \
   }
 
 SENDRECV(MPI_Sendrecv, MPI_Status *, status, status, NULL)
 SENDRECV_REPLACE(MPI_Sendrecv_replace, MPI_Status *, status, status, NULL)
-#if SIMGRID_VERSION >= 40000
 SENDRECV(MPI_Isendrecv, MPI_Request *, handle, MPI_STATUS_IGNORE, handle)
 SENDRECV_REPLACE(MPI_Isendrecv_replace, MPI_Request *, handle, MPI_STATUS_IGNORE, handle)
+#if SIMGRID_VERSION < 33500
+__typeof__(PMPI_Isendrecv) MPI_Isendrecv __attribute__((alias("PMPI_Isendrecv")));
+__typeof__(PMPI_Isendrecv_replace) MPI_Isendrecv_replace
+    __attribute__((alias("PMPI_Isendrecv_replace")));
 #endif
+
+/* MPI_MESSAGE_NO_PROC is MPI_MESSAGE_NULL in SimGrid. */
+static int receive_probed(const char *name, void *data, int count, MPI_Datatype type,
+                          MPI_Message *message, MPI_Request *handle, MPI_Status *status) {
+  struct sz_message *probed = *message;
+  int peer = probed ? probed->from->number : MPI_PROC_NULL, tag = MPI_ANY_TAG;
+  MPI_Comm comm = MPI_COMM_WORLD;
+  if (!is_ours(&TRANSFER(SZ_RECEIVE)))
+    return sz_raise(name, comm, MPI_ERR_ARG);
+  sz_enter(name);
+  struct sz_request *request = sz_request_new(&TRANSFER(SZ_RECEIVE));
+  request->probed = probed;
+  *message = MPI_MESSAGE_NULL;
+  sz_request_start(request, !handle);
+  int error = handle ? MPI_SUCCESS : see_through(request, status);
+  if (handle)
+    *handle = sz_handle_new(request);
+  sz_leave();
+  return sz_raise(name, comm, error);
+}
+
+int PMPI_Mrecv(void *data, int count, MPI_Datatype type, MPI_Message *message, MPI_Status *status) {
+  return receive_probed("MPI_Mrecv", data, count, type, message, NULL, status);
+}
+
+int PMPI_Imrecv(void *data, int count, MPI_Datatype type, MPI_Message *message,
+                MPI_Request *handle) {
+  return receive_probed("MPI_Imrecv", data, count, type, message, handle, MPI_STATUS_IGNORE);
+}
 
 int PMPI_Buffer_detach(void *buffer, int *size) {
   if (sz_messages_are_ours()) {

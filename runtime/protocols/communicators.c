@@ -4,8 +4,14 @@
 #include "core/ranks.h"
 #include "kernel/kernel.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+
+struct copy {
+  int id;
+  struct copy *next;
+};
 
 struct shared {
   struct sz_communicator communicator;
@@ -13,6 +19,7 @@ struct shared {
   int members_left;
   bool *has_joined;
   struct shared *next;
+  struct copy *copies;
 };
 
 /* SMPI gives each member a handle of its own. */
@@ -21,6 +28,8 @@ struct view {
   int rank;
   struct shared *shared;
   struct view *next;
+  struct copy *last_copy;
+  struct sz_communicator remote; /* empty, but for an intercommunicator */
 };
 
 static struct shared *all_shared; /* the oldest comes first */
@@ -50,8 +59,12 @@ static struct shared *new_shared(MPI_Comm comm, int id, int size) {
   list_world_ranks(comm, size, world_ranks);
   for (int rank = 0; rank < size; rank++)
     nodes[rank] = sz_ranks[world_ranks[rank]].node;
-  *shared = (struct shared){
-      {size, nodes, NULL, world_ranks, contexts += 2}, id, size, (bool *)(nodes + size), NULL};
+  *shared = (struct shared){{size, nodes, NULL, world_ranks, contexts += 2},
+                            id,
+                            size,
+                            (bool *)(nodes + size),
+                            NULL,
+                            NULL};
   return shared;
 }
 
@@ -83,7 +96,7 @@ static struct view **find_view(MPI_Comm comm) {
     int rank = 0;
     PMPI_Comm_rank(comm, &rank);
     *place = sz_allocate(1, sizeof **place);
-    **place = (struct view){comm, rank, join_shared(comm, rank), NULL};
+    **place = (struct view){.comm = comm, .rank = rank, .shared = join_shared(comm, rank)};
   }
   return place;
 }
@@ -91,7 +104,45 @@ static struct view **find_view(MPI_Comm comm) {
 void sz_communicator_learn(MPI_Comm comm) { find_view(comm); }
 
 struct sz_communicator *sz_communicator(MPI_Comm comm) {
+  struct view *view = *find_view(comm);
+  if (view->remote.size)
+    sz_fail("an intercommunicator serves only point-to-point calls and MPI_Intercomm_merge here; "
+            "a program that needs more can be traced with `smpi-zoo spy --trace`");
+  return &view->shared->communicator;
+}
+
+const struct sz_communicator *sz_peers(MPI_Comm comm) {
+  const struct view *view = *find_view(comm);
+  return view->remote.size ? &view->remote : &view->shared->communicator;
+}
+
+const struct sz_communicator *sz_local_group(MPI_Comm comm) {
   return &(*find_view(comm))->shared->communicator;
+}
+
+bool sz_is_intercommunicator(MPI_Comm comm) { return (*find_view(comm))->remote.size > 0; }
+
+/* Neither group uses its own context any more, so both can take the larger one. */
+void sz_communicator_connect(MPI_Comm comm, int size, int *world_ranks, long remote_context) {
+  struct view *view = *find_view(comm);
+  long own = view->shared->communicator.context;
+  view->remote = (struct sz_communicator){.size = size,
+                                          .world_ranks = world_ranks,
+                                          .context = own > remote_context ? own : remote_context};
+}
+
+/* SimGrid counts its own ids up from 0. */
+int sz_communicator_copy_id(MPI_Comm comm) {
+  static int unused_id = INT_MAX;
+  sz_communicator(comm);
+  struct view *view = *find_view(comm);
+  struct copy **next = view->last_copy ? &view->last_copy->next : &view->shared->copies;
+  if (!*next) {
+    *next = sz_allocate(1, sizeof **next);
+    (*next)->id = unused_id--;
+  }
+  view->last_copy = *next;
+  return (*next)->id;
 }
 
 int sz_rank_in(MPI_Comm comm) { return (*find_view(comm))->rank; }
@@ -101,6 +152,7 @@ void sz_communicator_forget(MPI_Comm comm) {
   struct view *view = *place;
   struct shared *shared = view->shared;
   *place = view->next;
+  free((void *)view->remote.world_ranks);
   free(view);
   if (--shared->members_left > 0)
     return;
@@ -108,6 +160,8 @@ void sz_communicator_forget(MPI_Comm comm) {
   while (*link != shared)
     link = &(*link)->next;
   *link = shared->next;
+  for (struct copy *copy; (copy = shared->copies); free(copy))
+    shared->copies = copy->next;
   free(shared->communicator.layout);
   free(shared);
 }

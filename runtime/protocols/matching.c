@@ -25,7 +25,7 @@ static bool fits(const struct sz_end *receive, const struct sz_message *message)
          (wanted->tag == MPI_ANY_TAG || wanted->tag == message->envelope.tag);
 }
 
-static void join(struct sz_end *receive, struct sz_message *message) {
+void sz_matching_join(struct sz_end *receive, struct sz_message *message) {
   receive->message = message;
   message->receive = receive;
   message->when_matched(message);
@@ -43,7 +43,7 @@ void sz_matching_offer(struct sz_message *message) {
   struct mailbox *box = &mailboxes[message->to->number];
   for (struct sz_end **place = &box->posted; *place; place = &(*place)->next) {
     if (fits(*place, message)) {
-      join(unpost(box, place), message);
+      sz_matching_join(unpost(box, place), message);
       return;
     }
   }
@@ -60,20 +60,26 @@ static struct sz_message **find_unexpected(const struct sz_end *receive) {
   return place;
 }
 
-void sz_matching_post(struct sz_end *receive) {
-  struct mailbox *box = &mailboxes[receive->rank->number];
+struct sz_message *sz_matching_take(const struct sz_end *receive) {
   struct sz_message **place = find_unexpected(receive);
   struct sz_message *message = *place;
-  if (!message) {
-    receive->next = NULL;
-    *box->posted_end = receive;
-    box->posted_end = &receive->next;
+  if (message)
+    *place = message->next;
+  if (!*place)
+    mailboxes[receive->rank->number].unexpected_end = place;
+  return message;
+}
+
+void sz_matching_post(struct sz_end *receive) {
+  struct sz_message *message = sz_matching_take(receive);
+  if (message) {
+    sz_matching_join(receive, message);
     return;
   }
-  *place = message->next;
-  if (!*place)
-    box->unexpected_end = place;
-  join(receive, message);
+  struct mailbox *box = &mailboxes[receive->rank->number];
+  receive->next = NULL;
+  *box->posted_end = receive;
+  box->posted_end = &receive->next;
 }
 
 bool sz_matching_withdraw(struct sz_end *receive) {

@@ -65,6 +65,10 @@ bool sz_matching_withdraw(struct sz_end *receive);
 /* The message that such a receive would take, or NULL. */
 const struct sz_message *sz_matching_peek(const struct sz_end *receive);
 
+/* Takes that message away from all other receives, until one is joined to it. */
+struct sz_message *sz_matching_take(const struct sz_end *receive);
+void sz_matching_join(struct sz_end *receive, struct sz_message *message);
+
 void sz_end_finish(struct sz_end *end);
 
 /* The last holder frees it. */

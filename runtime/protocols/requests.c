@@ -35,11 +35,11 @@ bool sz_transfer_is_sound(const struct sz_transfer *transfer) {
   int peer = transfer->peer;
   return (transfer->tag >= 0 || (is_receive && transfer->tag == MPI_ANY_TAG)) &&
          (peer == MPI_PROC_NULL || (is_receive && peer == MPI_ANY_SOURCE) ||
-          (peer >= 0 && peer < sz_communicator(transfer->comm)->size));
+          (peer >= 0 && peer < sz_peers(transfer->comm)->size));
 }
 
 struct sz_request *sz_request_new(const struct sz_transfer *transfer) {
-  const struct sz_communicator *communicator = sz_communicator(transfer->comm);
+  const struct sz_communicator *communicator = sz_peers(transfer->comm);
   int source = transfer->kind == SZ_RECEIVE ? transfer->peer : sz_rank_in(transfer->comm);
   struct sz_request *request = sz_allocate(1, sizeof *request);
   request->end.rank = sz_self();
@@ -147,12 +147,46 @@ void sz_request_start(struct sz_request *request, bool is_blocking) {
   request->posted_s = sz_rank_now(request->end.rank);
   if (request->compound)
     request->compound->start(request);
+  else if (request->probed)
+    sz_matching_join(&request->end, request->probed);
   else if (request->transfer.kind == SZ_RECEIVE)
     sz_matching_post(&request->end);
   else if (request->transfer.kind == SZ_BUFFERED_SEND)
     start_buffered(request);
   else
     start_send(request, is_blocking);
+}
+
+static struct sz_request *request_of(struct sz_end *end) {
+  return (struct sz_request *)((char *)end - offsetof(struct sz_request, end));
+}
+
+/* Nobody concludes a freed receive, and the program may learn of its end in any other way. */
+static void end_receive(struct sz_end *end) {
+  struct sz_request *request = request_of(end);
+  if (request->is_freed)
+    sz_request_deliver(request, MPI_STATUS_IGNORE);
+  request->awaits_partner = request->partner != NULL;
+  end->is_done = !request->awaits_partner;
+}
+
+static void end_coupled_send(struct sz_end *end) {
+  struct sz_request *receive = request_of(end)->partner;
+  receive->partner = NULL;
+  if (receive->awaits_partner)
+    sz_end_finish(&receive->end);
+}
+
+void sz_request_couple(struct sz_request *receive, struct sz_request *send) {
+  if (!send->end.is_done) {
+    receive->partner = send;
+    send->partner = receive;
+    receive->end.when_done = end_receive;
+    send->end.when_done = end_coupled_send;
+    if (receive->end.is_done)
+      end_receive(&receive->end);
+  }
+  sz_request_free(send);
 }
 
 static void reap_abandoned(const struct sz_rank *rank) {
@@ -209,7 +243,7 @@ void sz_requests_wait_buffered(void) {
 void sz_message_status(const struct sz_message *message, MPI_Status *status) {
   if (status == MPI_STATUS_IGNORE)
     return;
-  *status = (MPI_Status){MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_SUCCESS, 0, 0};
+  *status = (MPI_Status){MPI_ANY_SOURCE, MPI_ANY_TAG, status->MPI_ERROR, 0, 0};
   if (message) {
     status->MPI_SOURCE = message->envelope.source;
     status->MPI_TAG = message->envelope.tag;
@@ -233,7 +267,6 @@ int sz_request_deliver(const struct sz_request *request, MPI_Status *status) {
     message->data = NULL;
   }
   if (status != MPI_STATUS_IGNORE) {
-    status->MPI_ERROR = error;
     status->cancelled = request->is_cancelled;
     status->count += request->file_bytes;
     if (transfer->peer == MPI_PROC_NULL)
@@ -256,6 +289,9 @@ int sz_request_conclude(struct sz_request *request, MPI_Status *status) {
 
 void sz_request_free(struct sz_request *request) {
   if (request->is_active && !request->end.is_done) {
+    request->is_freed = true;
+    if (request->transfer.kind == SZ_RECEIVE && !request->compound && !request->end.when_done)
+      request->end.when_done = end_receive;
     request->next_abandoned = abandoned[request->end.rank->number];
     abandoned[request->end.rank->number] = request;
     return;

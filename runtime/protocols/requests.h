@@ -36,6 +36,9 @@ struct sz_request {
   double packing_s; /* what a send still owes when it is done */
   int file_bytes;   /* what the status of a read or a write reports */
   bool is_persistent, is_active, is_cancelled;
+  struct sz_message *probed;  /* what a matched probe has taken for this receive */
+  struct sz_request *partner; /* of a swap, until its send is done */
+  bool awaits_partner, is_freed;
   MPI_Request handle;
   struct sz_request *next_abandoned;
 };
@@ -51,6 +54,9 @@ struct sz_request *sz_request_new(const struct sz_transfer *transfer);
 struct sz_request *sz_request_pending(void);
 
 void sz_request_start(struct sz_request *request, bool is_blocking);
+
+/* For two that have started: frees the send, and keeps the receive from ending before it. */
+void sz_request_couple(struct sz_request *receive, struct sz_request *send);
 
 /* Does the calling rank's jobs, as a test does. */
 void sz_requests_progress(void);
@@ -71,6 +77,7 @@ void sz_requests_wait_buffered(void);
 int sz_request_deliver(const struct sz_request *request, MPI_Status *status);
 int sz_request_conclude(struct sz_request *request, MPI_Status *status);
 
+/* Like the two above it leaves MPI_ERROR alone, which only calls on several requests set. */
 void sz_message_status(const struct sz_message *message, MPI_Status *status);
 
 /* A request that is still active goes on, and is freed when it is done. */
