@@ -33,7 +33,7 @@ static int start(const char *call, MPI_Win win, struct sz_access access, MPI_Req
                : SZ_SIMGRID(P##with_request)(BARE arguments, win, handle);                         \
   }
 
-#define ITEMS(name) void *name, int name##_count, MPI_Datatype name##_type
+#define ITEMS(name) void *(name), int name##_count, MPI_Datatype name##_type
 #define ITEMS_OF(name) name, name##_count, name##_type
 #define TARGET int peer, MPI_Aint displacement, int count, MPI_Datatype type
 #define TARGET_OF peer, displacement, count, type

@@ -88,11 +88,12 @@ delayedAssign("runtime_work", {
 })
 
 # Starts the simulation as run_simgrid() does, and returns the program's lines.
-lines_in_tree <- function(platform, placement, command, flags = smpizoo:::NO_COMPUTATION) {
+lines_in_tree <- function(platform, placement, command, flags = smpizoo:::NO_COMPUTATION,
+                          more_environment = NULL) {
   staged <- smpizoo:::stage_simulation(platform, placement, runtime_work, flags)
   seen_there <- function(text) gsub(runtime_work, "/mnt", text, fixed = TRUE)
   environment <- replace(staged$environment, "LD_PRELOAD", "/mnt/built/runtime.so")
-  wrapper <- smpizoo:::wrapper_lines(command, environment)
+  wrapper <- smpizoo:::wrapper_lines(command, c(environment, more_environment))
   writeLines(seen_there(wrapper), file.path(runtime_work, "wrapper"))
   options <- paste(shQuote(seen_there(staged$options)), collapse = " ")
   there <- in_tree(runtime_work, paste(
@@ -112,6 +113,18 @@ test_that("the runtime gives every value right in SimGrid 4", {
     lines <- lines_in_tree(platform, placement, c("./collectives", words))
     expect_collectives_right(list(stdout = paste(lines, collapse = "\n")), toString(layout))
   }
+})
+
+test_that("programs that SimGrid 4 gets wrong give their right values", {
+  skip_without_tree()
+  build <- stage_value_cases(VALUE_CASES, runtime_work)
+  in_tree(runtime_work, paste(build, "; mkdir libraries; cp libhabits.so libraries"))
+  platform <- smpizoo:::campaign_platform(smpizoo::read_model(released("campaign")), 4, 1)
+  expect_right_values(VALUE_CASES, function(nodes, command) {
+    placement <- smpizoo:::filled_placement(platform$topology, nodes, 1)
+    libraries <- if (command[1] == "./habits") c(SMPI_ZOO_LIBRARIES = "/mnt/libraries")
+    lines_in_tree(platform, placement, command, more_environment = libraries)
+  })
 })
 
 test_that("each mechanism takes the same time in SimGrid 4", {
