@@ -69,6 +69,8 @@ test_that("Fortran has windows and files, even the calls that SimGrid lacks", {
   lines <- output_lines(simulate_result(3, 1, program, wd = folder))
   expect_identical(lines, c("8 4 T T", "T 2 0 1"))
   expect_identical(readBin(file.path(folder, "ring.dat"), "integer", 8), c(0L, 2L, 0L, 1L))
+  swapped <- simulate_result(3, 1, program, "--cfg=smpi/privatization:mmap")
+  expect_refusal(swapped, "a window on a global variable needs")
 })
 
 test_that("files have MPICH's modes, faults and ends", {

@@ -48,6 +48,7 @@ static int test_for_origins(struct sz_window *window, int *is_done) {
   return MPI_SUCCESS;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define SYNCHRONISE(call, parameters, arguments, action)                                           \
   int P##call parameters {                                                                         \
     struct sz_window *window = sz_window(win);                                                     \
@@ -60,6 +61,7 @@ static int test_for_origins(struct sz_window *window, int *is_done) {
     sz_leave();                                                                                    \
     return error;                                                                                  \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define POLLED(action) polled(window, entered_s, action)
 #define AT_TARGET(action)                                                                          \

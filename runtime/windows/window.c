@@ -4,6 +4,7 @@
 #include "protocols/communicators.h"
 #include "windows/costs.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 /* One block for all, in the order of the ranks, which the first of them owns. */
@@ -20,6 +21,14 @@ static void allocate_shared(struct sz_window *first) {
     sz_window_at(first, member)->base = base;
     base += sz_window_at(first, member)->bytes;
   }
+}
+
+/* Some of SMPI's options give all ranks' globals one address, where only the running rank's are. */
+static void require_own_memory(const struct sz_window *window) {
+  const struct sz_window *next = sz_window_at(window, (window->member + 1) % window->cohort->size);
+  if (next != window && window->bytes > 0 && next->base == window->base &&
+      dladdr(window->base, &(Dl_info){0}))
+    sz_fail("a window on a global variable needs --cfg=smpi/privatization:dlopen, the default");
 }
 
 /* Libraries exchange the addresses, and then wait until all are ready. */
@@ -39,6 +48,7 @@ struct sz_window *sz_window_open(const char *call, MPI_Comm comm, struct sz_wind
   if (shape.flavor == MPI_WIN_FLAVOR_ALLOCATE)
     window->base = window->allocated = sz_allocate((size_t)shape.bytes + 1, 1);
   sz_cohort_barrier(window->cohort, window->member, sz_empty_message_s);
+  require_own_memory(window);
   if (shape.flavor == MPI_WIN_FLAVOR_SHARED && window->member == 0)
     allocate_shared(window);
   sz_cohort_barrier(window->cohort, window->member, sz_empty_message_s);

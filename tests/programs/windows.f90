@@ -5,7 +5,7 @@ program windows
   include 'mpif.h'
   integer :: rank, ranks, error, win, world, before, after, file, request, got
   integer :: status(MPI_STATUS_SIZE), all(8)
-  integer, volatile :: memory(2)
+  integer, volatile, save :: memory(2)
   integer(kind=MPI_ADDRESS_KIND) :: bytes, place, base, unit
   integer(kind=MPI_OFFSET_KIND) :: offset
   logical :: found
