@@ -1,5 +1,6 @@
 #include "windows/costs.h"
 
+#include "accounting/account.h"
 #include "network/node_types.h"
 #include "network/noise.h"
 
@@ -48,19 +49,26 @@ static double step_s(struct pair pair, double measured_s, int steps) {
                            : slowness(pair, 0) * measured_s / steps;
 }
 
+static double synchronising_s(struct pair pair, double measured_s, int steps) {
+  double time_s = step_s(pair, measured_s, steps);
+  if (isnan(measured_s) && pair.from != pair.to)
+    sz_account_assumed(SZ_ASSUMED_WINDOW, time_s);
+  return time_s;
+}
+
 double sz_fence_round_s(const struct sz_rank *from, const struct sz_rank *to) {
   struct pair pair = pair_of(from, to);
-  return step_s(pair, pair.measured->fence_s, 1);
+  return synchronising_s(pair, pair.measured->fence_s, 1);
 }
 
 double sz_post_notice_s(const struct sz_rank *from, const struct sz_rank *to) {
   struct pair pair = pair_of(from, to);
-  return step_s(pair, pair.measured->pscw_s, 2);
+  return synchronising_s(pair, pair.measured->pscw_s, 2);
 }
 
 double sz_lock_step_s(const struct sz_rank *from, const struct sz_rank *to) {
   struct pair pair = pair_of(from, to);
-  return step_s(pair, pair.measured->lock_s, LOCK_STEPS);
+  return synchronising_s(pair, pair.measured->lock_s, LOCK_STEPS);
 }
 
 /* The direction of an access that carries no data. */
