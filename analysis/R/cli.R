@@ -15,18 +15,6 @@ verbose_flag <- function() {
 
 is_verbose <- function(options) isTRUE(options[["verbose"]])
 
-# Options are read as text, so that a wrong number gets our message instead of becoming NA.
-whole_option <- function(text, flag, lowest, highest) {
-  if (is.null(text)) {
-    return(NULL)
-  }
-  value <- suppressWarnings(as.numeric(text))
-  if (!isTRUE(value >= lowest && value <= highest && value == floor(value))) {
-    refuse_usage("%s takes a whole number from %.0f to %.0f, not '%s'", flag, lowest, highest, text)
-  }
-  value
-}
-
 # As a shell gives it after Ctrl-C.
 INTERRUPTED_STATUS <- 130L
 

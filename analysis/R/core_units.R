@@ -26,3 +26,15 @@ unit_named <- function(words, quantity) {
 unit_scale <- function(name) UNITS$scale[match(name, UNITS$name)]
 
 unit_names <- function(quantity) paste(UNITS$name[UNITS$quantity == quantity], collapse = ", ")
+
+# Options are read as text, so that a wrong number gets our message instead of becoming NA.
+whole_option <- function(text, flag, lowest, highest) {
+  if (is.null(text)) {
+    return(NULL)
+  }
+  value <- suppressWarnings(as.numeric(text))
+  if (!isTRUE(value >= lowest && value <= highest && value == floor(value))) {
+    refuse_usage("%s takes a whole number from %.0f to %.0f, not '%s'", flag, lowest, highest, text)
+  }
+  value
+}
