@@ -165,6 +165,10 @@ int main(int argc, char **argv) {
     sz_options_print_usage();
     return DONE;
   }
+  if (run.options.wants_option_list) {
+    sz_options_print_list();
+    return DONE;
+  }
   if (run.options.wants_speed) {
     sz_kernel_print_speed();
     return DONE;

@@ -27,7 +27,7 @@ $1
   -o, --output DIR    the new campaign's folder (default: results/DATE-TIME)
   --retry             if DIR holds an unfinished campaign, move it to DIR/partial-N first
 TEXT
-  { "$BENCH" --help 2>/dev/null || true; } | sed -n '/^ *--budget/,$p' | grep -v -e --dry-run -e --help ||
+  "$BENCH" --list-options 2>/dev/null | awk -F '\t' '{ printf "  %-18s  %s\n", $1, $2 }' ||
     echo "For the benchmark's own options, run \`smpi-zoo-bench --help\` on a compute node."
   echo "  -h, --help          show this text"
 }

@@ -69,7 +69,7 @@ static const char *read_percent(const char *value, void *field) {
 
 #define FIELD(name) offsetof(struct sz_options, name)
 
-/* `smpi-zoo measure --help` shows the rows from budget on. */
+/* The rows after list-options are also those of `smpi-zoo measure`. */
 static const struct row {
   const char *name;
   const char *value; /* its name in the help; NULL for a flag */
@@ -88,6 +88,11 @@ static const struct row {
     {"rank-hosts", "LIST", read_text, FIELD(rank_hosts), "fail unless the ranks are on these hosts",
      0},
     {"patterns", "LIST", read_text, FIELD(patterns), "of the patterns, run only these", 0},
+    {"help", NULL, read_flag, FIELD(wants_help), "show this text", 'h'},
+    {"dry-run", NULL, read_flag, FIELD(wants_dry_run),
+     "check the options and stop; needs no launcher", 0},
+    {"list-options", NULL, read_flag, FIELD(wants_option_list),
+     "print the options below, each with a tab before its text", 0},
     {"budget", "SECONDS", read_budget, FIELD(budget_s),
      "time for all the measuring (default 30; 50 on four hosts)", 0},
     {"only", "LIST", read_text, FIELD(only), "run only these, such as zoo,ping,jumbo", 0},
@@ -119,9 +124,6 @@ static const struct row {
      "rounds of follow-ups, planned by R meanwhile (default: auto for `run`, else 0)", 0},
     {"precision", "P", read_percent, FIELD(precision_percent),
      "follow up until every piece is known to P percent, or the budget ends", 0},
-    {"dry-run", NULL, read_flag, FIELD(wants_dry_run),
-     "check the options and stop; needs no launcher", 0},
-    {"help", NULL, read_flag, FIELD(wants_help), "show this text", 'h'},
 };
 
 enum { ROW_COUNT = sizeof ROWS / sizeof *ROWS, FIRST_CODE = 256 };
@@ -148,6 +150,15 @@ void sz_options_print_usage(void) {
     snprintf(words, sizeof words, "%s--%s %s", row->letter ? letter : "", row->name,
              row->value ? row->value : "");
     printf("  %-18s  %s\n", words, row->help);
+  }
+}
+
+void sz_options_print_list(void) {
+  bool is_listed = false;
+  for (const struct row *row = ROWS; row < ROWS + ROW_COUNT; row++) {
+    if (is_listed)
+      printf("--%s %s\t%s\n", row->name, row->value ? row->value : "", row->help);
+    is_listed |= row->field == FIELD(wants_option_list);
   }
 }
 
@@ -187,8 +198,8 @@ char *sz_options_parse(struct sz_options *options, int argc, char **argv) {
                      options->max_size_bytes);
   if (options->wants_captured_pass && options->wants_no_capture)
     return sz_format("--capture and --no-capture contradict each other");
-  bool only_answers =
-      options->wants_help || options->wants_speed || options->wants_cores || options->wants_probe;
+  bool only_answers = options->wants_help || options->wants_option_list || options->wants_speed ||
+                      options->wants_cores || options->wants_probe;
   if (!only_answers && (!options->output || !*options->output))
     return sz_format("-o DIR is required");
   return NULL;

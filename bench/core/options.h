@@ -27,6 +27,7 @@ struct sz_options {
   bool wants_captured_pass;
   bool wants_no_capture;
   bool wants_help;
+  bool wants_option_list;
   bool wants_dry_run;
   bool wants_speed;
   bool wants_probe;
@@ -42,6 +43,7 @@ bool sz_list_names(const char *list, const char *name);
 bool sz_options_name(const struct sz_options *options, const char *experiment);
 
 void sz_options_print_usage(void);
+void sz_options_print_list(void);
 
 /* Returns NULL, or a message about the first wrong argument that the caller frees. */
 char *sz_options_parse(struct sz_options *options, int argc, char **argv);
