@@ -94,11 +94,13 @@ const struct sz_message *sz_matching_peek(const struct sz_end *receive) {
   return *find_unexpected(receive);
 }
 
+/* A rank that another one wakes may run at once, and free its request. */
 void sz_end_finish(struct sz_end *end) {
+  struct sz_rank *rank = end->rank;
   end->is_done = true;
-  sz_rank_wake(end->rank);
   if (end->when_done)
     end->when_done(end);
+  sz_rank_wake(rank);
 }
 
 void sz_message_release(struct sz_message *message) {
