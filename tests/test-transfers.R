@@ -12,8 +12,9 @@ expect_near <- function(found, planted, tolerance = 0.05) {
   expect_lt(max(abs(found / planted - 1)), tolerance)
 }
 
-run_s <- function(platform, ...) {
-  as.numeric(simulated_lines(platform, c("left", "right"), "transfers.c", c(...)))
+run_s <- function(platform, what, ...) {
+  words <- c(what, sprintf("%.0f", c(...)))
+  as.numeric(simulated_lines(platform, c("left", "right"), "transfers.c", words))
 }
 
 test_that("planted windows are recovered within 5%", {
@@ -66,8 +67,8 @@ test_that("the trial passes the fitted model, and fails each parameter that is w
   # Those of one row do not meet in a test, so that one simulation tries them all.
   rows <- list(
     c(put = "put", fence_s = "fence", allreduce = "iallreduce", shapes = "round_trip"),
-    c(get = "get", issue = "burst", other = "ialltoall", copy = "bsend", messages = "flood"),
-    c(accumulate = "accumulate", serve = "burst_duplex", pscw_s = "pscw", bytes = "flood"),
+    c(get = "get", issue = "train", other = "ialltoall", copy = "bsend", messages = "flood"),
+    c(accumulate = "accumulate", serve = "train_duplex", pscw_s = "pscw", bytes = "flood"),
     c(atomic_s = "atomic", lock_s = "lock", progress_share = "iallreduce_away"),
     c(needs_target = "put_away")
   )
@@ -88,9 +89,13 @@ test_that("a strided message pays for its shape, also between the measured ones"
   expect_near(added_s, narrow_s * c(1, 4 / 3, 2, 2), 0.02)
 })
 
+test_that("a long flood ends, though each side wakes the other again and again", {
+  expect_gt(run_s(PLANTED, "flood", 6000, 3000), 50e-3 + 2900 * 6e-6)
+})
+
 test_that("a buffered send copies, and detaching its buffer waits for the receiver", {
   times_s <- run_s(PLANTED, "bsend", 4e6)
-  expect_near(c(times_s[1], sum(times_s)), c(1e-3, 50e-3 + 4e-3), 0.02)
+  expect_near(c(times_s[1], sum(times_s)), c(1e-3, 50e-3 + 4e6 * 1.5e-9), 0.02)
 })
 
 test_that("eager sends block at the buffer's bytes or at its number of messages", {

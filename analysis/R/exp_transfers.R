@@ -2,18 +2,18 @@
 # sends, and eager sends to a receiver that is away. bench/transfers/steps.h describes its tests.
 
 ACCESS_TESTS <- c("put", "get", "accumulate")
-BURST_TESTS <- c("burst", "burst_duplex")
+TRAIN_TESTS <- c("train", "train_duplex")
 EPOCH_TESTS <- c("atomic", "put_duplex", "put_away", "lock", "fence", "put_fence", "pscw")
 
 # What each test proves.
 TRANSFER_SUBJECTS <- c(
-  stats::setNames(rep("window", 12), c(ACCESS_TESTS, BURST_TESTS, EPOCH_TESTS)),
+  stats::setNames(rep("window", 12), c(ACCESS_TESTS, TRAIN_TESTS, EPOCH_TESTS)),
   allreduce = "nonblocking", iallreduce = "nonblocking", alltoall = "nonblocking",
   ialltoall = "nonblocking", iallreduce_away = "nonblocking", round_trip = "packing",
   exchange = "packing", bsend = "packing", flood = "packing"
 )
 
-BURST_LENGTH <- 4
+PUTS_IN_TRAIN <- 4
 
 # The first of a collective's two rounds may move with no help, so less is no sign of progress.
 LEAST_PROGRESS <- 0.6
@@ -69,15 +69,16 @@ access_curve <- function(size_bytes, time_s, path) {
   curve_between(size_bytes, time_s, if (is_short || !path$is_busy) path$s_per_byte else 0)
 }
 
-# What a further put adds to a burst is its origin's work. If bursts in both directions take longer,
-# the processors were busy throughout, with the origin's work and the target's.
+# What a further put adds to a train is its origin's work. If trains in both directions take longer,
+# the processors were busy throughout, with the origin's work and the target's. That is no more than
+# the origin's, or it would have paced the first train.
 # Where the link sets the pace, only the smallest puts show work.
 fit_window_work <- function(samples, path, acknowledgement_s) {
-  times <- times_by_size(samples, c("put", BURST_TESTS)) %||% return(NULL)
+  times <- times_by_size(samples, c("put", TRAIN_TESTS)) %||% return(NULL)
   if (!path$is_busy) times <- times[1, ]
-  issue_s <- pmax(times$burst - times$put, 0) / (BURST_LENGTH - 1)
-  both_s <- (times$burst_duplex - acknowledgement_s) / BURST_LENGTH
-  serve_s <- pmin(both_s - issue_s, times$burst_duplex - times$burst)
+  issue_s <- pmax(times$train - times$put, 0) / (PUTS_IN_TRAIN - 1)
+  both_s <- (times$train_duplex - acknowledgement_s) / PUTS_IN_TRAIN
+  serve_s <- pmin(both_s - issue_s, times$train_duplex - times$train, issue_s)
   list(
     issue = curve_between(times$size_bytes, issue_s),
     serve = curve_between(times$size_bytes, pmax(serve_s, 0))
@@ -180,16 +181,18 @@ fit_buffered <- function(samples, path) {
   list(copies = data.frame(size_bytes = times$size_bytes, time_s = copy_s))
 }
 
-# A stall of the machine can only end a flood early, so the longest counts.
-longest_floods <- function(samples, eager_limit_bytes) {
+# Each size's middle flood, if eager sends got through.
+typical_floods <- function(samples, eager_limit_bytes) {
   floods <- samples[samples$test == "flood" & samples$size_bytes < eager_limit_bytes, ]
-  floods <- floods[order(floods$size_bytes, -floods$sent), ]
-  floods[!duplicated(floods$size_bytes) & floods$sent > 0, ]
+  floods <- floods[order(floods$size_bytes, floods$sent), ]
+  counts <- rle(floods$size_bytes)$lengths
+  floods <- floods[cumsum(counts) - (counts - 1) %/% 2, ]
+  floods[floods$sent > 0, ]
 }
 
 # Tiny messages show a limit on their number, and larger ones a limit on their bytes.
 fit_eager_buffer <- function(samples, path) {
-  floods <- longest_floods(samples, path$eager_limit_bytes)
+  floods <- typical_floods(samples, path$eager_limit_bytes)
   is_tiny <- floods$size_bytes < 100
   is_blocked <- floods$sent < floods$steps
   messages <- floods$sent[is_tiny & is_blocked]

@@ -1,9 +1,12 @@
-# The trial of the transfers experiment. A flood is judged by the number of sends that it got through.
+# The trial of the transfers experiment. A flood is judged by the mean time of its sends, up to the
+# one that waits for the receiver.
 
 TRANSFER_KEYS <- c("path", "test", "block_bytes", "stride_bytes")
 
 # Below this, two ways of timing a call differ by more than the call.
 TRANSFER_SLACK_S <- 2e-7
+
+flood_s <- function(samples, sent) samples$away_s / (sent + 1)
 
 replay_transfers <- function(platform, hosts, samples) {
   lines <- sprintf(
@@ -11,16 +14,19 @@ replay_transfers <- function(platform, hosts, samples) {
     samples$stride_bytes, samples$steps, samples$away_s
   )
   replayed <- replay_by_path(platform, hosts, samples$path, "--replay-transfers", lines)
-  ifelse(samples$test == "flood", replayed$sent, replayed$duration_s / samples$steps)
+  step_s <- replayed$duration_s / samples$steps
+  ifelse(samples$test == "flood", flood_s(samples, replayed$sent), step_s)
 }
 
 # Plain messages and blocking collectives only serve for comparison, and have their own trials.
 judged_transfers <- function(samples, path) {
-  floods <- longest_floods(samples, path$eager_limit_bytes)
-  floods$time_s <- floods$sent
+  typical <- typical_floods(samples, path$eager_limit_bytes)
+  blocked_bytes <- typical$size_bytes[typical$sent < typical$steps]
+  floods <- samples[samples$test == "flood" & samples$size_bytes %in% blocked_bytes, ]
+  floods$time_s <- flood_s(floods, floods$sent)
   is_plain <- samples$test %in% c("round_trip", "exchange") & samples$block_bytes == 0
   is_left <- is_plain | samples$test %in% c("allreduce", "alltoall", "flood")
-  rbind(samples[!is_left, ], floods[floods$sent < floods$steps, ])
+  rbind(samples[!is_left, ], floods)
 }
 
 transfers_trial <- function(campaign, model) {

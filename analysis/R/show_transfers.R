@@ -2,15 +2,15 @@
 
 TRANSFER_WORDS <- c(
   put = "MPI_Put and a flush", get = "MPI_Get and a flush",
-  accumulate = "MPI_Accumulate and a flush", burst = "a burst of puts",
-  put_duplex = "a put in each direction", burst_duplex = "a burst of puts in each direction",
+  accumulate = "MPI_Accumulate and a flush", train = "a train of puts",
+  put_duplex = "a put in each direction", train_duplex = "a train of puts in each direction",
   atomic = "MPI_Fetch_and_op and a flush", put_away = "a put while its target computes",
   lock = "a put under an exclusive lock", fence = "MPI_Win_fence", put_fence = "a put and a fence",
   pscw = "post, start, complete and wait", allreduce = "MPI_Allreduce",
   iallreduce = "MPI_Iallreduce", alltoall = "MPI_Alltoall", ialltoall = "MPI_Ialltoall",
   iallreduce_away = "the wait for MPI_Iallreduce after computing", round_trip = "a ping-pong",
   exchange = "an exchange", bsend = "MPI_Bsend",
-  flood = "the number of eager sends before one blocks"
+  flood = "an eager send to a late receiver"
 )
 
 name_transfers <- function(rows) {

@@ -46,9 +46,9 @@ static const struct sz_test TESTS[] = {
     {"put", SZ_WINDOWS, sz_step_put, WORD, LARGE, .setting = LOCKED},
     {"get", SZ_WINDOWS, sz_step_get, WORD, LARGE, .setting = LOCKED},
     {"accumulate", SZ_WINDOWS, sz_step_accumulate, WORD, LARGE, .setting = LOCKED},
-    {"burst", SZ_WINDOWS, sz_step_burst, WORD, LARGE, LOCKED, .loads_processors = true},
+    {"train", SZ_WINDOWS, sz_step_train, WORD, LARGE, LOCKED, .loads_processors = true},
     {"put_duplex", SZ_WINDOWS, sz_step_put_duplex, WORD, WORD, .setting = LOCKED},
-    {"burst_duplex", SZ_WINDOWS, sz_step_burst_duplex, WORD, LARGE, LOCKED,
+    {"train_duplex", SZ_WINDOWS, sz_step_train_duplex, WORD, LARGE, LOCKED,
      .loads_processors = true},
     {"atomic", SZ_WINDOWS, sz_step_atomic, WORD, WORD, .setting = LOCKED},
     {"put_away", SZ_WINDOWS, sz_step_put_away, WORD, WORD, LOCKED, .away_one_ways = 40},
@@ -85,7 +85,7 @@ void sz_cells_open(struct sz_step *step, MPI_Comm comm) {
   MPI_Comm_group(comm, &both);
   MPI_Group_incl(both, 1, &(int){step->pair.leads}, &step->other);
   MPI_Group_free(&both);
-  step->window = sz_window_new(comm, (MPI_Aint)SZ_BURST_LENGTH * LARGE);
+  step->window = sz_window_new(comm, (MPI_Aint)SZ_PUTS_IN_TRAIN * LARGE);
 }
 
 void sz_cells_close(struct sz_step *step) {

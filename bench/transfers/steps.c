@@ -12,8 +12,8 @@ static int doubles(const struct sz_step *step) { return step->bytes / (int)sizeo
 
 static void put(const struct sz_step *step, int count) {
   for (MPI_Aint i = 0; i < count; i++)
-    MPI_Put(step->pair.outgoing, step->bytes, MPI_BYTE, other_rank(step), i * step->bytes,
-            step->bytes, MPI_BYTE, step->window);
+    MPI_Put(step->pair.outgoing + i * step->bytes, step->bytes, MPI_BYTE, other_rank(step),
+            i * step->bytes, step->bytes, MPI_BYTE, step->window);
 }
 
 static void flush(const struct sz_step *step) { MPI_Win_flush(other_rank(step), step->window); }
@@ -23,8 +23,8 @@ void sz_step_put_duplex(struct sz_step *step) {
   flush(step);
 }
 
-void sz_step_burst_duplex(struct sz_step *step) {
-  put(step, SZ_BURST_LENGTH);
+void sz_step_train_duplex(struct sz_step *step) {
+  put(step, SZ_PUTS_IN_TRAIN);
   flush(step);
 }
 
@@ -33,9 +33,9 @@ void sz_step_put(struct sz_step *step) {
     sz_step_put_duplex(step);
 }
 
-void sz_step_burst(struct sz_step *step) {
+void sz_step_train(struct sz_step *step) {
   if (step->pair.leads)
-    sz_step_burst_duplex(step);
+    sz_step_train_duplex(step);
 }
 
 void sz_step_get(struct sz_step *step) {

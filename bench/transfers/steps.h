@@ -6,28 +6,28 @@
 
 #include <mpi.h>
 
-enum { SZ_BURST_LENGTH = 4 };
+enum { SZ_PUTS_IN_TRAIN = 4 };
 
 struct sz_step {
   struct sz_pair pair;
   MPI_Comm comm; /* of the two ranks, with the leader first */
   MPI_Group other;
-  MPI_Win window; /* holds a burst; MPI_WIN_NULL where the library makes none */
+  MPI_Win window; /* holds a train; MPI_WIN_NULL where the library makes none */
   int bytes;
   MPI_Datatype type; /* of all these bytes, in the tests of packing */
   double away_s;     /* for how long a rank stays out of MPI, in the tests that have one do so */
   double untimed_s;  /* a step adds what it does not want counted */
 };
 
-/* Under MPI_Win_lock_all: a call and a flush; a burst of puts and a flush; the same both ways. */
+/* Under MPI_Win_lock_all: a call and a flush; a train of puts and a flush; the same both ways. */
 void sz_step_put(struct sz_step *step);
 void sz_step_get(struct sz_step *step);
 void sz_step_accumulate(struct sz_step *step);
 void sz_step_atomic(struct sz_step *step);
 void sz_step_put_away(struct sz_step *step);
-void sz_step_burst(struct sz_step *step);
+void sz_step_train(struct sz_step *step);
 void sz_step_put_duplex(struct sz_step *step);
-void sz_step_burst_duplex(struct sz_step *step);
+void sz_step_train_duplex(struct sz_step *step);
 
 /* Whole epochs: a put under an exclusive lock, an empty fence, a put and a fence, and an empty
  * post, start, complete and wait. */

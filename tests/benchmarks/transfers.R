@@ -11,7 +11,8 @@ calibrated <- function(mpi, network) {
   campaign <- scratch()
   succeed(on_testbed(network$testbed, c(
     "smpi-zoo", "measure", "--mpi", mpi, "--launcher", paste(testbed_launcher(mpi), collapse = " "),
-    "--only", "zoo,jumbo,transfers", "--budget", network$budget_s, "-o", campaign
+    "--only", "zoo,jumbo,transfers", "--patterns", paste(smpizoo:::RUNTIME_PATTERNS, collapse = ","),
+    "--budget", network$budget_s, "-o", campaign
   )))
   succeed(smpi_zoo("fit", campaign))
   smpi_zoo("validate", campaign) # a bad verdict has its figures too
