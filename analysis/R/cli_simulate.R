@@ -104,6 +104,8 @@ run_simulate <- function(path, options) {
     return(0L)
   }
   table <- claim_table(job, options)
-  on.exit(if (is.null(options[["csv"]])) unlink(Filter(\(file) isTRUE(file.size(file) == 0), table)))
+  # A name that was only claimed is given back.
+  claimed <- if (is.null(options[["csv"]])) table
+  on.exit(unlink(Filter(\(file) isTRUE(file.size(file) == 0), claimed), expand = FALSE))
   if (is_sweep) simulate_sweep(job, table, options) else simulate_once(job, table, options)
 }

@@ -6,8 +6,8 @@ is_prediction_table <- function(path) {
   any(startsWith(readLines(path, 1, warn = FALSE, skipNul = TRUE), "nodes,ranks_per_node,ranks,"))
 }
 
-# Measurements cannot be made again. So a campaign or a spy's log loses no file to a table, and gains
-# none that would be taken for one of its own.
+# Measurements cannot be made again. So a campaign or a spy's log loses no file to a table, and
+# gains none that would be taken for one of its own.
 require_replaceable <- function(table, inputs) {
   target <- link_target(table)
   folder <- dirname(target)
@@ -15,7 +15,7 @@ require_replaceable <- function(table, inputs) {
   is_taken <- basename(target) %in% paste0(names(campaign_tables()), ".csv") ||
     isTRUE(file.size(target) > 0) && !is_stream(target) && !is_prediction_table(target)
   if (is_kept && is_taken) {
-    refuse_usage("--csv %s would replace a file that belongs to %s: choose a new name", table, folder)
+    refuse_usage("--csv %s would replace a file of %s: choose a new name", table, folder)
   }
   if (file.exists(target) && normalizePath(target) %in% normalizePath(inputs, mustWork = FALSE)) {
     refuse_usage("--csv %s would replace an input of this simulation", table)

@@ -16,8 +16,8 @@ last_validation_file <- function(path) {
   utils::head(Filter(file.exists, file.path(path, c("validation.json", EARLIER_VALIDATION))), 1)
 }
 
-# The `margins` of the time in MPI, and the `findings` that a prediction must come with. The error on
-# patterns is the best guess of the model's own error on a program.
+# The `margins` of the time in MPI, and the `findings` that a prediction must come with. The error
+# on patterns is the best guess of the model's own error on a program.
 campaign_standing <- function(path) {
   current <- load_validation(path)
   file <- last_validation_file(path)

@@ -82,5 +82,6 @@ what_if <- function(model, changes, figures) {
 # What a what-if makes of the campaign's own links: the factors of their latencies and rates.
 link_factors <- function(model) {
   change <- model[["what_if"]] %||% return(c(latency = 1, bandwidth = 1))
-  c(latency = change$route_s / nominal_link(change$measured)$latency_s, bandwidth = change$bandwidth)
+  measured_s <- nominal_link(change$measured)$latency_s
+  c(latency = change$route_s / measured_s, bandwidth = change$bandwidth)
 }

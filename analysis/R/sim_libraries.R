@@ -16,7 +16,8 @@ needed_libraries <- function(path, found) {
 
 private_libraries <- function(program) {
   lines <- grep(" => /", run_child(c("ldd", program))$stdout, value = TRUE, useBytes = TRUE)
-  found <- stats::setNames(sub(".* => (.*) [(]0x.*", "\\1", lines), trimws(sub(" => .*", "", lines)))
+  found <- sub(".* => (.*) [(]0x.*", "\\1", lines)
+  names(found) <- trimws(sub(" => .*", "", lines))
   private <- character()
   pending <- program
   while (length(pending)) {

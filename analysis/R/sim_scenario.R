@@ -64,8 +64,8 @@ require_network <- function(model, request) {
   }
 }
 
-# Someone's hosts and links: the file's `path`, its `topology`, the `hosts` that ranks fill in order,
-# and the latency of the route between the first two, if SimGrid finds one.
+# Someone's hosts and links: the file's `path`, its `topology`, the `hosts` that ranks fill in
+# order, and the latency of the route between the first two, if SimGrid finds one.
 platform_file <- function(path) {
   platform <- file_platform(path)
   hosts <- unique(offered_hosts(platform, path, NULL))

@@ -21,9 +21,9 @@ static struct generators *own(void) {
   static long capacity, actor;
   if (sg_actor_self())
     actor = sg_actor_self_get_pid();
-  if (actor >= capacity) {
+  if (!of_actor || actor >= capacity) {
     struct generators **grown = sz_allocate(2 * (size_t)actor + 1, sizeof(void *));
-    for (long i = 0; i < capacity; i++)
+    for (long i = 0; of_actor && i < capacity; i++)
       grown[i] = of_actor[i];
     free(of_actor);
     of_actor = grown;
