@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CALLS = 128, OCTAVES = 48 };
+enum { MOST_CALLS = 128, SIZE_BINS = 48 };
 
 struct total {
   const char *call;
@@ -33,7 +33,7 @@ struct account {
 static struct account *accounts;
 static bool is_closed;
 
-static struct { double count, largest_bytes, time_s; } traffic[2][OCTAVES];
+static struct { double count, largest_bytes, time_s; } traffic[2][SIZE_BINS];
 
 static const char *const ASSUMPTIONS[SZ_ASSUMPTION_COUNT] = {"window",   "nonblocking",  "packing",
                                                              "buffered", "eager_buffer", "storage"};
@@ -82,10 +82,10 @@ static void write_totals(void) {
   fclose(file);
   file = open_table("traffic", "is_inside,largest_bytes,count,time_s");
   for (int inside = 0; inside < 2; inside++)
-    for (int octave = 0; octave < OCTAVES; octave++)
-      if (traffic[inside][octave].count > 0)
-        fprintf(file, "%d,%.0f,%.0f,%.12g\n", inside, traffic[inside][octave].largest_bytes,
-                traffic[inside][octave].count, traffic[inside][octave].time_s);
+    for (int bin = 0; bin < SIZE_BINS; bin++)
+      if (traffic[inside][bin].count > 0)
+        fprintf(file, "%d,%.0f,%.0f,%.12g\n", inside, traffic[inside][bin].largest_bytes,
+                traffic[inside][bin].count, traffic[inside][bin].time_s);
   fclose(file);
 }
 
@@ -182,10 +182,10 @@ void sz_account_awaits(const struct sz_rank *rank, int peer, int tag, bool is_se
 }
 
 void sz_account_message(bool is_inside, double bytes, double time_s) {
-  int octave = ilogb(bytes + 1);
-  traffic[is_inside][octave].count++;
-  traffic[is_inside][octave].time_s += time_s;
-  traffic[is_inside][octave].largest_bytes = fmax(traffic[is_inside][octave].largest_bytes, bytes);
+  int bin = ilogb(bytes + 1);
+  traffic[is_inside][bin].count++;
+  traffic[is_inside][bin].time_s += time_s;
+  traffic[is_inside][bin].largest_bytes = fmax(traffic[is_inside][bin].largest_bytes, bytes);
 }
 
 void sz_account_abort(const struct sz_rank *rank, int code) { write_account("abort", rank, code); }

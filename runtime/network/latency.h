@@ -1,5 +1,5 @@
-/* Mechanism: latency adds. A route that is longer than the measured one delays each packet by the
- * difference, whatever its size. */
+/* Mechanism `latency`: latency adds. A route that is longer than the measured one delays each
+ * packet by the difference, whatever its size. */
 #ifndef SZ_LATENCY_H
 #define SZ_LATENCY_H
 

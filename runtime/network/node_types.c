@@ -3,7 +3,7 @@
 #include <simgrid/host.h>
 #include <stdlib.h>
 
-static const struct sz_node_types_row *kind_of(sg_host_t host) {
+static const struct sz_node_types_row *type_of(sg_host_t host) {
   const char *word = sg_host_get_property_value(host, "smpi-zoo/kind");
   long number = word ? strtol(word, NULL, 10) : 0;
   return &sz_parameters->kinds.rows[number > 0 && number < sz_parameters->kinds.count ? number : 0];
@@ -15,21 +15,21 @@ static bool is_slower(const struct sz_node_types_row *one, const struct sz_node_
           one->latency_s > other->latency_s);
 }
 
-const struct sz_node_types_row *sz_kind_between(sg_host_t from, sg_host_t to) {
+const struct sz_node_types_row *sz_node_type_between(sg_host_t from, sg_host_t to) {
   if (!sz_parameters->kinds.count)
     return NULL;
-  const struct sz_node_types_row *sender = kind_of(from);
-  const struct sz_node_types_row *receiver = kind_of(to);
+  const struct sz_node_types_row *sender = type_of(from);
+  const struct sz_node_types_row *receiver = type_of(to);
   const struct sz_node_types_row *slower = is_slower(sender, receiver) ? sender : receiver;
   return slower == sz_parameters->kinds.rows ? NULL : slower;
 }
 
-struct sz_costs sz_kind_costs(const struct sz_rank *from, const struct sz_rank *to, double bytes,
-                              double factor) {
+struct sz_costs sz_node_type_costs(const struct sz_rank *from, const struct sz_rank *to,
+                                   double bytes, double factor) {
   enum sz_path path = sz_path_of(from, to);
-  const struct sz_node_types_row *kind = sz_kind_between(from->host, to->host);
-  const struct sz_path_parameters *own = !kind               ? NULL
-                                         : path == SZ_INSIDE ? &kind->inside
-                                                             : &kind->between;
+  const struct sz_node_types_row *type = sz_node_type_between(from->host, to->host);
+  const struct sz_path_parameters *own = !type               ? NULL
+                                         : path == SZ_INSIDE ? &type->inside
+                                                             : &type->between;
   return sz_curves_costs(own && own->pingpong.count ? own : sz_path(path), bytes, factor);
 }

@@ -1,4 +1,4 @@
-/* Mechanism: each message draws its times from the measured scatter. */
+/* Mechanism `noise`: each message draws its times from the measured scatter. */
 #ifndef SZ_NOISE_H
 #define SZ_NOISE_H
 

@@ -1,4 +1,5 @@
-/* Mechanism: messages inside a node and between nodes each have their own curves and thresholds. */
+/* Mechanism `inside`: messages inside a node and between nodes each have their own curves and
+ * thresholds. */
 #ifndef SZ_PATHS_H
 #define SZ_PATHS_H
 

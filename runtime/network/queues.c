@@ -16,14 +16,15 @@ bool sz_queues_join_data(double waited_s) {
   return waited_s > 0 && sz_queues_hold_handshakes(SZ_BETWEEN) && waited_s > slip_s();
 }
 
-/* Each octave counts for itself, or a program that alternates two sizes could slip in one only. */
+/* Each power-of-two size bin counts for itself, or a program that alternates two sizes could slip
+ * in one only. */
 double sz_queues_slip_s(double **drifts, double bytes) {
-  enum { OCTAVES = 64 };
+  enum { SIZE_BINS = 64 };
   double slip_chance = sz_parameters->queues.slip_chance;
   if (slip_chance == 0 || !sz_queues_hold_handshakes(SZ_BETWEEN))
     return 0;
   if (!*drifts)
-    *drifts = sz_allocate(OCTAVES, sizeof **drifts);
+    *drifts = sz_allocate(SIZE_BINS, sizeof **drifts);
   double *drift = &(*drifts)[ilogb(bytes + 1)];
   *drift += slip_chance;
   if (*drift < 1)

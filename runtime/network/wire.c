@@ -31,7 +31,7 @@ struct lane {
 };
 
 struct connection {
-  struct lane lanes[2]; /* the second is for bodies */
+  struct lane lanes[2]; /* the second is for bulk data */
 };
 
 static struct connection ***connections;
@@ -66,7 +66,7 @@ static struct lane *lane_of(const struct sz_packet *packet) {
       (*connection)->lanes[i].route = sz_route(packet->from, packet->to);
   }
   bool is_apart = !sz_queues_hold_handshakes(sz_path_of(packet->from, packet->to));
-  return &(*connection)->lanes[packet->is_body && is_apart];
+  return &(*connection)->lanes[packet->is_bulk && is_apart];
 }
 
 /* Timers of one date fire in any order, so each takes the lane's oldest packet. */
@@ -129,8 +129,8 @@ static double time_on_links_s(struct sz_packet *packet, const struct sz_route *r
     packet->link_bytes = packet->per_byte_s > 0 ? packet->per_byte_s * route->bytes_per_s : 0;
     return packet->per_byte_s;
   }
-  const struct sz_node_types_row *kind = sz_kind_between(route->from, route->to);
-  double bytes_per_s = kind ? kind->bandwidth_bytes_per_s : sz_parameters->between.bytes_per_s;
+  const struct sz_node_types_row *type = sz_node_type_between(route->from, route->to);
+  double bytes_per_s = type ? type->bandwidth_bytes_per_s : sz_parameters->between.bytes_per_s;
   double slower = fmin(bytes_per_s, route->bytes_per_s);
   packet->link_bytes = sz_link_load(packet->bytes, packet->per_byte_s, slower).bytes;
   return sz_link_load(packet->bytes, packet->per_byte_s, bytes_per_s).alone_s;
@@ -147,15 +147,15 @@ double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, dou
   return fmax(total_s - time_on_links_s(&bare, sz_route(from, to)), 0);
 }
 
-static double slip_s(const struct sz_packet *body, struct lane *lane) {
-  struct sz_packet answer = {.from = body->to, .to = body->from, .is_body = true};
+static double slip_s(const struct sz_packet *bulk, struct lane *lane) {
+  struct sz_packet answer = {.from = bulk->to, .to = bulk->from, .is_bulk = true};
   struct lane *back = lane_of(&answer);
-  if (!back->waiting.first || !back->waiting.first->is_body)
+  if (!back->waiting.first || !back->waiting.first->is_bulk)
     return 0;
   double late_s =
-      sz_queues_slip_s(body->from < body->to ? &lane->drifts : &back->drifts, body->bytes);
-  /* The early rank has such a body to work on too, before it can send again. */
-  return late_s > 0 ? late_s + fmax(body->work_s - body->overlap_s, 0) : 0;
+      sz_queues_slip_s(bulk->from < bulk->to ? &lane->drifts : &back->drifts, bulk->bytes);
+  /* The early rank has such data to work on too, before it can send again. */
+  return late_s > 0 ? late_s + fmax(bulk->work_s - bulk->overlap_s, 0) : 0;
 }
 
 void sz_wire_load(const struct sz_rank *from, const struct sz_rank *to, double bytes) {
@@ -177,7 +177,7 @@ void sz_wire_send(struct sz_packet *packet) {
     packet->earliest_s = fmax(packet->earliest_s, simgrid_get_clock() + lone_s + packet->flight_s);
     packet->flight_s = sz_bucket_flight_s(lane->route, packet->flight_s);
   }
-  if (packet->is_body && lane->route->from != lane->route->to)
+  if (packet->is_bulk && lane->route->from != lane->route->to)
     packet->flight_s += slip_s(packet, lane);
   packet->sent_s = simgrid_get_clock();
   sz_watchdog_packets(1);

@@ -7,7 +7,7 @@
 struct sz_packet {
   struct sz_rank *from, *to;
   double bytes;
-  bool is_body;      /* of a large message, which small ones may overtake */
+  bool is_bulk;      /* the data of a rendezvous, which small packets may overtake */
   bool is_instant;   /* it only keeps its place in the order */
   double total_s;    /* alone on the measured route, until the receiver has done its work */
   double per_byte_s; /* the part of total_s that occupies the links */

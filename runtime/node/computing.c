@@ -7,18 +7,18 @@
 #include <time.h>
 #include <xbt/config.h>
 
-enum { EMPTY_STRETCHES = 101 };
+enum { EMPTY_INTERVALS = 101 };
 
 /* After a turn of the simulator the caches and predictions are cold, and the way out of one call
- * and into the next takes up to this many times an empty stretch. Shorter work cannot be told from
+ * and into the next takes up to this many times an empty interval. Shorter work cannot be told from
  * it. */
-static const double COLD_STRETCH_FACTOR = 25;
+static const double COLD_INTERVAL_FACTOR = 25;
 static const double LONGEST_DROPPED_S = 0.8e-6;
 
-/* The part by which each dropped stretch moves the estimate of their median. */
+/* The part by which each dropped interval moves the estimate of their median. */
 static const double MEDIAN_STEP = 0.01;
 
-/* Another process can only have had the core during a stretch this long. */
+/* Another process can only have had the core during an interval this long. */
 static const double SHORTEST_INTERRUPTION_S = 5e-6;
 
 static bool is_simulated;
@@ -49,14 +49,14 @@ static int by_value(const void *one, const void *other) {
 
 void sz_computing_open(void) {
   is_simulated = sg_cfg_get_boolean("smpi/simulate-computation");
-  double stretches_s[EMPTY_STRETCHES];
-  for (int i = 0; i < EMPTY_STRETCHES; i++) {
+  double intervals_s[EMPTY_INTERVALS];
+  for (int i = 0; i < EMPTY_INTERVALS; i++) {
     sz_computing_start();
-    stretches_s[i] = sz_computing_stop();
+    intervals_s[i] = sz_computing_stop();
   }
-  qsort(stretches_s, EMPTY_STRETCHES, sizeof *stretches_s, by_value);
-  overhead_s = stretches_s[EMPTY_STRETCHES / 2];
-  shortest_s = fmin(COLD_STRETCH_FACTOR * overhead_s, LONGEST_DROPPED_S);
+  qsort(intervals_s, EMPTY_INTERVALS, sizeof *intervals_s, by_value);
+  overhead_s = intervals_s[EMPTY_INTERVALS / 2];
+  shortest_s = fmin(COLD_INTERVAL_FACTOR * overhead_s, LONGEST_DROPPED_S);
 }
 
 bool sz_computing_is_on(void) { return sz_parameters->computing; }
@@ -74,11 +74,11 @@ void sz_computing_start(void) {
 double sz_computing_stop(void) {
   if (!is_simulated)
     return 0;
-  double stretch_s = read_clock(CLOCK_MONOTONIC) - started_s;
-  if (stretch_s > SHORTEST_INTERRUPTION_S)
-    stretch_s -= fmax(take_lost_time(), 0);
-  if (stretch_s >= shortest_s)
-    return stretch_s - overhead_s;
-  overhead_s *= stretch_s > overhead_s ? 1 + MEDIAN_STEP : 1 - MEDIAN_STEP;
+  double interval_s = read_clock(CLOCK_MONOTONIC) - started_s;
+  if (interval_s > SHORTEST_INTERRUPTION_S)
+    interval_s -= fmax(take_lost_time(), 0);
+  if (interval_s >= shortest_s)
+    return interval_s - overhead_s;
+  overhead_s *= interval_s > overhead_s ? 1 + MEDIAN_STEP : 1 - MEDIAN_STEP;
   return 0;
 }

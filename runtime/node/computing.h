@@ -1,6 +1,6 @@
-/* Mechanism: the simulator's own cost does not count as the program's computing.
+/* Mechanism `computing`: the simulator's own cost does not count as the program's computing.
  * SMPI times the code between two calls with a clock that takes longer to read than a fast
- * network's latency. This times it with a cheap one, and takes off what an empty stretch costs. */
+ * network's latency. This times it with a cheap one, and takes off what an empty interval costs. */
 #ifndef SZ_COMPUTING_H
 #define SZ_COMPUTING_H
 

@@ -1,5 +1,5 @@
-/* Mechanism: bytes that were just written travel more slowly than those that a benchmark sends over
- * and over, since they must come out of the sender's cache. */
+/* Mechanism `freshness`: bytes that were just written travel more slowly than those that a
+ * benchmark sends over and over, since they must come out of the sender's cache. */
 #ifndef SZ_FRESHNESS_H
 #define SZ_FRESHNESS_H
 

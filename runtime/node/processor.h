@@ -1,5 +1,5 @@
-/* Mechanism: messages cost their ranks processor time, which a rank has only once, and only while
- * it is inside MPI. So a send overlaps its receive, and two directions take turns. */
+/* Mechanism `processor`: messages cost their ranks processor time, which a rank has only once, and
+ * only while it is inside MPI. So a send overlaps its receive, and two directions take turns. */
 #ifndef SZ_PROCESSOR_H
 #define SZ_PROCESSOR_H
 

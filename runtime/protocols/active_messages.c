@@ -36,7 +36,7 @@ void sz_active_send(struct sz_active_message *message) {
       (struct sz_packet){.from = from,
                          .to = message->to,
                          .bytes = message->bytes,
-                         .is_body = message->may_be_overtaken,
+                         .is_bulk = message->may_be_overtaken,
                          .hold_s = sz_sharing_hold_s(from, message->to, message->bytes),
                          .total_s = costs->one_way_s,
                          .per_byte_s = costs->per_byte_s,

@@ -50,7 +50,7 @@ void sz_cohort_leave(struct sz_cohort *cohort) {
 }
 
 double sz_empty_message_s(const struct sz_rank *from, const struct sz_rank *to) {
-  return sz_kind_costs(from, to, 0, 1).one_way_s;
+  return sz_node_type_costs(from, to, 0, 1).one_way_s;
 }
 
 void sz_cohort_barrier(struct sz_cohort *cohort, int member, sz_round_cost *round_s) {

@@ -1,5 +1,6 @@
-/* A small message leaves at once, and its sender goes on. What it costs each processor depends on
- * its company: it may be alone, follow another, or cross one that goes the other way. */
+/* Below the eager limit, a message leaves at once, and its sender goes on. What it costs each
+ * processor depends on its company: it may be alone, follow another, or cross one that goes the
+ * other way. */
 #ifndef SZ_EAGER_H
 #define SZ_EAGER_H
 

@@ -34,7 +34,7 @@ struct sz_message {
   struct sz_costs costs;
   double cost_factor;
   double wire_bytes; /* with that factor */
-  double fresh_s;    /* the part of its costs that is due to runtime/freshness.h */
+  double fresh_s;    /* the part of its costs that is due to node/freshness.h */
   double sent_s;
   bool is_collective;
   struct sz_eager_buffer *buffer; /* NULL if it takes room in none */

@@ -7,15 +7,15 @@
 #include <math.h>
 #include <simgrid/engine.h>
 
-/* A send that lasts this part of the one-way time waits for a receipt; or, at least, for its last
+/* A send that lasts this part of the one-way time waits for a FIN; or, at least, for its last
  * byte to arrive. A shorter one has left its data in a buffer. */
-static const double RECEIPTED_PART = 0.97;
+static const double FIN_PART = 0.97;
 static const double UNBUFFERED_PART = 0.8;
 
-/* The three steps before the end leave at least this part of the one-way time to the body. */
-static const double SMALLEST_BODY_PART = 0.1;
+/* The three steps before the end leave at least this part of the one-way time to the data. */
+static const double SMALLEST_DATA_PART = 0.1;
 
-static bool shakes_hands(const struct sz_message *message) {
+static bool has_handshake(const struct sz_message *message) {
   return sz_path(message->path)->handshake.is_given && message->mode != SZ_DETACHED;
 }
 
@@ -24,43 +24,43 @@ static bool is_measured_whole(const struct sz_message *message) {
   return message->mode != SZ_EAGER;
 }
 
-static bool wants_receipt(const struct sz_message *message) {
-  return shakes_hands(message) && is_measured_whole(message) &&
-         message->costs.send_s >= RECEIPTED_PART * message->costs.one_way_s;
+static bool wants_fin(const struct sz_message *message) {
+  return has_handshake(message) && is_measured_whole(message) &&
+         message->costs.send_s >= FIN_PART * message->costs.one_way_s;
 }
 
 /* A step costs what an empty message does, as far as the measured time has room beside the wire. */
 static struct sz_costs step_costs(const struct sz_message *message) {
-  if (!shakes_hands(message))
+  if (!has_handshake(message))
     return (struct sz_costs){0};
   const struct sz_costs *whole = &message->costs;
-  struct sz_costs step = sz_kind_costs(message->from, message->to, 0, message->cost_factor);
-  double needed_s = 2 * step.one_way_s + (wants_receipt(message) ? step.send_s : 0);
-  double room_s = (1 - SMALLEST_BODY_PART) * whole->one_way_s;
+  struct sz_costs step = sz_node_type_costs(message->from, message->to, 0, message->cost_factor);
+  double needed_s = 2 * step.one_way_s + (wants_fin(message) ? step.send_s : 0);
+  double room_s = (1 - SMALLEST_DATA_PART) * whole->one_way_s;
   if (is_measured_whole(message))
     room_s = fmin(
         room_s, sz_wire_spare_s(message->from, message->to, message->wire_bytes, whole->one_way_s));
   double fitting = is_measured_whole(message) ? fmin(room_s / needed_s, 1) : 1;
-  return sz_kind_costs(message->from, message->to, 0, message->cost_factor * fitting);
+  return sz_node_type_costs(message->from, message->to, 0, message->cost_factor * fitting);
 }
 
-/* From the grant's arrival to the end of the receive. */
-static double body_s(const struct sz_message *message) {
+/* From the CTS's arrival to the end of the receive. */
+static double data_s(const struct sz_message *message) {
   const struct sz_costs *whole = &message->costs;
   if (message->mode == SZ_DETACHED)
     return fmax(whole->one_way_s - whole->send_s, whole->per_byte_s);
   if (!is_measured_whole(message))
     return whole->one_way_s;
   struct sz_costs step = step_costs(message);
-  return whole->one_way_s - 2 * step.one_way_s - (wants_receipt(message) ? step.send_s : 0);
+  return whole->one_way_s - 2 * step.one_way_s - (wants_fin(message) ? step.send_s : 0);
 }
 
-/* What the body costs both processors together: a rank in an exchange pays both parts. */
-static double body_work_s(const struct sz_message *message) {
+/* What the data cost both processors together: a rank in an exchange pays both parts. */
+static double data_work_s(const struct sz_message *message) {
   if (!sz_path(message->path)->processor.exchange.count || message->mode != SZ_SYNCHRONOUS)
     return 0;
   struct sz_costs step = step_costs(message);
-  double steps_s = (2 + wants_receipt(message)) * fmax(step.one_way_s, step.send_s + step.recv_s);
+  double steps_s = (2 + wants_fin(message)) * fmax(step.one_way_s, step.send_s + step.recv_s);
   double exchange_s = message->cost_factor *
                       sz_curve_s(&sz_path(message->path)->processor.exchange, message->bytes);
   return sz_path(message->path)->processor.busy_share * fmax(exchange_s - steps_s, 0) +
@@ -72,27 +72,27 @@ static bool is_buffered(const struct sz_message *message) {
          !is_measured_whole(message);
 }
 
-/* From the grant's arrival to the end of a buffered send. */
+/* From the CTS's arrival to the end of a buffered send. */
 static double buffering_s(const struct sz_message *message) {
-  return fmax(message->costs.send_s - (message->costs.one_way_s - body_s(message)), 0);
+  return fmax(message->costs.send_s - (message->costs.one_way_s - data_s(message)), 0);
 }
 
 /* No more than the send was measured to last. */
 static double sender_work_s(const struct sz_message *message) {
   if (!sz_path(message->path)->handshake.needs_sender)
     return 0;
-  double total_s = body_work_s(message);
+  double total_s = data_work_s(message);
   double wanted_s =
-      fmax(sz_path(message->path)->processor.sender_share * total_s, total_s - body_s(message));
-  return fmin(wanted_s, is_buffered(message) ? buffering_s(message) : body_s(message));
+      fmax(sz_path(message->path)->processor.sender_share * total_s, total_s - data_s(message));
+  return fmin(wanted_s, is_buffered(message) ? buffering_s(message) : data_s(message));
 }
 
 static double receiver_work_s(const struct sz_message *message) {
-  return fmin(body_work_s(message) - sender_work_s(message), body_s(message));
+  return fmin(data_work_s(message) - sender_work_s(message), data_s(message));
 }
 
 static bool is_needed(const struct sz_message *message, const struct sz_rank *rank) {
-  return shakes_hands(message) &&
+  return has_handshake(message) &&
          (rank == message->to ? sz_path(message->path)->handshake.needs_receiver
                               : sz_path(message->path)->handshake.needs_sender);
 }
@@ -116,7 +116,7 @@ static void send_step(struct sz_message *message, struct sz_rank *from, struct s
   struct sz_costs step = step_costs(message);
   message->packet = (struct sz_packet){.from = from,
                                        .to = to,
-                                       .is_instant = !shakes_hands(message),
+                                       .is_instant = !has_handshake(message),
                                        .total_s = step.one_way_s,
                                        .work_s = is_needed(message, to) ? step.recv_s : 0,
                                        .arrive = arrive};
@@ -127,12 +127,12 @@ static void send_step(struct sz_message *message, struct sz_rank *from, struct s
   launch_at(message, date_s);
 }
 
-/* Steps go before the work on bodies, as a library polls between their pieces. */
+/* Steps go before the work on data, as a library polls between its pieces. */
 static void hand_over(struct sz_message *message, struct sz_rank *rank,
                       void (*finish)(struct sz_job *)) {
   const struct sz_packet *packet = &message->packet;
-  double from_s = packet->is_body ? packet->work_from_s : INFINITY;
-  double work_s = packet->is_body ? packet->work_s : fmax(packet->work_s - packet->overlap_s, 0);
+  double from_s = packet->is_bulk ? packet->work_from_s : INFINITY;
+  double work_s = packet->is_bulk ? packet->work_s : fmax(packet->work_s - packet->overlap_s, 0);
   message->job = (struct sz_job){.from_s = from_s, .work_s = work_s, .finish = finish};
   if (is_needed(message, rank) || work_s > 0)
     sz_processor_give(rank, &message->job);
@@ -147,44 +147,44 @@ static void finish_send(void *subject) {
   sz_message_release(message);
 }
 
-static void take_receipt(struct sz_job *job) { finish_send(SZ_MESSAGE_OF(job, job)); }
+static void take_fin(struct sz_job *job) { finish_send(SZ_MESSAGE_OF(job, job)); }
 
-static void receipt_arrives(struct sz_packet *packet) {
+static void fin_arrives(struct sz_packet *packet) {
   struct sz_message *message = SZ_MESSAGE_OF(packet, packet);
-  hand_over(message, message->from, take_receipt);
+  hand_over(message, message->from, take_fin);
 }
 
-static void take_body(struct sz_job *job) {
+static void take_data(struct sz_job *job) {
   struct sz_message *message = SZ_MESSAGE_OF(job, job);
   struct sz_end *receive = message->receive;
-  if (wants_receipt(message))
-    send_step(message, message->to, message->from, receipt_arrives);
+  if (wants_fin(message))
+    send_step(message, message->to, message->from, fin_arrives);
   sz_end_finish(receive);
 }
 
-static void body_arrives(struct sz_packet *packet) {
+static void data_arrives(struct sz_packet *packet) {
   struct sz_message *message = SZ_MESSAGE_OF(packet, packet);
-  if (message->mode != SZ_DETACHED && !wants_receipt(message) && !is_buffered(message)) {
+  if (message->mode != SZ_DETACHED && !wants_fin(message) && !is_buffered(message)) {
     double later_s = message->costs.send_s - message->costs.one_way_s + packet->work_s;
     sz_kernel_at(simgrid_get_clock() + fmax(later_s - packet->overlap_s, 0), finish_send, message);
   }
-  hand_over(message, message->to, take_body);
+  hand_over(message, message->to, take_data);
 }
 
-static void send_body(struct sz_job *job) {
+static void send_data(struct sz_job *job) {
   struct sz_message *message = SZ_MESSAGE_OF(job, job);
-  double total_s = body_s(message);
+  double total_s = data_s(message);
   message->packet =
       (struct sz_packet){.from = message->from,
                          .to = message->to,
                          .bytes = message->wire_bytes,
                          .hold_s = message->cost_factor *
                                    sz_sharing_hold_s(message->from, message->to, message->bytes),
-                         .is_body = true,
+                         .is_bulk = true,
                          .total_s = total_s,
                          .per_byte_s = fmin(message->costs.per_byte_s, total_s),
                          .work_s = receiver_work_s(message),
-                         .arrive = body_arrives};
+                         .arrive = data_arrives};
   double start_s = simgrid_get_clock();
   if (is_working(message, message->from))
     start_s = sz_processor_reserve(message->from, sender_work_s(message));
@@ -196,31 +196,31 @@ static void send_body(struct sz_job *job) {
   launch_at(message, start_s);
 }
 
-static void grant_arrives(struct sz_packet *packet) {
+static void cts_arrives(struct sz_packet *packet) {
   struct sz_message *message = SZ_MESSAGE_OF(packet, packet);
-  hand_over(message, message->from, send_body);
+  hand_over(message, message->from, send_data);
 }
 
-static void grant(struct sz_job *job) {
+static void send_cts(struct sz_job *job) {
   struct sz_message *message = SZ_MESSAGE_OF(job, job);
-  send_step(message, message->to, message->from, grant_arrives);
+  send_step(message, message->to, message->from, cts_arrives);
 }
 
-/* A receive grants a request that the library has seen already, even before the rank's next send.
+/* A receive answers an RTS that the library has seen already, even before the rank's next send.
  * That is how two directions fall out of step. */
-static void take_request(struct sz_message *message) {
+static void take_rts(struct sz_message *message) {
   double arrived_s = message->packet.work_from_s + message->packet.overlap_s;
   if (is_working(message, message->to) && arrived_s <= sz_processor_looked_s(message->to))
-    grant(&message->job);
+    send_cts(&message->job);
   else
-    hand_over(message, message->to, grant);
+    hand_over(message, message->to, send_cts);
 }
 
-static void request_arrives(struct sz_packet *packet) {
+static void rts_arrives(struct sz_packet *packet) {
   sz_matching_offer(SZ_MESSAGE_OF(packet, packet));
 }
 
-void sz_handshake_send(struct sz_message *message, bool is_blocking) {
+void sz_rendezvous_send(struct sz_message *message, bool is_blocking) {
   struct sz_costs step = step_costs(message);
   double call_s = is_blocking ? step.send_s : message->costs.isend_s;
   if (message->mode == SZ_DETACHED) {
@@ -230,13 +230,13 @@ void sz_handshake_send(struct sz_message *message, bool is_blocking) {
   } else {
     message->holders++;
   }
-  message->when_matched = take_request;
+  message->when_matched = take_rts;
   message->packet = (struct sz_packet){.from = message->from,
                                        .to = message->to,
-                                       .is_instant = !shakes_hands(message),
+                                       .is_instant = !has_handshake(message),
                                        .total_s = step.one_way_s,
                                        .work_s = is_needed(message, message->to) ? step.recv_s : 0,
-                                       .arrive = request_arrives};
+                                       .arrive = rts_arrives};
   sz_wire_send(&message->packet);
   sz_processor_spend(message->from, call_s);
 }

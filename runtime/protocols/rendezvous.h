@@ -1,14 +1,14 @@
-/* Mechanism: a large message waits for its receiver.
+/* Mechanism `handshake`: from the eager limit on, a message goes by rendezvous.
  *
- *     request ->    <- grant    body ->    <- receipt
+ *     RTS ->    <- CTS    data ->    <- FIN
  *
  * Each step is a packet of its own, and waits for its rank to be inside MPI if the library's does.
- * Without the mechanism the request and the grant take no time, as in SMPI. */
-#ifndef SZ_HANDSHAKE_H
-#define SZ_HANDSHAKE_H
+ * Without the mechanism the RTS and the CTS take no time, as in SMPI. */
+#ifndef SZ_RENDEZVOUS_H
+#define SZ_RENDEZVOUS_H
 
 #include "protocols/matching.h"
 
-void sz_handshake_send(struct sz_message *message, bool is_blocking);
+void sz_rendezvous_send(struct sz_message *message, bool is_blocking);
 
 #endif

@@ -78,7 +78,7 @@ static struct sz_message *new_message(struct sz_request *request) {
   struct sz_rank *to = request->peer;
   double bytes = sz_payload_bytes(transfer->count, transfer->type);
   enum sz_path path = sz_path_of(from, to);
-  struct sz_costs costs = sz_kind_costs(from, to, bytes, request->cost_factor);
+  struct sz_costs costs = sz_node_type_costs(from, to, bytes, request->cost_factor);
   struct sz_message *message = sz_allocate(1, sizeof *message);
   *message = (struct sz_message){.from = from,
                                  .to = to,
@@ -109,7 +109,7 @@ static void start_send(struct sz_request *request, bool is_blocking) {
   if (message->mode == SZ_EAGER && !must_meet)
     sz_eager_send(message, is_blocking);
   else
-    sz_handshake_send(message, is_blocking);
+    sz_rendezvous_send(message, is_blocking);
 }
 
 /* A buffered send is an ordinary one that nothing waits for. */

@@ -34,7 +34,7 @@ bool sz_window_confirms(const struct sz_rank *origin, const struct sz_rank *targ
 }
 
 static struct sz_costs message_costs(struct pair pair, double bytes) {
-  return sz_kind_costs(pair.from, pair.to, bytes, 1);
+  return sz_node_type_costs(pair.from, pair.to, bytes, 1);
 }
 
 /* Windows were measured on the main node type. Another is slower as its messages are. */
