@@ -1,4 +1,5 @@
-# Rare, long waits of small messages. The curves leave them out as outliers, but programs pay them.
+# Rare, long waits of small messages. The curves leave them out as outliers, but programs pay them,
+# and so does the mechanism `stalls`.
 
 # As the benchmark counts them, in bench/zoo/stalls.c. A busy processor holds a rank up briefly. A
 # lasting wait is the network's, as for a lost packet.
@@ -6,8 +7,6 @@ STALLS_BELOW_BYTES <- 1e4
 STALL_RATIO <- 10
 LONGEST_PREEMPTION_S <- 0.03
 STALL_KEYS <- c(brief = "Brief-Stalls", lasting = "Lasting-Stalls")
-
-STALL_SLOWDOWNS <- c(doubt = 1.25, fault = 2)
 
 # Their `count`, their `mean_s` and the `slowdown` that they cause; NULL if there are too few to
 # tell. The longest may be an accident, and is left out.
@@ -49,16 +48,25 @@ fit_stalls <- function(campaign, pingpong = NULL) {
   if (length(unlist(stalls))) Filter(length, stalls)
 }
 
+# A small message's mean time over its typical one.
+stall_slowdown <- function(stalls) 1 + sum(vapply(stalls, `[[`, 1, "slowdown") - 1)
+
 # The model of a busy machine is still that of its network, so brief stalls are never a fault.
 stall_findings <- function(stalls) {
-  reaches <- function(kind, gravity) isTRUE(stalls[[kind]]$slowdown >= STALL_SLOWDOWNS[[gravity]])
+  is_clear <- function(kind) isTRUE(exceeds(stalls[[kind]]$slowdown, 1, "clear"))
   c(
-    if (reaches("lasting", "doubt")) {
-      gravity <- if (reaches("lasting", "fault")) "fault" else "doubt"
+    if (is_clear("lasting")) {
+      gravity <- if (is_near(stalls$lasting$slowdown, 1)) "doubt" else "fault"
       do.call(finding, c(list("network_stalls", gravity), stalls$lasting))
     },
-    if (reaches("brief", "doubt")) {
-      do.call(finding, c(list("processor_stalls", "doubt"), stalls$brief))
-    }
+    if (is_clear("brief")) do.call(finding, c(list("processor_stalls", "doubt"), stalls$brief))
   )
+}
+
+# What a prediction says of them, from a percent on. A greater slowdown has its own finding.
+included_stalls <- function(model) {
+  slowdown <- stall_slowdown(model$stalls)
+  if (slowdown >= 1.01 && !length(stall_findings(model$stalls))) {
+    finding("stalls_included", "note", slowdown = slowdown)
+  }
 }

@@ -2,9 +2,9 @@
 
 say_stalls <- function(found, cause) {
   sprintf(
-    "small messages stalled %d times for about %s, %s. Programs pay the mean, which is %s",
+    "small messages stalled %d times for about %s, %s. `simulate` includes that, %s",
     found$count, format_seconds(found$mean_s), cause,
-    sprintf("%g times the model's time", signif(found$slowdown, 2))
+    sprintf("so they take %g times as long as in platform.xml", signif(found$slowdown, 2))
   )
 }
 
@@ -24,6 +24,12 @@ measuring_wordings <- function() {
   list(
     network_stalls = \(found) say_stalls(found, "as when packets are lost"),
     processor_stalls = \(found) say_stalls(found, "as when other work takes the cores"),
+    stalls_included = \(found) {
+      sprintf(
+        "small messages stalled now and then in the calibration: the prediction adds %s to %s",
+        format_percent(found$slowdown - 1), "their time"
+      )
+    },
     rate_changed = say_rate_change,
     rate_unmeasured = \(found) {
       sprintf(

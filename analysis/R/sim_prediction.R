@@ -104,6 +104,7 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
       if (nrow(account$assumed)) {
         finding("assumed_costs", "note", mechanisms = account$assumed$mechanism)
       },
+      if (length(platform$mechanisms$stalls)) included_stalls(model),
       memory_findings(account)
     )
   )

@@ -232,8 +232,9 @@ tune_collectives <- function(model, summary) {
     return(model)
   }
   cells$size_bytes <- 8 * ceiling(cells$size_bytes / 8)
-  all_trials <- lapply(split(cells, cells$operation), new_trials, model)
-  if (can_simulate()) all_trials <- simulate_trials(all_trials, model)
+  typical <- replace(model, "stalls", list(NULL)) # as the cells' times are
+  all_trials <- lapply(split(cells, cells$operation), new_trials, typical)
+  if (can_simulate()) all_trials <- simulate_trials(all_trials, typical)
   settled <- lapply(all_trials, \(trials) without_burst_gains(settle_trials(trials), model))
   table <- bind_rows(lapply(settled, runtime_rows))
   table$measured_s <- ifelse(table$is_measured, table$time_s, NA)

@@ -8,6 +8,7 @@
 #include "network/node_types.h"
 #include "network/queues.h"
 #include "network/sharing.h"
+#include "network/stalls.h"
 #include "network/token_bucket.h"
 
 #include <math.h>
@@ -179,6 +180,8 @@ void sz_wire_send(struct sz_packet *packet) {
   }
   if (packet->is_bulk && lane->route->from != lane->route->to)
     packet->flight_s += slip_s(packet, lane);
+  if (!packet->is_instant)
+    packet->flight_s += sz_stalls_delay_s(sz_path_of(packet->from, packet->to), packet->bytes);
   packet->sent_s = simgrid_get_clock();
   sz_watchdog_packets(1);
   push(&lane->waiting, packet);
