@@ -38,7 +38,7 @@ fit_progress <- function(elephants, typical_s) {
   list(needs_receiver = waited("receiver_away"), needs_sender = waited("sender_away"))
 }
 
-# NULL unless the large message needed a handshake, and each of its tests ran.
+# NULL unless the large message needed a rendezvous, and each of its tests ran.
 fit_elephants_costs <- function(samples, threshold) {
   elephants <- samples[samples$away_s > 0 & samples$size_bytes >= threshold, ]
   typical_s <- vapply(split(elephants$time_s, elephants$test, drop = TRUE), median, 1)

@@ -30,8 +30,8 @@ fullnode_experiment <- function() {
   )
 }
 
-# Libraries change their ways just above powers of two.
-size_octave <- function(size_bytes) ceiling(log2(pmax(size_bytes, 0.5)))
+# Power-of-two bins: libraries change their ways just above a power of two.
+size_bin <- function(size_bytes) ceiling(log2(pmax(size_bytes, 0.5)))
 
 # On logarithmic axes, straight between the points and flat beyond them.
 log_interpolate <- function(x, y, at) {
@@ -44,7 +44,7 @@ log_interpolate <- function(x, y, at) {
 # One time for each size bin of one operation on one layout, and its relative standard `error`. The
 # medians of size and time lie on the curve, but miss a second mode; the typical mean adds it.
 summarise_bins <- function(rows) {
-  bin <- size_octave(rows$size_bytes)
+  bin <- size_bin(rows$size_bytes)
   each <- function(values, summarise) as.vector(tapply(values, bin, summarise))
   middle <- function(values) exp(median(log(pmax(values, SHORTEST_TIME_S))))
   size_bytes <- round(each(rows$size_bytes, middle))

@@ -6,8 +6,6 @@ JUMBO_KEYS <- c(
   "rival_pacing"
 )
 
-JUMBO_TOLERANCE <- 0.1
-
 # The median of the rounds, with Student's 95% interval on the log scale. A wild round widens the
 # interval, and does not move the estimate. The highest tenth of the rounds reach `best`.
 estimate_ratio <- function(ratios) {

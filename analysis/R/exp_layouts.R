@@ -1,7 +1,7 @@
 # Where an experiment's ranks ran, and which of its rows were oversubscribed: their ranks
 # outnumbered the cores. Fits and trials all ask here.
 
-# Where ranks share cores, anything shorter times the scheduler.
+# On oversubscribed cores, anything shorter times the scheduler.
 SHORTEST_OVERSUBSCRIBED_S <- 2e-3
 
 layout_name <- function(rows) sprintf("%.0fx%.0f", rows$nodes, rows$ranks_per_node)

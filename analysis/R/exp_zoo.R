@@ -17,14 +17,15 @@ zoo_experiment <- function() {
 
 followup_experiment <- function() list(tables = list(followup = follow_up_columns()))
 
-# Seconds for each call that the campaign timed.
+# The samples of each call that moves nothing, in seconds for one call.
+call_times <- function(campaign) {
+  calls <- campaign$calls[campaign$calls$call != "pingpong", ]
+  split((calls$duration_s - timer_cost(campaign)) / calls$count, calls$call, drop = TRUE)
+}
+
 fit_calls <- function(campaign) {
-  calls <- campaign$calls
-  each_s <- split((calls$duration_s - timer_cost(campaign)) / calls$count, calls$call, drop = TRUE)
-  each_s <- each_s[intersect(c("wtime", "iprobe", "test"), names(each_s))]
-  stats::setNames(
-    lapply(each_s, function(times) max(typical_mean(times), 0)), sprintf("%s_s", names(each_s))
-  )
+  times <- lapply(call_times(campaign), \(times) max(typical_mean(times), 0))
+  stats::setNames(times, sprintf("%s_s", names(times)))
 }
 
 zoo_findings <- function(campaign) {

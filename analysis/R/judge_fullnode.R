@@ -13,7 +13,7 @@ replayed_series <- function(samples, cells) {
   messages <- ranks * if (cells$operation[1] %in% c("allgather", "alltoall")) ranks else 10
   curve_s <- function(size_bytes) log_interpolate(cells$size_bytes, cells$time_s, size_bytes)
   kept <- thin_rows(cells, max(MOST_REPLAYED_MESSAGES %/% messages, FEWEST_TO_OUTVOTE))
-  cell <- match(size_octave(samples$size_bytes), size_octave(kept$size_bytes))
+  cell <- match(size_bin(samples$size_bytes), size_bin(kept$size_bytes))
   samples <- samples[!is.na(cell), ]
   kept <- kept[stats::na.omit(cell), ]
   size_bytes <- 8 * ceiling(kept$size_bytes / 8) # in whole doubles, which the reductions need

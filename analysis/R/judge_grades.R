@@ -37,7 +37,7 @@ grade_misses <- function(miss, sure, unexplained, surely_unexplained, scatter, k
   )
 }
 
-# For rows of one time each, which lies between `low_s` and `high_s`. Where the ranks lacked cores a
+# For rows of one time each, which lies between `low_s` and `high_s`. An oversubscribed
 # row `is_bounded`: the network may have been faster, so a platform is never bad for being so.
 grade_times <- function(rows) {
   above <- function(time_s) pmax(log(time_s / rows$high_s), 0)

@@ -14,7 +14,7 @@ SHARED_BREAK_DISCOUNT <- 0.6
 NARROWEST_PIECE <- 0.003
 
 # The last piece of a one-way curve is the wire, and gives the rate of all larger sizes. It must be
-# wide enough for that. A shaper's burst or a cache may let a part of the bytes through for free, so
+# wide enough for that. A token bucket or a cache may let a part of the bytes through for free, so
 # its line may start below 0 s. The time of a call has no such piece, and may step anywhere.
 ONE_WAY_RULES <- list(most_free_part = 0.5, narrowest_last = 0.06)
 CALL_RULES <- list(most_free_part = 0, narrowest_last = 0)

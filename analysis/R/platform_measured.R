@@ -6,7 +6,7 @@
 # Beyond this gain from both directions at once, they do not hinder each other.
 FULL_DUPLEX_GAIN <- 1.9
 
-snap_to <- function(value, to) ifelse(abs(value / to - 1) < JUMBO_TOLERANCE, to, value)
+snap_to <- function(value, to) ifelse(exceeds(1 + abs(value / to - 1), 1, "slight"), value, to)
 
 # Jumbo's rates include each elephant's latency, and the MPI_Isend call of an exchange. SimGrid adds
 # both by itself, so the links' capacities come from the rates without them.

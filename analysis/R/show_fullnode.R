@@ -2,7 +2,7 @@
 
 TABLE_PARTS <- c(
   links = "A message's time", inside = "A message's time inside a node",
-  memory = "What a node's memory carries", card = "The card's rates"
+  memory = "What a node's memory carries", card = "The NIC's rates"
 )
 
 FOLDING_ADVICE <- paste(
@@ -14,7 +14,7 @@ fullnode_wordings <- function() {
   list(
     layouts_left_out = \(found) {
       sprintf(
-        "full nodes were not measured on %s (nodes x ranks on each): ranks would outnumber cores",
+        "%s (nodes x ranks per node) was not measured: the cores would be oversubscribed",
         toString(found$layouts)
       )
     },
@@ -119,7 +119,7 @@ say_collectives <- function(collectives) {
   table <- collectives$table
   errors <- collectives$held_out$error
   sprintf(
-    "%d collectives are calibrated, on up to %s (nodes x ranks on each)%s.",
+    "%d collectives are calibrated, on up to %s (nodes x ranks per node)%s.",
     length(unique(table$operation)), layout_name(largest_layout(table))[1],
     if (length(errors)) {
       sprintf("; cross-validation error on the largest layout: %s", format_percent(mean(errors)))

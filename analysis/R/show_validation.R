@@ -143,7 +143,7 @@ format.smpizoo_validation <- function(x, ...) {
     validation_title(x),
     format_table(range_columns(x$errors, x$is_summary), c("operation", "sizes", "verdict")),
     format_paragraph(paste(
-      "scatter: the measurement's own uncertainty. beyond SMPI: the error that no plain file",
+      "scatter: the measurement's own uncertainty. beyond SMPI: the error that no platform file",
       "avoids, since SMPI cannot overlap a send with its receive. SMPI default: the error of the",
       "same links without the configuration."
     )),

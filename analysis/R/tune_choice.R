@@ -27,13 +27,13 @@ error_weights <- function(algorithm, operation, octaves) {
     return(rep(LIBRARY_PREFERENCE, length(octaves)))
   }
   usual <- algorithm_rows(operation, algorithm)
-  usual <- size_octave(c(usual$usual_from_bytes, usual$usual_to_bytes))
+  usual <- size_bin(c(usual$usual_from_bytes, usual$usual_to_bytes))
   ifelse(octaves < usual[1] | octaves > usual[2], UNUSUAL_SIZE_WEIGHT, 1)
 }
 
 # A row for each octave, and a column for each algorithm. Inf where one has no time.
 algorithm_errors <- function(cells, modelled) {
-  octave <- size_octave(cells$size_bytes)
+  octave <- size_bin(cells$size_bytes)
   weight <- ifelse(cells$nodes == 1, ONE_NODE_WEIGHT, 1)
   mean_of <- function(values) rowsum(values * weight, octave) / c(rowsum(weight, octave))
   error <- log(cells$time_s / modelled)
@@ -62,7 +62,7 @@ cheapest_path <- function(errors, switch_cost) {
 choose_algorithms <- function(cells, modelled) {
   errors <- algorithm_errors(cells, modelled)
   path <- cheapest_path(errors, min(SWITCH_COST, 2 * median(apply(errors, 1, min))))
-  colnames(modelled)[path[match(size_octave(cells$size_bytes), rownames(errors))]]
+  colnames(modelled)[path[match(size_bin(cells$size_bytes), rownames(errors))]]
 }
 
 chosen_times <- function(modelled, algorithms) {
@@ -100,7 +100,7 @@ correction_factors <- function(cells, modelled_s) {
   scatter <- stats::ave(logs, layout_name(cells), FUN = octave_scatter)
   noise <- TELLING_ERRORS * pmax(cells$error, has_fewer(FEWEST_TO_OUTVOTE) * scatter)
   is_noise <- abs(own) <= noise
-  octave <- size_octave(cells$size_bytes)
+  octave <- size_bin(cells$size_bytes)
   layout <- layout_name(cells)
   pooled <- vapply(seq_along(logs), function(cell) {
     agrees <- abs(logs - level[cell]) <= noise[cell]
@@ -112,7 +112,7 @@ correction_factors <- function(cells, modelled_s) {
 # The power of the nodes by which each factor goes on. Only the layouts of most nodes have one, and
 # a step that the noise explains is none.
 factor_growth <- function(cells, factors) {
-  key <- function(nodes) paste(nodes, cells$ranks_per_node, size_octave(cells$size_bytes))
+  key <- function(nodes) paste(nodes, cells$ranks_per_node, size_bin(cells$size_bytes))
   fewer <- max(cells$nodes[cells$nodes < max(cells$nodes)], 0)
   before <- match(key(fewer), key(cells$nodes))
   step <- log(factors / factors[before])
@@ -138,7 +138,7 @@ held_out_error <- function(cells, modelled) {
   nodes <- cells$nodes
   is_held <- nodes == max(nodes) &
     (length(unique(nodes[nodes > 1])) > 1 | cells$ranks_per_node == max(cells$ranks_per_node))
-  octave <- size_octave(cells$size_bytes)
+  octave <- size_bin(cells$size_bytes)
   is_kept <- !is_held & (nodes > 1 | max(nodes) == 1)
   is_held <- is_held & octave %in% octave[is_kept]
   if (!any(is_held)) {

@@ -70,7 +70,7 @@ new_trials <- function(cells, model) {
   by_algorithm <- function(values) {
     matrix(values, nrow(cells), length(algorithms), dimnames = list(NULL, algorithms))
   }
-  octave <- size_octave(cells$size_bytes)
+  octave <- size_bin(cells$size_bytes)
   list(
     cells = cells, is_telling = octave %in% octave[cell_ranks(cells) > 2],
     estimated = by_algorithm(found$time_s), simulated = by_algorithm(NA_real_),
@@ -97,7 +97,7 @@ short_lists <- function(trials) {
     lists[trials$is_telling, ] <- t(mapply(function(best, octave) {
       error <- sort(errors[as.character(octave), ])
       c(union(best, names(error)[is.finite(error)])[seq_len(SHORT_LIST)], LIBRARY_RULES)
-    }, best, size_octave(cells$size_bytes)))
+    }, best, size_bin(cells$size_bytes)))
   }
   lists
 }
@@ -114,7 +114,7 @@ planned_trials <- function(all_trials) {
   if (max(cell_ranks(plan)) <= FEW_RANKS) {
     return(plan)
   }
-  is_skipped <- plan$messages > MANY_MESSAGES & size_octave(plan$size_bytes) %% 2 == 0
+  is_skipped <- plan$messages > MANY_MESSAGES & size_bin(plan$size_bytes) %% 2 == 0
   plan <- plan[plan$launch == 1 & !is_skipped, ]
   plan <- plan[order(plan$messages), ]
   plan[cumsum(plan$messages) <= MOST_TUNING_MESSAGES, ]
@@ -143,7 +143,7 @@ standing_in <- function(trials, cell, algorithm) {
   cells <- trials$cells
   ratio <- trials$simulated[, algorithm] / trials$estimated[, algorithm]
   distance <- layout_distance(cells, cells$nodes[cell], cells$ranks_per_node[cell]) +
-    abs(size_octave(cells$size_bytes) - size_octave(cells$size_bytes[cell])) / 4
+    abs(size_bin(cells$size_bytes) - size_bin(cells$size_bytes[cell])) / 4
   distance[is.na(ratio)] <- Inf
   scale <- if (all(is.na(ratio))) 1 else mean(ratio[distance == min(distance)])
   trials$estimated[cell, algorithm] * scale
@@ -178,7 +178,7 @@ without_burst_gains <- function(cells, model) {
 
 # An algorithm starts with its octave. A layout that has no small sizes takes the nearest one's.
 runtime_rows <- function(cells) {
-  octave <- size_octave(cells$size_bytes)
+  octave <- size_bin(cells$size_bytes)
   bind_rows(lapply(split(seq_along(octave), layout_name(cells)), function(own) {
     layout <- cells[own[1], c("nodes", "ranks_per_node")]
     lower <- which(octave < min(octave[own]))
@@ -189,7 +189,7 @@ runtime_rows <- function(cells) {
     rows[names(layout)] <- layout
     rows$from_bytes <- rows$size_bytes
     starts <- rows[c(FALSE, rows$algorithm[-1] != rows$algorithm[-nrow(rows)]), ]
-    starts$from_bytes <- 2^(size_octave(starts$size_bytes) - 1) + 1
+    starts$from_bytes <- 2^(size_bin(starts$size_bytes) - 1) + 1
     starts$is_measured <- logical(nrow(starts))
     rows <- rbind(rows, starts)
     rows <- rows[order(rows$from_bytes), ]

@@ -77,14 +77,14 @@ say_drift <- function(drift) {
   )
 }
 
-say_disturbances <- function(bursts) {
-  by_class <- split(bursts, factor(bursts$messages, MESSAGE_CLASSES), drop = TRUE)
-  vapply(by_class, function(bursts) {
-    worst <- bursts[which.max(abs(log1p(bursts$slowdown))), ]
+say_disturbances <- function(episodes) {
+  by_class <- split(episodes, factor(episodes$messages, MESSAGE_CLASSES), drop = TRUE)
+  vapply(by_class, function(episodes) {
+    worst <- episodes[which.max(abs(log1p(episodes$slowdown))), ]
     sprintf(
       "Disturbance: %s met %s of the %s; from %s they took %s %s.",
-      if (nrow(bursts) > 1) paste(nrow(bursts), "bursts") else "a burst",
-      format_percent(sum(bursts$part)), worst$messages, format_span(worst$from_s, worst$to_s),
+      if (nrow(episodes) > 1) paste(nrow(episodes), "episodes") else "an episode",
+      format_percent(sum(episodes$part)), worst$messages, format_span(worst$from_s, worst$to_s),
       format_percent(abs(worst$slowdown)), if (worst$slowdown > 0) "longer" else "less time"
     )
   }, "", USE.NAMES = FALSE)
@@ -98,5 +98,5 @@ steadiness_sentences <- function(steadiness) {
     if (NROW(steadiness$drift)) say_drift(steadiness$drift),
     if (NROW(steadiness$bursts)) say_disturbances(steadiness$bursts)
   )
-  sentences %||% "Steady: the ping-pongs show no drift and no burst."
+  sentences %||% "Steady: the ping-pongs show no drift and no disturbance."
 }

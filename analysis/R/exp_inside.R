@@ -1,26 +1,4 @@
-# The part of the model that lies inside one node: its cores, their speed, its own messages.
-
-SPEED_COLUMNS <- list(rank = "size", flops = "count", start_s = "number", duration_s = "seconds")
-
-speed_experiment <- function() {
-  list(
-    tables = list(speed = SPEED_COLUMNS),
-    fit = function(campaign, summary, model) list(node = fit_node(campaign))
-  )
-}
-
-kernel_speed <- function(timings) median(timings$flops / timings$duration_s)
-
-fit_node <- function(campaign) {
-  metadata <- campaign$metadata$speed
-  if (NROW(campaign$speed)) {
-    list(
-      processor = metadata[["Processor"]] %||% "unknown",
-      cores = metadata_number(metadata, "Cores-Per-Node", 1),
-      flops_per_s = kernel_speed(campaign$speed)
-    )
-  }
-}
+# Intra-node ping-pongs, from the costs experiment or from jumbo: the model's `inside`.
 
 # The ping-pongs inside one node, as a campaign of their own; NULL if there are too few to fit.
 # Those of the costs experiment come first: jumbo's ranks are more, and may have shared cores.

@@ -1,14 +1,14 @@
 # Whether a campaign measured the rate of large messages, which every larger size is given.
 
-# Smaller messages may still ride a burst, or another protocol.
+# Smaller messages may still ride a token bucket, or another protocol.
 WIRE_FROM_BYTES <- 1e5
 
 # A budget must hold this many ping-pongs of half that size or more.
 FEWEST_WIRE_SAMPLES <- 5
 AMPLE_PINGPONGS <- 100
 
-# A late receive skips a part of the handshake, which is lost in a time of this many latencies.
-HANDSHAKE_LATENCIES <- 50
+# A late receive skips a part of the rendezvous, which is lost in a time of this many latencies.
+RENDEZVOUS_LATENCIES <- 50
 
 # Where the time has not even doubled, the bytes are hidden in the latency.
 reaches_wire <- function(model) {
@@ -19,7 +19,7 @@ reaches_wire <- function(model) {
 # Whether the zoo drew its own sizes, wanted large ones, and had to save time on them.
 was_thinned <- function(metadata) (metadata[["Thinning"]] %||% "none") != "none"
 
-# On a slow link, a few samples of a burst would pass for a fast one.
+# On a slow link, a few samples behind a token bucket would pass for a fast one.
 require_budget <- function(campaign) {
   metadata <- campaign$metadata$zoo
   if (!was_thinned(metadata) || !is_finished(metadata)) {
@@ -88,7 +88,7 @@ one_way_findings <- function(campaign, model) {
   from_bytes <- max(model$thresholds$synchronous_from_bytes, WIRE_FROM_BYTES)
   rows <- which(campaign$zoo$operation == "recv" & campaign$zoo$size_bytes >= from_bytes)
   mean_s <- curve_time(model$curves$pingpong, campaign$zoo$size_bytes[rows])
-  is_long <- mean_s > HANDSHAKE_LATENCIES * curve_time(model$curves$pingpong, 0)
+  is_long <- mean_s > RENDEZVOUS_LATENCIES * curve_time(model$curves$pingpong, 0)
   is_open <- is.null(model$sharing$back_flow_bytes_per_s) && model$hosts[1] != model$hosts[2] &&
     is.null(model$steadiness$rate_change)
   if (!is_open || model$thresholds$source != "measured" || sum(is_long) < FEWEST_WIRE_SAMPLES) {

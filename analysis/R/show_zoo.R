@@ -39,7 +39,7 @@ measuring_wordings <- function() {
     },
     rate_streamed = \(found) {
       sprintf(
-        "no ping-pong above %s was measured: larger messages get the %s of jumbo's flows. %s",
+        "no ping-pong above %s was measured: larger messages get the %s of the streams. %s",
         format_bytes(found$size_bytes), format_rate(found$rate), say_larger_sizes(found)
       )
     },

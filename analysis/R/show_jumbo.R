@@ -69,7 +69,7 @@ say_switch <- function(summary, metadata, found) {
       paste(found$trunk$first_switch, collapse = " and ")
     ),
     backbone = sprintf("all flows share a backbone of %s", format_rate(found$backbone_bytes_per_s)),
-    cores = "every pairing slows down, but the ranks lacked cores, so the platform blames no link",
+    cores = "every pairing slows down, but the cores were oversubscribed, so no link is blamed",
     unexplained = "some pairings interfere, in a way that no trunk explains",
     none = "no interference",
     undecided = "undecided, as the rounds are too few or too noisy; raise --budget"

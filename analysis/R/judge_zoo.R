@@ -1,4 +1,5 @@
-# The trials of curves: the zoo's held-out samples, and the ping-pongs inside a node.
+# The trials of the zoo's held-out samples, of its calls that move nothing, and of the intra-node
+# ping-pongs.
 
 MOST_REPLAYED_SIZES <- 2500
 
@@ -96,4 +97,15 @@ inside_trial <- function(campaign, model) {
       errors
     }
   )
+}
+
+calls_trial <- function(campaign, model) {
+  times <- if (NROW(campaign$calls)) call_times(campaign)
+  if (length(times)) {
+    timed_trial(data.frame(name = names(times)), times, function(platform, hosts) {
+      plan <- data.frame(operation = "pingpong", size_bytes = 1)
+      simulated <- call_times(simulate_campaign(platform, hosts[1:2], plan, "zoo"))
+      typical_times(simulated[names(times)])$measured_s
+    })
+  }
 }

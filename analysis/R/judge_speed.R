@@ -1,22 +1,4 @@
-# The trials of what a rank does by itself: its calls that move nothing, and its computing.
-
-TIMED_CALLS <- c("wtime", "iprobe", "test")
-
-call_times <- function(campaign) {
-  calls <- campaign$calls[campaign$calls$call %in% TIMED_CALLS, ]
-  split((calls$duration_s - timer_cost(campaign)) / calls$count, calls$call, drop = TRUE)
-}
-
-calls_trial <- function(campaign, model) {
-  times <- if (NROW(campaign$calls)) call_times(campaign)
-  if (length(times)) {
-    timed_trial(data.frame(name = names(times)), times, function(platform, hosts) {
-      plan <- data.frame(operation = "pingpong", size_bytes = 1)
-      simulated <- call_times(simulate_campaign(platform, hosts[1:2], plan, "zoo"))
-      typical_times(simulated[names(times)])$measured_s
-    })
-  }
-}
+# The trial of the hosts' speed.
 
 # A program computes on this machine, and SimGrid scales the time that it took. So the kernel is
 # timed here too: that judges the hosts' speed, and smpi/host-speed against this machine.

@@ -39,7 +39,7 @@ without_pacing <- function(rows, model) {
   rows[!is_base, ]
 }
 
-# Where ranks lacked cores, a test that moved about as much as any did may have been paced by them.
+# On oversubscribed cores, a test that moved about as much as any may have been paced by them.
 # So were pairs that together moved less than a lone flow between the same nodes: no link does that.
 is_paced_by_cores <- function(rows, lone_bytes_per_s) {
   is_stream <- !is_probe(rows$traffic) & rows$traffic != "progress"
