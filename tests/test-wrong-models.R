@@ -47,6 +47,27 @@ test_that("lost packets are a fault, and are named", {
   expect_match(smpizoo::caveats(model), "as when packets are lost", all = FALSE)
 })
 
+test_that("small messages take their mean time with the stalls, and the answer says so", {
+  folder <- stored_campaign("lossy")
+  program <- compile("pingpong.c", "smpicc")
+  typical_s <- predict(fitted(folder), 8)
+  simulated <- function() {
+    succeed(smpi_zoo("fit", folder))
+    succeed(smpi_zoo("simulate", folder, "--", program, 8))
+  }
+  # The stalls took 3.773 s and 0.0325 s, of which the longest may be accidents; the rest 0.328 s.
+  result <- simulated()
+  mean_s <- typical_s * (1 + (3.773 - 0.2196 + 0.0325 - 0.0044) / 0.328)
+  expect_equal(as.numeric(result$stdout) / mean_s, 1, tolerance = 0.02)
+  expect_match(gsub("\\s+", " ", result$stderr), "`simulate` includes that")
+
+  metadata <- readLines(file <- file.path(folder, "zoo.meta"))
+  writeLines(sub("^(Unstalled-Seconds:).*", "\\1 35.8", metadata), file)
+  result <- simulated()
+  expect_equal(as.numeric(result$stdout) / typical_s, 1.1, tolerance = 0.01)
+  expect_match(gsub("\\s+", " ", result$stderr), "the prediction adds 10.0% to their time")
+})
+
 test_that("both directions of an uneven link come back; without jumbo, it is named", {
   campaign <- stored_campaign("uneven")
   folder <- exported(campaign)

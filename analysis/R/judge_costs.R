@@ -1,5 +1,5 @@
-# The trial of the costs experiment, which sets the rendezvous, the processors' work, the caches, the
-# token bucket and the calls inside a node.
+# The trial of the costs experiment, which sets the rendezvous, the processors' work, the caches,
+# the token bucket and the calls inside a node.
 
 # The benchmark's table for `lines`, each replayed between the hosts of its sample's `path`.
 replay_by_path <- function(platform, hosts, path, flag, lines) {

@@ -1,5 +1,5 @@
-# The trial of the full-node experiment: its rings and streams set what a node's ranks share, and its
-# collectives their algorithms and corrections.
+# The trial of the full-node experiment: its rings and streams set what a node's ranks share, and
+# its collectives their algorithms and corrections.
 
 FULLNODE_KEYS <- c("nodes", "ranks_per_node", "operation")
 

@@ -61,7 +61,9 @@ patterns_trial <- function(campaign, model) {
   rows <- data.frame(pattern_times(campaign), limits = "other")
   rows$is_bounded <- oversubscribed_rows(campaign, "patterns", rows)
   series <- split(rows, data.table::rleid(rows$pattern, rows$ranks))
-  rows$is_scheduled <- unlist(lapply(series, \(of) times_the_scheduler(of$measured_s, of$is_bounded)))
+  rows$is_scheduled <- unlist(lapply(series, function(rows) {
+    times_the_scheduler(rows$measured_s, rows$is_bounded)
+  }))
   rows$target_s <- rows$measured_s
   list(
     rows = rows,

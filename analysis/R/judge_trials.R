@@ -1,7 +1,7 @@
 # Every experiment that set a parameter has a trial, and so have the patterns. The parameters come
 # first, since their misses say which part of a platform is wrong. An entry has:
 #   make           function(campaign, model): NULL without samples, else a list of
-#                    rows     what was measured, each with the `target_s` that a platform should give
+#                    rows     what was measured, each with the `target_s` of a platform
 #                    replay   function(platform, hosts): each row's simulated time, or NA
 #                    account  optional, of the rows and our plain platform's times: judge_accounts.R
 #                    grade    of the replayed rows: the table of errors and verdicts
@@ -22,6 +22,9 @@ trials <- function() {
     inside = list(make = inside_trial, code = "inside_missed", keys = range),
     speed = list(make = speed_trial, code = "speed_missed", keys = "name"),
     calls = list(make = calls_trial, code = "call_missed", keys = "name"),
+    stalls = list(
+      make = stalls_trial, code = "stalls_missed", keys = "size_bytes", needs_runtime = TRUE
+    ),
     costs = list(
       make = costs_trial, code = "cost_missed", keys = c("path", "test", "from_bytes", "to_bytes"),
       needs_runtime = TRUE

@@ -16,11 +16,12 @@ is_held_out <- function(count) {
   position %% HELD_OUT_EVERY == 3 & position < count
 }
 
-# Back-to-back repeats of one size share their luck, and count as one observation.
+# Back-to-back repeats of one size share their luck, and count as one observation. Only the
+# extremes go, such as a cold first one: a second mode must stay for the fit to judge.
 collapse_repeats <- function(observed) {
   by_size <- split(observed$time_s, data.table::rleid(observed$size_bytes))
   collapsed <- observed[!duplicated(observed$size_bytes), ]
-  collapsed$time_s <- vapply(by_size, typical_mean, 1, USE.NAMES = FALSE)
+  collapsed$time_s <- vapply(by_size, mean, 1, trim = 0.1, USE.NAMES = FALSE)
   `rownames<-`(collapsed, NULL)
 }
 

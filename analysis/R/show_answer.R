@@ -14,7 +14,7 @@ sharing_numbers <- function(sharing, queues) {
   times <- function(gain) sprintf("%.1f x", gain)
   c(
     "Bidirectional bandwidth, against unidirectional" = times(sharing$duplex_gain),
-    "Queueing delay of a small message behind a large one" = if (isTRUE(queues$mouse_slowdown > 1.5)) {
+    "Queueing delay behind a large message" = if (isTRUE(queues$mouse_slowdown > 1.5)) {
       format_seconds(queues$mouse_queue_s)
     },
     "Trunk (the link between two switches)" = if (length(sharing$trunk)) {
@@ -40,7 +40,7 @@ format_steering <- function(model, has_goal) {
   ))
 }
 
-# Behind a token bucket, the tables are true to a lone message. NULL if no stream then beats the link.
+# Behind a token bucket, the tables are true to a lone message. NULL if no stream beats the link.
 say_fast_streams <- function(model) {
   sizes <- curve_corners(model$curves$pingpong, model$range_bytes)
   rates <- sizes / pmax(curve_time(model$curves$pingpong, sizes), SHORTEST_TIME_S)
@@ -48,7 +48,7 @@ say_fast_streams <- function(model) {
   if (!is.null(burst_bytes(model)) && max(gains) > FAST_STREAM_GAIN) {
     fast <- range(sizes[gains > FAST_STREAM_GAIN])
     sprintf(
-      "the link has a token bucket of %s, so in platform.xml streams of %s are up to %s times too fast",
+      "the link has a token bucket of %s, so platform.xml streams %s up to %s times too fast",
       format_bytes(burst_bytes(model)), paste(format_size_range(fast[1], fast[2]), "messages"),
       two_digits(max(gains))
     )

@@ -41,13 +41,13 @@ campaign_wordings <- function() {
     pingpong_only = \(found) {
       if (isTRUE(found$has_full_nodes)) {
         return(paste(
-          "these tables cannot tell thresholds or the switches. Assumed instead: a send waits for",
-          "its receiver from 64 KiB on, and flows hinder each other only at the nodes"
+          "these tables cannot tell thresholds or the switches. Assumed instead: an eager limit",
+          "of 64 KiB, and flows hinder each other only at the nodes"
         ))
       }
       paste(
         "a ping-pong cannot tell overheads, thresholds or sharing. Assumed instead: sends and",
-        "receives cost no time of their own; a send waits for its receiver from 64 KiB on; flows",
+        "receives cost no time of their own; the eager limit is 64 KiB; flows",
         "share a link evenly, and its two directions are independent"
       )
     }

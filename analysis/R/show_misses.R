@@ -23,7 +23,8 @@ format_cause <- function(cause) {
 say_miss <- function(subject, found, miss = format_miss(found$error)) {
   remark <- if (identical(found$verdict, UNPROVEN)) {
     is_oversubscribed <- isTRUE(found$is_bounded) && found$error < 0
-    if (is_oversubscribed) ", but the cores were oversubscribed" else ", but the scatter is too wide to tell"
+    why <- "the scatter is too wide to tell"
+    paste(", but", if (is_oversubscribed) "the cores were oversubscribed" else why)
   } else if (identical(found$verdict, "usable") && nzchar(found$cause)) {
     sprintf(": a plain file lacks %s", format_cause(found$cause))
   }
@@ -89,9 +90,10 @@ name_fullnode <- function(rows) {
   )
 }
 
-# For each trial whose rows are single times, what they are called. Each takes a table, or a finding.
+# For each trial whose rows are single times, what they are called. Each takes a table or a finding.
 trial_words <- function() {
   list(
+    stalls = \(rows) "a small ping-pong with its stalls",
     flows = name_flows, speed = \(rows) sprintf("computing on %s", rows$name),
     calls = \(rows) paste("the cost of", name_calls(rows$name)), costs = name_costs,
     transfers = name_transfers, fullnode = name_fullnode

@@ -7,7 +7,7 @@ SUBJECTS <- c(
   costs = "CPU costs and progress", fullnode = "full nodes", algorithms = "collectives",
   window = "one-sided calls", nonblocking = "non-blocking collectives",
   packing = "packing and buffers", advanced = "loops of advanced calls",
-  speed = "computing", calls = "polling"
+  speed = "computing", calls = "polling", stalls = "stalls"
 )
 
 # Each subject with its sizes, unless it has no others.
@@ -49,8 +49,8 @@ say_off <- function(scope) {
 
 say_unmeasured <- function(scope, model) {
   nodes <- length(unique(model$hosts))
-  needs_more_nodes <- c("latency", "algorithms", if (nodes == 1) c("inside", "queues"))
-  missing <- setdiff(names(SUBJECTS), c(scope$subject, needs_more_nodes))
+  not_applicable <- c("latency", "stalls", "algorithms", if (nodes == 1) c("inside", "queues"))
+  missing <- setdiff(names(SUBJECTS), c(scope$subject, not_applicable))
   toString(c(
     if (nodes == 1) "a network between nodes" else sprintf("more than %d nodes", nodes),
     paste("messages above", format_bytes(model$range_bytes[2])), SUBJECTS[missing]

@@ -48,7 +48,6 @@ for (network in names(MUTANTS)) {
         changes <- vapply(if (is.logical(model[[path]])) 1 else c(4, 1 / 4), function(factor) {
           judged <- runtime_verdict(campaign, mutate_model(model, path, factor), TRIED)
           change <- largest_change(judged, true)
-          if (Sys.getenv("SHOW") != "") cat(part, factor, change, judged$verdict, head(judged$reasons, 2), "\n")
           if (change > 2) expect_match(judged$reasons, MUTANTS[[network]][[part]], all = FALSE)
           change
         }, 1)

@@ -61,5 +61,5 @@ test_that("a burst is found, with its size and its time", {
   expect_identical(found$bursts$messages, MESSAGE_CLASSES)
   expect_true(all(abs(found$bursts$from_s - 1500) < 50 & abs(found$bursts$to_s - 1650) < 50))
   expect_equal(found$bursts$slowdown, c(0.6, 0.6), tolerance = 0.25)
-  expect_match(steadiness_sentences(found), "^Disturbance: a burst met")
+  expect_match(steadiness_sentences(found), "^Disturbance: an episode met")
 })
