@@ -16,11 +16,11 @@ struct record {
 
 struct member {
   const char *name;
-  enum { NUMBER, WORD, FLAG, ROWS, PART } type;
   size_t offset;
   double number;
   const char *word;
   struct record (*record)(void);
+  enum { NUMBER, WORD, FLAG, ROWS, PART } type;
   bool is_needed;
 };
 

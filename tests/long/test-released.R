@@ -21,7 +21,13 @@ test_that("a released campaign is fitted again, and its noisy export follows", {
     expect_match(fit$stdout, "smpirun -np [24] -platform \\S+/platform.xml -hostfile ")
     plain_s <- simulated_pingpong(folder, released_times(1)$size_bytes)
     expect_gt(max(abs(plain_s / released_times(format)$plain_s - 1)), 0.03)
-    expect_times(library_pingpong(folder, "none"), plain_s, 0.01)
-    expect_gt(max(abs(library_pingpong(folder, 7) / plain_s - 1)), 0.03)
+    simulated <- succeed(smpi_zoo(
+      "simulate", folder, "--nodes", 2, "--ranks-per-node", 1,
+      "--cfg=smpi/simulate-computation:no", "--cfg=smpi/wtime:0",
+      "--", compile("pingpong.c", "smpicc"), sprintf("%.0f", released_times(1)$size_bytes)
+    ))
+    full_s <- scan(text = simulated$stdout, quiet = TRUE)
+    expect_times(library_pingpong(folder, "none"), full_s, 1e-4)
+    expect_gt(max(abs(library_pingpong(folder, 7) / full_s - 1)), 0.03)
   }
 })

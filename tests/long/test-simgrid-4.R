@@ -2,7 +2,7 @@
 built_in_tree <- function() {
   skip_without_tree()
   work <- dirname(scratch())
-  sources <- c("Makefile", "bench", "spy", "calibrate", "analysis")
+  sources <- c("Makefile", "common", "bench", "spy", "calibrate", "analysis")
   file.copy(file.path(ROOT, sources), work, recursive = TRUE)
   in_tree(work, "make -s build/bin/smpi-zoo-bench-smpi")
   work
@@ -25,27 +25,6 @@ test_that("SimGrid 4 gives an export the same times as this machine's, from 1 by
     expect_match(zoo_metadata(file.path(work, "there"))[["MPI-Library"]], "Version 4[.]")
     there <- zoo_samples(file.path(work, "there"))
     expect_lt(max(abs(there$duration_s / here$duration_s - 1)), 1e-5)
-  }
-})
-
-test_that("the noisy library of SimGrid 4 draws the same times from a seed", {
-  work <- built_in_tree()
-  file.copy(list.files(noisy_truth(), "[.](cpp|txt|xml)$", full.names = TRUE), work)
-  build <- grep("^// +c[+][+] ", readLines(file.path(work, "platform-noisy.cpp")), value = TRUE)
-  in_tree(work, sub("^//", "", build))
-  sizes <- round(10^seq(0, 7, 0.05))
-  writeLines(sprintf("pingpong,%.0f", sizes), file.path(work, "plan.csv"))
-  for (hosts in list(c("left", "right"), c("left", "left"))) {
-    writeLines(hosts, file.path(work, "hostfile"))
-    in_tree(work, paste(
-      "rm -rf there; smpirun -np 2 -platform ./platform-noisy.so -hostfile hostfile",
-      "--cfg=smpi/simulate-computation:no build/bin/smpi-zoo-bench-smpi",
-      "--only zoo --plan plan.csv --budget 1e5 --seed 1 -o there"
-    ))
-    there <- smpizoo::read_campaign(file.path(work, "there"))
-    expect_match(there$metadata$zoo[["MPI-Library"]], "Version 4[.]")
-    there_s <- smpizoo:::sample_times(there, seq_along(sizes))
-    expect_lt(max(abs(there_s / noisy_pingpongs(sizes, hosts = hosts) - 1)), 0.005)
   }
 })
 
@@ -183,4 +162,24 @@ test_that("the planted mechanisms come back from a campaign that is measured in 
   expect_equal(shaped$queues$queues.depth_bytes, 5e4, tolerance = 0.25)
   expect_identical(shaped$queues$between.queues.hold_handshakes, 1)
   expect_equal(shaped$bursts$bursts.bytes, 16000, tolerance = 0.1)
+})
+
+test_that("the noisy library of SimGrid 4 draws the same times from a seed", {
+  work <- runtime_work
+  file.copy(list.files(noisy_truth(), "^platform-noisy[.](txt|xml)$", full.names = TRUE), work)
+  file.copy(file.path(work, "built", "runtime.so"), file.path(work, "platform-noisy.so"))
+  sizes <- round(10^seq(0, 7, 0.05))
+  writeLines(sprintf("pingpong,%.0f", sizes), file.path(work, "plan.csv"))
+  for (hosts in list(c("left", "right"), c("left", "left"))) {
+    writeLines(hosts, file.path(work, "hostfile"))
+    in_tree(work, paste(
+      "rm -rf there; smpirun -np 2 -platform ./platform-noisy.so -hostfile hostfile",
+      "--cfg=smpi/simulate-computation:no build/bin/smpi-zoo-bench-smpi",
+      "--only zoo --plan plan.csv --budget 1e5 --seed 1 -o there"
+    ))
+    there <- smpizoo::read_campaign(file.path(work, "there"))
+    expect_match(there$metadata$zoo[["MPI-Library"]], "Version 4[.]")
+    there_s <- smpizoo:::sample_times(there, seq_along(sizes))
+    expect_lt(max(abs(there_s / noisy_pingpongs(sizes, hosts = hosts) - 1)), 0.005)
+  }
 })
