@@ -24,18 +24,23 @@ replayed <- function(log, options = list("ranks-per-node" = "1"), on = campaign)
 
 part_s <- function(parts, name) sum(parts$time_s[parts$part == name])
 
-# The rank's time outside MPI must come back, and the time in MPI must be the network's.
+# Each rank's time outside MPI must come back as computing, and nothing else.
+expect_computing <- function(prediction, log) {
+  log <- smpizoo::read_spy_log(log)
+  work_s <- sum(log$ranks$span_s) - sum(log$calls$duration_s)
+  computing_s <- nrow(log$ranks) * part_s(prediction$parts, "computing")
+  testthat::expect_lt(abs(computing_s - work_s), 1e-4)
+  invisible(work_s)
+}
+
 expect_replayed <- function(trace, network_s) {
   testthat::expect_no_match(trace$stderr, "warning")
   prediction <- replayed(trace$log)
   testthat::expect_null(prediction$failure)
-  ranks <- spy_table(trace, "ranks")
-  work_s <- ranks$span_s - ranks$mpi_s
-  testthat::expect_lt(abs(part_s(prediction$parts, "computing") - mean(work_s)), 1e-3)
+  work_s <- expect_computing(prediction, trace$log)
   kept <- prediction$tally[startsWith(prediction$tally$key, "MPI_"), ]
   testthat::expect_gt(prediction$span_s, 0.97 * network_s)
   testthat::expect_lt(prediction$span_s, 1.1 * network_s + sum(work_s, kept$time_s))
-  invisible(prediction)
 }
 
 MPI_3_CASES <- c(
@@ -75,7 +80,8 @@ test_that("the trace has the shape of strided data, and the replay pays for pack
   succeed(smpi_zoo("spy", "--tables", trace$log))
   shapes <- subset(spy_table(trace, "trace"), startsWith(action, "shape"))
   expect_identical(paste(shapes$bytes, shapes$tag), rep("8 128", 40))
-  in_mpi_s <- function(log) part_s(replayed(log, list(), released("campaign"))$parts, "point to point")
+  measured <- released("campaign")
+  in_mpi_s <- function(log) part_s(replayed(log, list(), measured)$parts, "point to point")
   expect_gt(in_mpi_s(trace$log), 2 * in_mpi_s(traced("contiguous")$log))
 })
 
@@ -121,15 +127,11 @@ test_that("a log of format 2 gives the same tables, and replays", {
   unlink(files)
   expect_match(succeed(smpi_zoo("spy", "--tables", log))$stderr, "not understood.*MPI_Put")
   expect_identical(lapply(files, readLines), before)
-  prediction <- replayed(log, list())
-  ranks <- read.csv(file.path(log, "ranks.csv"))
-  expect_lt(abs(part_s(prediction$parts, "computing") - mean(ranks$span_s - ranks$mpi_s)), 1e-3)
+  expect_computing(replayed(log, list()), log)
 })
 
 test_that("in a log of format 2, waiting for a call that was not understood is no computing", {
   log <- released("spy-log-persistent", 2)
-  ranks <- read.csv(file.path(log, "ranks.csv"))
-  computing_s <- part_s(replayed(log, list())$parts, "computing")
-  expect_equal(computing_s / mean(ranks$span_s - ranks$mpi_s), 1, tolerance = 0.01)
+  expect_computing(replayed(log, list()), log)
   expect_identical(smpizoo:::finding_codes(replayed(log)$failure), "unreplayed_elsewhere")
 })
