@@ -134,7 +134,8 @@ static void note_end(struct sz_request *request, const MPI_Status *status) {
     event.action = SZ_EVENT_SEND_DONE;
   } else if (event.action != SZ_EVENT_POST_RECEIVE) {
     event.action = event.action == SZ_EVENT_COLLECTIVE ? SZ_EVENT_COLLECTIVE_DONE : SZ_EVENT_DONE;
-  } else if (request->ends_as_posted && (request->is_persistent || bytes_in(status) == 0)) {
+  } else if (!status ||
+             (request->ends_as_posted && (request->is_persistent || bytes_in(status) == 0))) {
     event.action = SZ_EVENT_RECEIVE;
   } else {
     sz_note_arrival(SZ_EVENT_RECEIVE, status, request->communicator, event.request, event.flags);

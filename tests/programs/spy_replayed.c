@@ -96,12 +96,13 @@ static void inter_all(void) {
 }
 
 static void freed_receive(void) {
-  EACH_ROUND if (rank) {
-    MPI_Irecv(in + round * BYTES, BYTES, MPI_BYTE, round % 2 ? 0 : MPI_ANY_SOURCE,
-              round % 3 ? round : MPI_ANY_TAG, WORLD, &request);
-    MPI_Request_free(&request);
-  }
-  else MPI_Send(out, BYTES, MPI_BYTE, 1, round, WORLD);
+  for (int round = 0; round < ROUNDS; round++)
+    if (rank) {
+      MPI_Irecv(in + (size_t)round * BYTES, BYTES, MPI_BYTE, round % 2 ? 0 : MPI_ANY_SOURCE,
+                round % 3 ? round : MPI_ANY_TAG, WORLD, &request);
+      MPI_Request_free(&request);
+    } else
+      MPI_Send(out, BYTES, MPI_BYTE, 1, round, WORLD);
   MPI_Barrier(WORLD);
 }
 
@@ -119,15 +120,15 @@ static void idup(void) {
 /* The second message is received before the first, which a probe has matched. */
 static void mprobe_order(void) {
   MPI_Message first;
-  EACH_ROUND if (rank) {
-    MPI_Mprobe(0, 0, WORLD, &first, IGNORE);
-    MPI_Recv(in, 4, MPI_BYTE, 0, 0, WORLD, IGNORE);
-    MPI_Mrecv(in, BYTES, MPI_BYTE, &first, IGNORE);
-  }
-  else {
-    MPI_Isend(out, BYTES, MPI_BYTE, 1, 0, WORLD, &request);
-    MPI_Send(out, 4, MPI_BYTE, 1, 0, WORLD), await();
-  }
+  for (int round = 0; round < ROUNDS; round++)
+    if (rank) {
+      MPI_Mprobe(0, 0, WORLD, &first, IGNORE);
+      MPI_Recv(in, 4, MPI_BYTE, 0, 0, WORLD, IGNORE);
+      MPI_Mrecv(in, BYTES, MPI_BYTE, &first, IGNORE);
+    } else {
+      MPI_Isend(out, BYTES, MPI_BYTE, 1, 0, WORLD, &request);
+      MPI_Send(out, 4, MPI_BYTE, 1, 0, WORLD), await();
+    }
 }
 
 static void send_late(void) { usleep(PAUSE_US), MPI_Send(out, 1, MPI_BYTE, 1, 0, WORLD); }
@@ -212,33 +213,34 @@ static void post_start(void) {
   MPI_Win window = open_window();
   MPI_Group world, partner;
   MPI_Comm_group(WORLD, &world), MPI_Group_incl(world, 1, &other, &partner);
-  EACH_ROUND if (rank) {
-    MPI_Win_post(partner, 0, window);
-    for (int is_done = 0; !is_done;)
-      MPI_Win_test(window, &is_done);
-  }
-  else {
-    MPI_Win_start(partner, 0, window);
-    MPI_Get(in, BYTES, MPI_BYTE, 1, 0, BYTES, MPI_BYTE, window);
-    MPI_Win_complete(window);
-  }
+  for (int round = 0; round < ROUNDS; round++)
+    if (rank) {
+      MPI_Win_post(partner, 0, window);
+      for (int is_done = 0; !is_done;)
+        MPI_Win_test(window, &is_done);
+    } else {
+      MPI_Win_start(partner, 0, window);
+      MPI_Get(in, BYTES, MPI_BYTE, 1, 0, BYTES, MPI_BYTE, window);
+      MPI_Win_complete(window);
+    }
   MPI_Win_free(&window);
 }
 
 static void locks(void) {
   MPI_Win window = open_window();
-  EACH_ROUND if (rank) {
-    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
-    MPI_Raccumulate(out, BYTES / 4, MPI_INT, 0, 0, BYTES / 4, MPI_INT, MPI_SUM, window, &request);
-    await(), MPI_Win_flush(0, window);
-    MPI_Win_unlock(0, window);
-    MPI_Win_lock_all(0, window);
-    MPI_Fetch_and_op(out, in, MPI_LONG, 0, 0, MPI_NO_OP, window);
-    MPI_Compare_and_swap(out, out + 8, in + 8, MPI_INT, 0, 8, window);
-    MPI_Get_accumulate(out, 2, MPI_INT, in + 16, 2, MPI_INT, 0, 16, 2, MPI_INT, MPI_SUM, window);
-    MPI_Win_flush_local_all(window);
-    MPI_Win_unlock_all(window);
-  }
+  for (int round = 0; round < ROUNDS; round++)
+    if (rank) {
+      MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
+      MPI_Raccumulate(out, BYTES / 4, MPI_INT, 0, 0, BYTES / 4, MPI_INT, MPI_SUM, window, &request);
+      await(), MPI_Win_flush(0, window);
+      MPI_Win_unlock(0, window);
+      MPI_Win_lock_all(0, window);
+      MPI_Fetch_and_op(out, in, MPI_LONG, 0, 0, MPI_NO_OP, window);
+      MPI_Compare_and_swap(out, out + 8, in + 8, MPI_INT, 0, 8, window);
+      MPI_Get_accumulate(out, 2, MPI_INT, in + 16, 2, MPI_INT, 0, 16, 2, MPI_INT, MPI_SUM, window);
+      MPI_Win_flush_local_all(window);
+      MPI_Win_unlock_all(window);
+    }
   MPI_Win_free(&window);
 }
 
@@ -256,7 +258,7 @@ static void file(void) {
     usleep(PAUSE_US);
   MPI_File_open(WORLD, getenv("SCRATCH_FILE"), MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL,
                 &opened);
-  MPI_File_iwrite_at(opened, rank * 8, out, 8, MPI_BYTE, &request), await();
+  MPI_File_iwrite_at(opened, rank * 8L, out, 8, MPI_BYTE, &request), await();
   MPI_File_close(&opened);
 }
 
@@ -268,9 +270,11 @@ static void isendrecv_both(void) {
 }
 
 static void isendrecv_one(void) {
-  EACH_ROUND if (rank)
+  for (int round = 0; round < ROUNDS; round++)
+    if (rank)
       MPI_Sendrecv(out, BYTES, MPI_BYTE, 0, 0, in, BYTES, MPI_BYTE, 0, 0, WORLD, IGNORE);
-  else MPI_Isendrecv_replace_c(in, BYTES, MPI_BYTE, 1, 0, 1, 0, WORLD, &request), await();
+    else
+      MPI_Isendrecv_replace_c(in, BYTES, MPI_BYTE, 1, 0, 1, 0, WORLD, &request), await();
 }
 
 static void large_counts(void) {
@@ -288,8 +292,8 @@ static void partitioned(void) {
   MPI_Request requests[2];
   for (int i = 0; i < 2; i++)
     if (rank)
-      MPI_Precv_init(in + i * BYTES, 4, i ? 1 : BYTES / 4, MPI_BYTE, 0, 0, WORLD, MPI_INFO_NULL,
-                     &requests[i]);
+      MPI_Precv_init(in + (size_t)i * BYTES, 4, i ? 1 : BYTES / 4, MPI_BYTE, 0, 0, WORLD,
+                     MPI_INFO_NULL, &requests[i]);
     else
       MPI_Psend_init(out, 4, i ? 1 : BYTES / 4, MPI_BYTE, 1, 0, WORLD, MPI_INFO_NULL, &requests[i]);
   EACH_ROUND {
