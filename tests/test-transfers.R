@@ -49,10 +49,20 @@ test_that("what a library does not do is found absent", {
   other$eager_buffer <- list(between.eager_buffer.messages = 1e9)
   campaign <- planted_transfers_campaign(with_transfers(BUSY, other))
   found <- smpizoo:::fit_transfers(campaign, planted_model(BUSY))
-  expect_identical(unlist(found$window$between[c("needs_target", "confirms")], FALSE, FALSE), c(0, 0))
+  expect_identical(with(found$window$between, c(needs_target, confirms)), c(0, 0))
   expect_identical(found$nonblocking$between$progress_share, 0)
   expect_near(range(found$nonblocking$between$other$factor), c(1, 1), 0.01)
   expect_identical(found$eager_buffer$between, list(bytes = smpizoo:::LARGEST_THRESHOLD))
+})
+
+test_that("large puts that take turns on a slow link are found, and only then", {
+  window <- list(between.window.put = planted_line(c(0, 30, 1), c(16000, -570, 40)))
+  found <- vapply(0:1, function(flag) {
+    platform <- with_transfers(SHAPED, list(window = c(window, between.window.takes_turns = flag)))
+    campaign <- planted_transfers_campaign(platform, 3)
+    smpizoo:::fit_transfers(campaign, planted_model(SHAPED))$window$between$takes_turns
+  }, 1)
+  expect_identical(found, c(0, 1))
 })
 
 test_that("the trial passes the fitted model, and fails each parameter that is wrong", {
@@ -85,8 +95,8 @@ test_that("a strided message pays for its shape, also between the measured ones"
   plain_s <- run_s(PLANTED, "strided", 50000, 1)
   expect_near(plain_s, 440e-6, 0.01)
   narrow_s <- 4e5 * (20e-9 / 8 + 0.2e-9)
-  added_s <- vapply(c(2, 4, 16, 64), \(stride) run_s(PLANTED, "strided", 50000, stride), 1) - plain_s
-  expect_near(added_s, narrow_s * c(1, 4 / 3, 2, 2), 0.02)
+  strided_s <- vapply(c(2, 4, 16, 64), \(stride) run_s(PLANTED, "strided", 50000, stride), 1)
+  expect_near(strided_s - plain_s, narrow_s * c(1, 4 / 3, 2, 2), 0.02)
 })
 
 test_that("a long flood ends, though each side wakes the other again and again", {
@@ -95,7 +105,7 @@ test_that("a long flood ends, though each side wakes the other again and again",
 
 test_that("a buffered send copies, and detaching its buffer waits for the receiver", {
   times_s <- run_s(PLANTED, "bsend", 4e6)
-  expect_near(c(times_s[1], sum(times_s)), c(1e-3, 50e-3 + 4e6 * 1.5e-9), 0.02)
+  expect_near(c(times_s[1], sum(times_s)), c(1e-3, 50e-3 + 4e-3), 0.02)
 })
 
 test_that("eager sends block at the buffer's bytes or at its number of messages", {

@@ -62,7 +62,8 @@ access_curve <- function(size_bytes, time_s, path) {
   link_s <- function(bytes) pmax(bytes - path$bucket_bytes, 0) * path$s_per_byte
   if (path$bucket_bytes > size_bytes[1] && length(size_bytes) > 1) {
     knots <- sort(unique(c(size_bytes, path$bucket_bytes)))
-    time_s <- stats::approx(size_bytes, time_s - link_s(size_bytes), knots, rule = 2)$y + link_s(knots)
+    beyond_s <- stats::approx(size_bytes, time_s - link_s(size_bytes), knots, rule = 2)$y
+    time_s <- beyond_s + link_s(knots)
     size_bytes <- knots
   }
   is_short <- max(size_bytes) < 1e5 # then its own slope says little
@@ -85,9 +86,17 @@ fit_window_work <- function(samples, path, acknowledgement_s) {
   )
 }
 
+# Whether large puts in the two directions take turns, on a link whose own directions do not.
+puts_take_turns <- function(samples, path) {
+  large <- samples[samples$size_bytes >= path$eager_limit_bytes, ]
+  ratios <- paired_ratios(large, "put_duplex", "put")
+  path$is_duplex && isTRUE(utils::tail(ratios$measured_s, 1) > 1.5)
+}
+
 fit_window <- function(samples, path) {
   accesses <- times_by_size(samples, ACCESS_TESTS)
   word <- times_by_size(samples, c("put", EPOCH_TESTS)) %||% return(NULL)
+  away_s <- median(samples$away_s[samples$test == "put_away"])
   # An acknowledgement is the way back of a put.
   acknowledgement_s <- min(path$latency_s, word$put / 2)
   c(
@@ -96,7 +105,8 @@ fit_window <- function(samples, path) {
     list(
       atomic_s = word$atomic, lock_s = max(word$lock - word$put, 0), fence_s = word$fence,
       pscw_s = word$pscw,
-      needs_target = as.numeric(word$put_away > max(samples$away_s[samples$test == "put_away"]) / 2),
+      needs_target = as.numeric(word$put_away > away_s / 2),
+      takes_turns = as.numeric(puts_take_turns(samples, path)),
       confirms = as.numeric(word$put_fence - word$fence > word$put_duplex - acknowledgement_s / 2)
     )
   )
@@ -209,14 +219,16 @@ transfers_path <- function(model, name) {
   if (is.null(curves$isend)) {
     return(NULL)
   }
+  range_bytes <- curves$range_bytes %||% model$range_bytes
   list(
     curves = curves, latency_s = curve_time(curves$pingpong, 0),
-    s_per_byte = 1 / sustained_rate(curves$pingpong, (curves$range_bytes %||% model$range_bytes)[2]),
+    s_per_byte = 1 / sustained_rate(curves$pingpong, range_bytes[2]),
     eager_limit_bytes = if (is_between) {
       model$thresholds$detached_from_bytes
     } else {
       curves$synchronous_from_bytes
     },
+    is_duplex = !isTRUE(model$sharing$duplex_gain < 1.5),
     bucket_bytes = (if (is_between) model$bursts$bytes) %||% 0,
     is_busy = !is_between || is_one_node(model) || isTRUE(model$processor$between$busy_share == 1)
   )

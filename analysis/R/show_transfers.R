@@ -81,7 +81,7 @@ report_transfers <- function(model) {
     columns <- lapply(figures, vapply, \(text) c(text, "not measured")[1], "")
     table <- data.frame(names(columns[[1]]), columns, row.names = NULL)
     list(
-      page_text("Only smpi-zoo simulate uses these. It derives what was not measured, and says so."),
+      page_text("Only smpi-zoo simulate uses these. It derives what is missing, and says so."),
       page_table(stats::setNames(table, c("what", PATH_WORDS[names(figures)])))
     )
   })

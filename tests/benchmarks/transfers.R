@@ -1,6 +1,7 @@
 # The held-out patterns of windows, non-blocking and neighbourhood collectives and strided data, on
 # two real ranks: in the campaign's validation, and traced on shared memory for a slow network.
 
+PATTERNS <- smpizoo:::RUNTIME_PATTERNS
 NETWORKS <- list(
   TCP = list(testbed = character(), budget_s = 15),
   "200 Mbit/s" = list(testbed = c("--rate", "200mbit"), budget_s = 30)
@@ -11,7 +12,7 @@ calibrated <- function(mpi, network) {
   campaign <- scratch()
   succeed(on_testbed(network$testbed, c(
     "smpi-zoo", "measure", "--mpi", mpi, "--launcher", paste(testbed_launcher(mpi), collapse = " "),
-    "--only", "zoo,jumbo,transfers", "--patterns", paste(smpizoo:::RUNTIME_PATTERNS, collapse = ","),
+    "--only", "zoo,jumbo,transfers", "--patterns", paste(PATTERNS, collapse = ","),
     "--budget", network$budget_s, "-o", campaign
   )))
   succeed(smpi_zoo("fit", campaign))
@@ -21,8 +22,8 @@ calibrated <- function(mpi, network) {
 
 report_patterns <- function(name, campaign) {
   rows <- smpizoo::read_validation(campaign)$patterns
-  rows <- rows[rows$pattern %in% smpizoo:::RUNTIME_PATTERNS, ]
-  errors <- tapply(100 * abs(rows$error), factor(rows$pattern, smpizoo:::RUNTIME_PATTERNS), mean)
+  rows <- rows[rows$pattern %in% PATTERNS, ]
+  errors <- tapply(100 * abs(rows$error), factor(rows$pattern, PATTERNS), mean)
   for (pattern in names(errors)) figure(paste0(name, ": ", pattern), errors[[pattern]], "%")
   figure(paste0(name, ": mean error"), mean(errors), "%", at_most = 15)
 }
@@ -33,11 +34,12 @@ report_traces <- function(mpi, campaign) {
     file.path(ROOT, "bench", sources), file.path(ROOT, "examples", "finalize.c"),
     paste0("-I", c(ROOT, file.path(ROOT, "bench"))), "-D_GNU_SOURCE", "-lgsl", "-lgslcblas"
   ))
-  for (pattern in smpizoo:::RUNTIME_PATTERNS) {
+  for (pattern in PATTERNS) {
     words <- c(program, pattern, TRACED)
     trace <- succeed(spy(c(launcher(mpi, 2), words), "--trace"))
     table <- scratch("predicted.csv")
-    succeed(smpi_zoo("simulate", campaign, "--trace", trace$log, "--ranks-per-node", 1, "--csv", table))
+    options <- c("--trace", trace$log, "--ranks-per-node", 1, "--csv", table)
+    succeed(smpi_zoo("simulate", campaign, options))
     real <- succeed(on_testbed(NETWORKS[["200 Mbit/s"]]$testbed, c(testbed_launcher(mpi), words)))
     error <- utils::read.csv(table)$predicted_s / as.numeric(real$stdout) - 1
     figure(sprintf("%s, traced for 200 Mbit/s: %s", mpi, pattern), 100 * error, "%", -15, 15)

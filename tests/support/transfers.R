@@ -7,7 +7,9 @@ planted_delay_s <- function(shapes) {
 }
 
 planted_shapes <- function() {
-  shapes <- expand.grid(size_bytes = c(1e3, 1e7), block_bytes = c(8, 64, 1024), stride_bytes = c(2, 16))
+  shapes <- expand.grid(
+    size_bytes = c(1e3, 1e7), block_bytes = c(8, 64, 1024), stride_bytes = c(2, 16)
+  )
   shapes$stride_bytes <- shapes$stride_bytes * shapes$block_bytes
   data.frame(shapes, delay_s = planted_delay_s(shapes), work_s = 1.5 * planted_delay_s(shapes))
 }
