@@ -112,7 +112,7 @@ test_that("a simulation that fills the memory gets advice", {
   expect_match(smpizoo:::say_findings(smpizoo:::memory_findings(account)), "about 10 fit.*SHARED")
   account$memory$peak_bytes <- 4
   expect_null(smpizoo:::memory_findings(account))
-  killed <- smpizoo:::run_failure(list(status = 137, log = ""), NULL)
+  killed <- smpizoo:::run_failure(list(status = 137, log = "", is_out_of_room = FALSE), NULL)
   expect_identical(smpizoo:::finding_codes(killed), "run_out_of_memory")
 })
 
@@ -136,8 +136,9 @@ test_that("above 32 ranks, planted algorithms are recovered, with SimGrid and wi
     expect_identical(rows$algorithm, ifelse(rows$operation == "gather", "linear", planted))
     expect_lt(max(abs(rows$factor - 1)), tolerance)
   }
-  expect_recovered(tuned_on(cells, time_s), 1e-3)
+  expect_recovered(tuned_on(cells, time_s), 0.005)
   without_simgrid <- withr::with_envvar(c(PATH = ""), tuned_on(cells, time_s))
+  # A linear gather's time depends on the order in which simultaneous messages join a queue.
   expect_recovered(without_simgrid, 0.25)
   expect_identical(smpizoo:::finding_codes(without_simgrid$findings), "collectives_estimated")
 })

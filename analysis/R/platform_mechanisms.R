@@ -146,7 +146,7 @@ QUEUED_SLOWDOWN <- 1.5
 
 bursts_mechanism <- function(model) list(bursts.bytes = burst_bytes(model))
 
-# No effect of the machine, but of the simulator: see runtime/network/flows.h. Where handshakes
+# No effect of the machine, but of the simulator: see common/network/flows.h. Where handshakes
 # wait behind data, microseconds decide whether exchanges stay in step, so nothing may be late.
 shortcut_mechanism <- function(model) {
   if (is.null(queues_mechanism(model)$between.queues.hold_handshakes)) {

@@ -5,12 +5,13 @@
 COMMON_ERROR_WEIGHT <- 0.25
 # Inside one node, libraries often go through shared memory by ways of their own.
 ONE_NODE_WEIGHT <- 0.5
-# What a switch of algorithm must gain, in error summed over octaves.
+# What a switch of algorithm must gain, in error summed over size bins.
 SWITCH_COST <- 0.1
 # The library's rules hold at every scale, so another algorithm must leave this part of their error.
 LIBRARY_PREFERENCE <- 0.6
-# An algorithm's error counts this many times at sizes where libraries do not use it.
-UNUSUAL_SIZE_WEIGHT <- 2
+# An algorithm's error counts this many times at sizes where libraries do not use it. On a few nodes
+# a ring is hard to tell from a tree, and on many it is far slower.
+UNUSUAL_SIZE_WEIGHT <- 4
 # The part of the correction's last step that goes on with each doubling of the nodes.
 TREND_WEIGHT <- 0.25
 
@@ -21,7 +22,7 @@ TELLING_ERRORS <- 3
 # it is a further switch, which is crossed once.
 GROWING_COLLECTIVES <- c("gather", "scatter", "allgather", "alltoall", "reduce_scatter")
 
-# How much an algorithm's error counts in each octave.
+# How much an algorithm's error counts in each size bin.
 error_weights <- function(algorithm, operation, octaves) {
   if (algorithm == LIBRARY_RULES) {
     return(rep(LIBRARY_PREFERENCE, length(octaves)))
@@ -31,7 +32,7 @@ error_weights <- function(algorithm, operation, octaves) {
   ifelse(octaves < usual[1] | octaves > usual[2], UNUSUAL_SIZE_WEIGHT, 1)
 }
 
-# A row for each octave, and a column for each algorithm. Inf where one has no time.
+# A row for each size bin, and a column for each algorithm. Inf where one has no time.
 algorithm_errors <- function(cells, modelled) {
   octave <- size_bin(cells$size_bytes)
   weight <- ifelse(cells$nodes == 1, ONE_NODE_WEIGHT, 1)
@@ -74,19 +75,9 @@ neighbours_median <- function(values) {
   as.vector(stats::runmed(values, width, "constant"))
 }
 
-# A sample or two show no scatter of their own, but the steps between octaves do.
-octave_scatter <- function(logs) {
+# A sample or two show no scatter of their own, but the steps between size bins do.
+bin_scatter <- function(logs) {
   if (length(logs) > 2) stats::mad(diff(logs), center = 0) / sqrt(2) else 0
-}
-
-STALLED_OCTAVE_RATIO <- 1.5
-
-# Far above both neighbours; or, where stalls lie side by side, far slower than a larger size.
-looks_stalled <- function(cells, logs) {
-  by_layout <- function(values, each) stats::ave(values, layout_name(cells), FUN = each)
-  beside <- by_layout(logs, \(all) pmax(c(all[-1], 0), c(0, all[-length(all)]), 0))
-  larger_s <- by_layout(cells$time_s, \(all) rev(cummin(rev(all))))
-  logs > beside + log(STALLED_OCTAVE_RATIO) | cells$time_s > STALLED_OCTAVE_RATIO * larger_s
 }
 
 # Measured over modelled. A cell keeps to its neighbours as far as its noise explains the
@@ -95,10 +86,10 @@ correction_factors <- function(cells, modelled_s) {
   logs <- log(cells$time_s / modelled_s)
   level <- stats::ave(logs, layout_name(cells), FUN = neighbours_median)
   own <- logs - level
-  has_fewer <- function(samples) cells$notice_s > 0 & cells$samples < samples
-  is_stalled <- has_fewer(FEWEST_FOR_MEAN) & looks_stalled(cells, logs)
-  scatter <- stats::ave(logs, layout_name(cells), FUN = octave_scatter)
-  noise <- TELLING_ERRORS * pmax(cells$error, has_fewer(FEWEST_TO_OUTVOTE) * scatter)
+  is_few <- cells$notice_s > 0 & cells$samples < FEWEST_TO_OUTVOTE
+  is_stalled <- is_few & exceeds(exp(logs), exp(level), "marked")
+  scatter <- stats::ave(logs, layout_name(cells), FUN = bin_scatter)
+  noise <- TELLING_ERRORS * pmax(cells$error, is_few * scatter)
   is_noise <- abs(own) <= noise
   octave <- size_bin(cells$size_bytes)
   layout <- layout_name(cells)

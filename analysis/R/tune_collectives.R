@@ -5,7 +5,7 @@
 SHORT_LIST <- 3
 MOST_TUNING_MESSAGES <- 5e5
 MOST_ESTIMATED_MESSAGES <- 3e5
-# Above this many messages in a call, only every other octave is simulated.
+# Above this many messages in a call, only every other size bin is simulated.
 MANY_MESSAGES <- 3000
 # Up to here algorithms are hard to tell apart, and cheap to simulate.
 FEW_RANKS <- 32
@@ -123,7 +123,7 @@ planned_trials <- function(all_trials) {
 simulate_trials <- function(all_trials, model) {
   plan <- planned_trials(all_trials)
   model$machine <- NULL # the samples were taken on the measured nodes
-  model$queues$slip_chance <- NULL # an octave's time is a typical one
+  model$queues$slip_chance <- NULL # a cell's time is a typical one
   for (rows in split(plan, plan$launch)) {
     table <- data.frame(rows, from_bytes = rows$size_bytes, factor = 1, growth = 0)
     model$collectives$table <- table
@@ -176,7 +176,7 @@ without_burst_gains <- function(cells, model) {
   cells
 }
 
-# An algorithm starts with its octave. A layout that has no small sizes takes the nearest one's.
+# An algorithm starts with its size bin. A layout that has no small sizes takes the nearest one's.
 runtime_rows <- function(cells) {
   octave <- size_bin(cells$size_bytes)
   bind_rows(lapply(split(seq_along(octave), layout_name(cells)), function(own) {

@@ -2,8 +2,9 @@
 
 #include "common/fail.h"
 #include "common/network/costs.h"
+#include "common/network/flows.h"
 #include "common/network/sharing.h"
-#include "heap.h"
+#include "common/network/token_bucket.h"
 
 #include <stdlib.h>
 
@@ -12,22 +13,23 @@ struct message {
   double bytes;
   struct sz_costs costs;
   enum sz_mode mode;
-  int crossings; /* links that it has yet to get through */
-  double left_s, flight_s, earliest_s;
-  double work_from_s;
+  struct sz_route *route; /* NULL inside a node */
+  struct sz_load load;
+  double flight_s, earliest_s, work_from_s;
   bool is_matched, has_landed;
+  struct message *behind; /* to the same peer, and waits for this one to leave */
   struct message *next;
-};
-
-/* The messages on a link share its rate equally. `served` is the bytes that each has had. */
-struct link {
-  struct sz_heap messages;
-  double served, served_at_s, due_s;
 };
 
 struct node {
   struct sz_node_queues queues;
-  struct link out, in;
+  struct sz_link out, in;
+};
+
+/* A route with its hops, and the limit of each flow. */
+struct route {
+  struct sz_route *route;
+  struct sz_link flow_limit;
 };
 
 struct rank {
@@ -36,39 +38,50 @@ struct rank {
   int next_step, round_from;
   int open; /* the round's messages that are not done */
   bool is_waiting;
-  double ready_s;         /* its own clock, which may be ahead */
-  double free_s;          /* of its processor */
-  struct rank *last_peer; /* messages to one peer leave one after the other */
-  double left_s;
+  double ready_s;             /* its own clock, which may be ahead */
+  double free_s;              /* of its processor */
+  struct message *leaving;    /* its latest message between nodes, until that has left */
   struct message *unexpected; /* the newest first */
   struct message *landed;     /* while it was sending; the newest first */
 };
 
-enum event { RESUME, SERVE, LAND };
-
-struct run {
-  struct sz_heap events;
-  struct rank *ranks;
-  struct node *nodes;
-  double nic_bytes_per_s, now_s;
-  struct sz_estimate estimate;
+struct event {
+  struct sz_heap_entry date;
+  sz_event_handler *handler;
+  void *subject;
 };
 
-static void resume_at(struct run *run, struct rank *rank, double date_s) {
-  sz_heap_push(&run->events, (struct sz_entry){fmax(date_s, run->now_s), rank, RESUME});
+static struct {
+  struct sz_heap events;
+  double now_s;
+  int node_count;
+  struct rank *ranks;
+  struct node *nodes;
+  struct route *routes;
+  struct sz_estimate estimate;
+} run;
+
+static double now_s(void) { return run.now_s; }
+
+static void at(double date_s, sz_event_handler *handler, void *subject) {
+  struct event *event = sz_allocate(1, sizeof *event);
+  *event = (struct event){.handler = handler, .subject = subject};
+  sz_heap_set(&run.events, &event->date, fmax(date_s, run.now_s));
 }
 
-static void end_message(struct run *run, struct rank *rank, double date_s) {
+static sz_event_handler resume, land, depart;
+
+static void end_message(struct rank *rank, double date_s) {
   rank->ready_s = fmax(rank->ready_s, date_s);
   if (--rank->open == 0 && rank->is_waiting)
-    resume_at(run, rank, rank->ready_s);
+    at(rank->ready_s, resume, rank);
 }
 
 static double receiving_s(const struct message *message) {
   return message->mode == SZ_EAGER ? message->costs.recv_s : 0;
 }
 
-static void take_in(struct run *run, struct message *message) {
+static void take_in(struct message *message) {
   struct rank *rank = message->to;
   if (!rank->is_waiting) {
     message->next = rank->landed;
@@ -76,84 +89,88 @@ static void take_in(struct run *run, struct message *message) {
     return;
   }
   rank->free_s = fmax(rank->free_s, message->work_from_s) + receiving_s(message);
-  end_message(run, rank, rank->free_s);
+  end_message(rank, rank->free_s);
   free(message);
 }
 
-static void take_off(struct run *run, struct message *message) {
-  double left_s = fmax(message->left_s, run->now_s);
+static void take_off(struct message *message, double left_s) {
   double landing_s = fmax(left_s + message->flight_s, message->earliest_s);
   message->work_from_s += landing_s;
-  sz_heap_push(&run->events, (struct sz_entry){landing_s, message, LAND});
+  at(landing_s, land, message);
+  if (message->from->leaving == message)
+    message->from->leaving = NULL;
+  if (message->behind)
+    at(run.now_s, depart, message->behind);
   if (message->mode == SZ_SYNCHRONOUS)
-    end_message(run, message->from, landing_s + message->costs.send_s - message->costs.one_way_s);
+    end_message(message->from, landing_s + message->costs.send_s - message->costs.one_way_s);
 }
 
-static void bring_up_to_date(const struct run *run, struct link *link) {
-  if (link->messages.count > 0)
-    link->served += (run->now_s - link->served_at_s) * run->nic_bytes_per_s / link->messages.count;
-  link->served_at_s = run->now_s;
+static void end_flow(void *subject) {
+  struct message *message = subject;
+  sz_bucket_end_flow(message->route);
+  take_off(message, run.now_s);
 }
 
-static void foresee_next(struct run *run, struct link *link) {
-  double left_bytes = fmax(link->messages.entries[0].key - link->served, 0);
-  link->due_s = run->now_s + left_bytes * link->messages.count / run->nic_bytes_per_s;
-  sz_heap_push(&run->events, (struct sz_entry){link->due_s, link, SERVE});
+static void depart(void *subject) {
+  struct message *message = subject;
+  double left_s = 0;
+  double bytes = sz_bucket_admit(message->route, message->bytes, message->load.bytes, &left_s);
+  if (bytes > 0)
+    sz_flow_start(message->route, bytes, sz_bucket_paid_s(message->route), end_flow, message);
+  else
+    take_off(message, left_s);
 }
 
-static void enter_link(struct run *run, struct link *link, struct message *message, double bytes) {
-  bring_up_to_date(run, link);
-  sz_heap_push(&link->messages, (struct sz_entry){link->served + bytes, message, 0});
-  message->crossings++;
-  foresee_next(run, link);
+static struct sz_route *route_between(int from, int to) {
+  struct route *known = &run.routes[(size_t)from * (size_t)run.node_count + (size_t)to];
+  if (!known->route) {
+    known->route = sz_allocate(1, sizeof *known->route + 3 * sizeof *known->route->hops);
+    *known->route =
+        (struct sz_route){.from = &run.nodes[from], .to = &run.nodes[to], .bytes_per_s = INFINITY};
+    known->flow_limit = sz_link_of(NULL, sz_parameters->between.bytes_per_s, true);
+    sz_route_add(known->route, &run.nodes[from].out);
+    sz_route_add(known->route, &run.nodes[to].in);
+    sz_route_add(known->route, &known->flow_limit);
+  }
+  return known->route;
 }
 
-static void serve(struct run *run, struct link *link) {
-  if (link->due_s != run->now_s || link->messages.count == 0)
-    return; /* another message has joined since this was foreseen */
-  bring_up_to_date(run, link);
-  struct message *message = sz_heap_pop(&link->messages).subject;
-  if (link->messages.count > 0)
-    foresee_next(run, link);
-  if (--message->crossings == 0)
-    take_off(run, message);
-}
-
-static void transmit(struct run *run, struct message *message) {
+static void transmit(struct message *message) {
   const struct sz_costs *costs = &message->costs;
-  struct node *from = &run->nodes[message->from->node], *to = &run->nodes[message->to->node];
-  struct sz_load load = {0, costs->per_byte_s};
-  if (from != to)
-    load = sz_link_load(message->bytes, costs->per_byte_s, sz_parameters->between.bytes_per_s);
-  double spare_s = costs->one_way_s - load.alone_s - receiving_s(message);
-  double hold_s = sz_node_hold_s(message->from->node, message->to->node, message->bytes);
-  struct rank *sender = message->from;
-  double from_s = sender->last_peer == message->to ? fmax(run->now_s, sender->left_s) : run->now_s;
-  sender->last_peer = message->to;
-  sender->left_s = message->left_s = from_s + load.alone_s;
+  int from = message->from->node, to = message->to->node;
+  message->load = from == to ? (struct sz_load){0, costs->per_byte_s}
+                             : sz_link_load(message->bytes, costs->per_byte_s,
+                                            sz_parameters->between.bytes_per_s);
+  double spare_s = costs->one_way_s - message->load.alone_s - receiving_s(message);
   message->flight_s = fmax(spare_s, 0);
   message->work_from_s = fmin(spare_s, 0);
   message->earliest_s =
-      sz_node_earliest_s(&from->queues, &to->queues, run->now_s, hold_s, message->flight_s);
-  if (load.bytes == 0) {
-    take_off(run, message);
+      sz_node_earliest_s(&run.nodes[from].queues, &run.nodes[to].queues, run.now_s,
+                         sz_node_hold_s(from, to, message->bytes), message->flight_s);
+  if (from == to) {
+    take_off(message, run.now_s + message->load.alone_s);
     return;
   }
-  enter_link(run, &from->out, message, load.bytes);
-  enter_link(run, &to->in, message, load.bytes);
+  message->route = route_between(from, to);
+  struct message *ahead = message->from->leaving;
+  message->from->leaving = message;
+  if (ahead && ahead->to == message->to)
+    ahead->behind = message;
+  else
+    depart(message);
 }
 
 /* Only an eager message leaves before its receive is posted. */
-static void match(struct run *run, struct message *message) {
+static void match(struct message *message) {
   message->is_matched = true;
   if (message->mode != SZ_EAGER)
-    transmit(run, message);
+    transmit(message);
   else if (message->has_landed)
-    take_in(run, message);
+    take_in(message);
 }
 
 /* A receive is marked as posted and unmatched by a negative size. */
-static void post_receive(struct run *run, struct rank *rank, struct sz_step *step) {
+static void post_receive(struct rank *rank, struct sz_step *step) {
   struct message **oldest = NULL;
   for (struct message **place = &rank->unexpected; *place; place = &(*place)->next)
     oldest = (*place)->from->number == step->peer ? place : oldest;
@@ -164,16 +181,16 @@ static void post_receive(struct run *run, struct rank *rank, struct sz_step *ste
   }
   struct message *message = *oldest;
   *oldest = message->next;
-  match(run, message);
+  match(message);
 }
 
-static void offer(struct run *run, struct message *message) {
+static void offer(struct message *message) {
   struct rank *rank = message->to;
   for (int i = rank->round_from; i < rank->next_step; i++) {
     struct sz_step *step = &rank->schedule.steps[i];
     if (step->bytes < 0 && step->peer == message->from->number) {
       step->bytes = 0;
-      match(run, message);
+      match(message);
       return;
     }
   }
@@ -182,24 +199,24 @@ static void offer(struct run *run, struct message *message) {
 }
 
 /* Returns the sender's time in the call. */
-static double start_send(struct run *run, struct rank *rank, const struct sz_step *step) {
+static double start_send(struct rank *rank, const struct sz_step *step) {
   struct message *message = sz_allocate(1, sizeof *message);
-  struct rank *to = &run->ranks[step->peer];
+  struct rank *to = &run.ranks[step->peer];
   enum sz_path path = sz_path_between(rank->node, to->node);
   double bytes = ceil(step->bytes);
   struct sz_costs costs = sz_path_costs(path, bytes, 1);
   *message = (struct message){rank, to, bytes, costs, .mode = sz_path_mode(path, bytes)};
-  run->estimate.messages++;
+  run.estimate.messages++;
   rank->open += message->mode == SZ_SYNCHRONOUS;
   if (message->mode == SZ_EAGER) {
     message->costs = sz_eager_costs(path, costs);
-    transmit(run, message);
+    transmit(message);
   }
-  offer(run, message);
+  offer(message);
   return costs.isend_s;
 }
 
-static void await_round(struct run *run, struct rank *rank) {
+static void await_round(struct rank *rank) {
   struct message *oldest = NULL;
   for (struct message *message; (message = rank->landed); oldest = message) {
     rank->landed = message->next;
@@ -207,88 +224,98 @@ static void await_round(struct run *run, struct rank *rank) {
   }
   rank->is_waiting = true;
   if (rank->open == 0)
-    resume_at(run, rank, rank->ready_s);
+    at(rank->ready_s, resume, rank);
   for (struct message *message; (message = oldest);) {
     oldest = message->next;
-    take_in(run, message);
+    take_in(message);
   }
 }
 
-static void resume(struct run *run, struct rank *rank) {
+static void resume(void *subject) {
+  struct rank *rank = subject;
   if (rank->is_waiting)
     rank->round_from = rank->next_step;
   rank->is_waiting = false;
-  double own_s = run->now_s;
+  double own_s = run.now_s;
   while (rank->next_step < rank->schedule.count) {
     struct sz_step *step = &rank->schedule.steps[rank->next_step];
-    if (sz_step_is_message(step) && own_s > run->now_s) {
-      resume_at(run, rank, own_s);
+    if (sz_step_is_message(step) && own_s > run.now_s) {
+      at(own_s, resume, rank);
       return;
     }
     rank->next_step++;
     if (step->kind == SZ_STEP_RECEIVE)
-      post_receive(run, rank, step);
+      post_receive(rank, step);
     else
-      own_s += step->kind == SZ_STEP_SEND ? start_send(run, rank, step) : sz_step_work_s(step);
+      own_s += step->kind == SZ_STEP_SEND ? start_send(rank, step) : sz_step_work_s(step);
     if (step->ends_round) {
       rank->free_s = own_s;
       rank->ready_s = fmax(rank->ready_s, own_s);
-      await_round(run, rank);
+      await_round(rank);
       return;
     }
   }
-  run->estimate.time_s = fmax(run->estimate.time_s, own_s);
+  run.estimate.time_s = fmax(run.estimate.time_s, own_s);
 }
 
-static void land(struct run *run, struct message *message) {
+static void land(void *subject) {
+  struct message *message = subject;
   message->has_landed = true;
   if (message->is_matched)
-    take_in(run, message);
+    take_in(message);
 }
 
-static void emit_all(struct run *run, struct sz_method method, int size, int ranks_per_node,
-                     double bytes) {
+static void emit_all(struct sz_method method, int size, int ranks_per_node, double bytes) {
   int *node_of = sz_allocate(5 * (size_t)size + 1, sizeof *node_of);
   for (int number = 0; number < size; number++)
     node_of[number] = number / ranks_per_node;
   struct sz_nodes nodes = sz_group_by_node(node_of, size, node_of + size);
   for (int number = 0; number < size; number++) {
     struct sz_team all = {.size = size, .me = number, .bytes = bytes};
-    run->ranks[number] =
+    run.ranks[number] =
         (struct rank){number, node_of[number], .schedule = sz_emit(method, all, &nodes)};
-    resume_at(run, &run->ranks[number], 0);
+    at(0, resume, &run.ranks[number]);
   }
   free(node_of);
+}
+
+/* Returns whether every schedule has ended, and every message was received. */
+static bool clear_up(int size) {
+  bool have_ended = true;
+  for (struct rank *rank = run.ranks; rank < run.ranks + size; rank++) {
+    have_ended &= !rank->is_waiting && !rank->unexpected;
+    free(rank->schedule.steps);
+  }
+  for (size_t i = 0; i < (size_t)run.node_count * (size_t)run.node_count; i++) {
+    if (run.routes[i].route)
+      free(run.routes[i].route->flows.entries);
+    free(run.routes[i].route);
+  }
+  free(run.routes);
+  free(run.nodes);
+  free(run.ranks);
+  return have_ended;
 }
 
 struct sz_estimate sz_estimate(struct sz_method method, int nodes, int ranks_per_node, double bytes,
                                double nic_bytes_per_s) {
   int size = nodes * ranks_per_node;
-  struct run run = {.ranks = sz_allocate((size_t)size, sizeof *run.ranks),
-                    .nodes = sz_allocate((size_t)nodes, sizeof *run.nodes),
-                    .nic_bytes_per_s = nic_bytes_per_s};
-  emit_all(&run, method, size, ranks_per_node, bytes);
-  while (run.events.count > 0) {
-    struct sz_entry event = sz_heap_pop(&run.events);
-    run.now_s = event.key;
-    if (event.kind == RESUME)
-      resume(&run, event.subject);
-    else if (event.kind == SERVE)
-      serve(&run, event.subject);
-    else
-      land(&run, event.subject);
+  sz_engine = (struct sz_engine){now_s, at, NULL};
+  run.now_s = 0;
+  run.estimate = (struct sz_estimate){0};
+  run.node_count = nodes;
+  run.ranks = sz_allocate((size_t)size, sizeof *run.ranks);
+  run.nodes = sz_allocate((size_t)nodes, sizeof *run.nodes);
+  run.routes = sz_allocate((size_t)nodes * (size_t)nodes, sizeof *run.routes);
+  for (int node = 0; node < nodes; node++)
+    run.nodes[node].out = run.nodes[node].in = sz_link_of(NULL, nic_bytes_per_s, false);
+  emit_all(method, size, ranks_per_node, bytes);
+  for (struct event *event; (event = sz_heap_first(&run.events)); free(event)) {
+    sz_heap_remove(&run.events, &event->date);
+    run.now_s = event->date.key;
+    event->handler(event->subject);
   }
-  for (struct rank *rank = run.ranks; rank < run.ranks + size; rank++) {
-    if (rank->is_waiting || rank->unexpected)
-      sz_fail("the schedules of %s do not fit together", method.algorithm->title);
-    free(rank->schedule.steps);
-  }
-  for (struct node *node = run.nodes; node < run.nodes + nodes; node++) {
-    free(node->out.messages.entries);
-    free(node->in.messages.entries);
-  }
-  free(run.events.entries);
-  free(run.nodes);
-  free(run.ranks);
+  if (!clear_up(size))
+    sz_fail("the schedules of %s do not fit together", method.algorithm->title);
   return run.estimate;
 }

@@ -1,5 +1,5 @@
-/* What a collective's schedules take, without SimGrid. The messages cost what the runtime's
- * parameters say, and share each node's NIC and memory. The mechanisms that refine an exchange
+/* What a collective's schedules take, without SimGrid. The messages have the runtime's
+ * costs, flows and queues, on one switch. The mechanisms that refine an exchange
  * (handshake, processor, queues) are left to the simulation. */
 #ifndef SZ_ESTIMATE_H
 #define SZ_ESTIMATE_H

@@ -1,11 +1,13 @@
 #include "network/routes.h"
 
 #include "common/fail.h"
+#include "common/network/flows.h"
 #include "common/parameters.h"
 #include "kernel/kernel.h"
 
 #include <math.h>
 #include <search.h>
+#include <simgrid/engine.h>
 #include <simgrid/link.h>
 #include <stdint.h>
 
@@ -17,10 +19,7 @@ static int by_link(const void *one, const void *other) {
 
 static struct sz_link *new_link(sg_link_t link, double limit_bytes_per_s, bool is_per_flow) {
   struct sz_link *made = sz_allocate(1, sizeof *made);
-  *made = (struct sz_link){.link = link,
-                           .limit_bytes_per_s = limit_bytes_per_s,
-                           .is_per_flow = is_per_flow,
-                           .paid_until_s = -INFINITY};
+  *made = sz_link_of(link, limit_bytes_per_s, is_per_flow);
   return made;
 }
 
@@ -28,12 +27,6 @@ static struct sz_link *shared_link(sg_link_t link) {
   static void *known;
   struct sz_link **found = tfind(&(struct sz_link){.link = link}, &known, by_link);
   return found ? *found : *(struct sz_link **)tsearch(new_link(link, 0, false), &known, by_link);
-}
-
-static void add_hop(struct sz_route *route, struct sz_link *link) {
-  route->hops[route->hop_count++] = (struct sz_hop){link, route, NULL};
-  route->shared_count += !link->is_per_flow;
-  route->bytes_per_s = fmin(route->bytes_per_s, sz_link_bytes_per_s(link));
 }
 
 enum limit { SENDING, RECEIVING, DUPLEX, LIMIT_COUNT };
@@ -48,7 +41,7 @@ static void add_limit(struct sz_route *route, int node, enum limit limit) {
     links = sz_allocate((size_t)sz_node_count, sizeof *links);
   if (!links[node][limit])
     links[node][limit] = new_link(NULL, bytes_per_s, false);
-  add_hop(route, links[node][limit]);
+  sz_route_add(route, links[node][limit]);
 }
 
 static struct sz_route *find_route(const struct sz_rank *from, const struct sz_rank *to) {
@@ -62,16 +55,16 @@ static struct sz_route *find_route(const struct sz_rank *from, const struct sz_r
       .from = from->host, .to = to->host, .latency_s = latency_s, .bytes_per_s = INFINITY};
   for (int i = 0; i < count; i++)
     if (sg_link_is_shared(links[i]))
-      add_hop(route, shared_link(links[i]));
+      sz_route_add(route, shared_link(links[i]));
   add_limit(route, from->node, SENDING);
   add_limit(route, from->node, DUPLEX);
   add_limit(route, to->node, RECEIVING);
   add_limit(route, to->node, DUPLEX);
   for (int i = 0; i < count; i++)
     if (!sg_link_is_shared(links[i]))
-      add_hop(route, new_link(links[i], 0, true));
+      sz_route_add(route, new_link(links[i], 0, true));
   if (from->node != to->node && isfinite(sz_parameters->limits.flow_bytes_per_s))
-    add_hop(route, new_link(NULL, sz_parameters->limits.flow_bytes_per_s, true));
+    sz_route_add(route, new_link(NULL, sz_parameters->limits.flow_bytes_per_s, true));
   return route;
 }
 
@@ -87,6 +80,9 @@ struct sz_route *sz_route(const struct sz_rank *from, const struct sz_rank *to) 
   return *route;
 }
 
-double sz_link_bytes_per_s(const struct sz_link *link) {
-  return link->link ? sg_link_get_bandwidth(link->link) : link->limit_bytes_per_s;
+static double bandwidth_of(void *link) { return sg_link_get_bandwidth(link); }
+
+void sz_routes_open(void) {
+  sz_engine = (struct sz_engine){simgrid_get_clock, sz_kernel_at, bandwidth_of};
+  sz_kernel_on_rate_change(sz_flows_share_anew);
 }

@@ -2,21 +2,17 @@
 
 #include "accounting/watchdog.h"
 #include "common/fail.h"
+#include "common/network/flows.h"
+#include "common/network/token_bucket.h"
 #include "kernel/kernel.h"
-#include "network/flows.h"
 #include "network/latency.h"
 #include "network/node_types.h"
 #include "network/queues.h"
 #include "network/sharing.h"
 #include "network/stalls.h"
-#include "network/token_bucket.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
-
-/* Up to an Ethernet frame, a packet cannot be split, so it takes its turn with others of its kind.
- */
-static const double LARGEST_FRAME_BYTES = 1500;
 
 struct queue {
   struct sz_packet *first, *last;
@@ -41,7 +37,7 @@ static struct sz_node_queues *nodes;
 void sz_wire_open(void) {
   connections = sz_allocate((size_t)sz_rank_count, sizeof *connections);
   nodes = sz_allocate((size_t)sz_node_count, sizeof *nodes);
-  sz_flows_open();
+  sz_routes_open();
 }
 
 static void push(struct queue *queue, struct sz_packet *packet) {
@@ -110,17 +106,14 @@ static void drain(struct lane *lane) {
       take_off(lane, lane->free_s);
       continue;
     }
-    if (route->hop_count == 0 || (packet->bytes <= LARGEST_FRAME_BYTES && !sz_flows_cross(route))) {
-      take_off(lane, sz_bucket_pass_s(route, packet->link_bytes));
-      continue;
-    }
-    double bytes = sz_bucket_take(route, packet->link_bytes);
-    if (bytes >= 1) {
+    double left_s = 0;
+    double bytes = sz_bucket_admit(route, packet->bytes, packet->link_bytes, &left_s);
+    if (bytes > 0) {
       sz_queues_start_flow(route, bytes);
       sz_flow_start(route, bytes, sz_bucket_paid_s(route), end_flow, lane);
       return;
     }
-    take_off(lane, simgrid_get_clock());
+    take_off(lane, left_s);
   }
 }
 
@@ -161,7 +154,7 @@ static double slip_s(const struct sz_packet *bulk, struct lane *lane) {
 
 void sz_wire_load(const struct sz_rank *from, const struct sz_rank *to, double bytes) {
   struct sz_route *route = sz_route(from, to);
-  if (bytes > LARGEST_FRAME_BYTES && route->shared_count > 0)
+  if (bytes > SZ_LARGEST_FRAME_BYTES && route->shared_count > 0)
     sz_flow_start(route, bytes, sz_bucket_paid_s(route), NULL, NULL);
 }
 
@@ -176,7 +169,7 @@ void sz_wire_send(struct sz_packet *packet) {
   if (sz_bucket_is_on(lane->route)) {
     double lone_s = fmin(on_links_s, packet->link_bytes / lane->route->bytes_per_s);
     packet->earliest_s = fmax(packet->earliest_s, simgrid_get_clock() + lone_s + packet->flight_s);
-    packet->flight_s = sz_bucket_flight_s(lane->route, packet->flight_s);
+    packet->flight_s = sz_bucket_flight_s(packet->flight_s, sz_latency_added_s(lane->route));
   }
   if (packet->is_bulk && lane->route->from != lane->route->to)
     packet->flight_s += slip_s(packet, lane);

@@ -9,22 +9,20 @@ test_that("a curve goes through all its points, and no coefficient is negative",
   }
 })
 
-planted_network <- function() {
-  path <- function(latency_s, bytes_per_s) {
-    one_way <- new_curve(0, latency_s, 1 / bytes_per_s)
-    list(one_way = one_way, busy = new_curve(0, latency_s / 4, 0), waits_from_bytes = 65536)
-  }
-  list(
-    far = path(2e-6, 4e9), near = path(4e-7, 1e10), flow_bytes_per_s = 4e9, card_bytes_per_s = 1e10,
-    card_messages_per_s = Inf
-  )
+two_path_model <- function() {
+  new_model(list(
+    hosts = c("one", "other"), range_bytes = c(1, 2^22),
+    thresholds = list(detached_from_bytes = 65536, synchronous_from_bytes = 65536),
+    curves = assumed_curves(new_curve(0, 2e-6, 1 / 4e9)),
+    inside = list(pingpong = new_curve(0, 4e-7, 1 / 1e10)), sharing = list(nic_bytes_per_s = 1e10)
+  ))
 }
 
 test_that("planted algorithms, their switch and their correction are found under noise", {
   withr::local_seed(2)
   cells <- expand.grid(size_bytes = 2^(3:20), nodes = c(1, 2, 4), ranks_per_node = c(4, 8))
   cells <- data.frame(cells, operation = "allreduce", error = 0.03, samples = 2, notice_s = 1e-5)
-  estimated <- new_trials(cells, planted_network())$estimated
+  estimated <- telling_estimates(new_trials(cells, two_path_model()))
   planted <- ifelse(cells$size_bytes <= 8192, "two-level-doubling", "halving")
   cells$time_s <- 1.2 * chosen_times(estimated, planted) * stats::rlnorm(nrow(cells), 0, 0.03)
   expect_identical(choose_algorithms(cells, estimated), planted)

@@ -6,7 +6,10 @@
 #ifndef SZ_TOKEN_BUCKET_H
 #define SZ_TOKEN_BUCKET_H
 
-#include "network/routes.h"
+#include "common/network/links.h"
+
+/* Up to an Ethernet frame, a packet cannot be split, so it takes its turn with others like it. */
+enum { SZ_LARGEST_FRAME_BYTES = 1500 };
 
 bool sz_bucket_is_on(const struct sz_route *route);
 
@@ -15,13 +18,12 @@ double sz_bucket_excess_bytes(const struct sz_route *route, double bytes);
 
 /* What a message takes beyond its bytes passes while it waits for tokens. This is what remains of
  * its flight after its last byte. */
-double sz_bucket_flight_s(const struct sz_route *route, double flight_s);
+double sz_bucket_flight_s(double flight_s, double added_latency_s);
 
-/* A frame takes its turn on links without flows. Returns when it has passed them. */
-double sz_bucket_pass_s(const struct sz_route *route, double bytes);
-
-/* Takes the tokens that these bytes can use, and returns the bytes that must go as a flow. */
-double sz_bucket_take(const struct sz_route *route, double bytes);
+/* Lets a packet onto the route, which it loads with `link_bytes`. Returns the bytes that must go as
+ * a flow; or else 0, and sets when it has passed the links. */
+double sz_bucket_admit(const struct sz_route *route, double bytes, double link_bytes,
+                       double *left_s);
 
 /* When the frames that wait on the route have passed. */
 double sz_bucket_paid_s(const struct sz_route *route);

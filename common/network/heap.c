@@ -1,4 +1,4 @@
-#include "core/heap.h"
+#include "common/network/heap.h"
 
 #include "common/fail.h"
 

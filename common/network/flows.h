@@ -7,15 +7,15 @@
 #ifndef SZ_FLOWS_H
 #define SZ_FLOWS_H
 
-#include "kernel/kernel.h"
-#include "network/routes.h"
+#include "common/network/links.h"
 
-void sz_flows_open(void);
+/* A link's rate has changed. */
+void sz_flows_share_anew(void);
 
 bool sz_flows_cross(const struct sz_route *route);
 
 /* The flow holds its links from now, and moves from `from_s`. `when_done` may be NULL. */
-void sz_flow_start(struct sz_route *route, double bytes, double from_s, sz_callback *when_done,
+void sz_flow_start(struct sz_route *route, double bytes, double from_s, sz_event_handler *when_done,
                    void *subject);
 
 #endif

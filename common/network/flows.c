@@ -1,9 +1,8 @@
-#include "network/flows.h"
+#include "common/network/flows.h"
 
 #include "common/fail.h"
 #include "common/parameters.h"
 
-#include <simgrid/engine.h>
 #include <stdlib.h>
 
 /* Dates that differ by less than this part differ by rounding alone. */
@@ -16,7 +15,7 @@ struct flow {
   struct sz_heap_entry end; /* by its route's moved_bytes */
   struct sz_route *route;
   double bytes;
-  sz_callback *when_done;
+  sz_event_handler *when_done;
   void *subject;
 };
 
@@ -25,7 +24,7 @@ static double sharing_s = INFINITY; /* when rates are next shared out */
 static double timer_s = INFINITY;
 
 static void catch_up(struct sz_route *route) {
-  double now_s = simgrid_get_clock();
+  double now_s = sz_engine.now_s();
   if (route->flows.count)
     route->moved_bytes +=
         (now_s - route->moved_at_s) * route->used_bytes_per_s / (double)route->flows.count;
@@ -114,7 +113,7 @@ static void adjust(struct sz_route *route, const struct flow *flow, int others) 
   set_rate(route, fmin(route->used_bytes_per_s + unused, most));
   double tolerance = busy_routes.count > FEW_ROUTES ? sz_parameters->shortcut.tolerance : 0;
   if (has_rivals)
-    sharing_s = fmin(sharing_s, simgrid_get_clock() + tolerance * duration_s);
+    sharing_s = fmin(sharing_s, sz_engine.now_s() + tolerance * duration_s);
 }
 
 static void hold_links(const struct sz_route *route, int change) {
@@ -137,7 +136,7 @@ static void set_timer(void);
 
 static void on_timer(void *unused) {
   (void)unused;
-  double now_s = simgrid_get_clock() * (1 + ROUNDING);
+  double now_s = sz_engine.now_s() * (1 + ROUNDING);
   if (timer_s > now_s)
     return; /* an earlier one took its place */
   for (struct sz_route *route; (route = sz_heap_first(&busy_routes)) && route->end.key <= now_s;)
@@ -155,8 +154,8 @@ static void set_timer(void) {
   double date_s = fmin(sharing_s, next ? next->end.key : INFINITY);
   if (date_s >= timer_s)
     return;
-  timer_s = fmax(date_s, simgrid_get_clock());
-  sz_kernel_at(timer_s, on_timer, NULL);
+  timer_s = fmax(date_s, sz_engine.now_s());
+  sz_engine.at(timer_s, on_timer, NULL);
 }
 
 static void move(void *subject) {
@@ -168,13 +167,13 @@ static void move(void *subject) {
   set_timer();
 }
 
-void sz_flow_start(struct sz_route *route, double bytes, double from_s, sz_callback *when_done,
+void sz_flow_start(struct sz_route *route, double bytes, double from_s, sz_event_handler *when_done,
                    void *subject) {
   struct flow *flow = sz_allocate(1, sizeof *flow);
   *flow = (struct flow){.route = route, .bytes = bytes, .when_done = when_done, .subject = subject};
   hold_links(route, 1);
-  if (from_s > simgrid_get_clock())
-    sz_kernel_at(from_s, move, flow);
+  if (from_s > sz_engine.now_s())
+    sz_engine.at(from_s, move, flow);
   else
     move(flow);
 }
@@ -186,9 +185,7 @@ bool sz_flows_cross(const struct sz_route *route) {
   return false;
 }
 
-static void on_rate_change(void) {
-  sharing_s = simgrid_get_clock();
+void sz_flows_share_anew(void) {
+  sharing_s = sz_engine.now_s();
   set_timer();
 }
-
-void sz_flows_open(void) { sz_kernel_on_rate_change(on_rate_change); }
