@@ -7,7 +7,7 @@ mechanisms <- function() {
     latency = latency_mechanism, handshake = handshake_mechanism, processor = processor_mechanism,
     queues = queues_mechanism, bursts = bursts_mechanism, freshness = freshness_mechanism,
     sharing = sharing_mechanism, collectives = collectives_mechanism, kinds = kinds_mechanism,
-    shortcut = shortcut_mechanism
+    stalls = stalls_mechanism, shortcut = shortcut_mechanism
   ), transfers_mechanisms())
 }
 
@@ -143,6 +143,18 @@ queues_mechanism <- function(model) {
 
 # A mouse that an elephant slows less has only lost its share of the link.
 QUEUED_SLOWDOWN <- 1.5
+
+# The stalls were counted on the zoo's path, for messages up to a size; a larger
+# one stalls as long as that.
+stalls_mechanism <- function(model) {
+  if (length(model$stalls)) {
+    path_tables(model, function(path) {
+      delay <- scaled_curve(path$curves$pingpong, stall_slowdown(model$stalls) - 1)
+      largest <- new_curve(0, curve_time(delay, STALLS_BELOW_BYTES), 0)
+      list(stalls.delay = joined_curve(delay, largest, STALLS_BELOW_BYTES))
+    }, c("between", if (is_one_node(model)) "inside"))
+  }
+}
 
 bursts_mechanism <- function(model) list(bursts.bytes = burst_bytes(model))
 
