@@ -94,6 +94,8 @@ static void start_uneven(struct step *step, int kind, int length, int root) {
     sent[peer] = draw_for(step->common, step->rank, peer, 3);
     received[peer] = draw_for(step->common, peer, step->rank, 3);
   }
+  if (kind == 2) /* MPICH cuts a long allgatherv into pieces that only equal datatypes agree on */
+    length %= 1000;
   struct items one = new_items(step, length, 2);
   one.count *= draw_for(step->common, step->rank, 0, 3);
   struct blocks out = new_blocks(step, length, step->size, kind < 3 ? each : sent);
