@@ -8,7 +8,7 @@
 # make install    installs the build; so does install-measuring: [PREFIX=dir] [DESTDIR=dir]
 # make uninstall  removes what install put there: [PREFIX=dir] [DESTDIR=dir]
 # make dist       packs the sources: [DIST=file]
-# CC, MPICC, MPIEXEC, MPIS, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS are honoured: see docs/install.md.
+# It honours CC, MPICC, MPIEXEC, MPIS, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS: docs/reference/install.md.
 
 VERSION := $(shell sed -n 's/^Version: //p' analysis/DESCRIPTION)
 BUILD ?= build

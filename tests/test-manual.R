@@ -1,5 +1,5 @@
 test_that("every command and every option of --help is in the manual", {
-  manual <- read_all(list.files(file.path(ROOT, "docs"), "[.]md$", full.names = TRUE))
+  manual <- read_all(manual_pages())
   commands <- find_all(succeed(smpi_zoo("--help"))$stdout, "(?m)(?<=^  )[a-z]+(?=  )")
   expect_gte(length(commands), 11)
   expect_identical(setdiff(commands, find_all(manual, "(?<=smpi-zoo )[a-z]+")), character())
@@ -11,10 +11,28 @@ test_that("every command and every option of --help is in the manual", {
   }
 })
 
+test_that("every link of the manual leads to a file and a heading, and the README to every page", {
+  readme <- file.path(ROOT, "README.org")
+  for (page in c(readme, manual_pages())) {
+    expect_identical(broken_links(page), character(), label = paste("broken links of", page))
+  }
+  expect_setequal(file.path(ROOT, find_all(read_all(readme), "docs/[^]]+")), manual_pages())
+  planted <- scratch("page.md")
+  writeLines(c("# A `b`, c", "[1](#a-b-c) [2](page.md#a-b) [3](gone.md) [4](page.md)"), planted)
+  expect_identical(broken_links(planted), c("page.md#a-b", "gone.md"))
+})
+
+test_that("every page that the code names exists", {
+  sources <- file.path(ROOT, c("Makefile", "analysis/R", "calibrate", C_ROOTS))
+  named <- succeed(run_program(c("grep", "-rhoIE", "docs/[a-z/-]+[.]md", sources)))$stdout
+  named <- find_all(named, "\\S+")
+  expect_identical(named[!file.exists(file.path(ROOT, named))], character())
+})
+
 # How well a live run is predicted depends on the machine: see tests/benchmarks/tutorial.R.
 test_alone("the commands of the tutorial and the README run, and write what the pages promise", {
   folder <- linked_repository()
-  tutorial <- page_commands("docs/tutorial.md")
+  tutorial <- page_commands("docs/guide/tutorial.md")
   readme <- page_commands("README.org")
   expect_match(c(tutorial[1], readme[1]), "^make run")
   # They share their calibrations, and `make test` is what runs this test.
@@ -32,7 +50,7 @@ test_alone("the commands of the tutorial and the README run, and write what the 
       expect_match(result$stdout, "^Result: right")
     }
   }
-  pages <- read_all(file.path(ROOT, c("README.org", "docs/tutorial.md")))
+  pages <- read_all(file.path(ROOT, c("README.org", "docs/guide/tutorial.md")))
   promised <- find_all(pages, "results/(first|testbed)/[a-z./]+[.][a-z]+")
   expect_gte(length(promised), 2)
   expect_identical(promised[!file.exists(file.path(folder, promised))], character())

@@ -1,4 +1,4 @@
-# Ping's analysis from end to end. docs/ping.md gives the method and its reasons.
+# Ping's analysis from end to end. docs/methods/ping.md gives the method and its reasons.
 
 PING_FORMAT <- 1
 

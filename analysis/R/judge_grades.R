@@ -1,4 +1,4 @@
-# The grade of one row of a validation. docs/validation.md explains the limits.
+# The grade of one row of a validation. docs/methods/validation.md explains the limits.
 
 # The largest errors of a good and of a usable row. None allows more than a factor of two.
 VERDICT_LIMITS <- list(

@@ -1,6 +1,6 @@
 # Where each breakpoint may lie. Its likelihood is constant between two neighbouring sampled sizes;
 # with a prior that is flat on the log scale, that gives a distribution, whose quantiles are the
-# interval. docs/precision.md gives the reasons.
+# interval. docs/methods/model.md gives the reasons.
 
 BREAKPOINT_LEVELS <- c(0.9, 0.95, 0.99)
 

@@ -1,5 +1,5 @@
 # Whether the levels of two groups of launches differ by more than their noise.
-# docs/compare.md gives the reasons.
+# docs/methods/comparing.md gives the reasons.
 
 # The weighted mean of some launches and its variance; and their `excess` variance, which nothing
 # within them explains (DerSimonian and Laird's estimator).

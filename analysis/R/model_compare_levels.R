@@ -1,5 +1,5 @@
 # How slow each of several launches was in narrow cells of sizes, on one scale, and how surely.
-# A level is the log of the ratio to a reference curve. docs/compare.md gives the reasons.
+# A level is the log of the ratio to a reference curve. docs/methods/comparing.md gives the reasons.
 
 CELL_EDGES <- as.vector(outer(c(1, 2, 5), 10^(0:9)))
 WANTED_PER_CELL <- 6

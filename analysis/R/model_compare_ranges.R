@@ -1,5 +1,5 @@
 # What the levels of some launches say of each range of sizes, and how surely.
-# docs/compare.md gives the reasons.
+# docs/methods/comparing.md gives the reasons.
 
 # No two launches are trusted to agree better than this.
 SMALLEST_LAUNCH_NOISE <- 0.005

@@ -1,4 +1,4 @@
-# The noise of each piece: the ratios of single samples to the curve. docs/noise.md has the format.
+# The noise of each piece: the ratios of single samples to the curve. See docs/methods/model.md.
 
 NOISE_PROBABILITIES <- c(0.001, 0.01, 0.025, 1:19 / 20, 0.975, 0.99, 0.995, 0.999)
 

@@ -1,4 +1,4 @@
-# Splits one curve into affine pieces. docs/model.md gives the reasons for each step.
+# Splits one curve into affine pieces. docs/methods/model.md gives the reasons for each step.
 
 FEWEST_PER_PIECE <- 3
 FIRST_CANDIDATES <- 700

@@ -1,7 +1,7 @@
 # Solves for the overheads and the transfer time under which SMPI reproduces the model's curves.
 # SMPI (3.32 to 4.1) times a message of s bytes on a route of latency L and bandwidth B as
 #   os(s) + X(s) + or(s),   X(s) = L * lat_factor + (s + 16) / (B * bw_factor)
-# and drops os and or in synchronous mode. docs/simgrid.md has the rest.
+# and drops os and or in synchronous mode. docs/methods/export.md has the rest.
 
 # At 0, SimGrid starves a flow that has a rival.
 SMALLEST_LATENCY_FACTOR <- 1e-5

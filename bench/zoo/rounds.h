@@ -1,6 +1,6 @@
 /* Follow-up rounds inside one launch, and their files. Only the zoo's leader calls these.
  * Between two rounds it prints a line and waits, while the smpi-zoo command fits the samples so far
- * and answers with a file in the campaign's folder: docs/precision.md has the exchange. */
+ * and answers with a file in the campaign's folder: see docs/methods/architecture.md. */
 #ifndef SZ_ROUNDS_H
 #define SZ_ROUNDS_H
 

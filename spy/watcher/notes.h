@@ -7,7 +7,7 @@
 enum { SZ_MOST_NOTES = 32 };
 
 struct sz_notes {
-  const char *codes[SZ_MOST_NOTES]; /* what programs read; docs/spy.md lists them */
+  const char *codes[SZ_MOST_NOTES]; /* what programs read; docs/reference/spy.md lists them */
   char *lines[SZ_MOST_NOTES];
   int count;
 };

@@ -1,4 +1,4 @@
-/* The log as tables of text. docs/spy.md describes their columns. */
+/* The log as tables of text. docs/reference/spy.md describes their columns. */
 #ifndef SZ_SPY_TABLES_H
 #define SZ_SPY_TABLES_H
 

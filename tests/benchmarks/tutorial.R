@@ -1,6 +1,6 @@
 # The tutorial, as its page has it: the verdicts of its calibrations, and its prediction's error.
 folder <- linked_repository()
-for (command in page_commands("docs/tutorial.md")) {
+for (command in page_commands("docs/guide/tutorial.md")) {
   result <- run_page_command(command, folder)
   for (campaign in calibrated_folder(command)) {
     figure(paste("bad verdicts of", campaign), sum(result$status != 0), at_most = 0)

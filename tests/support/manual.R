@@ -32,3 +32,22 @@ run_page_command <- function(command, folder, budget_s = NULL) {
 calibrated_folder <- function(command) find_all(command, "(make|smpi-zoo) run .*(OUT=|-o )\\K\\S+")
 
 printed_number <- function(result, pattern) as.numeric(find_all(result$stderr, pattern))
+
+manual_pages <- function() {
+  list.files(file.path(ROOT, "docs"), "[.]md$", full.names = TRUE, recursive = TRUE)
+}
+
+page_anchors <- function(page) {
+  titles <- find_all(gsub("(?s)(```+).*?\\1", "", read_all(page), perl = TRUE), "(?m)^#+ \\K.*")
+  gsub(" ", "-", gsub("[^a-z0-9 _-]", "", tolower(titles)))
+}
+
+# The targets of a page's links, in Org or Markdown, whose file or heading does not exist.
+broken_links <- function(page) {
+  links <- find_all(read_all(page), "\\[\\[file:\\K[^]]+|\\]\\(\\K(?!https?:)[^)]+")
+  Filter(function(link) {
+    name <- sub("#.*", "", link)
+    target <- if (nzchar(name)) file.path(dirname(page), name) else page
+    !file.exists(target) || name != link && !sub(".*#", "", link) %in% page_anchors(target)
+  }, links)
+}
