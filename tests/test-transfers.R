@@ -55,16 +55,6 @@ test_that("what a library does not do is found absent", {
   expect_identical(found$eager_buffer$between, list(bytes = smpizoo:::LARGEST_THRESHOLD))
 })
 
-test_that("large puts that take turns on a slow link are found, and only then", {
-  window <- list(between.window.put = planted_line(c(0, 30, 1), c(16000, -570, 40)))
-  found <- vapply(0:1, function(flag) {
-    platform <- with_transfers(SHAPED, list(window = c(window, between.window.takes_turns = flag)))
-    campaign <- planted_transfers_campaign(platform, 3)
-    smpizoo:::fit_transfers(campaign, planted_model(SHAPED))$window$between$takes_turns
-  }, 1)
-  expect_identical(found, c(0, 1))
-})
-
 test_that("the trial passes the fitted model, and fails each parameter that is wrong", {
   trial <- smpizoo:::transfers_trial(CAMPAIGN, MODEL)
   fitted <- lapply(smpizoo:::transfers_mechanisms(), \(tables_of) tables_of(MODEL))

@@ -86,13 +86,6 @@ fit_window_work <- function(samples, path, acknowledgement_s) {
   )
 }
 
-# Whether large puts in the two directions take turns, on a link whose own directions do not.
-puts_take_turns <- function(samples, path) {
-  large <- samples[samples$size_bytes >= path$eager_limit_bytes, ]
-  ratios <- paired_ratios(large, "put_duplex", "put")
-  path$is_duplex && isTRUE(utils::tail(ratios$measured_s, 1) > 1.5)
-}
-
 fit_window <- function(samples, path) {
   accesses <- times_by_size(samples, ACCESS_TESTS)
   word <- times_by_size(samples, c("put", EPOCH_TESTS)) %||% return(NULL)
@@ -106,7 +99,6 @@ fit_window <- function(samples, path) {
       atomic_s = word$atomic, lock_s = max(word$lock - word$put, 0), fence_s = word$fence,
       pscw_s = word$pscw,
       needs_target = as.numeric(word$put_away > away_s / 2),
-      takes_turns = as.numeric(puts_take_turns(samples, path)),
       confirms = as.numeric(word$put_fence - word$fence > word$put_duplex - acknowledgement_s / 2)
     )
   )
@@ -138,7 +130,7 @@ fit_nonblocking <- function(samples, path) {
   share <- 1 - utils::tail(waits$measured_s, 1)
   list(
     allreduce = factors("allreduce"), other = factors("alltoall"),
-    progress_share = if (length(share)) share * (share > LEAST_PROGRESS)
+    progress_share = if (length(share)) ifelse(share > LEAST_PROGRESS, share, 0)
   )
 }
 
@@ -228,7 +220,6 @@ transfers_path <- function(model, name) {
     } else {
       curves$synchronous_from_bytes
     },
-    is_duplex = !isTRUE(model$sharing$duplex_gain < 1.5),
     bucket_bytes = (if (is_between) model$bursts$bytes) %||% 0,
     is_busy = !is_between || is_one_node(model) || isTRUE(model$processor$between$busy_share == 1)
   )

@@ -25,15 +25,12 @@ static const double WANTED_LINK_S = 100e-6;
 /* A rehearsal that lasts longer is the sample: cold caches weigh little in it. */
 static const double LONGEST_REHEARSAL_S = 1e-3;
 
-/* A slower link sets the pace. */
+/* On a slower link, only the link shows in the tests that load the processors. */
 static const double SLOW_S_PER_BYTE = 8e-9;
 
 static const double SHORTEST_AWAY_S = 200e-6;
 
 enum setting { PLAIN, LOCKED, FENCED, TYPED, ATTACHED };
-
-/* What must set the pace of large messages for a test to show anything. */
-enum pace { BY_EITHER, BY_PROCESSORS, BY_LINK };
 
 struct sz_test {
   const char *name;
@@ -41,7 +38,7 @@ struct sz_test {
   void (*step)(struct sz_step *step); /* NULL for the flood */
   int from_bytes, to_bytes;
   enum setting setting;
-  enum pace pace;
+  bool loads_processors;
   double away_one_ways;
 };
 
@@ -49,10 +46,10 @@ static const struct sz_test TESTS[] = {
     {"put", SZ_WINDOWS, sz_step_put, WORD, LARGE, .setting = LOCKED},
     {"get", SZ_WINDOWS, sz_step_get, WORD, LARGE, .setting = LOCKED},
     {"accumulate", SZ_WINDOWS, sz_step_accumulate, WORD, LARGE, .setting = LOCKED},
-    {"train", SZ_WINDOWS, sz_step_train, WORD, LARGE, LOCKED, .pace = BY_PROCESSORS},
+    {"train", SZ_WINDOWS, sz_step_train, WORD, LARGE, LOCKED, .loads_processors = true},
     {"put_duplex", SZ_WINDOWS, sz_step_put_duplex, WORD, WORD, .setting = LOCKED},
-    {"train_duplex", SZ_WINDOWS, sz_step_train_duplex, WORD, LARGE, LOCKED, .pace = BY_PROCESSORS},
-    {"put_duplex", SZ_WINDOWS, sz_step_put_duplex, LONG, LARGE, LOCKED, .pace = BY_LINK},
+    {"train_duplex", SZ_WINDOWS, sz_step_train_duplex, WORD, LARGE, LOCKED,
+     .loads_processors = true},
     {"atomic", SZ_WINDOWS, sz_step_atomic, WORD, WORD, .setting = LOCKED},
     {"put_away", SZ_WINDOWS, sz_step_put_away, WORD, WORD, LOCKED, .away_one_ways = 40},
     {"lock", SZ_WINDOWS, sz_step_lock, WORD, WORD, .setting = PLAIN},
@@ -65,7 +62,7 @@ static const struct sz_test TESTS[] = {
     {"ialltoall", SZ_NONBLOCKING, sz_step_ialltoall, WORD, LARGE, .setting = PLAIN},
     {"iallreduce_away", SZ_NONBLOCKING, sz_step_iallreduce_away, LONG, LARGE, .away_one_ways = 6},
     {"round_trip", SZ_PACKING, sz_step_round_trip, SHORT, LARGE, .setting = TYPED},
-    {"exchange", SZ_PACKING, sz_step_exchange, SHORT, LARGE, TYPED, .pace = BY_PROCESSORS},
+    {"exchange", SZ_PACKING, sz_step_exchange, SHORT, LARGE, TYPED, .loads_processors = true},
     {"bsend", SZ_BUFFERED, sz_step_bsend, LONG, SZ_LARGEST_CELL_BYTES, .setting = ATTACHED},
     {"flood", SZ_FLOOD, NULL, WORD, WORD, .setting = PLAIN},
     {"flood", SZ_FLOOD, NULL, FLOODED, FLOODED, .setting = PLAIN},
@@ -137,7 +134,7 @@ int sz_cells_list(const struct sz_step *step, const struct sz_pilot *pilot, enum
   int count = 0;
   for (const struct sz_test *test = TESTS; test < TESTS + TEST_COUNT; test++) {
     if (test->topic != topic || bytes < test->from_bytes || bytes > test->to_bytes ||
-        test->pace == (is_paced_by_link ? BY_PROCESSORS : BY_LINK))
+        (test->loads_processors && is_paced_by_link))
       continue;
     struct sz_cell cell = cells[count++] = new_cell(test, pilot, bytes, longest_s);
     if (test->setting == TYPED)

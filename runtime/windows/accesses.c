@@ -210,21 +210,6 @@ static void add_packing(struct sz_access_costs *costs, const struct sz_access *a
   costs->answer.recv_s += result_s;
 }
 
-static void vanish(struct sz_active_message *message) { free(message); }
-
-/* The two directions take turns, as on a link that they share. */
-static void hold_way_back(const struct sz_active_message *message) {
-  struct sz_active_message *twin = sz_allocate(1, sizeof *twin);
-  *twin = (struct sz_active_message){
-      .from = message->to,
-      .to = message->from,
-      .bytes = message->bytes,
-      .costs = {.one_way_s = message->costs.one_way_s, .per_byte_s = message->costs.per_byte_s},
-      .may_be_overtaken = true,
-      .handle = vanish};
-  sz_active_send(twin);
-}
-
 void sz_access_start(struct sz_window *window, const struct sz_access *access, struct sz_end *end) {
   struct sz_rank *origin = sz_window_rank(window, window->member);
   struct sz_rank *target = sz_window_rank(window, access->target);
@@ -268,7 +253,5 @@ void sz_access_start(struct sz_window *window, const struct sz_access *access, s
                                  .needs_receiver = sz_window_waits_for(window, access->target),
                                  .may_be_overtaken = sends_much && kind == SZ_PUT,
                                  .handle = serve};
-  if (sends_much && sz_path(path)->window.takes_turns)
-    hold_way_back(&flight->message);
   sz_active_send(&flight->message);
 }
