@@ -12,7 +12,7 @@ int MPI_Ask(void) { return PMPI_Ask(); }
 int ask(void) { return 100 * MPI_Ask() + PMPI_Ask(); }
 
 #else
-#include "kernel/relink.h"
+#include "runtime/kernel/relink.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

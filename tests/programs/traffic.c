@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef SMPI_SHARED_MALLOC
+#define SMPI_SHARED_MALLOC malloc
+#define SMPI_SHARED_FREE free
+#endif
+
 enum { MOST_RANKS = 64, ROUNDS = 3 };
 
 static int ranks;
