@@ -89,7 +89,7 @@ test_that("what cannot be predicted is refused with its cause", {
   refusal <- function(result, ...) {
     log <- smpizoo::read_spy_log(result$log)
     options <- list(campaign = slow_campaign, ...)
-    smpizoo:::run_spy_prediction(log, smpizoo:::spy_prediction_request(options))
+    smpizoo:::run_spy_prediction(log, options)
   }
   threads <- spy(
     c(launcher("openmpi", 3), spied_program("spy_traffic.c", "openmpi"), "threads"), "--trace"
