@@ -139,8 +139,8 @@ static void on_timer(void *unused) {
   double now_s = sz_engine.now_s() * (1 + ROUNDING);
   if (timer_s > now_s)
     return; /* an earlier one took its place */
-  for (struct sz_route *route; (route = sz_heap_first(&busy_routes)) && route->end.key <= now_s;)
-    end_flow(route);
+  while (busy_routes.count && busy_routes.entries[1]->key <= now_s)
+    end_flow(sz_heap_first(&busy_routes));
   if (sharing_s <= now_s) {
     sharing_s = INFINITY;
     share_out();
