@@ -28,7 +28,7 @@ test_that("each kind of node follows its own campaign, also after model.json", {
   slow <- fit_machine(input = network_table(2.5e7, 9e-6))
   conf <- written_file("topology.conf", FOUR_RACKS)
   folder <- fit_machine("--topology", conf, "--kinds", paste0("'n[05-08,64]=", slow, "'"))
-  expect_match(attr(folder, "said")$stderr, "assumed between two kinds")
+  expect_match(attr(folder, "said")$stderr, "assumed between two node types")
   again <- scratch()
   smpizoo::export_platform(smpizoo::read_model(folder), again)
   routes <- sprintf("n%02d", c(1, 2, 5, 6, 3, 7))

@@ -2,7 +2,7 @@
 
 #' Analyse the ping experiment
 #'
-#' Puts both ranks on one time line, finds the bursts and the overheads, and checks them against
+#' Puts both ranks on one time line, finds coalescing and the overheads, and checks them against
 #' the packets where there is a capture.
 #'
 #' @param campaign A campaign from [read_campaign()].

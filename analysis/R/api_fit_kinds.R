@@ -42,7 +42,7 @@ with_kinds_flag <- function(model, entries) {
     refuse_usage("--kinds goes with a topology of Slurm's, or with none")
   }
   blame <- function(odd, cause) if (length(odd)) refuse("--kinds: %s %s", excerpt(odd[1]), cause)
-  blame(hosts[duplicated(hosts)], "is of two kinds")
+  blame(hosts[duplicated(hosts)], "is of two node types")
   blame(intersect(hosts, model$hosts), "is the main campaign's: name other hosts, as HOSTS=DIR")
   unknown <- setdiff(hosts, machine_hosts(model$machine))
   blame(unknown, paste("is under no switch of", model$machine$source))

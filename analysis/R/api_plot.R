@@ -129,7 +129,7 @@ plot_noise <- function(campaign, model) {
 
 #' Plot the samples in the order of time
 #'
-#' Draws each ping-pong's ratio to the model against the time of the run, and marks the bursts of
+#' Draws each ping-pong's ratio to the model against the time of the run, and marks the episodes of
 #' disturbance that the model records.
 #'
 #' @inheritParams plot_noise
@@ -154,7 +154,7 @@ plot_time_order <- function(campaign, model) {
   ggplot2::ggplot() +
     list(if (NROW(bursts)) {
       ggplot2::geom_rect(
-        ggplot2::aes(xmin = .data$from_s, xmax = .data$to_s, fill = "Burst of disturbance"),
+        ggplot2::aes(xmin = .data$from_s, xmax = .data$to_s, fill = "Episode of disturbance"),
         in_panels(bursts),
         ymin = -Inf, ymax = Inf, alpha = 0.45
       )
@@ -175,8 +175,8 @@ plot_time_order <- function(campaign, model) {
     ggplot2::scale_x_continuous("Time since the start of the run (s)") +
     ratio_axis() +
     ggplot2::labs(caption = wrap_caption(
-      "On a steady machine the line is flat. A slope or a step is drift, and a short hump is a",
-      "burst. Sizes are shuffled, so both widen the intervals but do not bend the curves. Large",
+      "On a steady machine the line is flat. A slope or a step is drift, and a short hump is an",
+      "episode. Sizes are shuffled, so both widen the intervals but do not bend the curves. Large",
       "messages are those that take three times as long as the smallest, or more."
     )) +
     plot_theme()
@@ -225,7 +225,7 @@ plot_patterns <- function(validation) {
     ggplot2::labs(caption = paste(
       "A right prediction lies on the line at 1; the grey band is the measurement's own",
       "uncertainty.\nThe patterns were never fitted.",
-      if (any(rows$verdict == UNJUDGED)) "Hollow points: the ranks lacked cores."
+      if (any(rows$verdict == UNJUDGED)) "Hollow points: oversubscribed cores."
     )) +
     plot_theme()
 }

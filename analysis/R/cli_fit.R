@@ -70,7 +70,7 @@ say_next_steps <- function(fitted) {
     writeLines(c(
       "",
       sprintf("Wrote model.json, platform.xml, hostfile and cfg-flags.txt to %s", fitted$output),
-      sprintf("Prove the platform with: smpi-zoo validate %s", shell_word(fitted$output)),
+      sprintf("Validate the platform with: smpi-zoo validate %s", shell_word(fitted$output)),
       offer_simulation(fitted$output, fitted$line)
     ))
   }
@@ -93,7 +93,7 @@ offer_plan <- function(campaign, model, output) {
 offer_simulation <- function(output, line) {
   c(
     "Simulate your program, built with smpicc, with:", paste0("  ", simulate_line(output)),
-    "or on the plain platform, which knows less, with:", paste0("  ", line),
+    "or, less accurately, on platform.xml alone:", paste0("  ", line),
     if (file.exists(noisy_file(output, "so"))) {
       noisy <- campaign_smpirun_line(output, load_model(output), "platform-noisy.so")
       c("or with noise, drawn from $SMPI_ZOO_SEED:", paste0("  ", noisy))

@@ -53,7 +53,7 @@ coef.smpizoo_model <- function(object, operation = names(object$curves), ...) {
 #' Confidence intervals on breakpoints and coefficients
 #'
 #' The coefficients' intervals come from leaving out stretches of the run in turn, so they widen
-#' with correlation, drift and bursts. A breakpoint's comes from its likelihood; a measured
+#' with correlation and drift. A breakpoint's comes from its likelihood; a measured
 #' threshold or a pinned size has no width. They describe this launch: another may differ by more.
 #'
 #' @inheritParams coef.smpizoo_model

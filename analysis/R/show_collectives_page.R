@@ -8,7 +8,7 @@ report_collectives <- function(model, plot) {
   page_join(
     page_heading("Collectives"),
     page_text(c(say_shared_rates(model$sharing), paste(
-      sprintf("Measured on %s (nodes x ranks on each).", toString(layouts)),
+      sprintf("Measured on %s (nodes x ranks per node).", toString(layouts)),
       "Every other layout is extrapolated: it runs the same algorithms, with the correction of the",
       "nearest one.",
       if (length(missing)) sprintf("Not calibrated: %s.", toString(mpi_name(missing)))

@@ -3,9 +3,9 @@
 say_more_nodes <- function(claim) {
   sprintf("%d nodes, calibrated with %d: %s", claim$nodes, claim$measured, switch(
     c(claim$narrow, "nothing")[1],
-    trunk = "they are dealt in turn to the two switches, whose trunk keeps its measured rate",
+    trunk = "they alternate between the two switches, whose link keeps its measured rate",
     backbone = "all share the backbone, which keeps its measured rate",
-    nothing = "all hang on one switch that never blocks, though a larger network has more hops"
+    nothing = "all are on one non-blocking switch, though a larger network has more hops"
   ))
 }
 

@@ -12,8 +12,8 @@ two_digits <- function(value) three_digits(signif(value, 2))
 format_direction <- function(error) ifelse(error > 0, "too slow", "too fast")
 
 CAUSES <- c(
-  overlap = "a send's overlap with its receive", inside = "a second curve inside a node",
-  queues = "queues", bursts = "bursts"
+  overlap = "a send's overlap with its receive", inside = "an intra-node curve",
+  queues = "queues", bursts = "a token bucket"
 )
 
 format_cause <- function(cause) {

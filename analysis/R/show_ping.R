@@ -51,9 +51,10 @@ say_bursts <- function(findings) {
   agreement <- findings$capture$agreement
   sentence(
     "At ", format_cell(bursts$size_bytes, bursts$sleep_latencies),
-    ", a burst has a mean length of ", format_estimate(bursts$mean_messages, three_digits),
+    ", a coalesced group has a mean length of ",
+    format_estimate(bursts$mean_messages, three_digits),
     if (bursts$typical_messages$value > 1) {
-      c(", and the typical message travels in a burst of ", bursts$typical_messages$value)
+      c(", and the typical message travels in a group of ", bursts$typical_messages$value)
     } else {
       ", and the typical message travels alone"
     },

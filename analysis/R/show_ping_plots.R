@@ -49,14 +49,14 @@ plot_triggers <- function(ping) {
     points[points$x > 0, ],
     ggplot2::aes(.data$x, .data$length, colour = .data$source, shape = .data$source),
     paste(
-      "Each point is a series. Bursts shrink to 1 as the sleep nears a timer, or the size a",
+      "Each point is a series. Groups shrink to 1 as the sleep nears a timer, or the size a",
       "buffer (dashed, where found). A flat line at 1 means that each message leaves at once."
     ),
     ggplot2::geom_point(size = 2.2),
     ggplot2::geom_vline(ggplot2::aes(xintercept = .data$x), stats::na.omit(marks), linetype = 2),
     if (any(points$x > 0)) ggplot2::facet_wrap("panel", scales = "free_x"),
     ggplot2::scale_x_log10("Sleep or size", labels = label_with(three_digits)),
-    ggplot2::scale_y_log10("Messages in the typical burst"), ggplot2::expand_limits(y = c(1, 10)),
+    ggplot2::scale_y_log10("Messages in the typical group"), ggplot2::expand_limits(y = c(1, 10)),
     ggplot2::scale_colour_manual(values = palette_of("From the timings", "From the packets")),
     ggplot2::scale_shape_manual(values = c("From the timings" = 1, "From the packets" = 3))
   )
@@ -88,7 +88,7 @@ plot_bursts <- function(ping) {
       ggplot2::aes(label = three_digits(.data$length)),
       position = ggplot2::position_dodge(0.9), vjust = -0.3, size = 3
     ),
-    ggplot2::facet_wrap("size"), ggplot2::labs(x = "Sleep", y = "Messages in a burst"),
+    ggplot2::facet_wrap("size"), ggplot2::labs(x = "Sleep", y = "Messages in a coalesced group"),
     ggplot2::scale_x_discrete(labels = function(labels) sub(" lat", "\nlat", labels)),
     ggplot2::scale_fill_manual(values = palette_of("From the timings", "From the packets"))
   )
@@ -193,7 +193,7 @@ ping_figures <- function(ping) {
 plot_captured_pass <- function(pass) {
   summary <- pass$summary
   columns <- c(
-    "Packets in a sample" = "packets", "Share with a handshake" = "handshakes",
+    "Packets in a sample" = "packets", "Share of rendezvous" = "handshakes",
     "Retransmissions in a sample" = "retransmissions"
   )
   points <- bind_rows(Map(function(panel, column) {
@@ -208,8 +208,8 @@ plot_captured_pass <- function(pass) {
     points[!is.na(points$value), ],
     ggplot2::aes(.data$size_bytes, .data$value, colour = .data$source),
     paste(
-      "Packets with data in both directions, by octave of sizes. The share with a handshake jumps",
-      "to 1 where the rendezvous protocol starts."
+      "Packets with data in both directions, by size bin. The share of rendezvous jumps",
+      "to 1 where that protocol starts."
     ),
     ggplot2::geom_path(), ggplot2::geom_point(), ggplot2::facet_wrap("panel", scales = "free_y"),
     size_axis(), ggplot2::scale_y_sqrt("Count or share (square-root scale)"),

@@ -65,7 +65,7 @@ plot_time_line <- function(samples) {
     ggplot2::scale_colour_manual(values = c(message = "grey45", packet = COLOURS[["red"]])) +
     ggplot2::scale_y_continuous(NULL, breaks = 1:0, labels = c("Sender", "Receiver")) +
     ggplot2::labs(x = "Time since the first send (us)", caption = paste(
-      "The start of a typical series. Arrows that converge are a burst. A packet's arrow starts",
+      "The start of a typical series. Arrows that converge coalesce. A packet's arrow starts",
       "where the capture saw it."
     )) +
     plot_theme()

@@ -19,7 +19,7 @@ fewer_parts <- function(parts, most) {
 
 format_parts <- function(parts) {
   format_table(list(
-    "a mean rank" = parts$part, time = format_seconds(parts$time_s),
+    "mean per rank" = parts$part, time = format_seconds(parts$time_s),
     share = format_percent(parts$time_s / sum(parts$time_s))
   ))
 }
@@ -28,7 +28,7 @@ format_against <- function(against, most) {
   parts <- fewer_parts(against$parts, most)
   c(
     format_table(list(
-      "a mean rank" = parts$part, predicted = format_seconds(parts$predicted_s),
+      "mean per rank" = parts$part, predicted = format_seconds(parts$predicted_s),
       real = format_seconds(parts$real_s),
       "error, as a part of the run" =
         format_signed_percent((parts$predicted_s - parts$real_s) / against$real_s)

@@ -55,7 +55,7 @@ report_numbers <- function(campaign, model) {
   page_join(page_numbers(numbers$text, numbers$label), if (!is.null(folder)) {
     list(
       page_text("Simulate your program, built with smpicc, with this line (one click selects it):"),
-      page_code(simulate_line(folder)), page_text("Or use the plain platform, which knows less:"),
+      page_code(simulate_line(folder)), page_text("Or, less accurately, on platform.xml alone:"),
       page_code(campaign_smpirun_line(folder, model))
     )
   })

@@ -46,5 +46,5 @@ plot_sweep <- function(rows) {
     ) +
     time_axis("Run time") +
     plot_theme() +
-    ggplot2::labs(caption = "Bars: each prediction's range. Dotted: a mean rank's computing alone.")
+    ggplot2::labs(caption = "Bars: each prediction's range. Dotted: the mean computing per rank.")
 }

@@ -56,8 +56,8 @@ topology_wordings <- function() {
     },
     kind_doubted = \(found) sprintf("the campaign %s has warnings of its own", found$campaign),
     between_kinds = paste(
-      "assumed between two kinds: the slower link's rate and both links' latencies; all hosts have",
-      "the main campaign's thresholds"
+      "assumed between two node types: the slower link's rate and both links' latencies; all hosts",
+      "have the main campaign's thresholds"
     )
   )
 }

@@ -133,7 +133,7 @@ validation_title <- function(validation) {
   if (validation$is_summary) {
     "SimGrid against the table's own rows: they are too few to hold any out of the fit"
   } else {
-    "SimGrid against samples that the fit did not use"
+    "SimGrid against samples and communication patterns that the fit did not use"
   }
 }
 

@@ -17,6 +17,6 @@ analyse_ping(campaign, capture = NULL)
 \code{bursts} and \code{packets} are on the sender's clock.
 }
 \description{
-Puts both ranks on one time line, finds the bursts and the overheads, and checks them against
+Puts both ranks on one time line, finds coalescing and the overheads, and checks them against
 the packets where there is a capture.
 }

@@ -23,7 +23,7 @@ bounds are \code{NA} where a piece has too few samples.
 }
 \description{
 The coefficients' intervals come from leaving out stretches of the run in turn, so they widen
-with correlation, drift and bursts. A breakpoint's comes from its likelihood; a measured
+with correlation and drift. A breakpoint's comes from its likelihood; a measured
 threshold or a pinned size has no width. They describe this launch: another may differ by more.
 }
 \examples{

@@ -15,7 +15,7 @@ plot_time_order(campaign, model)
 A ggplot.
 }
 \description{
-Draws each ping-pong's ratio to the model against the time of the run, and marks the bursts of
+Draws each ping-pong's ratio to the model against the time of the run, and marks the episodes of
 disturbance that the model records.
 }
 \examples{

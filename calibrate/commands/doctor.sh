@@ -72,9 +72,9 @@ examine_capture() {
 
 examine_hwloc() {
   if grep -qx '# HWLOC = yes' "$SMPI_ZOO_LIB/build.sh"; then
-    present hwloc "the measured ranks are bound near the network card"
+    present hwloc "the measured ranks are bound near the NIC"
   else
-    gap hwloc "built without it" "ranks are bound without regard to the network card" \
+    gap hwloc "built without it" "ranks are bound without regard to the NIC" \
       "install hwloc 2.1 or later (Debian: libhwloc-dev) and run make again"
   fi
 }
