@@ -284,12 +284,12 @@ int PMPI_Request_free(MPI_Request *handle) {
   return MPI_SUCCESS;
 }
 
-/* A send cannot be taken back, as in most libraries. */
 int PMPI_Cancel(MPI_Request *handle) {
   struct sz_request *request = handle ? sz_handle_request(*handle) : NULL;
   if (!request)
     return SZ_SIMGRID(PMPI_Cancel)(handle);
-  if (request->is_active && !request->partner && sz_matching_withdraw(&request->end))
+  if (request->is_active && !request->partner &&
+      (sz_matching_withdraw(&request->end) || sz_matching_recall(&request->end)))
     request->is_cancelled = request->end.is_done = true;
   return MPI_SUCCESS;
 }

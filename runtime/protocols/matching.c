@@ -25,7 +25,15 @@ static bool fits(const struct sz_end *receive, const struct sz_message *message)
          (wanted->tag == MPI_ANY_TAG || wanted->tag == message->envelope.tag);
 }
 
+void sz_message_commit(struct sz_message *message) {
+  if (message && message->canceller) {
+    message->canceller->unmatched = NULL;
+    message->canceller = NULL;
+  }
+}
+
 void sz_matching_join(struct sz_end *receive, struct sz_message *message) {
+  sz_message_commit(message);
   receive->message = message;
   message->receive = receive;
   message->when_matched(message);
@@ -40,6 +48,10 @@ static struct sz_end *unpost(struct mailbox *box, struct sz_end **place) {
 }
 
 void sz_matching_offer(struct sz_message *message) {
+  if (message->is_cancelled) {
+    sz_message_release(message);
+    return;
+  }
   struct mailbox *box = &mailboxes[message->to->number];
   for (struct sz_end **place = &box->posted; *place; place = &(*place)->next) {
     if (fits(*place, message)) {
@@ -60,14 +72,35 @@ static struct sz_message **find_unexpected(const struct sz_end *receive) {
   return place;
 }
 
-struct sz_message *sz_matching_take(const struct sz_end *receive) {
-  struct sz_message **place = find_unexpected(receive);
+static struct sz_message *take_at(struct mailbox *box, struct sz_message **place) {
   struct sz_message *message = *place;
   if (message)
     *place = message->next;
   if (!*place)
-    mailboxes[receive->rank->number].unexpected_end = place;
+    box->unexpected_end = place;
+  sz_message_commit(message);
   return message;
+}
+
+struct sz_message *sz_matching_take(const struct sz_end *receive) {
+  return take_at(&mailboxes[receive->rank->number], find_unexpected(receive));
+}
+
+/* An eager send that waits for room in the buffer has to wait on. */
+bool sz_matching_recall(struct sz_end *send) {
+  struct sz_message *message = send->unmatched;
+  if (!message || (!send->is_done && !message->send))
+    return false;
+  sz_message_commit(message);
+  message->is_cancelled = true;
+  message->holders = 1; /* a rendezvous will not end its send */
+  struct mailbox *box = &mailboxes[message->to->number];
+  struct sz_message **place = &box->unexpected;
+  while (*place && *place != message)
+    place = &(*place)->next;
+  if (*place)
+    sz_message_release(take_at(box, place));
+  return true;
 }
 
 void sz_matching_post(struct sz_end *receive) {

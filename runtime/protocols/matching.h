@@ -21,6 +21,7 @@ struct sz_end {
   bool is_done;
   struct sz_message *message;            /* a receive's, once it is matched */
   void (*when_done)(struct sz_end *end); /* may be NULL; not called if it is done as it starts */
+  struct sz_message *unmatched;          /* a send's, while it can be cancelled */
   struct sz_end *next;
 };
 
@@ -40,6 +41,8 @@ struct sz_message {
   struct sz_eager_buffer *buffer; /* NULL if it takes room in none */
   struct sz_end *send;            /* NULL once that is done */
   struct sz_end *receive;
+  struct sz_end *canceller; /* the send whose `unmatched` it is */
+  bool is_cancelled;
   void (*when_matched)(struct sz_message *message);
   int holders;
 
@@ -61,6 +64,12 @@ void sz_matching_post(struct sz_end *receive);
 
 /* False if the receive has found its message already. */
 bool sz_matching_withdraw(struct sz_end *receive);
+
+/* Takes a send's message back; false if a receive or a matched probe has found it already. */
+bool sz_matching_recall(struct sz_end *send);
+
+/* Its send can no longer take it back. */
+void sz_message_commit(struct sz_message *message);
 
 /* The message that such a receive would take, or NULL. */
 const struct sz_message *sz_matching_peek(const struct sz_end *receive);

@@ -103,6 +103,10 @@ static struct sz_message *new_message(struct sz_request *request) {
 
 static void start_send(struct sz_request *request, bool is_blocking) {
   struct sz_message *message = new_message(request);
+  if (!request->transfer.is_collective) {
+    message->canceller = &request->end;
+    request->end.unmatched = message;
+  }
   bool must_meet = request->transfer.kind == SZ_SYNCHRONOUS_SEND;
   if (must_meet && message->mode == SZ_DETACHED)
     message->mode = SZ_EAGER; /* its curves say as little of a handshake */
@@ -277,6 +281,7 @@ int sz_request_deliver(const struct sz_request *request, MPI_Status *status) {
 
 int sz_request_conclude(struct sz_request *request, MPI_Status *status) {
   int error = sz_request_deliver(request, status);
+  sz_message_commit(request->end.unmatched);
   sz_packing_spend(request->end.rank, request->packing_s);
   if (request->end.message) {
     sz_packing_receive(request->end.message, request->transfer.type, request->posted_s);
