@@ -96,8 +96,8 @@ test_that("the runtime gives every value right in SimGrid 4", {
 
 test_that("programs that SimGrid 4 gets wrong give their right values", {
   skip_without_tree()
-  build <- stage_value_cases(VALUE_CASES, runtime_work)
-  in_tree(runtime_work, paste(build, "; mkdir libraries; cp libhabits.so libraries"))
+  in_tree(runtime_work, stage_value_cases(VALUE_CASES, runtime_work))
+  writeLines(c("libhabits.so", "/mnt/libhabits.so"), file.path(runtime_work, "libraries"))
   platform <- smpizoo:::campaign_platform(smpizoo::read_model(released("campaign")), 4, 1)
   expect_right_values(VALUE_CASES, function(nodes, command) {
     placement <- smpizoo:::filled_placement(platform$topology, nodes, 1)
