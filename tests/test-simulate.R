@@ -67,6 +67,15 @@ test_that("--platform gives its links but not its configuration, and --cfg wins"
   expect_match(halved$stderr, "SMPI's own tables time them")
 })
 
+test_that("collectives that are handed to SimGrid still give their values", {
+  program <- compile("link_traffic.c", "smpicc")
+  for (option in c("--without=collectives", "--without=all", "--cfg=smpi/alltoall:pair")) {
+    result <- succeed(simulate(option, "--", program, "alltoall", 1000000L, 1))
+    # Four blocks cross the trunk each way.
+    expect_gt(as.numeric(result$stdout), 0.95 * 4e6 / goodput(200))
+  }
+})
+
 test_that("--print gives a line that takes the same time", {
   printed <- succeed(simulate("--print", "-o", scratch(), "--", SUBJECT, "send", 1000000L))
   by_hand <- succeed(run_program(c("sh", "-c", printed$stdout)))

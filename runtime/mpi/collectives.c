@@ -10,6 +10,7 @@
 #include "mpi/smpi-zoo-mpi.h"
 #include "protocols/messages.h"
 
+#include <stdint.h>
 #include <string.h>
 
 /* Whether the user chose one of SimGrid's algorithms, which serve only blocking calls. The option
@@ -29,8 +30,11 @@ static bool is_simgrids(const struct sz_call *call) {
   return false;
 }
 
+/* SimGrid's blocking collectives call its non-blocking ones, with this in place of a handle. */
+enum { SIMGRID_BLOCKS = -100 };
+
 static int serve(struct sz_call *call, MPI_Request *handle) {
-  if (!sz_messages_are_ours() || is_simgrids(call))
+  if (!sz_messages_are_ours() || is_simgrids(call) || (intptr_t)handle == SIMGRID_BLOCKS)
     return MPI_ERR_UNSUPPORTED_OPERATION;
   if (call->form != SZ_FORM_BLOCKING && !handle)
     return MPI_ERR_ARG;
