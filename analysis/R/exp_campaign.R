@@ -57,11 +57,9 @@ raw_files <- function(files) {
 
 # What the person who uses this campaign's model must know about how it was measured.
 campaign_findings <- function(campaign) {
-  warnings <- unique(unlist(lapply(campaign$metadata, metadata_warnings), use.names = FALSE))
   unfinished <- names(Filter(Negate(is_finished), campaign$metadata))
   c(
-    finding_per_row("warning", "doubt", data.frame(text = warnings)),
-    unique(do.call(c, unname(lapply(campaign$metadata, metadata_findings, "doubt")))),
+    unique(do.call(c, unname(lapply(campaign$metadata, stored_doubts)))),
     zoo_findings(campaign),
     cut_table_findings(campaign),
     if (length(unfinished)) finding("partial", "doubt", experiments = unfinished)

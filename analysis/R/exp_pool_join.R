@@ -34,33 +34,26 @@ pooled_thresholds <- function(launches) {
   if (length(searched)) searched[[middle]][THRESHOLD_KEYS]
 }
 
-# The first doubt of each kind that the imports had, with the inputs that share it.
+# The first doubt of each kind that the launches had, with the inputs that share it. Stored warnings
+# have no code, so their kind is their text without its numbers.
 pooled_doubts <- function(launches) {
-  doubts <- lapply(launches, function(launch) metadata_findings(launch$metadata$zoo, "doubt"))
+  doubts <- lapply(launches, function(launch) stored_doubts(launch$metadata$zoo))
   inputs <- rep(names(doubts), lengths(doubts))
   doubts <- do.call(c, unname(doubts))
-  lapply(split(seq_along(doubts), finding_codes(doubts)), function(same) {
+  kinds <- vapply(doubts, function(found) {
+    if (found$code == "warning") gsub("[0-9]+", "", found$text, useBytes = TRUE) else found$code
+  }, "")
+  lapply(split(seq_along(doubts), kinds), function(same) {
     utils::modifyList(doubts[[same[1]]], list(inputs = list_some(inputs[same], 3)))
   })
 }
 
-pooled_warnings <- function(launches, runs) {
-  warnings <- lapply(launches, function(launch) metadata_warnings(launch$metadata$zoo))
-  warnings <- data.frame(
-    run = rep(names(warnings), lengths(warnings)), text = as.character(unlist(warnings))
-  )
-  kinds <- split(warnings, gsub("[0-9]+", "", warnings$text, useBytes = TRUE))
+pool_findings <- function(runs) {
   partial <- runs$run[runs$finished == "no"]
   odd <- runs[nzchar(runs$note), ]
   c(
-    vapply(kinds, function(kind) sprintf("in %s, %s", list_some(kind$run, 3), kind$text[1]), ""),
-    if (length(partial)) sprintf("the campaign is partial: %s did not finish", list_some(partial)),
-    if (nrow(odd)) {
-      sprintf(
-        "the runs disagree, and no majority says which are usual, so all were pooled: %s",
-        list_some(paste(odd$run, "is", odd$note), 3)
-      )
-    }
+    if (length(partial)) finding("runs_partial", "doubt", runs = partial),
+    if (nrow(odd)) finding("runs_disagree", "doubt", runs = odd$run, notes = odd$note)
   )
 }
 
@@ -97,8 +90,7 @@ pool_launches <- function(launches) {
       "Pooled-Runs" = sum(is_pooled), "Typical-Run" = runs$run[donor]
     ),
     pooled_thresholds(launches[is_pooled]),
-    findings_as_metadata(pooled_doubts(launches[is_pooled])),
-    numbered("Warning", pooled_warnings(launches[is_pooled], runs[is_pooled, ]))
+    findings_as_metadata(c(pooled_doubts(launches[is_pooled]), pool_findings(runs[is_pooled, ])))
   ))
   list(
     runs = runs[names(runs) != "distance"], spread = judged$spread, tables = joined$tables,

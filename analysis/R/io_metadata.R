@@ -62,6 +62,12 @@ metadata_findings <- function(metadata, gravity) {
   Filter(function(found) found$gravity == gravity, findings)
 }
 
+# Earlier releases stored only a warning's text.
+stored_doubts <- function(metadata) {
+  warnings <- finding_per_row("warning", "doubt", data.frame(text = metadata_warnings(metadata)))
+  c(warnings, metadata_findings(metadata, "doubt"))
+}
+
 is_finished <- function(metadata) identical(metadata[["Finished"]], "yes")
 
 write_metadata <- function(metadata, path) {

@@ -35,6 +35,15 @@ campaign_wordings <- function() {
     partial = \(found) {
       sprintf("the campaign is partial: %s did not finish", toString(found$experiments))
     },
+    runs_partial = \(found) {
+      sprintf("the campaign is partial: %s did not finish", list_some(found$runs))
+    },
+    runs_disagree = \(found) {
+      sprintf(
+        "the runs disagree, and no majority says which are usual, so all were pooled: %s",
+        list_some(paste(found$runs, "is", found$notes), 3)
+      )
+    },
     few_large_samples = \(found) {
       sprintf("the bandwidth rests on %d ping-pongs above 100 kB: raise --budget", found$count)
     },
