@@ -33,8 +33,7 @@ simulate_program <- function(path, command = NULL, trace = NULL, nodes = NULL,
     noisy = if (noisy) TRUE, cfg = cfg
   ))))
   predictions <- predict_job(job)
-  told <- c(job$findings, gathered(predictions, c("findings", "extrapolations", "failure")))
-  for (text in say_findings(told)) caution("%s", text)
+  warn_of(c(job$findings, gathered(predictions, c("findings", "extrapolations", "failure"))))
   prediction_rows(predictions)
 }
 
@@ -91,7 +90,7 @@ open_job <- function(path, options) {
   without <- parse_without(options[["without"]])
   require_effective(options, flags, without)
   subject <- simulated_subject(options)
-  if (!dir.exists(path)) refuse("%s is missing, or is no folder", path)
+  require_folder(path)
   model <- load_model(path)
   if (isTRUE(options[["noisy"]]) && !length(model$noise)) {
     refuse("--noisy needs single samples, and %s was fitted to a table of means", path)

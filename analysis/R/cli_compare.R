@@ -28,7 +28,7 @@ tolerance_option <- function(text) {
 }
 
 read_compared <- function(path) {
-  if (is_pool(path) && !is_campaign(path)) refuse("%s is not pooled yet: run `smpi-zoo fit`", path)
+  refuse_unpooled(path)
   campaign <- read_campaign(path)
   if (!is.null(campaign$zoo) && !is_finished(campaign$metadata$zoo)) caution("%s is partial", path)
   campaign

@@ -82,7 +82,7 @@ run_report <- function(path, options) {
     refuse_options(options[names(options) != "help"], path, "is a spy's log")
     return(run_spy_report(path))
   }
-  if (is_pool(path) && !is_campaign(path)) refuse("%s is not pooled yet: run `smpi-zoo fit`", path)
+  refuse_unpooled(path)
   require_stored_campaign(path)
   output <- options[["output"]] %||% file.path(path, "report.html")
   if (!grepl("[.]html?$", output, ignore.case = TRUE)) {

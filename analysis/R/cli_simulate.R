@@ -42,8 +42,6 @@ simulate_flags <- function() {
 
 tell <- function(lines) writeLines(lines, stderr())
 
-warn_of <- function(findings) for (text in say_findings(findings)) caution("%s", text)
-
 simulate_once <- function(job, table, options) {
   prediction <- predict_job(job)[[1]]
   if (!is.null(prediction$failure)) refuse("%s", say_findings(prediction$failure))

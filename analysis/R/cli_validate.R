@@ -16,7 +16,7 @@ validate_command <- function() {
 }
 
 require_stored_campaign <- function(path) {
-  if (!dir.exists(path)) refuse("%s is missing, or is no folder", path)
+  require_folder(path)
   if (!is_campaign(path)) refuse("%s holds no campaign: `smpi-zoo run` or `fit` makes one", path)
 }
 

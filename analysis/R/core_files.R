@@ -170,6 +170,10 @@ create_folder <- function(path, shown = path) {
   }
 }
 
+require_folder <- function(path) {
+  if (!dir.exists(path)) refuse("%s is missing, or is no folder", path)
+}
+
 require_file <- function(path) {
   if (!file.exists(path)) refuse("%s is missing", path)
   if (dir.exists(path)) refuse("%s is a folder, not a file", path)

@@ -14,6 +14,10 @@ is_pool <- function(path) {
     (!holds_campaign(path) || !is.null(stored_zoo_metadata(path)[["Pooled-Runs"]]))
 }
 
+refuse_unpooled <- function(path) {
+  if (is_pool(path) && !is_campaign(path)) refuse("%s is not pooled yet: run `smpi-zoo fit`", path)
+}
+
 # In the order of their names, with run-2 before run-10.
 run_folders <- function(path) {
   names <- list.files(file.path(path, "runs"))

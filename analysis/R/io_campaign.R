@@ -43,6 +43,8 @@ is_pingpong_only <- function(campaign) identical(campaign$metadata$zoo[["Operati
 
 is_summary <- function(campaign) identical(campaign$metadata$zoo[["Summary"]], "yes")
 
+has_repeats <- function(campaign) identical(campaign$metadata$zoo[["Repeats-In-A-Row"]], "yes")
+
 measured_operations <- function(campaign) if (is_pingpong_only(campaign)) "pingpong" else OPERATIONS
 
 measured_pair <- function(campaign) metadata_list(campaign$metadata$zoo, "Hosts")[1:2]

@@ -34,7 +34,7 @@ can_use_stored_tables <- function(path) {
 }
 
 load_spy_log <- function(path) {
-  if (!dir.exists(path)) refuse("%s is missing, or is no folder", path)
+  require_folder(path)
   if (!can_use_stored_tables(path)) refresh_spy_tables(path)
   tables <- lapply(stats::setNames(nm = SPY_TABLES), read_spy_table, path = path)
   tables <- lapply(tables, rapply, from_cell_text, "character", how = "replace")

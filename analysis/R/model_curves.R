@@ -11,9 +11,8 @@ fit_operation <- function(campaign, operation, observed, hints, constraints) {
     followed, follow_ups(campaign, operation, "breakpoint"), segmented$curve, hints
   )
   pieces <- piece_errors(followed, segmented, located)
-  has_repeats <- identical(campaign$metadata$zoo[["Repeats-In-A-Row"]], "yes")
   singles <- observed
-  if (has_repeats) singles <- observations(campaign, operation, FALSE, collapse = FALSE)
+  if (has_repeats(campaign)) singles <- observations(campaign, operation, FALSE, collapse = FALSE)
   list(
     curves = located$curve,
     samples = list(

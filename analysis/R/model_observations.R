@@ -38,8 +38,7 @@ observations <- function(campaign, operation, held_out, collapse = TRUE) {
   }
   zoo <- campaign$zoo
   rows <- which(as.integer(zoo$operation) == match(operation, OPERATIONS))
-  has_repeats <- identical(campaign$metadata$zoo[["Repeats-In-A-Row"]], "yes")
-  runs <- if (has_repeats) data.table::rleid(zoo$size_bytes[rows]) else seq_along(rows)
+  runs <- if (has_repeats(campaign)) data.table::rleid(zoo$size_bytes[rows]) else seq_along(rows)
   order <- order(zoo$size_bytes[rows], method = "radix")
   runs <- data.table::rleid(runs[order])
   rows <- rows[order][is_held_out(max(runs, 0))[runs] == held_out]
@@ -47,7 +46,7 @@ observations <- function(campaign, operation, held_out, collapse = TRUE) {
     size_bytes = zoo$size_bytes[rows], time_s = sample_times(campaign, rows),
     start_s = zoo$start_s[rows]
   )
-  if (has_repeats && collapse) collapse_repeats(observed) else observed
+  if (has_repeats(campaign) && collapse) collapse_repeats(observed) else observed
 }
 
 summary_observations <- function(campaign, operation) {

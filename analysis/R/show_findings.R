@@ -11,6 +11,8 @@ say_findings <- function(findings) {
   }, ""))
 }
 
+warn_of <- function(findings) for (text in say_findings(findings)) caution("%s", text)
+
 campaign_caveats <- function(campaign) say_findings(campaign_findings(campaign))
 
 # For each code, its sentence or a function of the finding.

@@ -11,8 +11,8 @@ simulate_campaign <- function(platform, placement, plan, only, flags = NO_COMPUT
     rows <- sprintf("%s,%s", plan$operation, format_whole(plan$size_bytes))
     write_text(c("operation,size_bytes", rows), file.path(work, "plan.csv"))
     command <- c(
-      simulated_part("benchmark"), "-o", "simulated", "--plan", "plan.csv", "--seed", 1, "--only", only,
-      options
+      simulated_part("benchmark"), "-o", "simulated", "--plan", "plan.csv", "--seed", 1,
+      "--only", only, options
     )
     run <- run_simgrid(platform, placement, command, work, flags, REPLAY_TIMEOUT_S)
     # A deadlock ends with status 0, so the metadata must say that the run finished.

@@ -86,13 +86,14 @@ struct sz_typemap *sz_typemap(MPI_Datatype type) {
   return map;
 }
 
-double sz_typemap_blocks(const struct sz_typemap *map, MPI_Aint count) {
+/* The contiguous runs in `count` items. */
+static double count_runs(const struct sz_typemap *map, MPI_Aint count) {
   bool has_no_gaps = map->blocks == 1 && sz_typemap_extent(map) == map->bytes;
   return has_no_gaps && count > 0 ? 1 : map->blocks * (double)count;
 }
 
 static double blocks_of(const struct sz_type_part *part) {
-  double each = sz_typemap_blocks(part->of, part->length);
+  double each = count_runs(part->of, part->length);
   bool has_no_gaps = each == 1 && part->stride == part->length * part->of->bytes;
   return has_no_gaps ? 1 : each * (double)part->count;
 }
@@ -194,7 +195,7 @@ static void walk_part(struct walk *walk, const struct sz_type_part *part, MPI_Ai
 
 static void walk_items(struct walk *walk, const struct sz_typemap *map, MPI_Aint origin,
                        MPI_Aint count) {
-  if (sz_typemap_blocks(map, count) == 1) {
+  if (count_runs(map, count) == 1) {
     walk_run(walk, origin + map->true_lb, count * map->bytes);
     return;
   }

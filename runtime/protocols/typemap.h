@@ -37,9 +37,6 @@ void sz_typemap_attach(struct sz_typemap *map, MPI_Datatype type);
 
 static inline MPI_Aint sz_typemap_extent(const struct sz_typemap *map) { return map->ub - map->lb; }
 
-/* The contiguous runs in `count` items. */
-double sz_typemap_blocks(const struct sz_typemap *map, MPI_Aint count);
-
 /* Visits the runs that hold `bytes` of data, after the first `skipped`, in an endless row of items.
  */
 typedef void sz_run_visitor(MPI_Aint offset, MPI_Aint bytes, void *subject);

@@ -1,4 +1,4 @@
-# Rscript tests/benchmarks/run.R BUILD [PATTERN]: runs the other files of this folder whose names match.
+# Rscript tests/benchmarks/run.R BUILD [PATTERN]: runs the other files here whose names match.
 # Each reports its figures through figure(). Nothing else should run on the machine meanwhile.
 arguments <- commandArgs(trailingOnly = TRUE)
 source("tests/support/setup.R")
