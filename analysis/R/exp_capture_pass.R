@@ -76,12 +76,12 @@ handshake_edge <- function(counted) {
   )
 }
 
-octave_of <- function(size_bytes) ifelse(size_bytes > 0, 2^floor(log2(size_bytes)), 0)
+size_bin_of <- function(size_bytes) ifelse(size_bytes > 0, 2^floor(log2(size_bytes)), 0)
 
 summarise_pass <- function(counted, campaign) {
   plain <- campaign$zoo[campaign$zoo$operation == "pingpong", ]
-  plain_s <- if (NROW(plain)) tapply(plain$duration_s, octave_of(plain$size_bytes), median)
-  counted$from_bytes <- octave_of(counted$size_bytes)
+  plain_s <- if (NROW(plain)) tapply(plain$duration_s, size_bin_of(plain$size_bytes), median)
+  counted$from_bytes <- size_bin_of(counted$size_bytes)
   groups <- split(counted, counted[c("from_bytes", "traffic", "experiment")], drop = TRUE)
   bind_rows(lapply(groups, function(group) {
     uncaptured_s <- if (group$experiment[1] == "zoo") plain_s[as.character(group$from_bytes[1])]

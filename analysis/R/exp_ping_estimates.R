@@ -1,13 +1,13 @@
 # Numbers with their uncertainty, for samples that come in series.
 
 # `error` is half the width of a 95% interval. Messages of one series share their luck, so it comes
-# from leaving out each stretch of the run in turn (a jackknife). `values` may be row numbers.
+# from leaving out each block of the run in turn (a jackknife). `values` may be row numbers.
 estimate <- function(values, series, statistic = median) {
   if (!length(values)) {
     return(list(value = NA_real_, error = NA_real_, count = 0))
   }
-  stretch <- if (any(series != series[1])) time_blocks(series)
-  others <- vapply(unique(stretch), function(one) statistic(values[stretch != one]), 1)
+  block <- if (any(series != series[1])) time_blocks(series)
+  others <- vapply(unique(block), function(one) statistic(values[block != one]), 1)
   count <- length(others)
   factor <- if (count > 1) stats::qt(0.975, count - 1) * (count - 1) / sqrt(count) else NA_real_
   error <- factor * stats::sd(others)
@@ -17,7 +17,7 @@ estimate <- function(values, series, statistic = median) {
 is_known <- function(estimated) isTRUE(is.finite(estimated$value))
 
 # The ratio of the medians of two tables of time_s and start_s, with a 95% interval. It is taken in
-# each stretch of the run, so that the machine's changes of speed cancel. NULL without samples.
+# each block of the run, so that the machine's changes of speed cancel. NULL without samples.
 paired_ratio <- function(one, other) {
   if (min(NROW(one), NROW(other)) < FEWEST_FOR_MEAN) {
     return(NULL)
@@ -26,8 +26,8 @@ paired_ratio <- function(one, other) {
   rarer <- if (length(unique(one$start_s)) < length(unique(other$start_s))) one else other
   edges_s <- tapply(rarer$start_s, time_blocks(rarer$start_s), range)
   edges_s <- (vapply(edges_s, min, 1)[-1] + vapply(edges_s, max, 1)[-length(edges_s)]) / 2
-  stretch <- findInterval(c(one$start_s, other$start_s), sort(edges_s))
-  medians <- tapply(c(one$time_s, other$time_s), list(stretch, is_one), median)
+  block <- findInterval(c(one$start_s, other$start_s), sort(edges_s))
+  medians <- tapply(c(one$time_s, other$time_s), list(block, is_one), median)
   ratio <- estimate_ratio(medians[, "TRUE"] / medians[, "FALSE"])[c("ratio", "low", "high")]
   if (is.na(ratio$ratio)) ratio$ratio <- median(one$time_s) / median(other$time_s)
   ratio

@@ -109,11 +109,11 @@ link_rows <- function(rows, path) {
 # Which tables set which part of the model.
 table_sources <- function(rows, links) {
   is_inside <- rows$nodes == 1
-  of_card <- c(intersect("pairs", rows$operation), "alltoall")[1]
+  of_nic <- c(intersect("pairs", rows$operation), "alltoall")[1]
   parts <- c(list(
     links = links, inside = rows[is_inside & rows$operation == "pingpong" & links$nodes[1] > 1, ],
     memory = rows[is_inside & rows$operation == "ring", ],
-    card = rows[!is_inside & rows$operation == of_card, ]
+    card = rows[!is_inside & rows$operation == of_nic, ]
   ), split(rows, factor(rows$operation, COLLECTIVES)))
   parts <- Filter(nrow, parts)
   do.call(c, unname(Map(function(part, rows) {

@@ -7,7 +7,7 @@ COLLECTIVE_COLUMNS <- c(
 sharing_mechanism <- function(model) {
   shared <- model$sharing
   list(
-    sharing.memory = shared[["memory"]], sharing.card_message_s = 1 / shared$nic_messages_per_s,
+    sharing.memory = shared[["memory"]], sharing.nic_message_s = 1 / shared$nic_messages_per_s,
     # Between two rows of a table, a slope is mostly noise.
     sharing.is_paced = if (isTRUE(model$fullnode$is_from_tables)) 0
   )

@@ -83,8 +83,8 @@ tree_topology <- function(model, cores) {
   places$gain <- tree$hosts$speed / reference_speed(model, tree)
   if (!is.null(model[["what_if"]]$bytes_per_s)) places$gain <- 1
   nodes <- with_kinds(clone_hosts(templates, places, latency$node_s), model, places, cores)
-  cards <- nodes$links[nodes$links$role == "link", ]
-  below <- c(tapply(cards$bytes_per_s, tree$hosts$leaf[match(cards$from, places$name)], sum))
+  nics <- nodes$links[nodes$links$role == "link", ]
+  below <- c(tapply(nics$bytes_per_s, tree$hosts$leaf[match(nics$from, places$name)], sum))
   trunk <- templates$links[templates$links$role == "trunk", ]
   rates <- uplink_rates(model, tree, below, spare_link(templates, "link")$bytes_per_s, trunk)
   uplinks <- tree_uplinks(tree, rates, latency, trunk, vertex)

@@ -82,32 +82,32 @@ relative_rates <- function(sharing, hosts, is_crossed) {
   lapply(rates, `*`, mean(1 / ways))
 }
 
-# Where the ranks had too few cores, more pairs say nothing of the card.
-card_gain <- function(sharing) {
+# Where the ranks had too few cores, more pairs say nothing of the NIC.
+nic_gain <- function(sharing) {
   if (isFALSE(sharing$is_crowded)) max(snap_to(sharing$pairs_gain %||% 1, 1), 1) else 1
 }
 
 # Full nodes try more pairs than jumbo does.
-full_card_gain <- function(model) {
+full_nic_gain <- function(model) {
   lone <- sustained_rate(model$curves$pingpong, model$range_bytes[2])
   # Their streams go one way, and the curve holds the mean of both.
   if (!is.null(model$sharing$uneven_nodes)) lone <- model$sharing$flow_bytes_per_s
   if (isTRUE(model$fullnode$is_from_tables)) lone <- nominal_link(model)$bandwidth_bytes_per_s
   gain <- if (length(model$sharing$nic_bytes_per_s)) model$sharing$nic_bytes_per_s / lone
-  if (is_one_node(model)) 1 else max(snap_to(gain %||% card_gain(model$sharing), 1), 1)
+  if (is_one_node(model)) 1 else max(snap_to(gain %||% nic_gain(model$sharing), 1), 1)
 }
 
 # What a node moves in both directions, relative to one; Inf if they are independent.
 duplex_limit <- function(sharing, is_crossed) {
   gain <- sharing$duplex_gain %||% Inf
   is_trunks_doing <- is_crossed && !sharing$trunk$is_duplex
-  # One pair that cannot fill the card one way has not found the card's limit both ways either.
-  if (gain >= FULL_DUPLEX_GAIN || is_trunks_doing || card_gain(sharing) > 1) Inf else max(gain, 1)
+  # One pair that cannot fill the NIC one way has not found the NIC's limit both ways either.
+  if (gain >= FULL_DUPLEX_GAIN || is_trunks_doing || nic_gain(sharing) > 1) Inf else max(gain, 1)
 }
 
 # `places` has each `host`, its `switch`, the rates `sent` and `received`, and whether it
 # `is_measured`. A `duplex_limit` counts from the slower direction of the zoo's pair.
-node_links <- function(places, latency_s, card_gain, duplex_limit) {
+node_links <- function(places, latency_s, nic_gain, duplex_limit) {
   links <- function(role, rate, ...) {
     new_links(
       paste0(places$host, "/", role), role, places$host, places$switch, rate, ...,
@@ -118,14 +118,14 @@ node_links <- function(places, latency_s, card_gain, duplex_limit) {
   limit <- max(duplex_limit * min(pmin(places$sent, places$received)[1:2] / fastest[1:2]), 1)
   is_half_duplex <- limit < 1.02 && all(places$sent == places$received)
   # More flows gain nothing in a direction that is held back.
-  widened <- function(rate) ifelse(rate < fastest, rate, rate * card_gain)
+  widened <- function(rate) ifelse(rate < fastest, rate, rate * nic_gain)
   rbind(
     links(
       "link", widened(places$sent), latency_s, if (is_half_duplex) "SHARED" else "SPLITDUPLEX",
       back_bytes_per_s = widened(places$received)
     ),
     if (is.finite(limit) && !is_half_duplex) links("limiter", fastest * limit, 0, "SHARED"),
-    if (card_gain > 1) links("flow-cap", fastest, 0, "FATPIPE")
+    if (nic_gain > 1) links("flow-cap", fastest, 0, "FATPIPE")
   )
 }
 
@@ -181,7 +181,7 @@ network_links <- function(model, hosts, nominal) {
   )
   node_s <- (nominal$latency_s - trunk_s * is_crossed) / 2
   rbind(
-    node_links(places, node_s, full_card_gain(model), duplex_limit(sharing, is_crossed)),
+    node_links(places, node_s, full_nic_gain(model), duplex_limit(sharing, is_crossed)),
     if (!is.null(sharing$trunk)) {
       policy <- if (sharing$trunk$is_duplex) "SPLITDUPLEX" else "SHARED"
       new_links("trunk", "trunk", "switch/1", "switch/2", rates$trunk, trunk_s, policy)

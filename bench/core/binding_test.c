@@ -41,7 +41,7 @@ static void plan(int count, unsigned first_mask, unsigned other_masks, bool may_
   free(machine);
 }
 
-static void ranks_get_whole_cores_from_the_card_outward(void **state) {
+static void ranks_get_whole_cores_from_the_nic_outward(void **state) {
   (void)state;
   unsetenv("UCX_NET_DEVICES");
   plan(8, 0xffff, 0xffff, true);
@@ -53,16 +53,16 @@ static void ranks_get_whole_cores_from_the_card_outward(void **state) {
   assert_threads(&places[0].far_core, 0x808);
   struct sz_hardware hardware = places[7].hardware;
   assert_true(hardware.cores == 8 && hardware.sockets == 2 && hardware.numa_domains == 4);
-  assert_string_equal(hardware.card, "mlx5_0");
+  assert_string_equal(hardware.nic, "mlx5_0");
 }
 
-static void the_card_that_the_user_names_wins(void **state) {
+static void the_nic_that_the_user_names_wins(void **state) {
   (void)state;
   setenv("UCX_NET_DEVICES", "eth0,mlx5_0:1", 1);
   plan(2, 0xffff, 0xffff, true);
   unsetenv("UCX_NET_DEVICES");
   assert_threads(&places[0].cores, 0x101);
-  assert_string_equal(places[0].hardware.card, "eth0");
+  assert_string_equal(places[0].hardware.nic, "eth0");
 }
 
 static void ranks_stay_inside_the_cores_of_the_job(void **state) {
@@ -87,8 +87,8 @@ static void oversubscribed_ranks_and_given_bindings_are_left(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(ranks_get_whole_cores_from_the_card_outward),
-      cmocka_unit_test(the_card_that_the_user_names_wins),
+      cmocka_unit_test(ranks_get_whole_cores_from_the_nic_outward),
+      cmocka_unit_test(the_nic_that_the_user_names_wins),
       cmocka_unit_test(ranks_stay_inside_the_cores_of_the_job),
       cmocka_unit_test(oversubscribed_ranks_and_given_bindings_are_left)};
   return cmocka_run_group_tests(tests, NULL, NULL);

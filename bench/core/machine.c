@@ -16,19 +16,19 @@
 #include <hwloc/glibc-sched.h>
 #pragma GCC diagnostic pop
 
-/* Their lists, such as "mlx5_1:1,mlx5_2:1", start with the card that is used first. */
-static bool is_named_by_user(const char *card) {
+/* Their lists, such as "mlx5_1:1,mlx5_2:1", start with the NIC that is used first. */
+static bool is_named_by_user(const char *nic) {
   static const char *const variables[] = {"UCX_NET_DEVICES", "FI_VERBS_IFACE", "FI_TCP_IFACE",
                                           "OMPI_MCA_btl_tcp_if_include"};
   for (size_t i = 0; i < sizeof variables / sizeof *variables; i++) {
     const char *list = getenv(variables[i]);
-    if (list && strcspn(list, ":,") == strlen(card) && strncmp(list, card, strlen(card)) == 0)
+    if (list && strcspn(list, ":,") == strlen(nic) && strncmp(list, nic, strlen(nic)) == 0)
       return true;
   }
   return false;
 }
 
-/* How likely MPI is to use a device; 0 for what is no network card. */
+/* How likely MPI is to use a device; 0 for what is no NIC. */
 static int merit(hwloc_obj_t device) {
   hwloc_obj_osdev_type_t type = device->attr->osdev.type;
   if (type != HWLOC_OBJ_OSDEV_OPENFABRICS && type != HWLOC_OBJ_OSDEV_NETWORK)
@@ -39,12 +39,12 @@ static int merit(hwloc_obj_t device) {
   return type == HWLOC_OBJ_OSDEV_OPENFABRICS || is_slingshot ? 2 : 1;
 }
 
-static hwloc_obj_t find_card(hwloc_topology_t topology) {
-  hwloc_obj_t card = NULL;
+static hwloc_obj_t find_nic(hwloc_topology_t topology) {
+  hwloc_obj_t nic = NULL;
   for (hwloc_obj_t device = NULL; (device = hwloc_get_next_osdev(topology, device));)
-    if (merit(device) > (card ? merit(card) : 0))
-      card = device;
-  return card;
+    if (merit(device) > (nic ? merit(nic) : 0))
+      nic = device;
+  return nic;
 }
 
 static hwloc_topology_t load_topology(void) {
@@ -66,9 +66,9 @@ static void describe(struct sz_machine *machine) {
   hwloc_topology_t topology = load_topology();
   struct sz_hardware *hardware = &machine->hardware;
   hardware->numa_domains = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_NUMANODE);
-  hwloc_obj_t card = find_card(topology);
-  hwloc_obj_t around_card = card ? hwloc_get_non_io_ancestor_obj(topology, card) : NULL;
-  snprintf(hardware->card, sizeof hardware->card, "%s", card ? card->name : "");
+  hwloc_obj_t nic = find_nic(topology);
+  hwloc_obj_t around_nic = nic ? hwloc_get_non_io_ancestor_obj(topology, nic) : NULL;
+  snprintf(hardware->nic, sizeof hardware->nic, "%s", nic ? nic->name : "");
   int depth = hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE);
   for (hwloc_obj_t found = NULL; hardware->cores < CPU_SETSIZE &&
                                  (found = hwloc_get_next_obj_by_depth(topology, depth, found));) {
@@ -77,7 +77,7 @@ static void describe(struct sz_machine *machine) {
     hwloc_cpuset_to_glibc_sched_affinity(topology, found->cpuset, &core->threads,
                                          sizeof core->threads);
     core->socket = socket ? (int)socket->logical_index : 0;
-    core->is_near_card = around_card && hwloc_bitmap_intersects(found->cpuset, around_card->cpuset);
+    core->is_near_nic = around_nic && hwloc_bitmap_intersects(found->cpuset, around_nic->cpuset);
   }
   hwloc_topology_destroy(topology);
 }
@@ -124,22 +124,22 @@ struct sz_machine *sz_machine_read(void) {
   return machine;
 }
 
-enum distance { AT_CARD, ON_ITS_SOCKET, ELSEWHERE, DISTANCES };
+enum distance { AT_NIC, ON_ITS_SOCKET, ELSEWHERE, DISTANCES };
 
 static enum distance distance(const struct sz_machine *machine, const struct sz_core *core) {
   const struct sz_core *end = machine->cores + machine->hardware.cores;
   const struct sz_core *nearest = machine->cores;
-  while (nearest < end && !nearest->is_near_card)
+  while (nearest < end && !nearest->is_near_nic)
     nearest++;
   if (core->socket != (nearest < end ? nearest : machine->cores)->socket)
     return ELSEWHERE;
-  return core->is_near_card ? AT_CARD : ON_ITS_SOCKET;
+  return core->is_near_nic ? AT_NIC : ON_ITS_SOCKET;
 }
 
 int sz_machine_offer(const struct sz_machine *machine, const cpu_set_t *allowed,
                      struct sz_core *cores) {
   int count = 0;
-  for (enum distance wanted = AT_CARD; wanted < DISTANCES; wanted++)
+  for (enum distance wanted = AT_NIC; wanted < DISTANCES; wanted++)
     for (int i = 0; i < machine->hardware.cores; i++) {
       struct sz_core core = machine->cores[i];
       CPU_AND(&core.threads, &core.threads, allowed);

@@ -1,4 +1,4 @@
-/* A node's cores, sockets, NUMA domains and network card. No MPI here. */
+/* A node's cores, sockets, NUMA domains and NIC. No MPI here. */
 #ifndef SZ_MACHINE_H
 #define SZ_MACHINE_H
 
@@ -8,15 +8,15 @@
 struct sz_core {
   cpu_set_t threads; /* its hardware threads, by the kernel's numbers */
   int socket;
-  bool is_near_card;
+  bool is_near_nic;
 };
 
-/* Without hwloc, the domains are 0 and the card has no name. */
+/* Without hwloc, the domains are 0 and the NIC has no name. */
 struct sz_hardware {
   int cores;
   int sockets;
   int numa_domains;
-  char card[32];
+  char nic[32];
 };
 
 struct sz_machine {
@@ -27,7 +27,7 @@ struct sz_machine {
 /* The whole node, whatever this process may use of it. The caller frees it. */
 struct sz_machine *sz_machine_read(void);
 
-/* Fills `cores` with those that have an allowed thread, cut to such threads: first the card's, then
+/* Fills `cores` with those that have an allowed thread, cut to such threads: first the NIC's, then
  * the rest of its socket, then the others. Returns their number. */
 int sz_machine_offer(const struct sz_machine *machine, const cpu_set_t *allowed,
                      struct sz_core *cores);

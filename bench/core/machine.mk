@@ -1,4 +1,4 @@
-# hwloc finds the network card and the NUMA domains. HWLOC=no builds without it, for compute nodes
+# hwloc finds the NIC and the NUMA domains. HWLOC=no builds without it, for compute nodes
 # that lack the library of the login node. The function that is tried came with hwloc 2.1.
 HWLOC_LIBS ?= -lhwloc
 ifndef HWLOC

@@ -4,7 +4,7 @@
 
 double sz_node_hold_s(int from_node, int to_node, double bytes) {
   return from_node == to_node ? sz_curve_s(&sz_parameters->sharing.memory, bytes)
-                              : sz_parameters->sharing.card_message_s;
+                              : sz_parameters->sharing.nic_message_s;
 }
 
 /* Returns when the packet's turn begins. */

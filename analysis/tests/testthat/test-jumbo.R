@@ -40,12 +40,12 @@ test_that("flows that gain from contention are flagged", {
   expect_match(say_doubts(jumbo_summary(pairs_campaign(1.3e8, 1.3e8)), list()), "^Impossible")
 })
 
-test_that("a card that one pair cannot fill gets a wider link and a cap on each flow", {
+test_that("a NIC that one pair cannot fill gets a wider link and a cap on each flow", {
   campaign <- pairs_campaign(9e7, 9e7)
   sharing <- fit_flows(campaign, summarise_jumbo(campaign))$sharing
   places <- data.frame(host = c("a", "b"), switch = "s", sent = 10, received = 10)
   places$is_measured <- TRUE
-  links <- node_links(places, 0, card_gain(sharing), duplex_limit(sharing, FALSE))
+  links <- node_links(places, 0, nic_gain(sharing), duplex_limit(sharing, FALSE))
   expect_equal(links$bytes_per_s, c(18, 18, 10, 10))
   expect_identical(links$policy, rep(c("SPLITDUPLEX", "FATPIPE"), each = 2))
 })
