@@ -46,7 +46,8 @@ void sz_neighbours_attach(MPI_Comm comm, struct sz_neighbours neighbours) {
   int *room = topology->numbers;
   for (int i = 0; i < 4; room += counts[i++])
     *lists[i] = counts[i] > 0 ? memcpy(room, *lists[i], (size_t)counts[i] * sizeof *room) : room;
-  *topology = (struct topology){neighbours, 1};
+  topology->neighbours = neighbours;
+  topology->holders = 1;
   PMPI_Comm_set_attr(comm, attribute_key(), topology);
 }
 
