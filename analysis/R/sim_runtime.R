@@ -76,7 +76,7 @@ runtime_view <- function(platform, flags) {
   # SimGrid swaps the ranks' globals as it starts its own timer.
   if (identical(unname(flags["smpi/privatization"]), "mmap")) mechanisms$computing <- NULL
   is_chosen <- paste0("smpi/", COLLECTIVE_OPTIONS) %in% names(flags) |
-    "smpi/coll-selector" %in% names(flags) | is.null(mechanisms$collectives)
+    SELECTOR_OPTION %in% names(flags) | is.null(mechanisms$collectives)
   simgrid <- list(
     collectives = if (any(is_chosen)) data.frame(operation = COLLECTIVE_OPTIONS[is_chosen])
   )
