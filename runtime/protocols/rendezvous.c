@@ -24,8 +24,10 @@ static bool is_measured_whole(const struct sz_message *message) {
   return message->mode != SZ_EAGER;
 }
 
+/* A FIN follows the receiver's work, so a send that ends without the receiver waits for none. */
 static bool wants_fin(const struct sz_message *message) {
   return has_handshake(message) && is_measured_whole(message) &&
+         sz_path(message->path)->handshake.needs_receiver &&
          message->costs.send_s >= FIN_PART * message->costs.one_way_s;
 }
 
