@@ -10,9 +10,14 @@ replay_by_path <- function(platform, hosts, path, flag, lines) {
   bind_rows(tables)[order(order(path)), , drop = FALSE]
 }
 
+# A `drained` sample found the token bucket as the `rested` one of its round had left it.
 replay_costs <- function(platform, hosts, samples) {
+  played <- rep(seq_len(nrow(samples)), 1 + (samples$test == "drained"))
+  is_prelude <- duplicated(played, fromLast = TRUE)
+  samples <- samples[played, ]
+  samples$test[is_prelude] <- "rested"
   lines <- sprintf("%s %.0f %g", samples$test, samples$size_bytes, samples$away_s)
-  replay_by_path(platform, hosts, samples$path, "--replay-costs", lines)$duration_s
+  replay_by_path(platform, hosts, samples$path, "--replay-costs", lines)$duration_s[!is_prelude]
 }
 
 costs_trial <- function(campaign, model) {

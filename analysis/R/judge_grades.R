@@ -14,6 +14,9 @@ WIDE_SCATTER <- 0.25
 # A user can plan with predictions that are this close.
 PROVEN_ERROR <- 0.25
 
+# How rarely chance may give a test a stretch of missed sizes. A trial has dozens of tests.
+STRETCH_CHANCE <- 1e-3
+
 VERDICTS <- c("good", "usable", "bad")
 UNPROVEN <- "unproven"
 UNJUDGED <- "unjudged"
@@ -64,15 +67,43 @@ range_times <- function(rows, are_means) {
   middle <- function(values) exp(mean(log(values)))
   simulated_s <- middle(rows$simulated_s)
   times <- typical_times(list(simulated_s * rows$time_s / rows$simulated_s))
-  slack <- middle(1 + rows$slack_s / pmin(rows$time_s, rows$simulated_s))
-  times$low_s <- times$low_s / slack * (are_means || nrow(rows) >= FEWEST_TO_OUTVOTE)
-  times$high_s <- times$high_s * slack
+  slack_s <- middle(rows$slack_s)
+  times$low_s <- max(times$low_s - slack_s, 0) * (are_means || nrow(rows) >= FEWEST_TO_OUTVOTE)
+  times$high_s <- times$high_s + slack_s
   range <- unaccounted(times, simulated_s)
   if (rows$is_assumed[1]) range$explained_s <- range$measured_s
   data.frame(
     from_bytes = min(rows$size_bytes), to_bytes = max(rows$size_bytes), range, limits = "other",
     is_bounded = rows$is_oversubscribed[1]
   )
+}
+
+# For one test's samples, in the order of their sizes: 1 in a stretch of sizes at which the platform
+# always takes over twice as long, -1 where it takes under half, and 0 elsewhere. A stretch must be
+# longer than chance gives, at the rate at which the test's other sizes miss.
+missed_stretches <- function(rows) {
+  size <- data.table::rleid(rows$size_bytes)
+  side <- sign(rows$simulated_s - rows$time_s) * !is_near(rows$simulated_s, rows$time_s)
+  side <- trunc(vapply(split(side, size), mean, 1))
+  runs <- rle(unname(side))
+  rate <- (sum(side != 0) - runs$lengths + 1) / (length(side) - runs$lengths + 2)
+  is_sure <- runs$values != 0 & length(side) * rate^runs$lengths < STRETCH_CHANCE
+  rep(runs$values * is_sure, runs$lengths)[size]
+}
+
+# One row for a decade, unless that would hide a bad stretch of its sizes.
+grade_decade <- function(rows, keys, are_means) {
+  grade <- function(ranges) {
+    grade_times(bind_rows(lapply(ranges, function(rows) {
+      data.frame(rows[1, keys, drop = FALSE], range_times(rows, are_means))
+    })))
+  }
+  whole <- grade(list(rows))
+  if (whole$verdict == "bad" || all(rows$stretch == 0)) {
+    return(whole)
+  }
+  parts <- grade(split(rows, data.table::rleid(rows$stretch)))
+  if (any(parts$verdict == "bad" & rle(rows$stretch)$values != 0)) parts else whole
 }
 
 # A trial of single `samples`, with their `size_bytes`, `time_s` and `is_oversubscribed`. Its table
@@ -92,9 +123,9 @@ sampled_trial <- function(samples, keys, replay, are_means = FALSE) {
       pmax(replay(platform, hosts, samples[!duplicated(cell), ]), SHORTEST_TIME_S)[cell]
     },
     grade = function(rows) {
-      grade_times(bind_rows(lapply(split(rows, rows$range), function(rows) {
-        data.frame(rows[1, keys, drop = FALSE], range_times(rows, are_means))
-      })))
+      tests <- split(rows, data.table::rleidv(rows[keys]))
+      rows$stretch <- unlist(lapply(tests, missed_stretches), use.names = FALSE)
+      bind_rows(lapply(split(rows, rows$range), grade_decade, keys, are_means))
     }
   )
 }
