@@ -28,3 +28,23 @@ test_that("costs or full nodes that took six times as long as was fitted are bad
     expect_match(judged$reasons, sprintf("[(]%s: .*too fast", name))
   }
 })
+
+test_that("a plain file has no time for a campaign's patterns if all need the runtime", {
+  rows <- data.frame(pattern = smpizoo:::RUNTIME_PATTERNS, ranks = 2, size_bytes = 8)
+  times <- smpizoo:::replay_patterns(rows, smpizoo:::without_mechanisms(BUSY), c("left", "right"))
+  expect_identical(times, rep(NA_real_, nrow(rows)))
+})
+
+test_that("a stretch of missed sizes is bad among exact samples, and chance among scattered ones", {
+  sizes <- round(10^seq(2, 3.99, length.out = 48))
+  samples <- data.frame(test = "any", size_bytes = sizes, time_s = 1e-5, is_oversubscribed = FALSE)
+  trial <- smpizoo:::sampled_trial(samples, "test", NULL)
+  bad_rows <- function(missed) {
+    simulated_s <- replace(samples$time_s, missed, 4e-5)
+    table <- trial$grade(data.frame(trial$rows, simulated_s))
+    table[table$verdict == "bad", ]
+  }
+  bad <- bad_rows(30:34)
+  expect_identical(c(bad$from_bytes, bad$to_bytes), sizes[c(30, 34)])
+  expect_identical(nrow(bad_rows(c(30:34, seq(1, 48, by = 4)))), 0L)
+})

@@ -1,6 +1,10 @@
 # The trial of the costs experiment, which sets the rendezvous, the processors' work, the caches,
 # the token bucket and the calls inside a node.
 
+path_of <- function(place, model) {
+  ifelse(place == "inside" | is_one_node(model), "inside", "between")
+}
+
 # The benchmark's table for `lines`, each replayed between the hosts of its sample's `path`.
 replay_by_path <- function(platform, hosts, path, flag, lines) {
   tables <- Map(function(lines, name) {
@@ -26,7 +30,7 @@ costs_trial <- function(campaign, model) {
   }
   samples <- costs_samples(campaign)
   samples$test <- as.character(samples$test)
-  samples$path <- ifelse(samples$place == "inside" | is_one_node(model), "inside", "between")
+  samples$path <- path_of(samples$place, model)
   samples$is_oversubscribed <- oversubscribed_rows(campaign, "costs", samples)
   rounds <- tabulate(samples$place[samples$test == "exchange"], 2)[samples$place]
   is_zoos <- samples$place == "pair" & samples$test %in% c("clean", "elephant")

@@ -17,7 +17,6 @@ PROVEN_ERROR <- 0.25
 # How rarely chance may give a test a stretch of missed sizes. A trial has dozens of tests.
 STRETCH_CHANCE <- 1e-3
 
-VERDICTS <- c("good", "usable", "bad")
 UNPROVEN <- "unproven"
 UNJUDGED <- "unjudged"
 

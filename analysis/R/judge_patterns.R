@@ -26,6 +26,9 @@ pattern_times <- function(campaign) {
 replay_patterns <- function(rows, platform, hosts) {
   ranks <- if (anyNA(hosts[seq_len(max(rows$ranks))])) 2 else max(rows$ranks)
   wanted <- setdiff(rows$pattern, if (!length(platform$mechanisms)) RUNTIME_PATTERNS)
+  if (!length(wanted)) {
+    return(rep(NA_real_, nrow(rows)))
+  }
   simulated <- pattern_times(simulate_campaign(
     platform, hosts[seq_len(ranks)], NULL, "patterns",
     options = c("--budget", REPLAY_BUDGET_S, "--patterns", paste(wanted, collapse = ","))

@@ -37,7 +37,7 @@ transfers_trial <- function(campaign, model) {
   if (!nrow(samples)) {
     return(NULL)
   }
-  samples$path <- ifelse(samples$place == "inside" | is_one_node(model), "inside", "between")
+  samples$path <- path_of(samples$place, model)
   samples$is_oversubscribed <- FALSE
   samples$slack_s <- TRANSFER_SLACK_S
   # Of a wait after computing, the model holds only its part of the whole collective.
