@@ -34,7 +34,19 @@ collective_times <- function(model, cells) {
   smpizoo:::replay_fullnode(platform, data.frame(cells, notice_s = 0))
 }
 
-# Measures the model on four nodes inside SimGrid, adds 5% of noise to the full nodes' samples, and
+# The model, measured on four nodes inside SimGrid.
+full_node_campaign <- function(truth, per_node, budget_s, seed = 1) {
+  platform <- smpizoo:::campaign_platform(truth, 4, per_node)
+  smpizoo:::with_work_folder(function(work) {
+    options <- c("-o", "c", "--only", "zoo,jumbo", "--budget", budget_s, "--seed", seed)
+    command <- c(smpizoo:::simulated_part("benchmark"), options)
+    placement <- smpizoo:::filled_placement(platform$topology, 4, per_node)
+    smpizoo:::run_simgrid(platform, placement, command, work, smpizoo:::NO_COMPUTATION, 600)
+    smpizoo::read_campaign(file.path(work, "c"))
+  })
+}
+
+# Measures planted algorithms and rates, adds 5% of noise to the full nodes' samples, and
 # fits. Returns the relative errors of the `rates`, and of each collective's times on 256 ranks.
 recover_full_nodes <- function(seed = 1, per_node = 8) {
   truth <- full_node_model(planted_algorithms(
@@ -45,14 +57,7 @@ recover_full_nodes <- function(seed = 1, per_node = 8) {
     list("allgather", 0, "bruck"), list("allgather", 4097, "ring"), list("alltoall", 0, "bruck"),
     list("alltoall", 513, "pairwise"), list("reduce_scatter", 0, "halving")
   ))
-  platform <- smpizoo:::campaign_platform(truth, 4, per_node)
-  campaign <- smpizoo:::with_work_folder(function(work) {
-    options <- c("-o", "c", "--only", "zoo,jumbo", "--budget", 16, "--seed", seed)
-    command <- c(smpizoo:::simulated_part("benchmark"), options)
-    placement <- smpizoo:::filled_placement(platform$topology, 4, per_node)
-    smpizoo:::run_simgrid(platform, placement, command, work, smpizoo:::NO_COMPUTATION, 600)
-    smpizoo::read_campaign(file.path(work, "c"))
-  })
+  campaign <- full_node_campaign(truth, per_node, 16, seed)
   noise <- withr::with_seed(seed, stats::rlnorm(nrow(campaign$fullnode), 0, 0.05))
   campaign$fullnode$duration_s <- campaign$fullnode$duration_s * noise
   model <- smpizoo::fit_model(campaign)
