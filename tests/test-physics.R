@@ -53,3 +53,14 @@ test_that("tables give a platform that loads beyond 64 nodes, on one switch or o
   expect_equal(traffic_s(model, list(nodes = 65), "pingpong", 1e6, 1) / two_s, 1, tolerance = 0.01)
   expect_equal(traffic_s(machine, list(nodes = 2), "pingpong", 1e6, 1) / two_s, 1, tolerance = 0.01)
 })
+
+test_that("every link of a very long route counts", {
+  hosts <- c("first", "last")
+  ends <- c(hosts[1], sprintf("switch/%d", 1:99), hosts[2])
+  rates <- c(rep(1e9, 99), 1e7)
+  links <- smpizoo:::new_links(paste0("link", 1:100), "link", ends[-101], ends[-1], rates, 1e-8)
+  platform <- smpizoo:::campaign_platform(table_model(1e9))
+  platform$topology <- smpizoo:::new_topology(smpizoo:::new_hosts(hosts, 1e9, 1), links)
+  time_s <- simulated_lines(platform, hosts, "link_traffic.c", list("bisect", 1e6, 1))
+  expect_equal(as.numeric(time_s) / 0.1, 1, tolerance = 0.01)
+})

@@ -55,7 +55,7 @@ test_that("they are unchanged under a limit on the size of files", {
   expect_match(expect_unchanged(words, before = c("prlimit", "--fsize=0"))$stderr, "File too large")
   result <- succeed(spy(spied_program("spy_cost.c"), "--trace", c("prlimit", "--fsize=10000000")))
   expect_match(result$stderr, "trace of 1 rank.* is cut")
-  expect_equal(spy_table(result, "messages")$messages, 3e5)
+  expect_equal(spy_table(result, "messages")$messages, 5e5)
 })
 
 test_that("a trace stops at its limit, and the counters go on", {
@@ -63,7 +63,8 @@ test_that("a trace stops at its limit, and the counters go on", {
   expect_lt(
     file.size(list.files(result$log, "[.]trace$", recursive = TRUE, full.names = TRUE)), 2e6
   )
-  expect_equal(spy_table(result, "messages")$bytes, 3e5 * 8)
+  # Four kinds of call send 8 bytes, and the strided one 4.
+  expect_equal(spy_table(result, "messages")$bytes, 4e5 * 8 + 1e5 * 4)
 })
 
 test_that("odd folders serve for the log and for the spy itself", {

@@ -63,13 +63,14 @@ void sz_kernel_set_factors(double (*bandwidth)(double, const_sg_host_t, const_sg
 #endif
 }
 
-int sz_kernel_route(const_sg_host_t from, const_sg_host_t to, sg_link_t *links, double *latency_s) {
-  std::vector<s4u::Link *> route;
+int sz_kernel_route(const_sg_host_t from, const_sg_host_t to, sg_link_t **links,
+                    double *latency_s) {
+  static std::vector<s4u::Link *> route;
+  route.clear();
   *latency_s = 0;
   from->route_to(to, route, latency_s);
-  size_t count = std::min(route.size(), size_t{SZ_MOST_ROUTE_LINKS});
-  std::copy_n(route.begin(), count, links);
-  return static_cast<int>(count);
+  *links = route.data();
+  return static_cast<int>(route.size());
 }
 
 int sz_kernel_communicator_id(MPI_Comm comm) { return comm->id(); }

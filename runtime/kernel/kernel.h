@@ -23,10 +23,8 @@ void sz_kernel_set_factors(double (*bandwidth)(double bytes, const_sg_host_t fro
                                                const_sg_host_t to),
                            double (*latency)(double bytes));
 
-enum { SZ_MOST_ROUTE_LINKS = 64 };
-
-/* Returns the number of links. */
-int sz_kernel_route(const_sg_host_t from, const_sg_host_t to, sg_link_t *links, double *latency_s);
+/* Returns the number of `links`, which last until the next call. */
+int sz_kernel_route(const_sg_host_t from, const_sg_host_t to, sg_link_t **links, double *latency_s);
 
 /* Equal for all the members of a communicator, and differs from that of any other. But it is
  * MPI_UNDEFINED for MPI_COMM_SELF, and for what MPI_Comm_split_type makes. */

@@ -46,9 +46,9 @@ static void add_limit(struct sz_route *route, int node, enum limit limit) {
 
 static struct sz_route *find_route(const struct sz_rank *from, const struct sz_rank *to) {
   enum { NIC_LIMITS = 5 };
-  sg_link_t links[SZ_MOST_ROUTE_LINKS];
+  sg_link_t *links = NULL;
   double latency_s = 0;
-  int count = sz_kernel_route(from->host, to->host, links, &latency_s);
+  int count = sz_kernel_route(from->host, to->host, &links, &latency_s);
   struct sz_route *route =
       sz_allocate(1, sizeof *route + (size_t)(count + NIC_LIMITS) * sizeof *route->hops);
   *route = (struct sz_route){

@@ -46,7 +46,10 @@ test_that("the readers of folders and of topologies give the same, however a fil
       files = list(zoo.csv = c("operation size_bytes start_s duration_s", calls("send")))
     ),
     benchmarks = list(
-      read = \(folder) subset(read_benchmark_tables(folder), select = -line),
+      # A job is known by its first line, which moves as the other lines do.
+      read = \(folder) {
+        transform(read_benchmark_tables(folder), line = NULL, job = match(job, unique(job)))
+      },
       files = list(
         imb = imb_lines("Alltoall"),
         osu = c("mpirun -np 8 osu_bcast", osu_lines("OSU MPI Broadcast Latency Test v7.4"))

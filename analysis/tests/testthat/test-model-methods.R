@@ -31,7 +31,7 @@ test_that("a model answers the same after a trip through model.json", {
     expect_equal(confint(again), confint(model), tolerance = 1e-6)
     expect_identical(format(summary(again)), format(summary(model)))
     expect_equal(plan_follow_ups(again), plan_follow_ups(model))
-    expect_equal(noisy_tables(again), noisy_tables(model))
+    expect_equal(noise_mechanism(again, 1), noise_mechanism(model, 1))
     expect_equal(
       predict(again, 99, "isend", "prediction"), predict(model, 99, "isend", "prediction")
     )

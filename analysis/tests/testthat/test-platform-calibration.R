@@ -26,7 +26,7 @@ test_that("a prefix, the folder and one of the files all give the same times", {
     )
   }
   calls <- fit_calls(read_campaign(prefix))
-  expect_equal(unlist(calls) * 1e9, c(wtime_s = 25, iprobe_s = 70))
+  expect_mapequal(unlist(calls) * 1e9, c(wtime_s = 25, iprobe_s = 70))
 })
 
 test_that("an import that was saved as a campaign gives the same curves", {
