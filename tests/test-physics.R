@@ -33,6 +33,27 @@ test_that("a bandwidth is the rate of a node's link, for all its ranks and for o
   expect_gte(times_s[3], wire_s[3])
 })
 
+test_that("a correction below 1 lets no collective beat a link", {
+  # These algorithms send no byte twice over a link, so they have none to spare.
+  model <- full_node_model(planted_algorithms(
+    list("alltoall", 0, "pairwise"), list("allgather", 0, "ring"),
+    list("bcast", 0, "two-level-binomial"), list("allreduce", 0, "two-level-doubling"),
+    factor = 0.3
+  ))
+  blocks <- c(alltoall = 4 * 4, allgather = 4, bcast = 1, allreduce = 1)
+  cases <- expand.grid(operation = names(blocks), size = c(1000, 200000), stringsAsFactors = FALSE)
+  words <- as.list(rbind(cases$operation, as.integer(cases$size), 3))
+  for (rate in c(1e10, 1e8)) {
+    changes <- if (rate != PLANTED_RATES$nic_bytes_per_s) list(bandwidth = list(value = rate))
+    request <- list(nodes = 2, ranks_per_node = 4, changes = changes)
+    times_s <- do.call(traffic_s, c(list(model, request), words))
+    link_s <- 3 * blocks[cases$operation] * cases$size / rate
+    for (i in seq_along(link_s)) {
+      expect_gte(times_s[i], link_s[[i]], label = paste(cases$operation[i], cases$size[i], rate))
+    }
+  }
+})
+
 test_that("a bandwidth and a latency hold for the links of a file too", {
   model <- smpizoo::read_model(released("example"))
   file <- smpizoo:::platform_file(file.path(ROOT, "tests", "untidy", "fast.xml"))

@@ -121,22 +121,36 @@ stream_rates <- function(rows, model) {
   rows
 }
 
-# The NIC's rates are those of the most pairs. That of messages is a limit only if pairs hinder
-# each other, and the bytes do not explain it.
-fit_nic <- function(rows, model) {
+# The rate of the most pairs. A short campaign has a sample or two of those, so until there are
+# `enough`, fewer pairs count too, as long as they reach about the same rate.
+saturated_rate <- function(per_s, pairs, enough) {
+  rate_of <- function(values) 1 / typical_mean(1 / values)
+  kept <- NULL
+  for (own in rev(split(per_s, pairs))) {
+    rates <- c(rate_of(own), rate_of(kept %||% own))
+    if (length(kept) >= enough || exceeds(max(rates), min(rates), "clear")) break
+    kept <- c(kept, own)
+  }
+  if (length(kept)) rate_of(kept) else NA_real_
+}
+
+# The rate of messages is a limit only if pairs hinder each other, and the bytes do not explain it.
+fit_nic <- function(rows, model, enough) {
   rows <- stream_rates(rows, model)
   if (max(rows$ranks_per_node, 0) < 2) {
     return(NULL)
   }
   pairs <- range(rows$ranks_per_node)
-  most <- rows[rows$ranks_per_node == pairs[2], ]
-  large <- most[most$size_bytes > max(most$size_bytes) / 4, ]
+  large <- rows[rows$size_bytes > max(rows$size_bytes[rows$ranks_per_node == pairs[2]]) / 4, ]
   small <- rows[rows$size_bytes <= 64, ]
   small_per_s <- vapply(pairs, function(count) {
-    1 / typical_mean(1 / small$messages_per_s[small$ranks_per_node == count])
+    own <- small[small$ranks_per_node <= count, ]
+    saturated_rate(own$messages_per_s, own$ranks_per_node, enough)
   }, 1)
-  bytes_per_s <- median(large$messages_per_s * large$size_bytes)
-  each_per_s <- small_per_s / pairs
+  bytes_per_s <- saturated_rate(
+    large$messages_per_s * large$size_bytes, large$ranks_per_node, enough
+  )
+  each_per_s <- small_per_s / c(pairs[1], max(small$ranks_per_node, 1))
   is_limit <- pairs[1] == pairs[2] || exceeds(each_per_s[1], each_per_s[2], "clear")
   list(
     nic_bytes_per_s = bytes_per_s,
@@ -168,6 +182,8 @@ fit_memory <- function(cells) {
 
 fit_fullnode <- function(campaign, cells, model) {
   layouts <- unique(cells[c("nodes", "ranks_per_node")])
+  enough <- if (is_summary(campaign)) 1 else FEWEST_FOR_MEAN # a table's row is a mean already
+  nic <- fit_nic(fullnode_samples(campaign), model, enough)
   fields <- lapply(FUN = Filter, f = length, list(
     fullnode = list(
       layouts = take_rows(layouts, order(layouts$nodes, layouts$ranks_per_node)),
@@ -177,7 +193,7 @@ fit_fullnode <- function(campaign, cells, model) {
       copying = work_curve(cells[cells$operation == "copy", ]),
       reducing = work_curve(cells[cells$operation == "sum", ])
     ),
-    sharing = c(model$sharing, fit_nic(fullnode_samples(campaign), model), fit_memory(cells))
+    sharing = c(model$sharing, nic, fit_memory(cells))
   ))
   links_from <- campaign$metadata$fullnode[["Links-From"]]
   if (is.null(links_from)) fields else fit_from_tables(fields, model, cells, links_from)
@@ -185,7 +201,7 @@ fit_fullnode <- function(campaign, cells, model) {
 
 # An alltoall is the one table that shows what a NIC can carry, where none has many pairs.
 alltoall_bytes_per_s <- function(cells) {
-  cells <- cells[cells$operation == "alltoall" & cells$nodes >= max(cells$nodes, 2), ]
+  cells <- cells[cells$operation == "alltoall" & cells$nodes > 1, ]
   if (nrow(cells)) max(cells$ranks_per_node^2 * (cells$nodes - 1) * cells$size_bytes / cells$time_s)
 }
 

@@ -14,9 +14,6 @@ collective_algorithms <- local({
       levelled$algorithm <- paste0("two-level-", levelled$algorithm)
       levelled$title <- paste("two-level", levelled$title)
       levelled$simgrid <- NA
-      is_bound <- !is.na(levelled$two_levels_to_bytes)
-      levelled$usual_from_bytes[is_bound] <- 0
-      levelled$usual_to_bytes[is_bound] <- levelled$two_levels_to_bytes[is_bound]
       rows <<- rbind(replace(flat, "has_two_levels", FALSE), levelled)
     }
     rows

@@ -1,5 +1,6 @@
 # Which algorithm explains a collective's times, and the correction that is left. `cells` are one
 # operation's rows of the full-node summary, and `modelled` has each algorithm's times in a column.
+# `link_s` has, in the same way, what a node's link needs for the algorithm's bytes.
 
 # A correction removes an error that all layouts share, so it counts this much less than the others.
 COMMON_ERROR_WEIGHT <- 0.25
@@ -22,26 +23,37 @@ TELLING_ERRORS <- 3
 # it is a further switch, which is crossed once.
 GROWING_COLLECTIVES <- c("gather", "scatter", "allgather", "alltoall", "reduce_scatter")
 
+# From and to which size libraries use an algorithm. Between leaders, their blocks' size decides.
+usual_bytes <- function(algorithm, cells) {
+  row <- algorithm_rows(cells$operation[1], algorithm)
+  bytes <- c(row$usual_from_bytes, row$usual_to_bytes)
+  if (!row$has_two_levels) {
+    return(bytes)
+  }
+  pmin(bytes / max(cells$ranks_per_node)^row$leader_power, row$two_levels_to_bytes)
+}
+
 # How much an algorithm's error counts in each size bin.
-error_weights <- function(algorithm, operation, octaves) {
+error_weights <- function(algorithm, cells, octaves) {
   if (algorithm == LIBRARY_RULES) {
     return(rep(LIBRARY_PREFERENCE, length(octaves)))
   }
-  usual <- algorithm_rows(operation, algorithm)
-  usual <- size_bin(c(usual$usual_from_bytes, usual$usual_to_bytes))
+  usual <- size_bin(usual_bytes(algorithm, cells))
   ifelse(octaves < usual[1] | octaves > usual[2], UNUSUAL_SIZE_WEIGHT, 1)
 }
 
-# A row for each size bin, and a column for each algorithm. Inf where one has no time.
-algorithm_errors <- function(cells, modelled) {
+# A row for each size bin, and a column for each algorithm. Inf where one has no time. No correction
+# takes bytes off a link, so what they need beyond the measured time counts in full.
+algorithm_errors <- function(cells, modelled, link_s) {
   octave <- size_bin(cells$size_bytes)
   weight <- ifelse(cells$nodes == 1, ONE_NODE_WEIGHT, 1)
   mean_of <- function(values) rowsum(values * weight, octave) / c(rowsum(weight, octave))
   error <- log(cells$time_s / modelled)
   common <- mean_of(error)
   apart <- abs(error - common[as.character(octave), , drop = FALSE])
-  errors <- mean_of(apart) + COMMON_ERROR_WEIGHT * abs(common)
-  weights <- lapply(colnames(errors), error_weights, cells$operation[1], sort(unique(octave)))
+  beyond <- pmax(log(link_s[, colnames(modelled), drop = FALSE] / cells$time_s), 0)
+  errors <- mean_of(apart + beyond) + COMMON_ERROR_WEIGHT * abs(common)
+  weights <- lapply(colnames(errors), error_weights, cells, sort(unique(octave)))
   replace(errors * unlist(weights), is.na(errors), Inf)
 }
 
@@ -60,8 +72,8 @@ cheapest_path <- function(errors, switch_cost) {
 }
 
 # The algorithm of each cell. Where the best ones fit closely, a smaller gain is worth a switch.
-choose_algorithms <- function(cells, modelled) {
-  errors <- algorithm_errors(cells, modelled)
+choose_algorithms <- function(cells, modelled, link_s) {
+  errors <- algorithm_errors(cells, modelled, link_s)
   path <- cheapest_path(errors, min(SWITCH_COST, 2 * median(apply(errors, 1, min))))
   colnames(modelled)[path[match(size_bin(cells$size_bytes), rownames(errors))]]
 }
@@ -87,7 +99,7 @@ correction_factors <- function(cells, modelled_s) {
   level <- stats::ave(logs, layout_name(cells), FUN = neighbours_median)
   own <- logs - level
   is_few <- cells$notice_s > 0 & cells$samples < FEWEST_TO_OUTVOTE
-  is_stalled <- is_few & exceeds(exp(logs), exp(level), "marked")
+  is_stalled <- is_few & own > 0 & !is_near(exp(own), 1)
   scatter <- stats::ave(logs, layout_name(cells), FUN = bin_scatter)
   noise <- TELLING_ERRORS * pmax(cells$error, is_few * scatter)
   is_noise <- abs(own) <= noise
@@ -122,7 +134,7 @@ layout_distance <- function(rows, nodes, ranks_per_node) {
 
 # The typical error on the largest layouts, when only the others choose and correct. NA if there are
 # no such others.
-held_out_error <- function(cells, modelled) {
+held_out_error <- function(cells, modelled, link_s) {
   if (!nrow(cells)) {
     return(NA_real_)
   }
@@ -136,8 +148,9 @@ held_out_error <- function(cells, modelled) {
     return(NA_real_)
   }
   kept <- cells[is_kept, ]
-  algorithms <- choose_algorithms(kept, modelled[is_kept, , drop = FALSE])
-  factors <- correction_factors(kept, chosen_times(modelled[is_kept, , drop = FALSE], algorithms))
+  kept_s <- modelled[is_kept, , drop = FALSE]
+  algorithms <- choose_algorithms(kept, kept_s, link_s[is_kept, , drop = FALSE])
+  factors <- correction_factors(kept, chosen_times(kept_s, algorithms))
   errors <- vapply(which(is_held), function(cell) {
     distance <- layout_distance(kept, nodes[cell], cells$ranks_per_node[cell])
     nearest <- which.min(ifelse(octave[is_kept] == octave[cell], distance, Inf))

@@ -19,7 +19,8 @@ LARGEST_CORRECTION <- 2
 
 cell_ranks <- function(cells) cells$nodes * cells$ranks_per_node
 
-# The `time_s` and the `messages` of each row of `cells`, which names its `algorithm`.
+# The `time_s` and the `messages` of each row of `cells`, which names its `algorithm`; and `link_s`,
+# which the busiest node's link needs for its bytes.
 estimate_collectives <- function(model, cells) {
   nic_bytes_per_s <- max(model$sharing$nic_bytes_per_s, nominal_link(model)$bandwidth_bytes_per_s)
   found <- with_work_folder(function(work) {
@@ -30,7 +31,11 @@ estimate_collectives <- function(model, cells) {
       as.integer(cells$nodes), as.integer(cells$ranks_per_node), as.numeric(cells$size_bytes)
     )
   })
-  data.frame(time_s = pmax(found[1, ], SHORTEST_TIME_S), messages = found[2, ])
+  link_s <- (found[3, ] - (burst_bytes(model) %||% 0)) / nic_bytes_per_s
+  data.frame(
+    time_s = pmax(found[1, ], SHORTEST_TIME_S), messages = found[2, ],
+    link_s = pmax(link_s, SHORTEST_TIME_S)
+  )
 }
 
 # The same, in order of size. Where an algorithm has very many messages, only every fourth size and
@@ -40,7 +45,7 @@ thinned_estimates <- function(model, cells) {
   is_known <- 1 == stats::ave(cells$nodes, series, FUN = function(all) {
     seq_along(all) %% 4 == 1 | seq_along(all) == length(all)
   })
-  found <- data.frame(time_s = rep(NA_real_, nrow(cells)), messages = 0)
+  found <- data.frame(time_s = rep(NA_real_, nrow(cells)), messages = 0, link_s = 0)
   found[is_known, ] <- estimate_collectives(model, cells[is_known, ])
   is_cheap <- !is_known & stats::ave(found$messages, series, FUN = max) <= MOST_ESTIMATED_MESSAGES
   if (any(is_cheap)) found[is_cheap, ] <- estimate_collectives(model, cells[is_cheap, ])
@@ -60,8 +65,8 @@ candidate_algorithms <- function(cells) {
     (has_levels | !rows$has_two_levels)]
 }
 
-# One operation's `cells`, with a column for each algorithm in `estimated`, `messages` and
-# `simulated`. On two ranks all algorithms look alike, so there the library's rules stay.
+# One operation's `cells`, with a column for each algorithm in `estimated`, `link_s`, `messages`
+# and `simulated`. On two ranks all algorithms look alike, so there the library's rules stay.
 new_trials <- function(cells, model) {
   algorithms <- c(LIBRARY_RULES, candidate_algorithms(cells))
   each <- cells[rep(seq_len(nrow(cells)), length(algorithms)), ]
@@ -74,6 +79,7 @@ new_trials <- function(cells, model) {
   list(
     cells = cells, is_telling = octave %in% octave[cell_ranks(cells) > 2],
     estimated = by_algorithm(found$time_s), simulated = by_algorithm(NA_real_),
+    link_s = by_algorithm(found$link_s),
     # Each call is ordered and reported along a tree.
     messages = by_algorithm(found$messages) + 2 * cell_ranks(cells)
   )
@@ -92,8 +98,9 @@ short_lists <- function(trials) {
   if (any(trials$is_telling)) {
     cells <- trials$cells[trials$is_telling, ]
     estimated <- telling_estimates(trials)
-    errors <- algorithm_errors(cells, estimated)
-    best <- choose_algorithms(cells, estimated)
+    link_s <- trials$link_s[trials$is_telling, , drop = FALSE]
+    errors <- algorithm_errors(cells, estimated, link_s)
+    best <- choose_algorithms(cells, estimated, link_s)
     lists[trials$is_telling, ] <- t(mapply(function(best, octave) {
       error <- sort(errors[as.character(octave), ])
       c(union(best, names(error)[is.finite(error)])[seq_len(SHORT_LIST)], LIBRARY_RULES)
@@ -154,7 +161,7 @@ settle_trials <- function(trials) {
   cells <- trials$cells
   is_complete <- !anyNA(trials$simulated[, LIBRARY_RULES])
   cells$algorithm <- if (is_complete) {
-    choose_algorithms(cells, trials$simulated)
+    choose_algorithms(cells, trials$simulated, trials$link_s)
   } else {
     short_lists(trials)[, 1]
   }
@@ -240,7 +247,8 @@ tune_collectives <- function(model, summary) {
   table$measured_s <- ifelse(table$is_measured, table$time_s, NA)
   table$modelled_s[!table$is_measured] <- NA
   errors <- vapply(all_trials, function(trials) {
-    held_out_error(trials$cells[trials$is_telling, ], telling_estimates(trials))
+    link_s <- trials$link_s[trials$is_telling, , drop = FALSE]
+    held_out_error(trials$cells[trials$is_telling, ], telling_estimates(trials), link_s)
   }, 1)
   model$collectives[c("table", "contention", "single", "held_out")] <- list(
     table[c(COLLECTIVE_COLUMNS, "measured_s", "modelled_s")], UNSEEN_CONTENTION,

@@ -24,6 +24,7 @@ struct message {
 struct node {
   struct sz_node_queues queues;
   struct sz_link out, in;
+  double out_bytes, in_bytes;
 };
 
 /* A route with its hops, and the limit of each flow. */
@@ -151,6 +152,10 @@ static void transmit(struct message *message) {
     take_off(message, run.now_s + message->load.alone_s);
     return;
   }
+  run.nodes[from].out_bytes += message->bytes;
+  run.nodes[to].in_bytes += message->bytes;
+  run.estimate.link_bytes =
+      fmax(run.estimate.link_bytes, fmax(run.nodes[from].out_bytes, run.nodes[to].in_bytes));
   message->route = route_between(from, to);
   struct message *ahead = message->from->leaving;
   message->from->leaving = message;

@@ -9,6 +9,7 @@
 struct sz_estimate {
   double time_s; /* until the last rank ends, if all begin together */
   double messages;
+  double link_bytes; /* the most that enter one node, or leave it */
 };
 
 /* The ranks fill the nodes in order, and the first is the root. */

@@ -19,9 +19,10 @@ void sz_fail(const char *format, ...) {
 }
 
 static SEXP describe(const struct sz_algorithm *row) {
-  const char *names[] = {"operation",           "algorithm", "title",      "usual_from_bytes",
-                         "usual_to_bytes",      "simgrid",   "most_ranks", "has_two_levels",
-                         "two_levels_to_bytes", ""};
+  const char *names[] = {
+      "operation", "algorithm",  "title",          "usual_from_bytes",    "usual_to_bytes",
+      "simgrid",   "most_ranks", "has_two_levels", "two_levels_to_bytes", "leader_power",
+      ""};
   SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
   double two_levels_to_bytes = sz_two_levels_to_bytes(row->operation);
   SET_VECTOR_ELT(list, 0, Rf_mkString(sz_operation_name(row->operation)));
@@ -32,7 +33,8 @@ static SEXP describe(const struct sz_algorithm *row) {
   SET_VECTOR_ELT(list, 5, row->simgrid ? Rf_mkString(row->simgrid) : Rf_ScalarString(NA_STRING));
   SET_VECTOR_ELT(list, 6, Rf_ScalarReal(row->most_ranks > 0 ? row->most_ranks : R_PosInf));
   SET_VECTOR_ELT(list, 7, Rf_ScalarLogical(sz_operation_has_two_levels(row->operation)));
-  SET_VECTOR_ELT(list, 8, Rf_ScalarReal(two_levels_to_bytes > 0 ? two_levels_to_bytes : NA_REAL));
+  SET_VECTOR_ELT(list, 8, Rf_ScalarReal(two_levels_to_bytes > 0 ? two_levels_to_bytes : R_PosInf));
+  SET_VECTOR_ELT(list, 9, Rf_ScalarInteger(sz_leader_block_power(row->operation)));
   UNPROTECT(1);
   return list;
 }
@@ -56,7 +58,7 @@ static enum sz_operation operation_named(const char *name) {
 SEXP estimate_schedules(SEXP parameters, SEXP nic_bytes_per_s, SEXP operations, SEXP algorithms,
                         SEXP nodes, SEXP ranks_per_node, SEXP bytes) {
   sz_parameters_read(CHAR(Rf_asChar(parameters)));
-  SEXP results = PROTECT(Rf_allocMatrix(REALSXP, 2, Rf_length(operations)));
+  SEXP results = PROTECT(Rf_allocMatrix(REALSXP, 3, Rf_length(operations)));
   for (R_xlen_t i = 0; i < XLENGTH(operations); i++) {
     R_CheckUserInterrupt();
     int node_count = INTEGER(nodes)[i], per_node = INTEGER(ranks_per_node)[i];
@@ -65,8 +67,9 @@ SEXP estimate_schedules(SEXP parameters, SEXP nic_bytes_per_s, SEXP operations, 
                                                 node_count * per_node, node_count);
     struct sz_estimate estimate =
         sz_estimate(method, node_count, per_node, REAL(bytes)[i], Rf_asReal(nic_bytes_per_s));
-    REAL(results)[2 * i] = estimate.time_s;
-    REAL(results)[2 * i + 1] = estimate.messages;
+    REAL(results)[3 * i] = estimate.time_s;
+    REAL(results)[3 * i + 1] = estimate.messages;
+    REAL(results)[3 * i + 2] = estimate.link_bytes;
   }
   UNPROTECT(1);
   return results;

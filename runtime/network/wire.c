@@ -132,8 +132,7 @@ static double time_on_links_s(struct sz_packet *packet, const struct sz_route *r
 
 double sz_wire_corrected_bytes(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                                double factor) {
-  factor = fmax(factor, (double)sz_node_count / sz_rank_count);
-  return bytes + (factor - 1) * sz_bucket_excess_bytes(sz_route(from, to), bytes);
+  return bytes + fmax(factor - 1, 0) * sz_bucket_excess_bytes(sz_route(from, to), bytes);
 }
 
 double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, double bytes,

@@ -26,8 +26,8 @@ struct sz_packet {
 void sz_wire_open(void);
 
 /* What a collective's correction makes of a message's bytes. It scales the time that they take, so
- * not those that a bucket lets through at once. It can save only what a node's ranks might send
- * as one, so with one rank per node it takes none away. */
+ * not those that a bucket lets through at once. It takes none away, or the call would beat a link.
+ */
 double sz_wire_corrected_bytes(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                                double factor);
 

@@ -5,8 +5,9 @@
  *   bisect     each rank of the lower half sends to one of the upper
  *   exchange   the same pairs send both ways at once
  *   incast     all send to rank 0
- *   alltoall   MPI_Alltoall */
+ *   alltoall, allgather, bcast, allreduce   the collective */
 #include <mpi.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,12 @@ static void step(const char *pattern, char *sent, char *received, int bytes) {
     incast(sent, bytes);
   else if (strcmp(pattern, "alltoall") == 0)
     MPI_Alltoall(sent, bytes, MPI_BYTE, received, bytes, MPI_BYTE, MPI_COMM_WORLD);
+  else if (strcmp(pattern, "allgather") == 0)
+    MPI_Allgather(sent, bytes, MPI_BYTE, received, bytes, MPI_BYTE, MPI_COMM_WORLD);
+  else if (strcmp(pattern, "bcast") == 0)
+    MPI_Bcast(sent, bytes, MPI_BYTE, 0, MPI_COMM_WORLD);
+  else if (strcmp(pattern, "allreduce") == 0)
+    MPI_Allreduce(sent, received, bytes, MPI_BYTE, MPI_BOR, MPI_COMM_WORLD);
   else if (strcmp(pattern, "exchange") == 0)
     MPI_Sendrecv(sent, bytes, MPI_BYTE, peer, 0, received, bytes, MPI_BYTE, peer, 0, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
@@ -65,7 +72,8 @@ int main(int argc, char **argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   for (char **words = argv + 1; words + 2 < argv + argc; words += 3) {
     int bytes = (int)strtol(words[1], NULL, 10);
-    size_t blocks = strcmp(words[0], "alltoall") == 0 ? (size_t)ranks : 1;
+    bool has_blocks = strcmp(words[0], "alltoall") == 0 || strcmp(words[0], "allgather") == 0;
+    size_t blocks = has_blocks ? (size_t)ranks : 1;
     char *sent = calloc(blocks, (size_t)bytes);
     char *received = calloc(blocks, (size_t)bytes);
     double start_s = latest(MPI_Wtime()) + 0.5;

@@ -22,19 +22,45 @@ test_that("planted algorithms, their switch and their correction are found under
   withr::local_seed(2)
   cells <- expand.grid(size_bytes = 2^(3:20), nodes = c(1, 2, 4), ranks_per_node = c(4, 8))
   cells <- data.frame(cells, operation = "allreduce", error = 0.03, samples = 2, notice_s = 1e-5)
-  estimated <- telling_estimates(new_trials(cells, two_path_model()))
+  trials <- new_trials(cells, two_path_model())
+  estimated <- telling_estimates(trials)
   planted <- ifelse(cells$size_bytes <= 8192, "two-level-doubling", "halving")
   cells$time_s <- 1.2 * chosen_times(estimated, planted) * stats::rlnorm(nrow(cells), 0, 0.03)
-  expect_identical(choose_algorithms(cells, estimated), planted)
+  expect_identical(choose_algorithms(cells, estimated, trials$link_s), planted)
   factors <- correction_factors(cells, chosen_times(estimated, planted))
   expect_lt(max(abs(factors / 1.2 - 1)), 0.04)
   stalled <- replace(cells, "time_s", cells$time_s * replace(rep(1, nrow(cells)), c(5, 6, 30), 40))
   expect_lt(max(correction_factors(stalled, chosen_times(estimated, planted))), 1.3)
   unusual <- replace(cells, "time_s", estimated[, "doubling"] * stats::rlnorm(nrow(cells), 0, 0.03))
-  expect_identical(unique(choose_algorithms(unusual, estimated)), "doubling")
-  expect_lt(held_out_error(cells, estimated), 0.04)
+  expect_identical(unique(choose_algorithms(unusual, estimated, trials$link_s)), "doubling")
+  expect_lt(held_out_error(cells, estimated, trials$link_s), 0.04)
   cells$time_s[cells$nodes == 4] <- 1.5 * cells$time_s[cells$nodes == 4]
-  expect_gt(held_out_error(cells, estimated), 0.4)
+  expect_gt(held_out_error(cells, estimated, trials$link_s), 0.4)
+})
+
+test_that("an algorithm whose bytes do not fit the link in the measured time is not chosen", {
+  cells <- data.frame(operation = "allgather", nodes = c(2, 4), ranks_per_node = 32)
+  cells$size_bytes <- 512
+  trials <- new_trials(cells, two_path_model())
+  expect_equal(trials$link_s[, "ring"] / (c(63, 127) * 512 / 1e10), c(1, 1))
+  cells$time_s <- 0.4 * trials$estimated[, "doubling"]
+  modelled <- cbind(doubling = cells$time_s / 0.4, "two-level-doubling" = cells$time_s / c(1.2, 2))
+  expect_identical(choose_algorithms(cells, modelled, 0 * trials$link_s)[1], "doubling")
+  expect_identical(choose_algorithms(cells, modelled, trials$link_s)[1], "two-level-doubling")
+})
+
+test_that("the size of the leaders' blocks says where an algorithm of two levels is usual", {
+  cells <- data.frame(operation = "alltoall", ranks_per_node = c(1, 4))
+  expect_equal(usual_bytes("bruck", cells), c(0, 1024))
+  expect_equal(usual_bytes("two-level-bruck", cells), c(0, 64))
+  expect_equal(usual_bytes("two-level-pairwise", cells), c(8, 512))
+})
+
+test_that("few streams of the most pairs are joined by those that reach the same rate", {
+  pairs <- c(1, 1, 1, 8, 8, 16, 16, 32)
+  per_s <- c(40, 40, 40, 100, 101, 99, 100, 108)
+  expect_equal(saturated_rate(per_s, pairs, enough = 12), 100)
+  expect_equal(saturated_rate(per_s, pairs, enough = 1), 108)
 })
 
 test_that("single samples that scatter do not each set a correction", {
