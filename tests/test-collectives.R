@@ -95,7 +95,9 @@ test_that("a correction scales a collective, and a slower NIC slows it", {
   corrected_s <- collective_times(full_node_model(nth_algorithms(1, factor = 1.5)), CELLS)
   expect_lt(max(abs(corrected_s / plain_s / 1.5 - 1)), 0.02)
   reduced_s <- collective_times(full_node_model(nth_algorithms(1, factor = 0.5)), CELLS)
-  expect_lt(max(abs(reduced_s / plain_s - 0.5)), 0.02)
+  is_small <- CELLS$size_bytes == 64 # the bytes of the others keep their time on the links
+  expect_lt(max(abs(reduced_s / plain_s - 0.5)[is_small]), 0.02)
+  expect_true(all(reduced_s > 0.48 * plain_s & reduced_s < plain_s))
   model$sharing$nic_bytes_per_s <- 4e9
   is_loaded <- CELLS$operation == "alltoall" & CELLS$size_bytes > 64
   expect_gt(collective_times(model, CELLS[is_loaded, ]) / plain_s[is_loaded], 1.5)
@@ -163,6 +165,14 @@ test_that("an alltoall's contention grows beyond the measured nodes, unless swit
   expect_equal(ratios, c(1, 4^0.25), tolerance = 1e-3)
   tuned$sharing$hop <- list(latency_s = 1e-6)
   expect_null(smpizoo:::collectives_mechanism(tuned)$collectives.contention)
+})
+
+test_that("unseen switches pace full nodes, without multiplying the contention at the nodes", {
+  cells <- data.frame(operation = "alltoall", nodes = 8, ranks_per_node = 16, size_bytes = 32768)
+  model <- full_node_model(c(planted_algorithms(list("alltoall", 0, "pairwise")), contention = 0.5))
+  link_s <- 16^2 * 7 * 32768 / PLANTED_RATES$nic_bytes_per_s
+  inside_s <- 16 * 15 * 32768 / PLANTED_RATES$memory_bytes_per_s
+  expect_equal(collective_times(model, cells) / (link_s + inside_s), sqrt(2), tolerance = 0.02)
 })
 
 test_that("platform.xml takes the best single algorithm, and only safe ones", {

@@ -23,14 +23,16 @@ TELLING_ERRORS <- 3
 # it is a further switch, which is crossed once.
 GROWING_COLLECTIVES <- c("gather", "scatter", "allgather", "alltoall", "reduce_scatter")
 
-# From and to which size libraries use an algorithm. Between leaders, their blocks' size decides.
+# From and to which size libraries use an algorithm. They choose an alltoall's by the size of a
+# block, and a leader's holds those of all the pairs of two nodes' ranks.
 usual_bytes <- function(algorithm, cells) {
   row <- algorithm_rows(cells$operation[1], algorithm)
   bytes <- c(row$usual_from_bytes, row$usual_to_bytes)
   if (!row$has_two_levels) {
     return(bytes)
   }
-  pmin(bytes / max(cells$ranks_per_node)^row$leader_power, row$two_levels_to_bytes)
+  blocks <- if (row$operation == "alltoall") max(cells$ranks_per_node)^2 else 1
+  pmin(bytes / blocks, row$two_levels_to_bytes)
 }
 
 # How much an algorithm's error counts in each size bin.

@@ -19,10 +19,9 @@ void sz_fail(const char *format, ...) {
 }
 
 static SEXP describe(const struct sz_algorithm *row) {
-  const char *names[] = {
-      "operation", "algorithm",  "title",          "usual_from_bytes",    "usual_to_bytes",
-      "simgrid",   "most_ranks", "has_two_levels", "two_levels_to_bytes", "leader_power",
-      ""};
+  const char *names[] = {"operation",           "algorithm", "title",      "usual_from_bytes",
+                         "usual_to_bytes",      "simgrid",   "most_ranks", "has_two_levels",
+                         "two_levels_to_bytes", ""};
   SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
   double two_levels_to_bytes = sz_two_levels_to_bytes(row->operation);
   SET_VECTOR_ELT(list, 0, Rf_mkString(sz_operation_name(row->operation)));
@@ -34,7 +33,6 @@ static SEXP describe(const struct sz_algorithm *row) {
   SET_VECTOR_ELT(list, 6, Rf_ScalarReal(row->most_ranks > 0 ? row->most_ranks : R_PosInf));
   SET_VECTOR_ELT(list, 7, Rf_ScalarLogical(sz_operation_has_two_levels(row->operation)));
   SET_VECTOR_ELT(list, 8, Rf_ScalarReal(two_levels_to_bytes > 0 ? two_levels_to_bytes : R_PosInf));
-  SET_VECTOR_ELT(list, 9, Rf_ScalarInteger(sz_leader_block_power(row->operation)));
   UNPROTECT(1);
   return list;
 }

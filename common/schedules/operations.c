@@ -41,13 +41,6 @@ double sz_two_levels_to_bytes(enum sz_operation operation) {
   return operation == SZ_ALLTOALL ? 512 : 0;
 }
 
-int sz_leader_block_power(enum sz_operation operation) {
-  if (operation == SZ_ALLTOALL)
-    return 2;
-  return OPERATIONS[operation].inward.load == BLOCKS ||
-         OPERATIONS[operation].outward.load == BLOCKS;
-}
-
 const struct sz_algorithm *sz_algorithm_of(enum sz_operation operation, int number) {
   const struct sz_algorithm *lists[] = {SZ_EXCHANGES, SZ_TREES, SZ_REDUCTIONS, NULL};
   for (int list = 0; lists[list]; list++)
@@ -92,7 +85,8 @@ static struct sz_team leaders(enum sz_operation operation, const struct sz_team 
   struct sz_team team = *all;
   if (operation == SZ_ALLTOALL)
     team = sz_team_with(all, all->bytes * ranks_per_node * ranks_per_node);
-  else if (sz_leader_block_power(operation) == 1)
+  else if (OPERATIONS[operation].inward.load == BLOCKS ||
+           OPERATIONS[operation].outward.load == BLOCKS)
     team.bytes *= ranks_per_node;
   team.nodes = nodes;
   team.size = nodes->count;

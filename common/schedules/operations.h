@@ -18,11 +18,8 @@ static inline bool sz_method_is_direct(struct sz_method method) {
 const char *sz_operation_name(enum sz_operation operation);
 bool sz_operation_has_two_levels(enum sz_operation operation);
 
-/* Libraries use two levels up to this size, whatever the algorithm; 0 if that decides. */
+/* Libraries use two levels up to this size at most; 0 for no limit. */
 double sz_two_levels_to_bytes(enum sz_operation operation);
-
-/* A leader's block is a rank's, times the ranks of a node to this power. */
-int sz_leader_block_power(enum sz_operation operation);
 
 /* The operation's algorithm of this number, from 0; NULL past the last. */
 const struct sz_algorithm *sz_algorithm_of(enum sz_operation operation, int number);

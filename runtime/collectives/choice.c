@@ -70,12 +70,13 @@ static struct sz_choice look_up(enum sz_operation operation, double bytes, int r
   const char *name = table.count ? algorithm_at(&table, row) : SZ_LIBRARY_RULES;
   struct sz_method method = sz_resolve_method(operation, name, bytes, ranks, nodes);
   if (!table.count)
-    return (struct sz_choice){method, 1};
+    return (struct sz_choice){method, 1, 1};
   double factor = factor_between(&table, row, bytes, nodes);
   bool crosses_switches =
       operation == SZ_ALLTOALL && sz_method_is_direct(method) && table.rows[row].nodes > 1;
-  double contention = crosses_switches ? sz_parameters->collectives.contention : 0;
-  return (struct sz_choice){method, factor * pow(times_beyond(&table, row, nodes), contention)};
+  double power = crosses_switches ? sz_parameters->collectives.contention : 0;
+  double contention = pow(times_beyond(&table, row, nodes), power);
+  return (struct sz_choice){method, factor * contention, contention};
 }
 
 /* All the ranks of a call ask the same, one after the other. */

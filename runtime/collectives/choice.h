@@ -7,6 +7,7 @@
 struct sz_choice {
   struct sz_method method;
   double factor;
+  double contention; /* the part of the factor that stands for switches that were not seen */
 };
 
 /* `bytes` is the whole vector, or one rank's block. The answer comes from the operation's rows of

@@ -178,6 +178,7 @@ struct sz_request *sz_collective_new(const struct sz_call *call) {
               .when_done = self->nonblocking ? end_nonblocking : NULL},
       .transfer = {.is_collective = true},
       .cost_factor = plan.factor,
+      .contention = plan.contention,
       .is_persistent = call->form == SZ_FORM_PERSISTENT};
   if (call->among_neighbours)
     keep_neighbours(self);

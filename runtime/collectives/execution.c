@@ -82,7 +82,8 @@ static void start_message(struct sz_execution *execution, const struct sz_step *
       {.end = {.rank = own->rank, .envelope = own->envelope, .when_done = end_message},
        .transfer = transfer_of(step),
        .peer = &sz_ranks[step->peer],
-       .cost_factor = execution->request.cost_factor},
+       .cost_factor = execution->request.cost_factor,
+       .contention = execution->request.contention},
       execution};
   if (step->kind == SZ_STEP_RECEIVE)
     message->request.end.envelope.source = step->peer;

@@ -58,7 +58,7 @@ static bool has_empty_block(const struct sz_team *team) {
 static struct sz_choice choose(const struct sz_call *call, const struct sz_team *all, int nodes) {
   struct sz_choice choice = sz_choose(call->operation, all->bytes, all->size, nodes);
   if (call->is_uneven && (!sz_method_is_direct(choice.method) || has_empty_block(all)))
-    return (struct sz_choice){sz_direct_method(call->operation), 1};
+    return (struct sz_choice){sz_direct_method(call->operation), 1, 1};
   return choice;
 }
 
@@ -69,6 +69,7 @@ static double plan_algorithm(struct sz_plan *plan, const struct sz_call *call,
   if (all.bytes > 0 || all.received || call->operation == SZ_BARRIER) {
     struct sz_choice choice = choose(call, &all, nodes->count);
     plan->factor = choice.factor;
+    plan->contention = choice.contention;
     plan->schedule = sz_emit(choice.method, all, nodes);
   }
   free((double *)all.sizes);
@@ -108,6 +109,7 @@ struct sz_plan sz_plan(const struct sz_call *call) {
   struct sz_communicator *communicator = sz_communicator(call->comm);
   struct layout *layout = layout_of(communicator);
   struct sz_plan plan = {.factor = 1,
+                         .contention = 1,
                          .path = layout->nodes.count > 1 ? SZ_BETWEEN
                                                          : sz_path_of(sz_self(), sz_self()),
                          .number = layout->calls[call->rank]++};

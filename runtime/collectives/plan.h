@@ -8,6 +8,7 @@
 struct sz_plan {
   struct sz_schedule schedule; /* its peers are numbers in MPI_COMM_WORLD; the caller frees it */
   double factor;               /* on all that takes time */
+  double contention;           /* see choice.h */
   enum sz_path path;           /* between nodes, if its ranks are on several */
   long number;                 /* of the call on its communicator, the same on every rank */
 };

@@ -135,6 +135,14 @@ double sz_wire_corrected_bytes(const struct sz_rank *from, const struct sz_rank 
   return bytes + fmax(factor - 1, 0) * sz_bucket_excess_bytes(sz_route(from, to), bytes);
 }
 
+double sz_wire_shared_s(const struct sz_rank *from, const struct sz_rank *to, double bytes) {
+  const struct sz_route *route = sz_route(from, to);
+  double bytes_per_s = INFINITY;
+  for (int i = 0; i < route->shared_count; i++)
+    bytes_per_s = fmin(bytes_per_s, sz_link_bytes_per_s(route->hops[i].link));
+  return sz_bucket_excess_bytes(route, bytes) / bytes_per_s;
+}
+
 double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                        double total_s) {
   struct sz_packet bare = {.bytes = bytes};

@@ -31,6 +31,9 @@ void sz_wire_open(void);
 double sz_wire_corrected_bytes(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                                double factor);
 
+/* How long these bytes take on the narrowest link that the route shares, beyond a bucket. */
+double sz_wire_shared_s(const struct sz_rank *from, const struct sz_rank *to, double bytes);
+
 /* What is left of `total_s` when these bytes have had their time on the measured route. */
 double sz_wire_spare_s(const struct sz_rank *from, const struct sz_rank *to, double bytes,
                        double total_s);

@@ -1,7 +1,6 @@
 #include "protocols/eager.h"
 
 #include "common/fail.h"
-#include "network/sharing.h"
 #include "protocols/eager_buffer.h"
 
 #include <math.h>
@@ -81,16 +80,14 @@ void sz_eager_send(struct sz_message *message, bool is_blocking) {
   double answerable_s = message->sent_s + ANSWER_PART * costs.one_way_s;
   *last = (struct sent){message->sent_s + send_s, message->bytes, answerable_s, false};
   message->when_matched = take_in;
-  message->packet =
-      (struct sz_packet){.from = message->from,
-                         .to = message->to,
-                         .bytes = message->wire_bytes,
-                         .hold_s = message->cost_factor *
-                                   sz_sharing_hold_s(message->from, message->to, message->bytes),
-                         .total_s = costs.one_way_s - costs.recv_s + recv_s,
-                         .per_byte_s = costs.per_byte_s,
-                         .work_s = recv_s,
-                         .arrive = arrive};
+  message->packet = (struct sz_packet){.from = message->from,
+                                       .to = message->to,
+                                       .bytes = message->wire_bytes,
+                                       .hold_s = message->hold_s,
+                                       .total_s = costs.one_way_s - costs.recv_s + recv_s,
+                                       .per_byte_s = costs.per_byte_s,
+                                       .work_s = recv_s,
+                                       .arrive = arrive};
   sz_eager_buffer_fill(message);
   sz_wire_send(&message->packet);
   sz_processor_spend(message->from, send_s);

@@ -35,6 +35,7 @@ struct sz_message {
   struct sz_costs costs;
   double cost_factor;
   double wire_bytes; /* with that factor */
+  double hold_s;     /* see sharing.h */
   double fresh_s;    /* the part of its costs that is due to node/freshness.h */
   double sent_s;
   bool is_collective;

@@ -2,7 +2,6 @@
 
 #include "kernel/kernel.h"
 #include "network/node_types.h"
-#include "network/sharing.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
@@ -176,17 +175,15 @@ static void data_arrives(struct sz_packet *packet) {
 static void send_data(struct sz_job *job) {
   struct sz_message *message = SZ_MESSAGE_OF(job, job);
   double total_s = data_s(message);
-  message->packet =
-      (struct sz_packet){.from = message->from,
-                         .to = message->to,
-                         .bytes = message->wire_bytes,
-                         .hold_s = message->cost_factor *
-                                   sz_sharing_hold_s(message->from, message->to, message->bytes),
-                         .is_bulk = true,
-                         .total_s = total_s,
-                         .per_byte_s = fmin(message->costs.per_byte_s, total_s),
-                         .work_s = receiver_work_s(message),
-                         .arrive = data_arrives};
+  message->packet = (struct sz_packet){.from = message->from,
+                                       .to = message->to,
+                                       .bytes = message->wire_bytes,
+                                       .hold_s = message->hold_s,
+                                       .is_bulk = true,
+                                       .total_s = total_s,
+                                       .per_byte_s = fmin(message->costs.per_byte_s, total_s),
+                                       .work_s = receiver_work_s(message),
+                                       .arrive = data_arrives};
   double start_s = simgrid_get_clock();
   if (is_working(message, message->from))
     start_s = sz_processor_reserve(message->from, sender_work_s(message));

@@ -5,6 +5,7 @@
 #include "kernel/kernel.h"
 #include "network/node_types.h"
 #include "network/noise.h"
+#include "network/sharing.h"
 #include "node/freshness.h"
 #include "protocols/communicators.h"
 #include "protocols/eager.h"
@@ -72,6 +73,16 @@ static void add_freshness(struct sz_message *message, const void *address) {
   message->fresh_s = fresh_s;
 }
 
+/* Unseen switches are a bottleneck behind the nodes' links, so the slower of the two sets the pace.
+ * On those links their contention would multiply that which the simulation has by itself. */
+static void move_to_switches(struct sz_message *message, double contention) {
+  struct sz_rank *from = message->from, *to = message->to;
+  message->hold_s = fmax(message->hold_s, sz_wire_shared_s(from, to, message->wire_bytes));
+  message->wire_bytes =
+      sz_wire_corrected_bytes(from, to, message->bytes, message->cost_factor / contention);
+  message->costs.per_byte_s /= contention;
+}
+
 static struct sz_message *new_message(struct sz_request *request) {
   const struct sz_transfer *transfer = &request->transfer;
   struct sz_rank *from = request->end.rank;
@@ -80,21 +91,24 @@ static struct sz_message *new_message(struct sz_request *request) {
   enum sz_path path = sz_path_of(from, to);
   struct sz_costs costs = sz_node_type_costs(from, to, bytes, request->cost_factor);
   struct sz_message *message = sz_allocate(1, sizeof *message);
-  *message = (struct sz_message){.from = from,
-                                 .to = to,
-                                 .envelope = request->end.envelope,
-                                 .bytes = bytes,
-                                 .wire_bytes =
-                                     sz_wire_corrected_bytes(from, to, bytes, request->cost_factor),
-                                 .data = sz_pack(transfer->data, transfer->count, transfer->type),
-                                 .path = path,
-                                 .mode = sz_path_mode(path, bytes),
-                                 .costs = sz_noise_draw(costs, path, bytes, from, to),
-                                 .cost_factor = request->cost_factor,
-                                 .sent_s = sz_rank_now(from),
-                                 .is_collective = transfer->is_collective,
-                                 .send = &request->end,
-                                 .holders = 1};
+  *message = (struct sz_message){
+      .from = from,
+      .to = to,
+      .envelope = request->end.envelope,
+      .bytes = bytes,
+      .wire_bytes = sz_wire_corrected_bytes(from, to, bytes, request->cost_factor),
+      .hold_s = request->cost_factor * sz_sharing_hold_s(from, to, bytes),
+      .data = sz_pack(transfer->data, transfer->count, transfer->type),
+      .path = path,
+      .mode = sz_path_mode(path, bytes),
+      .costs = sz_noise_draw(costs, path, bytes, from, to),
+      .cost_factor = request->cost_factor,
+      .sent_s = sz_rank_now(from),
+      .is_collective = transfer->is_collective,
+      .send = &request->end,
+      .holders = 1};
+  if (request->contention > 1 && from->node != to->node)
+    move_to_switches(message, request->contention);
   if (!transfer->is_collective)
     add_freshness(message, transfer->data);
   sz_account_message(from->node == to->node, bytes, message->costs.one_way_s);

@@ -32,6 +32,7 @@ struct sz_request {
   struct sz_transfer transfer;
   struct sz_rank *peer; /* NULL for MPI_ANY_SOURCE and MPI_PROC_NULL */
   double cost_factor;   /* a collective's correction, on a message's times and bytes */
+  double contention;    /* where above 1, the part of it that stands for unseen switches */
   double posted_s;
   double packing_s; /* what a send still owes when it is done */
   int file_bytes;   /* what the status of a read or a write reports */
