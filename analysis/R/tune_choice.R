@@ -36,26 +36,26 @@ usual_bytes <- function(algorithm, cells) {
 }
 
 # How much an algorithm's error counts in each size bin.
-error_weights <- function(algorithm, cells, octaves) {
+error_weights <- function(algorithm, cells, bins) {
   if (algorithm == LIBRARY_RULES) {
-    return(rep(LIBRARY_PREFERENCE, length(octaves)))
+    return(rep(LIBRARY_PREFERENCE, length(bins)))
   }
   usual <- size_bin(usual_bytes(algorithm, cells))
-  ifelse(octaves < usual[1] | octaves > usual[2], UNUSUAL_SIZE_WEIGHT, 1)
+  ifelse(bins < usual[1] | bins > usual[2], UNUSUAL_SIZE_WEIGHT, 1)
 }
 
 # A row for each size bin, and a column for each algorithm. Inf where one has no time. No correction
 # takes bytes off a link, so what they need beyond the measured time counts in full.
 algorithm_errors <- function(cells, modelled, link_s) {
-  octave <- size_bin(cells$size_bytes)
+  bin <- size_bin(cells$size_bytes)
   weight <- ifelse(cells$nodes == 1, ONE_NODE_WEIGHT, 1)
-  mean_of <- function(values) rowsum(values * weight, octave) / c(rowsum(weight, octave))
+  mean_of <- function(values) rowsum(values * weight, bin) / c(rowsum(weight, bin))
   error <- log(cells$time_s / modelled)
   common <- mean_of(error)
-  apart <- abs(error - common[as.character(octave), , drop = FALSE])
+  apart <- abs(error - common[as.character(bin), , drop = FALSE])
   beyond <- pmax(log(link_s[, colnames(modelled), drop = FALSE] / cells$time_s), 0)
   errors <- mean_of(apart + beyond) + COMMON_ERROR_WEIGHT * abs(common)
-  weights <- lapply(colnames(errors), error_weights, cells, sort(unique(octave)))
+  weights <- lapply(colnames(errors), error_weights, cells, sort(unique(bin)))
   replace(errors * unlist(weights), is.na(errors), Inf)
 }
 
@@ -105,11 +105,11 @@ correction_factors <- function(cells, modelled_s) {
   scatter <- stats::ave(logs, layout_name(cells), FUN = bin_scatter)
   noise <- TELLING_ERRORS * pmax(cells$error, is_few * scatter)
   is_noise <- abs(own) <= noise
-  octave <- size_bin(cells$size_bytes)
+  bin <- size_bin(cells$size_bytes)
   layout <- layout_name(cells)
   pooled <- vapply(seq_along(logs), function(cell) {
     agrees <- abs(logs - level[cell]) <= noise[cell]
-    mean(c(level[cell], logs[agrees & layout == layout[cell] & abs(octave - octave[cell]) <= 3]))
+    mean(c(level[cell], logs[agrees & layout == layout[cell] & abs(bin - bin[cell]) <= 3]))
   }, 1)
   exp(ifelse(is_stalled | is_noise, pooled, logs))
 }
@@ -143,9 +143,9 @@ held_out_error <- function(cells, modelled, link_s) {
   nodes <- cells$nodes
   is_held <- nodes == max(nodes) &
     (length(unique(nodes[nodes > 1])) > 1 | cells$ranks_per_node == max(cells$ranks_per_node))
-  octave <- size_bin(cells$size_bytes)
+  bin <- size_bin(cells$size_bytes)
   is_kept <- !is_held & (nodes > 1 | max(nodes) == 1)
-  is_held <- is_held & octave %in% octave[is_kept]
+  is_held <- is_held & bin %in% bin[is_kept]
   if (!any(is_held)) {
     return(NA_real_)
   }
@@ -155,7 +155,7 @@ held_out_error <- function(cells, modelled, link_s) {
   factors <- correction_factors(kept, chosen_times(kept_s, algorithms))
   errors <- vapply(which(is_held), function(cell) {
     distance <- layout_distance(kept, nodes[cell], cells$ranks_per_node[cell])
-    nearest <- which.min(ifelse(octave[is_kept] == octave[cell], distance, Inf))
+    nearest <- which.min(ifelse(bin[is_kept] == bin[cell], distance, Inf))
     log(modelled[cell, algorithms[nearest]] * factors[nearest] / cells$time_s[cell])
   }, 1)
   expm1(mean(abs(errors)))

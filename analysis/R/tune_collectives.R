@@ -75,9 +75,9 @@ new_trials <- function(cells, model) {
   by_algorithm <- function(values) {
     matrix(values, nrow(cells), length(algorithms), dimnames = list(NULL, algorithms))
   }
-  octave <- size_bin(cells$size_bytes)
+  bin <- size_bin(cells$size_bytes)
   list(
-    cells = cells, is_telling = octave %in% octave[cell_ranks(cells) > 2],
+    cells = cells, is_telling = bin %in% bin[cell_ranks(cells) > 2],
     estimated = by_algorithm(found$time_s), simulated = by_algorithm(NA_real_),
     link_s = by_algorithm(found$link_s),
     # Each call is ordered and reported along a tree.
@@ -101,8 +101,8 @@ short_lists <- function(trials) {
     link_s <- trials$link_s[trials$is_telling, , drop = FALSE]
     errors <- algorithm_errors(cells, estimated, link_s)
     best <- choose_algorithms(cells, estimated, link_s)
-    lists[trials$is_telling, ] <- t(mapply(function(best, octave) {
-      error <- sort(errors[as.character(octave), ])
+    lists[trials$is_telling, ] <- t(mapply(function(best, bin) {
+      error <- sort(errors[as.character(bin), ])
       c(union(best, names(error)[is.finite(error)])[seq_len(SHORT_LIST)], LIBRARY_RULES)
     }, best, size_bin(cells$size_bytes)))
   }
@@ -185,13 +185,13 @@ without_burst_gains <- function(cells, model) {
 
 # An algorithm starts with its size bin. A layout that has no small sizes takes the nearest one's.
 runtime_rows <- function(cells) {
-  octave <- size_bin(cells$size_bytes)
-  bind_rows(lapply(split(seq_along(octave), layout_name(cells)), function(own) {
+  bin <- size_bin(cells$size_bytes)
+  bind_rows(lapply(split(seq_along(bin), layout_name(cells)), function(own) {
     layout <- cells[own[1], c("nodes", "ranks_per_node")]
-    lower <- which(octave < min(octave[own]))
+    lower <- which(bin < min(bin[own]))
     distance <- layout_distance(cells[lower, ], layout$nodes, layout$ranks_per_node)
-    lower <- lower[order(octave[lower], distance)]
-    rows <- cells[c(lower[!duplicated(octave[lower])], own), ]
+    lower <- lower[order(bin[lower], distance)]
+    rows <- cells[c(lower[!duplicated(bin[lower])], own), ]
     rows$is_measured <- layout_name(rows) == layout_name(layout)
     rows[names(layout)] <- layout
     rows$from_bytes <- rows$size_bytes

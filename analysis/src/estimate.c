@@ -2,6 +2,7 @@
 
 #include "common/fail.h"
 #include "common/network/costs.h"
+#include "common/network/flight.h"
 #include "common/network/flows.h"
 #include "common/network/sharing.h"
 #include "common/network/token_bucket.h"
@@ -15,7 +16,8 @@ struct message {
   enum sz_mode mode;
   struct sz_route *route; /* NULL inside a node */
   struct sz_load load;
-  double flight_s, earliest_s, work_from_s;
+  struct sz_flight flight;
+  double work_from_s;
   bool is_matched, has_landed;
   struct message *behind; /* to the same peer, and waits for this one to leave */
   struct message *next;
@@ -95,8 +97,8 @@ static void take_in(struct message *message) {
 }
 
 static void take_off(struct message *message, double left_s) {
-  double landing_s = fmax(left_s + message->flight_s, message->earliest_s);
-  message->work_from_s += landing_s;
+  double landing_s = fmax(left_s + message->flight.duration_s, message->flight.earliest_s);
+  message->work_from_s = landing_s - message->flight.overlap_s;
   at(landing_s, land, message);
   if (message->from->leaving == message)
     message->from->leaving = NULL;
@@ -142,12 +144,14 @@ static void transmit(struct message *message) {
   message->load = from == to ? (struct sz_load){0, costs->per_byte_s}
                              : sz_link_load(message->bytes, costs->per_byte_s,
                                             sz_parameters->between.bytes_per_s);
-  double spare_s = costs->one_way_s - message->load.alone_s - receiving_s(message);
-  message->flight_s = fmax(spare_s, 0);
-  message->work_from_s = fmin(spare_s, 0);
-  message->earliest_s =
-      sz_node_earliest_s(&run.nodes[from].queues, &run.nodes[to].queues, run.now_s,
-                         sz_node_hold_s(from, to, message->bytes), message->flight_s);
+  message->route = from == to ? NULL : route_between(from, to);
+  message->flight =
+      sz_flight_plan((struct sz_departure){.route = message->route,
+                                           .from = &run.nodes[from].queues,
+                                           .to = &run.nodes[to].queues,
+                                           .load = message->load,
+                                           .transit_s = costs->one_way_s - receiving_s(message),
+                                           .hold_s = sz_node_hold_s(from, to, message->bytes)});
   if (from == to) {
     take_off(message, run.now_s + message->load.alone_s);
     return;
@@ -156,7 +160,6 @@ static void transmit(struct message *message) {
   run.nodes[to].in_bytes += message->bytes;
   run.estimate.link_bytes =
       fmax(run.estimate.link_bytes, fmax(run.nodes[from].out_bytes, run.nodes[to].in_bytes));
-  message->route = route_between(from, to);
   struct message *ahead = message->from->leaving;
   message->from->leaving = message;
   if (ahead && ahead->to == message->to)

@@ -2,6 +2,7 @@
 
 #include "accounting/watchdog.h"
 #include "common/fail.h"
+#include "common/network/flight.h"
 #include "common/network/flows.h"
 #include "common/network/token_bucket.h"
 #include "kernel/kernel.h"
@@ -169,16 +170,18 @@ void sz_wire_load(const struct sz_rank *from, const struct sz_rank *to, double b
 void sz_wire_send(struct sz_packet *packet) {
   struct lane *lane = lane_of(packet);
   double on_links_s = time_on_links_s(packet, lane->route);
-  double spare_s = packet->total_s + sz_latency_added_s(lane->route) - on_links_s - packet->work_s;
-  packet->flight_s = packet->is_instant ? 0 : fmax(spare_s, 0);
-  packet->overlap_s = fmax(-spare_s, 0);
-  packet->earliest_s = sz_node_earliest_s(&nodes[packet->from->node], &nodes[packet->to->node],
-                                          simgrid_get_clock(), packet->hold_s, packet->flight_s);
-  if (sz_bucket_is_on(lane->route)) {
-    double lone_s = fmin(on_links_s, packet->link_bytes / lane->route->bytes_per_s);
-    packet->earliest_s = fmax(packet->earliest_s, simgrid_get_clock() + lone_s + packet->flight_s);
-    packet->flight_s = sz_bucket_flight_s(packet->flight_s, sz_latency_added_s(lane->route));
-  }
+  struct sz_flight flight =
+      sz_flight_plan((struct sz_departure){.route = lane->route,
+                                           .from = &nodes[packet->from->node],
+                                           .to = &nodes[packet->to->node],
+                                           .load = {packet->link_bytes, on_links_s},
+                                           .transit_s = packet->total_s - packet->work_s,
+                                           .added_latency_s = sz_latency_added_s(lane->route),
+                                           .hold_s = packet->hold_s,
+                                           .is_instant = packet->is_instant});
+  packet->flight_s = flight.duration_s;
+  packet->overlap_s = flight.overlap_s;
+  packet->earliest_s = flight.earliest_s;
   if (packet->is_bulk && lane->route->from != lane->route->to)
     packet->flight_s += slip_s(packet, lane);
   if (!packet->is_instant)

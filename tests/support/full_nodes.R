@@ -73,7 +73,7 @@ recover_full_nodes <- function(seed = 1, per_node = 8) {
 }
 
 # Fits every other full-node sample of a campaign, and predicts the rest on the most nodes. Returns
-# each collective's mean error over the octaves.
+# each collective's mean error over the size bins.
 held_out_collectives <- function(folder, from_bytes = 0) {
   fitted <- held <- smpizoo::read_campaign(folder)
   rows <- fitted$fullnode

@@ -76,7 +76,7 @@ test_that("single samples that scatter do not each set a correction", {
 test_that("a stalled sample does not become the cost of a copy", {
   cells <- data.frame(size_bytes = 2^(3:20), time_s = 6e-8 + 2^(3:20) / 1e10)
   stalled <- replace(cells, "time_s", cells$time_s * ifelse(1:18 %in% c(1, 6), 1000, 1))
-  # It takes the time of the next octave.
+  # It takes the time of the next size bin.
   expect_lt(max(abs(log2(curve_time(work_curve(stalled), cells$size_bytes) / cells$time_s))), 1)
 })
 
