@@ -156,7 +156,7 @@ static void distributed_graph(void) {
   MPI_Dist_graph_neighbors_count(comm, &incoming, &outgoing, &is_weighted);
   CHECK(incoming == rank && outgoing == size - 1 - rank && is_weighted);
   MPI_Dist_graph_neighbors(comm, incoming, sources, weights[0], outgoing, ends, weights[1]);
-  int out[MOST_RANKS], in[MOST_RANKS], counts[MOST_RANKS];
+  int out[MOST_RANKS], in[MOST_RANKS] = {0}, counts[MOST_RANKS];
   MPI_Aint out_at[MOST_RANKS], in_at[MOST_RANKS];
   MPI_Datatype types[MOST_RANKS];
   for (int i = 0; i < size; i++) {

@@ -1,12 +1,16 @@
 /* collective_times CASE BYTES SECONDS: prints the times of a case on one line, each the slowest
  * rank's. For SimGrid only, where all ranks have one clock. */
-#include "../../runtime/mpi/smpi-zoo-mpi.h"
+#include <mpi.h>
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#if MPI_VERSION < 4
+#include "../../runtime/mpi/smpi-zoo-mpi.h"
+#endif
 
 #define WORLD MPI_COMM_WORLD
 

@@ -66,6 +66,9 @@ static struct blocks new_blocks(struct step *step, int length, int count, const 
   return blocks;
 }
 
+/* The linter counts RUN's branches at each use. */
+/* NOLINTBEGIN(readability-function-cognitive-complexity) */
+
 static void start_even(struct step *step, int kind, int length, int root) {
   struct items one = new_items(step, length, 1);
   struct items all = new_items(step, length, step->size);
@@ -246,3 +249,5 @@ void start_neighbours(struct step *step) {
     RUN(Neighbor_alltoallw, Ineighbor_alltoallw, TYPED(out, out.offsets), TYPED(in, in.offsets),
         comm);
 }
+
+/* NOLINTEND(readability-function-cognitive-complexity) */

@@ -27,21 +27,18 @@ struct items {
 struct step {
   uint64_t common; /* the same generator on all ranks */
   uint64_t own;
-  char name[64];
-  MPI_Comm comm;
-  int rank, size;
-  MPI_Request requests[MOST_REQUESTS];
-  int request_count;
-  bool is_persistent;
   uint64_t checksum;
   struct kept {
     int *data;
     int length;
   } kept[MOST_KEPT];
-  int kept_count;
+  MPI_Request requests[MOST_REQUESTS];
   MPI_Datatype types[MOST_KEPT];
-  int type_count;
-  MPI_Comm made;
+  MPI_Comm comm, made;
+  int rank, size;
+  int kept_count, request_count, type_count;
+  bool is_persistent;
+  char name[64];
 };
 
 /* From 0 to below `limit`. */
