@@ -36,7 +36,9 @@ test_that("on taurus the 10th, 50th and 90th percentiles are within 10% in each 
   validation <- validated(campaign, "platform-noisy.so")
   expect_identical(nrow(validation$noise), 18L)
   expect_lt(max(abs(validation$noise$error)), 0.1)
-  # Its sends overlap their receives, and a row is never better than its error.
-  expect_identical(validation$verdict, "usable")
-  expect_match(smpizoo::caveats(validation), "overlap with its receive")
+  # Its sends overlap their receives, which the library expresses and the plain file cannot.
+  expect_identical(validation$verdict, "good")
+  plain <- validated(campaign, "platform.xml")
+  expect_identical(plain$verdict, "usable")
+  expect_match(smpizoo::caveats(plain), "overlap with its receive")
 })
