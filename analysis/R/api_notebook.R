@@ -41,7 +41,10 @@ notebook_sections <- function(campaign, model = NULL, validation = NULL) {
   is_pool <- !is.null(campaign$metadata$zoo[["Pooled-Runs"]])
   lapply(FUN = page_join, list(
     verdict = report_verdict(campaign, validation),
-    numbers = if (!is.null(model)) report_numbers(campaign, model),
+    numbers = if (!is.null(model)) {
+      # What is proven comes last, so that the commands stay on the first screen.
+      list(report_numbers(campaign, model), page_text(scope_sentences(validation)))
+    },
     curves = page_section("Curves", if (!is.null(model)) {
       list(
         page_text("The model gives each time in pieces. The residuals show what they miss."),

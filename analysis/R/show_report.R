@@ -2,13 +2,12 @@
 
 report_verdict <- function(campaign, validation) {
   caveats <- campaign_caveats(campaign)
-  box <- function(class, title, meaning, reasons, scope = character()) {
+  box <- function(class, title, meaning, reasons) {
     page_join(
       page_text(name_origin(campaign$metadata[[1]])),
       html_block(htmltools::tags$section(
         class = paste("verdict", class),
-        htmltools::p(htmltools::strong(title), plain_text(meaning)), list_tag(reasons),
-        text_tags("p", scope)
+        htmltools::p(htmltools::strong(title), plain_text(meaning)), list_tag(reasons)
       ))
     )
   }
@@ -25,8 +24,7 @@ report_verdict <- function(campaign, validation) {
     box(
       validation$verdict, sprintf("Verdict: %s.", validation$verdict),
       verdict_meaning(validation),
-      c(shortened(union(verdict_reasons(validation), caveats), 6), faults),
-      scope_sentences(validation)
+      c(shortened(union(verdict_reasons(validation), caveats), 6), faults)
     )
   }
 }

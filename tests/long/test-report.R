@@ -9,8 +9,9 @@ rename_hosts <- function(campaign, hosts) {
 }
 
 test_that("a pool's page opens with the answers, and names with markup stay text", {
-  # Its allreduce halves, as the runtime's does where only two ranks were measured.
-  planted <- simulated_campaign(planted_platform(c("smpi/allreduce" = "rab_rdb")), budget_s = 0.45)
+  # Its reductions are those that the runtime assumes where only two ranks were measured.
+  algorithms <- c("smpi/allreduce" = "rab_rdb", "smpi/reduce_scatter" = "mpich")
+  planted <- simulated_campaign(planted_platform(algorithms), budget_s = 0.45)
   name <- "<b>x $(y) 'z' \u00e9"
   pool <- scratch(name)
   dir.create(file.path(pool, "runs"), recursive = TRUE)
@@ -24,7 +25,9 @@ test_that("a pool's page opens with the answers, and names with markup stay text
   page <- expect_sound_page(report_of(pool, env = without_simgrid()))
   expect_identical(page$headings, c(MODEL_SECTIONS, "Runs", "Collectives", LAST_SECTIONS))
   expect_length(page$image_widths, 10)
-  expect_match(page$verdict, "^Verdict: good")
+  # The truth is plain SMPI, whose detached messages overlap as those of one connection cannot.
+  expect_match(page$verdict, "^Verdict: usable.*a stream from each rank .fullnode")
+  expect_match(page$text, "Proven within 25%: ping-pongs, sends and receives, exchanges")
   expect_length(page$numbers, 5)
   # The planted elephants take 50 us + size / 4 GB/s.
   largest <- smpizoo::read_model(pool)$range_bytes[2]
