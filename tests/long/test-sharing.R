@@ -7,7 +7,7 @@ test_that("a backbone comes back, and 64 nodes of 16 ranks run an allreduce", {
   expect_same_rates(export$folder, truth, list(c(1, 2), c(1, 3, 4, 2)))
 
   scaled <- succeed(smpi_zoo("fit", export$folder, "--nodes", 64, "--ranks-per-node", 16))
-  expect_match(scaled$stderr, "extrapolated: 64 nodes from 4 measured: all share the backbone")
+  expect_match(scaled$stderr, "extrapolated: 64 nodes, calibrated with 4: all share the backbone")
   expect_match(scaled$stdout, "smpirun -np 1024 ")
   hosts <- readLines(file.path(export$folder, "hostfile"))
   expect_identical(rle(hosts)$lengths, rep(16L, 64))
@@ -71,8 +71,11 @@ test_that("a limiter and a loopback come back, and wrong sharing is called bad",
   rows <- read_result(export$folder, "jumbo-summary.csv")
   expect_equal(rows$subject_share[rows$test == "pairs"], 0.5, tolerance = 1e-3)
   expect_same_rates(export$folder, truth, list(c(1, 2, 2, 1), c(1, 2, 1, 3, 4, 4)))
-  expect_match(succeed(smpi_zoo("validate", export$folder))$stdout, "Verdict: good")
-  # The truth keeps SMPI's default collectives, which are unsafe and so never exported.
+  # The truth keeps SMPI's default collectives, which no library has, and which are never exported.
+  said <- succeed(smpi_zoo("validate", export$folder))$stdout
+  expect_match(said, "no algorithm explains MPI_.*Verdict: usable")
+  validation <- smpizoo::read_validation(export$folder)
+  expect_setequal(c(validation$flows$verdict, validation$errors$verdict), "good")
   lines <- readLines(file.path(export$folder, "platform.xml"))
   names <- paste(names(smpizoo:::SAFE_ALGORITHMS), collapse = "|")
   alike <- file.path(export$folder, "alike.xml")
