@@ -108,6 +108,25 @@ test_that("buffered exchanges slip out of step and stay so, at a chance that com
   expect_null(shaped_model$queues$slip_chance)
 })
 
+test_that("a collective whose correction holds the slip does not slip as well", {
+  platform <- SHAPED
+  platform$mechanisms$curves$between.send <- planted_line(c(0, 5, 0), c(16000, 30, 1))
+  slipped <- function(factor) {
+    platform$mechanisms$collectives$collectives.choices <- data.frame(
+      operation = "alltoall", nodes = 2, ranks_per_node = 1, from_bytes = 0,
+      algorithm = "pairwise", factor, growth = 0
+    )
+    times_s <- vapply(0:1, function(chance) {
+      platform$mechanisms$queues$queues.slip_chance <- chance
+      words <- list("alltoall", 2e5, 10)
+      as.numeric(simulated_lines(platform, c("left", "right"), "link_traffic.c", words))
+    }, 1)
+    times_s[2] / times_s[1]
+  }
+  expect_gt(slipped(1), 1.5)
+  expect_equal(slipped(1.6), 1, tolerance = 0.01)
+})
+
 test_that("a lone message passes in a burst and a stream does not; rate and bucket come back", {
   expect_equal(step_us(SHAPED, "absent", 4000), 5, tolerance = 0.01)
   expect_equal(step_us(SHAPED, "stream", 4000), 160, tolerance = 0.005)

@@ -182,7 +182,7 @@ void sz_wire_send(struct sz_packet *packet) {
   packet->flight_s = flight.duration_s;
   packet->overlap_s = flight.overlap_s;
   packet->earliest_s = flight.earliest_s;
-  if (packet->is_bulk && lane->route->from != lane->route->to)
+  if (packet->is_bulk && !packet->stays_in_step && lane->route->from != lane->route->to)
     packet->flight_s += slip_s(packet, lane);
   if (!packet->is_instant)
     packet->flight_s += sz_stalls_delay_s(sz_path_of(packet->from, packet->to), packet->bytes);

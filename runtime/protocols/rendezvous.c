@@ -6,6 +6,10 @@
 #include <math.h>
 #include <simgrid/engine.h>
 
+/* A collective that was measured this much slower than its schedule has had its exchanges out of
+ * step already, and must not pay for that twice. */
+static const double SLIPPED_CORRECTION = 1.25;
+
 /* A send that lasts this part of the one-way time waits for a FIN; or, at least, for its last
  * byte to arrive. A shorter one has left its data in a buffer. */
 static const double FIN_PART = 0.97;
@@ -180,6 +184,7 @@ static void send_data(struct sz_job *job) {
                                        .bytes = message->wire_bytes,
                                        .hold_s = message->hold_s,
                                        .is_bulk = true,
+                                       .stays_in_step = message->cost_factor > SLIPPED_CORRECTION,
                                        .total_s = total_s,
                                        .per_byte_s = fmin(message->costs.per_byte_s, total_s),
                                        .work_s = receiver_work_s(message),
