@@ -6,7 +6,7 @@ SUBJECTS <- c(
   queues = "queueing", "point-to-point" = "exchanges", collective = "loops of collectives",
   costs = "CPU costs and progress", fullnode = "full nodes", algorithms = "collectives",
   window = "one-sided calls", nonblocking = "non-blocking collectives",
-  packing = "packing and buffers", advanced = "advanced patterns (RMA, overlap, strides)",
+  packing = "packing and buffers", advanced = "advanced patterns",
   speed = "computing", calls = "polling", stalls = "stalls"
 )
 

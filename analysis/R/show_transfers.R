@@ -35,7 +35,7 @@ ASSUMED_WORDS <- c(
 transfers_wordings <- function() {
   list(assumed_costs = \(found) {
     sprintf(
-      "the campaign did not measure all that this program uses. Assumed instead: %s",
+      "this program has costs that were not measured, or are switched off. Assumed instead: %s",
       paste(ASSUMED_WORDS[found$mechanisms], collapse = "; ")
     )
   })

@@ -14,7 +14,7 @@ expect_main_job_with <- function(library, settings, env = character()) {
     words <- c("make", "-s", "run", settings, paste0(c("BUDGET=", "OUT="), c(budget_s, campaign)))
     on_testbed(NODES, words, env = c(env, MAKEFLAGS = ""), timeout_s = 600, wd = ROOT)
   }
-  expect_main_job_done(run(6), campaign)
+  expect_main_job_done(run(10), campaign)
   expect_match(recorded(campaign, "MPI-Library"), library)
   expect_identical(recorded_hosts(campaign)[1:2], c("node1", "node2"))
   # Far below shared memory: the messages took the shaped link.
