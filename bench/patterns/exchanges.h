@@ -29,6 +29,7 @@ struct sz_pattern {
   /* Optional, collective, and called once for each team. False if the library cannot serve it. */
   bool (*open)(struct sz_team *team, int largest_bytes);
   enum sz_team_size teams;
+  bool has_fences;
   bool tests_transfers; /* what that experiment measures */
 };
 

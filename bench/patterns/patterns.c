@@ -83,17 +83,22 @@ static void add_cells(struct deck *deck, int pattern, const struct sz_task *task
 }
 
 /* Without its experiment, a pattern would judge an assumption. */
-static bool is_wanted(const struct sz_pattern *pattern, const struct sz_options *options) {
+static bool is_wanted(const struct sz_pattern *pattern, const struct sz_options *options,
+                      bool has_sleepers) {
   if (options->patterns)
     return sz_list_names(options->patterns, pattern->name);
+  /* Beside ranks that sleep, MPICH's fences stall for 20 to 60 ms, as they do in no program. */
+  if (pattern->has_fences && has_sleepers)
+    return false;
   return !pattern->tests_transfers || !options->only || sz_options_name(options, "transfers");
 }
 
 static void list_cells(struct patterns *patterns, const struct sz_task *task, double s_per_byte) {
   struct deck *four = &patterns->decks[1];
+  bool has_sleepers = !SZ_SIMULATED && task->run->world.size > (four->team.size ? 4 : 2);
   for (int pattern = 0; pattern < SZ_PATTERN_COUNT; pattern++) {
     enum sz_team_size teams = SZ_PATTERN_TABLE[pattern].teams;
-    if (!is_wanted(&SZ_PATTERN_TABLE[pattern], &task->run->options))
+    if (!is_wanted(&SZ_PATTERN_TABLE[pattern], &task->run->options, has_sleepers))
       continue;
     if (teams != SZ_ALL_NODES || !four->team.size)
       add_cells(&patterns->decks[0], pattern, task, s_per_byte);
