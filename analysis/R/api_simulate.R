@@ -133,4 +133,7 @@ gathered <- function(predictions, names) {
   unique(do.call(c, lapply(names, \(name) do.call(c, lapply(predictions, `[[`, name)))))
 }
 
-prediction_rows <- function(predictions) bind_rows(lapply(predictions, `[[`, "row"))
+# A run that failed may lack columns.
+prediction_rows <- function(predictions) {
+  data.table::setDF(data.table::rbindlist(lapply(predictions, `[[`, "row"), fill = TRUE))
+}

@@ -93,7 +93,8 @@ run_simulate <- function(path, options) {
   if (is_sweep && length(c(options[["print"]], job$real))) {
     refuse_usage("--print and --against take one simulation, not a sweep")
   }
-  if (!is_sweep && length(options[["csv"]]) && length(options[["output"]])) {
+  has_two_places <- length(options[["csv"]]) && length(options[["output"]])
+  if (!is_sweep && has_two_places && !isTRUE(options[["explain"]])) {
     refuse_usage("one simulation writes only its table: give --csv or -o, not both")
   }
   warn_of(job$findings)

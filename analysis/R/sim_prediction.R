@@ -119,15 +119,21 @@ predict_request <- function(job, request) {
     trace_failure(job$subject$log, job$model, request, planned$placement, prediction$tally)
   }
   if (!is.null(failure)) prediction <- list(failure = failure)
-  known <- function(value) if (length(value)) signif(value, 7) else NA
   named <- c(switchable_mechanisms(), "noise")
   prediction$mechanisms <- intersect(names(planned$platform$mechanisms), named)
-  prediction$row <- data.frame(
-    nodes = length(unique(planned$placement)), ranks_per_node = max(table(planned$placement)),
-    ranks = length(planned$placement), latency_s = known(planned$figures[["latency"]]),
-    bytes_per_s = known(planned$figures[["bandwidth"]]), predicted_s = known(prediction$span_s),
+  prediction$placement <- planned$placement
+  prediction$figures <- planned$figures
+  replace(prediction, "row", list(prediction_row(prediction)))
+}
+
+prediction_row <- function(prediction) {
+  known <- function(value) if (length(value)) signif(value, 7) else NA
+  placement <- prediction$placement
+  data.frame(
+    nodes = length(unique(placement)), ranks_per_node = max(table(placement)),
+    ranks = length(placement), latency_s = known(prediction$figures[["latency"]]),
+    bytes_per_s = known(prediction$figures[["bandwidth"]]), predicted_s = known(prediction$span_s),
     low_s = known(prediction$range_s[1]), high_s = known(prediction$range_s[2]),
     computing_s = known(prediction$parts$time_s[1]), mpi_share = known(prediction$mpi_share)
   )
-  prediction
 }
