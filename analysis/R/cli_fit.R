@@ -45,8 +45,8 @@ say_pool <- function(fit, folder, options, is_alone) {
   if (!is_alone) writeLines("")
 }
 
-# Gives the `output` and its smpirun `line`; NULL without a zoo.
-say_fit <- function(fit, output, options) {
+# Gives the `output`, its smpirun `line` and the number of `lines_said`; NULL without a zoo.
+say_fit <- function(fit, output, options, most_lines = Inf) {
   campaign <- fit$campaign
   summaries <- fit$summaries
   model <- fit$model
@@ -56,13 +56,15 @@ say_fit <- function(fit, output, options) {
   }
   for (sentence in say_fast_streams(model)) caution("%s; `simulate` has them right", sentence)
   plan <- offer_plan(campaign, model, output)
-  writeLines(c(format_import(campaign, model), if (is_verbose(options)) {
+  lines <- c(format_import(campaign, model), if (is_verbose(options)) {
     c(format(model), plan, "", format_summaries(summaries, campaign), format_sharing(model))
   } else {
     has_goal <- !is.null(model$precision$goal)
     c(format_network(campaign, model), format_steering(model, has_goal), if (has_goal) plan)
-  }, format_fullnode(model, is_verbose(options)), format_machine(model, fit$topology)))
-  list(output = output, line = smpirun_line(output, fit$ranks))
+  }, format_fullnode(model, is_verbose(options)), format_machine(model, fit$topology))
+  if (!is_verbose(options)) lines <- within_lines(lines, most_lines)
+  writeLines(lines)
+  list(output = output, line = smpirun_line(output, fit$ranks), lines_said = length(lines))
 }
 
 say_next_steps <- function(fitted) {

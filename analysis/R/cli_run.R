@@ -33,21 +33,24 @@ finish_command <- function() {
   )
 }
 
+# The fit has this part of the screen at most, and the verdict has what the rest leaves.
+FIT_LINES <- 18
+
 run_finish <- function(path, options) {
-  fitted <- say_fit(write_fit(path, path, fit_request(options)), path, options)
+  fitted <- say_fit(write_fit(path, path, fit_request(options)), path, options, FIT_LINES)
+  page_line <- sprintf("Report: %s", file.path(path, "report.html"))
+  offer <- if (!is.null(fitted)) offer_simulation(path, fitted$line)
   # A failed replay or a bad verdict needs its page most of all; and a platform serves without one.
   outcome <- if (!is.null(fitted)) {
     writeLines("")
-    tryCatch(run_validate(path, options), smpizoo_error = identity)
+    most_lines <- SCREEN_LINES - fitted$lines_said - length(c("", "", page_line, offer))
+    tryCatch(run_validate(path, options, most_lines), smpizoo_error = identity)
   }
   page <- or_caution(
     write_report(path, file.path(path, "report.html")),
     "no page was written, and `smpi-zoo report` tries again"
   )
   if (inherits(outcome, "error")) stop(outcome)
-  writeLines(c(
-    "", if (!is.null(page)) sprintf("Report: %s", file.path(path, "report.html")),
-    if (identical(outcome, 0L)) offer_simulation(path, fitted$line)
-  ))
+  writeLines(c("", if (!is.null(page)) page_line, if (identical(outcome, 0L)) offer))
   outcome %||% 0L
 }

@@ -20,7 +20,7 @@ require_stored_campaign <- function(path) {
   if (!is_campaign(path)) refuse("%s holds no campaign: `smpi-zoo run` or `fit` makes one", path)
 }
 
-run_validate <- function(path, options) {
+run_validate <- function(path, options, most_lines = SCREEN_LINES) {
   require_stored_campaign(path)
   campaign <- read_campaign(path)
   is_own <- is.null(options[["platform"]])
@@ -37,6 +37,8 @@ run_validate <- function(path, options) {
     save_plot(plot(validation), file.path(path, "validation.png"))
     write_folder_guide(path)
   }
-  writeLines(if (is_verbose(options)) format(validation) else format_judgement(validation))
+  writeLines(
+    if (is_verbose(options)) format(validation) else format_judgement(validation, most_lines)
+  )
   as.integer(validation$verdict == "bad")
 }

@@ -56,6 +56,17 @@ list_some <- function(words, most = 6) {
   paste(c(utils::head(words, most), if (more > 0) sprintf("and %d more", more)), collapse = ", ")
 }
 
+# A command answers in one screen.
+SCREEN_LINES <- 40
+
+within_lines <- function(lines, most) {
+  if (length(lines) <= most) {
+    return(lines)
+  }
+  shown <- lines[seq_len(most - 1)]
+  c(shown, sprintf("  (%d more lines; --verbose has all)", length(lines) - length(shown)))
+}
+
 format_count <- function(count) formatC(count, format = "f", digits = 0, big.mark = ",")
 
 shortened <- function(items, most) {

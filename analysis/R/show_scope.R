@@ -26,7 +26,7 @@ say_proven <- function(scope) {
   runs <- by_subject(scope[scope$status == "proven", ], function(runs) {
     runs[order(-runs$to_bytes / pmax(runs$from_bytes, 1))[1], ]
   })
-  if (NROW(runs)) toString(name_runs(runs, scope)) else "nothing"
+  if (NROW(runs)) name_runs(runs, scope) else "nothing"
 }
 
 # From the first to the last size with this status.
@@ -42,8 +42,9 @@ spanned_runs <- function(scope, status) {
 say_off <- function(scope) {
   runs <- spanned_runs(scope, "off")
   if (NROW(runs)) {
+    runs <- runs[order(-log_miss(runs$error)), ]
     factors <- two_digits(exp(log_miss(runs$error)))
-    toString(sprintf("%s (%sx %s)", name_runs(runs, scope), factors, format_direction(runs$error)))
+    sprintf("%s (%sx %s)", name_runs(runs, scope), factors, format_direction(runs$error))
   }
 }
 
@@ -51,24 +52,41 @@ say_unmeasured <- function(scope, model) {
   nodes <- length(unique(model$hosts))
   not_applicable <- c("latency", "stalls", "algorithms", if (nodes == 1) c("inside", "queues"))
   missing <- setdiff(names(SUBJECTS), c(scope$subject, not_applicable))
-  toString(c(
+  c(
     if (nodes == 1) "a network between nodes" else sprintf("more than %d nodes", nodes),
     paste("messages above", format_bytes(model$range_bytes[2])), SUBJECTS[missing]
-  ))
+  )
 }
 
-# NULL for a validation of format version 1.
-scope_sentences <- function(validation) {
+# The subjects under each heading. NULL for a validation of format version 1.
+scope_clauses <- function(validation) {
   scope <- validation$scope
   if (is.null(scope)) {
     return(NULL)
   }
   unproven <- spanned_runs(scope, UNPROVEN)
-  clauses <- c(
-    stats::setNames(say_proven(scope), sprintf("Proven within %.0f%%", 100 * PROVEN_ERROR)),
+  clauses <- list(
+    say_proven(scope),
     "Off, at worst" = say_off(scope),
-    Unproven = if (NROW(unproven)) toString(name_runs(unproven, scope)),
+    Unproven = if (NROW(unproven)) name_runs(unproven, scope),
     "Not measured" = say_unmeasured(scope, validation$model)
   )
-  sprintf("%s: %s.", names(clauses), clauses)
+  names(clauses)[1] <- sprintf("Proven within %.0f%%", 100 * PROVEN_ERROR)
+  Filter(length, clauses)
+}
+
+say_clauses <- function(clauses, most) {
+  sprintf("%s: %s.", names(clauses), vapply(clauses, list_some, "", most))
+}
+
+scope_sentences <- function(validation) say_clauses(scope_clauses(validation), Inf)
+
+# As many subjects as fit in `most_lines`.
+format_scope <- function(validation, most_lines) {
+  clauses <- scope_clauses(validation)
+  for (most in max(lengths(clauses), 1):1) {
+    lines <- format_paragraph(say_clauses(clauses, most), indent = 0)
+    if (length(lines) <= most_lines) break
+  }
+  lines
 }

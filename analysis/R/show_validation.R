@@ -1,6 +1,6 @@
 # A validation in words and tables. The page shows the same columns.
 
-MOST_REASON_LINES <- 5
+MOST_WORST_ROWS <- 5
 
 range_columns <- function(errors, is_summary) {
   titles <- c(
@@ -39,7 +39,7 @@ time_columns <- function(rows) {
 parameter_columns <- function(validation) {
   tables <- Filter(NROW, validation[intersect(names(trial_words()), names(validation))])
   rows <- Map(function(table, name) {
-    is_worst <- rank(-log_miss(table$error), ties.method = "first") <= MOST_REASON_LINES
+    is_worst <- rank(-log_miss(table$error), ties.method = "first") <= MOST_WORST_ROWS
     is_shown <- is.null(table$from_bytes) | is_worst | table$verdict %in% c("usable", "bad")
     data.frame(table[names(table) != "test"], test = name(table))[is_shown, ]
   }, tables, trial_words()[names(tables)])
@@ -91,16 +91,23 @@ verdict_reasons <- function(validation) {
   say_findings(validation$findings[is_decisive])
 }
 
-# The first reason, and as many more as fit in `most_lines`.
-format_verdict <- function(validation, most_lines) {
+# The first reason, and as many more as fit in `most_lines`, their title included.
+format_reasons <- function(validation, most_lines) {
   reasons <- lapply(sprintf("- %s", verdict_reasons(validation)), format_paragraph)
-  is_shown <- cumsum(lengths(reasons)) <= most_lines | seq_along(reasons) == 1
+  is_shown <- cumsum(lengths(reasons)) < most_lines | seq_along(reasons) == 1
   rest <- sprintf(" (%d of %d reasons; --verbose has all)", sum(is_shown), length(reasons))
   c(
-    format_paragraph(scope_sentences(validation), indent = 0),
     if (length(reasons)) paste0("What holds the verdict down", if (!all(is_shown)) rest, ":"),
-    unlist(reasons[is_shown]), sprintf("Verdict: %s", validation$verdict)
+    unlist(reasons[is_shown])
   )
+}
+
+# The reasons get half of the lines, and the scope what they leave.
+format_verdict <- function(validation, most_lines) {
+  room <- most_lines - 1
+  reasons <- format_reasons(validation, room / 2)
+  scope <- format_scope(validation, room - length(reasons))
+  c(within_lines(c(scope, reasons), room), sprintf("Verdict: %s", validation$verdict))
 }
 
 judged_name <- function(validation) {
@@ -122,11 +129,9 @@ mean_error_columns <- function(validation) {
   )
 }
 
-format_judgement <- function(validation) {
-  c(
-    validation_title(validation), format_table(mean_error_columns(validation)),
-    format_verdict(validation, MOST_REASON_LINES)
-  )
+format_judgement <- function(validation, most_lines) {
+  errors <- c(validation_title(validation), format_table(mean_error_columns(validation)))
+  c(errors, format_verdict(validation, most_lines - length(errors)))
 }
 
 validation_title <- function(validation) {
