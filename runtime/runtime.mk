@@ -18,7 +18,7 @@ $(SIMGRID_STAMP): always
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(patsubst %.c,$(BUILD)/objects/simulated/%.o,$(BENCH_SOURCES) bench/route/pingpong.c): $(SIMGRID_STAMP)
-$(LIB)/spy/replayer: $(SIMGRID_STAMP)
+$(LIB)/spy/replayer $(LIB)/spy/simulated-recorder.so: $(SIMGRID_STAMP)
 
 # By a relative path, since make cannot take one with a space.
 $(LIB)/runtime/runtime.so: $(RUNTIME_SOURCES) $(SIMGRID_STAMP)

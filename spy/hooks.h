@@ -6,12 +6,19 @@
 #include "common/mpi_calls.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define SZ_EXPORTED __attribute__((visibility("default")))
 /* The default model costs a function call at each access. */
 #define SZ_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
 typedef void (*sz_function)(void);
+
+/* For functions that hand their arguments on, each as one word. */
+#define SZ_WORD_PARAMETER(number) uintptr_t word##number
+#define SZ_WORD(number) word##number
+#define SZ_FORWARD(function, arity) \
+  ((int (*)(SZ_LIST_##arity(SZ_WORD_PARAMETER)))(function))(SZ_LIST_##arity(SZ_WORD))
 
 struct sz_hooks {
   sz_function real[SZ_CALL_COUNT]; /* the MPI library's */

@@ -71,7 +71,10 @@ struct sz_record {
   int64_t origin_epoch_ns; /* when MPI_Init returned; all other times count from there */
   int64_t events;
   int64_t unlogged;       /* operations with a peer outside the world, or that found no memory */
-  int64_t between_groups; /* before version 3: collectives on intercommunicators */
+  union {
+    int64_t between_groups; /* before version 3: collectives on intercommunicators */
+    int64_t wildcards;      /* since: messages that were received or probed from any source */
+  };
   struct sz_load total;
   struct sz_load load[SZ_LOAD_POINTS];
   struct sz_counter calls[SZ_CALL_ROOM];

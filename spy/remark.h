@@ -7,6 +7,7 @@ enum sz_remark {
   SZ_WRONG_LAUNCHER, /* its subject is the launcher and the library */
   SZ_BYPASSED,       /* its subject is the library's path */
   SZ_LIBRARY_USED,   /* its subject is how the library describes itself */
+  SZ_ORIGIN,         /* of a log that the spy did not make: "simulation" or "otf2" */
   SZ_REMARK_COUNT,
 };
 

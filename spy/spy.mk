@@ -6,7 +6,9 @@ SPY_OBJECTS := $(BUILD)/objects/spy
 SPY_LIBRARY := $(BUILD)/lib/libsmpi-zoo-spy.so
 SPY_HEADERS := $(wildcard common/*.h spy/*.h spy/*/*.h)
 SPY_COMMON := common/usage.c common/mpi_calls.c spy/remark.c
-spy_sources = $(filter-out %_test.c,$(wildcard spy/$(1)/*.c))
+spy_sources = $(filter-out %_test.c spy/recorder/transcript%,$(wildcard spy/$(1)/*.c))
+TRANSCRIBING := $(addprefix spy/recorder/,transcript.c transcript_files.c booking.c recorder.c table.c) \
+  common/mpi_calls.c common/fail.c
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
 SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt
 
@@ -14,7 +16,7 @@ SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt
 SPY_RECORDERS := $(patsubst %,$(SPY)/recorder-%.so,default $(OTHER_MPIS))
 
 measuring: $(SPY_LIBRARY) $(SPY)/watcher $(SPY_RECORDERS) $(BUILD)/include/smpi-zoo-spy.h
-all: $(if $(SIMULATING),$(SPY)/replayer)
+all: $(if $(SIMULATING),$(SPY)/replayer $(SPY)/simulated-recorder.so)
 
 $(BUILD)/include/smpi-zoo-spy.h: spy/smpi-zoo-spy.h
 	@install -D -m 644 $< $@
@@ -35,10 +37,16 @@ $(SPY)/recorder-%.so: $(call spy_sources,recorder) common/shape.c $(SPY_COMMON) 
 	$(if $(filter default,$*),$(MPICC),$(call wrapper_of,$*)) $(SPY_SHARED_FLAGS) -c $(SPY_OBJECTS)/$*.c -o $(SPY_OBJECTS)/$*.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread $(SPY_OBJECTS)/$*.o -o $@
 
-$(SPY)/replayer: $(call spy_sources,replayer) spy/recorder/table.c common/mpi_calls.c \
-  common/shape.c common/fail.c $(SPY_HEADERS)
+# Without smpicc's macros, which would replace malloc and the clock.
+$(SPY)/simulated-recorder.so: $(call spy_sources,simulated) $(TRANSCRIBING) common/shape.c $(SPY_HEADERS) \
+  $(addprefix spy/recorder/,collectives.c communicators.c datatypes.c one_sided.c point_to_point.c requests.c)
 	@mkdir -p $(@D)
-	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -O1 $(LDFLAGS) $(filter %.c,$^) -o $@
+	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -DSMPI_HELPERS_H -DSZ_TRANSCRIBING -O1 -fvisibility=hidden $(LDFLAGS) \
+	  $(filter %.c,$^) -o $@
+
+$(SPY)/replayer: $(call spy_sources,replayer) $(TRANSCRIBING) common/shape.c $(SPY_HEADERS)
+	@mkdir -p $(@D)
+	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -DSZ_TRANSCRIBING -O1 $(LDFLAGS) $(filter %.c,$^) -o $@
 
 $(BUILD)/tests/recorder/files_test: spy/recorder/files.c spy/recorder/recorder.c spy/remark.c \
   spy/watcher/log.c spy/watcher/text.c common/fail.c

@@ -1,20 +1,22 @@
 #include "kernel/relink.h"
 
 #include "common/fail.h"
+#include "common/mpi_calls.h"
 #include "kernel/elf.h"
 
 #include <dlfcn.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
-static struct sz_library simgrid;
+static struct sz_library simgrid, runtime;
 
 /* SimGrid's functions whose symbols now lead to the runtime. The last has no name. */
 static struct original {
   const char *name;
   char *code;
   size_t bytes;
-} * originals;
+} * originals, *end;
 
 static void redirect_symbol(const struct sz_library *library, ElfW(Sym) * symbol,
                             const void *replacement) {
@@ -35,8 +37,8 @@ static void redirect_calls(const char *name, const ElfW(Sym) * function, const v
 
 void sz_relink(const void *in_simgrid) {
   simgrid = sz_library_holding(in_simgrid);
-  struct sz_library runtime = sz_library_holding(redirect_calls);
-  struct original *end = originals = sz_allocate(runtime.symbol_count + 1, sizeof *originals);
+  runtime = sz_library_holding(redirect_calls);
+  end = originals = sz_allocate(runtime.symbol_count + SZ_CALL_COUNT + 1, sizeof *originals);
   for (size_t i = runtime.first_export; i < runtime.symbol_count; i++) {
     const ElfW(Sym) *ours = &runtime.symbols[i];
     const char *name = runtime.names + ours->st_name;
@@ -54,6 +56,34 @@ void sz_relink(const void *in_simgrid) {
     if (dlsym(handle, original->name) != ours)
       sz_fail("programs would not reach the runtime's %s", original->name);
   }
+}
+
+void *sz_relink_call(const char *name, const void *entry) {
+  char *profiled = sz_format("P%s", name);
+  ElfW(Sym) *theirs = sz_library_function(&simgrid, profiled);
+  ElfW(Sym) *ours = sz_library_function(&runtime, profiled);
+  ElfW(Sym) *alias = sz_library_function(&runtime, name);
+  char *code = ours     ? runtime.base + ours->st_value
+               : theirs ? simgrid.base + theirs->st_value
+                        : NULL;
+  if (theirs && !ours)
+    *end++ = (struct original){simgrid.names + theirs->st_name, code, theirs->st_size};
+  if (alias) { /* the runtime's Fortran bindings call it directly */
+    sz_library_redirect(&runtime, alias, NULL, entry);
+    redirect_symbol(&runtime, alias, entry);
+  }
+  if (theirs && alias) {
+    sz_library_redirect(&simgrid, theirs, NULL, entry);
+    redirect_symbol(&simgrid, sz_library_function(&simgrid, name), entry);
+  } else if (theirs) {
+    redirect_calls(profiled, theirs, entry);
+  }
+  if (theirs)
+    redirect_symbol(&simgrid, theirs, entry);
+  if (ours)
+    redirect_symbol(&runtime, ours, entry);
+  free(profiled);
+  return code;
 }
 
 void *sz_relink_symbol(const char *name, const void *replacement) {

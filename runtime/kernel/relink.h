@@ -12,6 +12,10 @@ void sz_relink(const void *in_simgrid);
  * the original. */
 void *sz_relink_symbol(const char *name, const void *replacement);
 
+/* From now on, programs reach `entry` by either name of this MPI call. Returns what they reached
+ * before, or NULL if neither the runtime nor SimGrid has the call. */
+void *sz_relink_call(const char *name, const void *entry);
+
 /* SimGrid's own version of a function, or NULL if it has none. */
 void *sz_simgrid_function(const char *name);
 

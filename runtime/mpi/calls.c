@@ -17,6 +17,7 @@ enum { KNOWN_CALLERS = 1024 };
 static struct state {
   bool is_running; /* from MPI_Init to MPI_Finalize */
   bool is_simgrids;
+  bool is_paused;
   int depth;
 } * states;
 
@@ -56,8 +57,24 @@ static struct sz_rank *descend(void) {
   struct state *state = running_state(rank);
   if (!state || state->depth++ > 0)
     return NULL;
+  if (!state->is_paused)
+    stop_computing();
+  return rank;
+}
+
+struct sz_rank *sz_pause_computing(void) {
+  struct sz_rank *rank = sz_self();
+  struct state *state = running_state(rank);
+  if (!state || state->depth > 0 || state->is_paused)
+    return NULL;
+  state->is_paused = true;
   stop_computing();
   return rank;
+}
+
+void sz_resume_computing(void) {
+  states[sz_self()->number].is_paused = false;
+  start_computing();
 }
 
 void sz_enter(const char *name) {
@@ -76,7 +93,8 @@ void sz_leave(void) {
   sz_take_from_simgrid();
   sz_processor_leave(rank);
   sz_account_leave(rank);
-  start_computing();
+  if (!state->is_paused)
+    start_computing();
 }
 
 static void delegate_if_waiting(void *subject) {

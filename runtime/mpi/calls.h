@@ -2,6 +2,7 @@
 #ifndef SZ_CALLS_H
 #define SZ_CALLS_H
 
+#include "core/ranks.h"
 #include "kernel/relink.h"
 
 void sz_calls_open(void);
@@ -14,6 +15,11 @@ void sz_calls_stop(void);
  * as "MPI_Bcast". They nest, and only the outermost pair counts. */
 void sz_enter(const char *name);
 void sz_leave(void);
+
+/* Around a call and its recording, none of which counts as computing. The first returns the calling
+ * rank; or NULL, and does nothing, unless that rank was computing. */
+struct sz_rank *sz_pause_computing(void);
+void sz_resume_computing(void);
 
 /* Around a part of a call that SimGrid serves. */
 void sz_hand_to_simgrid(void);

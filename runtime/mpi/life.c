@@ -5,6 +5,7 @@
 #include "kernel/kernel.h"
 #include "mpi/calls.h"
 #include "mpi/chrono.h"
+#include "mpi/recording.h"
 #include "network/node_types.h"
 #include "node/computing.h"
 #include "protocols/communicators.h"
@@ -49,6 +50,7 @@ __attribute__((constructor)) static void load(void) {
   unsetenv("LD_PRELOAD"); /* or a command that the simulation starts would load the runtime too */
   sz_relink(simgrid_get_clock);
   sz_chrono_relink();
+  sz_recording_load();
 }
 
 static void open_runtime(void) {
@@ -75,6 +77,7 @@ int PMPI_Init(int *argc, char ***argv) {
     open_runtime();
   sz_rank_open(sz_self());
   sz_account_init(sz_self());
+  sz_recording_start(sz_self());
   sz_calls_start();
   return MPI_SUCCESS;
 }
@@ -84,6 +87,7 @@ int PMPI_Finalize(void) {
   if (!rank)
     return SZ_SIMGRID(PMPI_Finalize)();
   sz_enter("MPI_Finalize");
+  sz_recording_stop(rank);
   sz_watchdog_retire(rank);
   sz_processor_delegate(rank, true); /* abandoned requests go on */
   sz_rank_settle(rank);

@@ -21,6 +21,8 @@ __attribute__((weak)) int MPI_Isendrecv(const void *out, int out_count, MPI_Data
 __attribute__((weak)) int MPI_Isendrecv_replace(void *data, int count, MPI_Datatype type, int to,
                                                 int out_tag, int from, int in_tag, MPI_Comm comm,
                                                 MPI_Request *handle);
+__attribute__((weak)) __typeof__(MPI_Isendrecv) PMPI_Isendrecv;
+__attribute__((weak)) __typeof__(MPI_Isendrecv_replace) PMPI_Isendrecv_replace;
 #endif
 
 #define SMPI_ZOO_PERSISTENT(name, ...)                                                             \

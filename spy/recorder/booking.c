@@ -1,16 +1,10 @@
-/* The start and end of every call: the clock, the counters and the trace. */
+/* What a call that has ended adds to the counters and the trace. */
 #include "spy/recorder/recorder.h"
-
-#include <stdlib.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 /* A call's time is shared among its messages by size; this much stands for a message's latency. */
 enum { LATENCY_BYTES = 1024 };
 
-static pthread_key_t thread_end;
-
-static void trace_polls(struct sz_caller *caller, bool ends_wait) {
+void sz_book_polls(struct sz_caller *caller, bool ends_wait) {
   if (sz_is_tracing())
     sz_trace_append(&(struct sz_event){.start_ns = caller->polling_since_ns,
                                        .end_ns = caller->polling_until_ns,
@@ -22,49 +16,6 @@ static void trace_polls(struct sz_caller *caller, bool ends_wait) {
                                        .action = SZ_EVENT_POLLS,
                                        .flags = ends_wait ? SZ_FLAG_ENDS_WAIT : 0});
   caller->polling_since_ns = caller->polling_ns = caller->polls = 0;
-}
-
-static void release_caller(void *place) {
-  struct sz_caller *caller = place;
-  pthread_mutex_lock(&sz_recorder.lock);
-  if (caller->polls && sz_recorder.is_logging && sz_recorder.is_threaded)
-    trace_polls(caller, false);
-  caller->id = 0;
-  pthread_mutex_unlock(&sz_recorder.lock);
-  sz_caller = NULL;
-}
-
-static struct sz_caller *enrol_caller(void) {
-  pthread_mutex_lock(&sz_recorder.lock);
-  if (sz_recorder.caller_count == 0)
-    pthread_key_create(&thread_end, release_caller);
-  int number = 0;
-  while (number < sz_recorder.caller_count && sz_recorder.callers[number].id)
-    number++;
-  if (number < SZ_MOST_THREADS) {
-    sz_caller = &sz_recorder.callers[number];
-    sz_caller->id = (int)syscall(SYS_gettid);
-    sz_caller->number = (uint16_t)number;
-    sz_recorder.caller_count += number == sz_recorder.caller_count;
-    pthread_setspecific(thread_end, sz_caller);
-  } else {
-    sz_count_unlogged();
-  }
-  pthread_mutex_unlock(&sz_recorder.lock);
-  return sz_caller;
-}
-
-bool sz_begin_call(enum sz_mpi_call call) {
-  if (!sz_recorder.is_logging)
-    return call == SZ_MPI_Init || call == SZ_MPI_Init_thread || call == SZ_MPI_Session_init;
-  struct sz_caller *caller = sz_caller ? sz_caller : enrol_caller();
-  if (!caller)
-    return false;
-  if (caller->polls && SZ_CALLS[call].kind == SZ_KIND_LIFE)
-    trace_polls(caller, false);
-  caller->event_count = 0;
-  caller->entered_ns = sz_ticks_ns();
-  return true;
 }
 
 static struct sz_size_bin *size_bin(enum sz_traffic traffic, int64_t bytes) {
@@ -119,6 +70,7 @@ static SZ_INLINE int64_t count_event(const struct sz_event *event, int64_t time_
     return 0;
   case SZ_EVENT_RECEIVE:
   case SZ_EVENT_PROBE:
+    sz_recorder.record->wildcards += (event->flags & SZ_FLAG_ANY_SOURCE) != 0;
     if (event->peer != SZ_NO_PEER)
       add(&peer_of(event)->received, event->action == SZ_EVENT_RECEIVE, event->bytes, time_ns);
     add_size(SZ_POINT_TO_POINT, 0, event->bytes, time_ns);
@@ -181,13 +133,8 @@ static void add_poll(struct sz_caller *caller, enum sz_mpi_call call, int64_t en
   caller->polling_ns += end_ns - caller->entered_ns;
 }
 
-void sz_end_call(enum sz_mpi_call call) {
+void sz_book_call(struct sz_caller *caller, enum sz_mpi_call call, int64_t end_ns) {
   enum sz_call_kind kind = SZ_CALLS[call].kind;
-  struct sz_caller *caller = sz_caller;
-  /* The first of these calls and the last lie outside the logged time. */
-  if (kind == SZ_KIND_LIFE && !(caller && caller->entered_ns))
-    return;
-  int64_t end_ns = sz_ticks_ns();
   int64_t time_ns = end_ns - caller->entered_ns;
   int64_t bytes = 0;
   sz_lock();
@@ -197,7 +144,7 @@ void sz_end_call(enum sz_mpi_call call) {
     bool ends_wait = (kind == SZ_KIND_WAIT || kind == SZ_KIND_POLL) && caller->event_count > 0;
     int64_t waited_ns = ends_wait ? caller->polling_ns : 0;
     if (caller->polls)
-      trace_polls(caller, ends_wait);
+      sz_book_polls(caller, ends_wait);
     bytes = count_events(caller->events.memory, caller->event_count, waited_ns + time_ns);
     if (sz_is_tracing())
       trace_events(caller, call, end_ns);
@@ -206,4 +153,28 @@ void sz_end_call(enum sz_mpi_call call) {
   sz_unlock();
   caller->entered_ns = 0;
   caller->mpi_ns += time_ns;
+}
+
+/* When the points run out, every second one goes and the period doubles. */
+void sz_book_load(void) {
+  struct sz_record *record = sz_recorder.record;
+  int64_t last_ns = record->load_count ? record->load[record->load_count - 1].time_ns : 0;
+  if (record->total.time_ns - last_ns < sz_recorder.load_period_ns)
+    return;
+  if (record->load_count == SZ_LOAD_POINTS) {
+    for (int i = 0; i < SZ_LOAD_POINTS / 2; i++)
+      record->load[i] = record->load[2 * i + 1];
+    record->load_count = SZ_LOAD_POINTS / 2;
+    sz_recorder.load_period_ns *= 2;
+  }
+  record->load[record->load_count] = record->total;
+  record->load_count++;
+}
+
+void sz_book_beginning(void) {
+  if (sz_is_tracing())
+    sz_trace_append(&(struct sz_event){.action = SZ_EVENT_BEGIN,
+                                       .peer = SZ_NO_PEER,
+                                       .tag = SZ_TRACE_VERSION,
+                                       .call = SZ_MPI_Init});
 }

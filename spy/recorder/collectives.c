@@ -154,7 +154,7 @@ static bool is_idle(const struct sz_communicator *communicator, int root,
        (SZ_UNPACK arguments, info, request), root, request, sz_make_persistent(*request),          \
        __VA_ARGS__)
 
-#if MPI_VERSION >= 4
+#if MPI_VERSION >= 4 || defined(SMPI_H)
 #define PERSISTENT(name, ...) PERSISTENT_FORM(MPI_##name##_init, __VA_ARGS__)
 #elif defined(OMPI_HAVE_MPI_EXT_PCOLLREQ)
 #define PERSISTENT(name, ...) PERSISTENT_FORM(MPIX_##name##_init, __VA_ARGS__)

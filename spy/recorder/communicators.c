@@ -11,10 +11,6 @@ struct generation {
 
 MPI_Group sz_world_group;
 
-static struct sz_handle_table communicators;
-static struct sz_handle_table generations;
-static struct sz_communicator *last_used;
-
 const int *sz_members_of(MPI_Group group, int *size) {
   PMPI_Group_size(group, size);
   int *world_ranks = sz_reserve(&sz_caller->ranks, (2 * (size_t)*size + 1) * sizeof(int));
@@ -51,10 +47,10 @@ uint32_t sz_next_number(uint32_t key, bool side) {
   if (sz_recorder.record->trace_state == SZ_TRACE_NONE)
     return key; /* only the trace has a use for it, and counters stay bounded */
   uint64_t sided_key = (uint64_t)key << 1 | side;
-  struct generation *generation = sz_table_find(&generations, sided_key);
+  struct generation *generation = sz_table_find(&sz_recorder.generations, sided_key);
   if (!generation) {
     generation = calloc(1, sizeof *generation);
-    if (!generation || !sz_table_insert(&generations, &generation->entry, sided_key)) {
+    if (!generation || !sz_table_insert(&sz_recorder.generations, &generation->entry, sided_key)) {
       free(generation);
       sz_count_unlogged();
       return key;
@@ -76,7 +72,7 @@ static struct sz_communicator *describe(MPI_Comm handle, MPI_Comm model, uint32_
     PMPI_Comm_remote_size(model, &remote_size);
   struct sz_communicator *made =
       calloc(1, sizeof *made + (size_t)(size + remote_size) * sizeof(int));
-  if (!made || !sz_table_insert(&communicators, &made->entry, SZ_KEY(handle))) {
+  if (!made || !sz_table_insert(&sz_recorder.communicators, &made->entry, SZ_KEY(handle))) {
     free(made);
     sz_count_unlogged();
     return NULL;
@@ -101,9 +97,9 @@ static struct sz_communicator *describe(MPI_Comm handle, MPI_Comm model, uint32_
 }
 
 struct sz_communicator *sz_communicator_of(MPI_Comm handle) {
-  if (!last_used || last_used->entry.key != SZ_KEY(handle))
-    last_used = sz_table_find(&communicators, SZ_KEY(handle));
-  return last_used ? last_used : describe(handle, handle, 0);
+  if (!sz_recorder.last_communicator || sz_recorder.last_communicator->entry.key != SZ_KEY(handle))
+    sz_recorder.last_communicator = sz_table_find(&sz_recorder.communicators, SZ_KEY(handle));
+  return sz_recorder.last_communicator ? sz_recorder.last_communicator : describe(handle, handle, 0);
 }
 
 void sz_communicator_release(struct sz_communicator *communicator) {
@@ -222,11 +218,11 @@ CREATION(MPI_Intercomm_create_from_groups, MPI_COMM_NULL,
 /* Before the real call, after which another thread may be given the same handle. */
 static void forget_communicator(const MPI_Comm *handle) {
   sz_lock();
-  struct sz_communicator *known = handle ? sz_table_remove(&communicators, SZ_KEY(*handle)) : NULL;
+  struct sz_communicator *known = handle ? sz_table_remove(&sz_recorder.communicators, SZ_KEY(*handle)) : NULL;
   if (known)
     sz_note((struct sz_event){
         .action = SZ_EVENT_FREE, .peer = SZ_NO_PEER, .communicator = known->number});
-  last_used = NULL;
+  sz_recorder.last_communicator = NULL;
   sz_communicator_release(known);
   sz_unlock();
 }

@@ -91,11 +91,7 @@ static void create_record(void) {
   mark_runtime_threads(&record->usage);
   record->usage.process.rank = rank;
   sz_recorder.record = record;
-  if (sz_is_tracing())
-    sz_trace_append(&(struct sz_event){.action = SZ_EVENT_BEGIN,
-                                       .peer = SZ_NO_PEER,
-                                       .tag = SZ_TRACE_VERSION,
-                                       .call = SZ_MPI_Init});
+  sz_book_beginning();
   sz_ticks_start();
   record->origin_epoch_ns = sz_clock_ns(CLOCK_REALTIME);
   record->version = SZ_RECORD_VERSION;

@@ -9,10 +9,8 @@ struct window {
   uint32_t communicator;
 };
 
-static struct sz_handle_table windows;
-
 static struct sz_event window_event(enum sz_action action, MPI_Win handle, int peer, int flags) {
-  const struct window *window = sz_table_find(&windows, SZ_KEY(handle));
+  const struct window *window = sz_table_find(&sz_recorder.windows, SZ_KEY(handle));
   if (!window)
     return (struct sz_event){.action = SZ_EVENT_UNKNOWN, .peer = SZ_NO_PEER};
   return (struct sz_event){.action = (uint16_t)action,
@@ -23,11 +21,10 @@ static struct sz_event window_event(enum sz_action action, MPI_Win handle, int p
 }
 
 static void note_window(MPI_Win handle, MPI_Comm comm, int flags) {
-  static int32_t last_number;
   const struct sz_communicator *communicator = sz_communicator_of(comm);
   struct window *window = malloc(sizeof *window);
-  if (communicator && window && sz_table_insert(&windows, &window->entry, SZ_KEY(handle))) {
-    window->number = last_number = last_number % INT32_MAX + 1;
+  if (communicator && window && sz_table_insert(&sz_recorder.windows, &window->entry, SZ_KEY(handle))) {
+    window->number = sz_recorder.last_window = sz_recorder.last_window % INT32_MAX + 1;
     window->communicator = communicator->number;
   } else {
     free(window);
@@ -59,7 +56,7 @@ int sz_wrap_MPI_Win_free(MPI_Win *handle) {
   sz_lock();
   if (handle) {
     sz_note(window_event(SZ_EVENT_WIN_FREE, *handle, SZ_NO_PEER, 0));
-    free(sz_table_remove(&windows, SZ_KEY(*handle)));
+    free(sz_table_remove(&sz_recorder.windows, SZ_KEY(*handle)));
   }
   sz_unlock();
   return SZ_REAL(MPI_Win_free)(handle);

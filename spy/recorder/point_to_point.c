@@ -9,8 +9,6 @@ struct matched {
   struct sz_communicator *communicator;
 };
 
-static struct sz_handle_table matched_messages;
-
 static SZ_INLINE struct sz_request *note_send(MPI_Comm handle, MPI_Count count, MPI_Datatype type,
                                               int peer, int tag, uint16_t flags,
                                               const MPI_Request *request) {
@@ -77,7 +75,7 @@ static void note_probe(MPI_Comm handle, int peer, const MPI_Status *status,
     return;
   struct matched *matched = malloc(sizeof *matched);
   if (matched && communicator &&
-      sz_table_insert(&matched_messages, &matched->entry, SZ_KEY(*message))) {
+      sz_table_insert(&sz_recorder.matched_messages, &matched->entry, SZ_KEY(*message))) {
     matched->communicator = communicator;
     communicator->references++;
   } else {
@@ -89,7 +87,7 @@ static void note_probe(MPI_Comm handle, int peer, const MPI_Status *status,
 /* With a status if it has been received, else with a request. */
 static void note_matched_receive(MPI_Message message, MPI_Count count, MPI_Datatype type,
                                  const MPI_Status *status, const MPI_Request *request) {
-  struct matched *matched = sz_table_remove(&matched_messages, SZ_KEY(message));
+  struct matched *matched = sz_table_remove(&sz_recorder.matched_messages, SZ_KEY(message));
   struct sz_communicator *communicator = matched ? matched->communicator : NULL;
   int peer = matched ? 0 : MPI_PROC_NULL;
   if (request)
@@ -185,7 +183,9 @@ WRAPPERS(, int)
 
 #if MPI_VERSION >= 4
 WRAPPERS(_c, MPI_Count)
+#endif
 
+#if MPI_VERSION >= 4 || defined(SMPI_H)
 /* The two halves end together. MPICH leaves their status empty. */
 static void join_halves(struct sz_request *send, struct sz_request *receive) {
   if (send)
@@ -204,6 +204,9 @@ static void join_halves(struct sz_request *send, struct sz_request *receive) {
                                                         room_type, source, source_tag, request))
 
 EXCHANGES(MPI_Isendrecv, MPI_Isendrecv_replace, int, MPI_Request *, request, , START_EXCHANGE)
+#endif
+
+#if MPI_VERSION >= 4
 EXCHANGES(MPI_Isendrecv_c, MPI_Isendrecv_replace_c, MPI_Count, MPI_Request *, request, ,
           START_EXCHANGE)
 

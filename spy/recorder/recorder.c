@@ -2,8 +2,13 @@
 
 #include <stdlib.h>
 
-struct sz_recorder sz_recorder = {.lock = PTHREAD_MUTEX_INITIALIZER};
+#ifdef SZ_TRANSCRIBING
+struct sz_recorder_state *sz_recorder_in_turn;
+struct sz_caller *sz_caller;
+#else
+struct sz_recorder_state sz_recorder = {.lock = PTHREAD_MUTEX_INITIALIZER};
 SZ_THREAD_LOCAL struct sz_caller *sz_caller;
+#endif
 
 void sz_count_unlogged(void) {
   __atomic_fetch_add(&sz_recorder.record->unlogged, 1, __ATOMIC_RELAXED);

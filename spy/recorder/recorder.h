@@ -5,6 +5,7 @@
 
 #include "spy/hooks.h"
 #include "spy/record.h"
+#include "spy/recorder/table.h"
 #include "spy/recorder/ticks.h"
 
 #include <pthread.h>
@@ -30,7 +31,7 @@ struct sz_caller {
   } events, handles, statuses, ranks;
 };
 
-struct sz_recorder {
+struct sz_recorder_state {
   const sz_function *real;
   struct sz_record *record;
   struct sz_peer **peers;   /* by world rank, into the record; NULL until it is met */
@@ -38,11 +39,27 @@ struct sz_recorder {
   bool is_threaded;
   pthread_mutex_t lock; /* over the record, the trace and the tables of handles */
   volatile int caller_count;
+  struct sz_handle_table communicators, generations, requests, matched_messages, windows;
+  struct sz_communicator *last_communicator;
+  uint32_t last_request;
+  int32_t last_window;
+  int64_t load_period_ns;
   struct sz_caller callers[SZ_MOST_THREADS];
 };
 
-extern struct sz_recorder sz_recorder;
+#ifdef SZ_TRANSCRIBING /* one thread records many ranks, in turns: see transcript.h */
+extern struct sz_recorder_state *sz_recorder_in_turn;
+#define sz_recorder (*sz_recorder_in_turn)
+extern struct sz_caller *sz_caller;
+
+static inline void sz_give_turn(struct sz_recorder_state *recorder) {
+  sz_recorder_in_turn = recorder;
+  sz_caller = recorder->callers;
+}
+#else
+extern struct sz_recorder_state sz_recorder;
 extern SZ_THREAD_LOCAL struct sz_caller *sz_caller;
+#endif
 
 static inline void sz_lock(void) {
   if (sz_recorder.is_threaded)
@@ -79,9 +96,15 @@ static inline void sz_note_bare(enum sz_action action) {
 
 static inline bool sz_is_tracing(void) { return sz_recorder.record->trace_state == SZ_TRACE_WHOLE; }
 
-/* booking.c */
+/* callers.c */
 bool sz_begin_call(enum sz_mpi_call call);
 void sz_end_call(enum sz_mpi_call call);
+
+/* booking.c. A call is booked with the events that were noted since the caller entered it. */
+void sz_book_call(struct sz_caller *caller, enum sz_mpi_call call, int64_t end_ns);
+void sz_book_polls(struct sz_caller *caller, bool ends_wait);
+void sz_book_load(void); /* from the record's total */
+void sz_book_beginning(void);
 
 /* files.c. Without a log, these warn once and the program goes on. */
 struct sz_record *sz_record_create(int rank, int ranks);

@@ -13,19 +13,17 @@ struct waiting {
   MPI_Status *statuses;
 };
 
-static struct sz_handle_table requests;
 static struct sz_entry *spare;
 
 static uint32_t next_request_number(void) {
-  static uint32_t last;
-  return last = last == UINT32_MAX ? 1 : last + 1;
+  return sz_recorder.last_request = sz_recorder.last_request % UINT32_MAX + 1;
 }
 
 struct sz_request *sz_open_request(MPI_Request handle, struct sz_communicator *communicator,
                                    struct sz_event *event) {
   struct sz_request *request = spare ? (struct sz_request *)spare : malloc(sizeof *request);
   spare = spare ? spare->next : NULL;
-  if (!request || !sz_table_insert(&requests, &request->entry, SZ_KEY(handle))) {
+  if (!request || !sz_table_insert(&sz_recorder.requests, &request->entry, SZ_KEY(handle))) {
     free(request);
     sz_count_unlogged();
     return NULL;
@@ -48,7 +46,7 @@ void sz_open_idle_request(MPI_Request handle) {
 }
 
 void sz_make_persistent(MPI_Request handle) {
-  struct sz_request *request = sz_table_find(&requests, SZ_KEY(handle));
+  struct sz_request *request = sz_table_find(&sz_recorder.requests, SZ_KEY(handle));
   size_t bytes = sz_caller->event_count * sizeof(struct sz_event);
   if (request) {
     request->script = request->is_active ? malloc(bytes) : NULL;
@@ -75,7 +73,7 @@ static void restart(struct sz_request *request) {
 
 /* Returns whether its twin comes next. */
 static bool forget(MPI_Request handle) {
-  struct sz_request *request = sz_table_remove(&requests, SZ_KEY(handle));
+  struct sz_request *request = sz_table_remove(&sz_recorder.requests, SZ_KEY(handle));
   if (!request)
     return false;
   if (request->is_active) {
@@ -147,7 +145,7 @@ static void note_end(struct sz_request *request, const MPI_Status *status) {
 /* A request that the recorder did not see start is a file's, or a generalised one. */
 static void complete(MPI_Request handle, const MPI_Status *status) {
   for (bool has_more = handle != MPI_REQUEST_NULL; has_more;) {
-    struct sz_request *request = sz_table_find(&requests, SZ_KEY(handle));
+    struct sz_request *request = sz_table_find(&sz_recorder.requests, SZ_KEY(handle));
     if (!request) {
       sz_note_bare(SZ_EVENT_UNKNOWN);
       return;
@@ -159,7 +157,7 @@ static void complete(MPI_Request handle, const MPI_Status *status) {
 
 /* For a call that sees a request's end, and leaves the request to a later one. */
 static void glimpse(MPI_Request handle, const MPI_Status *status) {
-  struct sz_request *request = sz_table_find(&requests, SZ_KEY(handle));
+  struct sz_request *request = sz_table_find(&sz_recorder.requests, SZ_KEY(handle));
   if (!request && handle != MPI_REQUEST_NULL)
     sz_note_bare(SZ_EVENT_UNKNOWN);
   for (; request; request = request->has_twin ? sz_table_find_next(&request->entry) : NULL)
@@ -251,10 +249,10 @@ SOME(MPI_Testsome)
 static int note_starts(const struct waiting *waiting, int result) {
   sz_lock();
   for (int i = 0; result == MPI_SUCCESS && waiting->before && i < waiting->count; i++) {
-    struct sz_request *request = sz_table_find(&requests, SZ_KEY(waiting->before[i]));
+    struct sz_request *request = sz_table_find(&sz_recorder.requests, SZ_KEY(waiting->before[i]));
     if (request &&
         (waiting->now[i] == waiting->before[i] ||
-         sz_table_insert(&requests, sz_table_remove(&requests, SZ_KEY(waiting->before[i])),
+         sz_table_insert(&sz_recorder.requests, sz_table_remove(&sz_recorder.requests, SZ_KEY(waiting->before[i])),
                          SZ_KEY(waiting->now[i])))) {
       request->unready_partitions = request->partitions;
       if (request->partitions == 0)
@@ -277,7 +275,7 @@ int sz_wrap_MPI_Startall(int count, MPI_Request *handles) {
 
 int sz_wrap_MPI_Cancel(MPI_Request *handle) {
   sz_lock();
-  struct sz_request *request = handle ? sz_table_find(&requests, SZ_KEY(*handle)) : NULL;
+  struct sz_request *request = handle ? sz_table_find(&sz_recorder.requests, SZ_KEY(*handle)) : NULL;
   if (request)
     request->may_be_cancelled = true;
   sz_unlock();
@@ -301,7 +299,7 @@ int sz_wrap_MPI_Request_get_status(MPI_Request handle, int *flag, MPI_Status *st
 /* A partitioned message leaves as one, with its last partition: MPI allows that, and MPICH does it.
  */
 static void note_ready(MPI_Request handle, int partitions) {
-  struct sz_request *request = sz_table_find(&requests, SZ_KEY(handle));
+  struct sz_request *request = sz_table_find(&sz_recorder.requests, SZ_KEY(handle));
   if (request && partitions > 0 && (request->unready_partitions -= partitions) == 0)
     restart(request);
 }

@@ -19,7 +19,6 @@ enum {
 };
 
 static pthread_mutex_t sampling = PTHREAD_MUTEX_INITIALIZER;
-static int64_t load_period_ns = TICK_NS;
 
 static int64_t mpi_ns(const struct sz_caller *caller, int64_t now_ns) {
   int64_t finished_ns = caller->mpi_ns;
@@ -50,26 +49,10 @@ static void update_total(void) {
   }
 }
 
-/* When the points run out, every second one goes and the period doubles. */
-static void extend_load(void) {
-  struct sz_record *record = sz_recorder.record;
-  int64_t last_ns = record->load_count ? record->load[record->load_count - 1].time_ns : 0;
-  if (record->total.time_ns - last_ns < load_period_ns)
-    return;
-  if (record->load_count == SZ_LOAD_POINTS) {
-    for (int i = 0; i < SZ_LOAD_POINTS / 2; i++)
-      record->load[i] = record->load[2 * i + 1];
-    record->load_count = SZ_LOAD_POINTS / 2;
-    load_period_ns *= 2;
-  }
-  record->load[record->load_count] = record->total;
-  record->load_count++;
-}
-
 void sz_sample_load(void) {
   pthread_mutex_lock(&sampling);
   update_total();
-  extend_load();
+  sz_book_load();
   pthread_mutex_unlock(&sampling);
 }
 
@@ -145,6 +128,7 @@ static void *run_sampler(void *unused) {
 }
 
 void sz_sampler_start(void) {
+  sz_recorder.load_period_ns = TICK_NS;
   sigset_t all;
   sigset_t before;
   sigfillset(&all);

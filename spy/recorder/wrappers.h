@@ -8,10 +8,12 @@
 #if defined(OPEN_MPI) && MPI_VERSION < 4
 #include <mpi-ext.h>
 #endif
+#ifdef SMPI_H
+#include "runtime/mpi/smpi-zoo-mpi.h"
+#endif
 #pragma GCC visibility pop
 
 #include "spy/recorder/recorder.h"
-#include "spy/recorder/table.h"
 
 #define SZ_NOTHING(...)
 #define SZ_UNPACK(...) __VA_ARGS__

@@ -8,6 +8,7 @@
 #include "spy/replayer/communicators.h"
 #include "spy/replayer/messages.h"
 #include "spy/replayer/requests.h"
+#include "spy/replayer/retiming.h"
 #include "spy/replayer/windows.h"
 #include "spy/replayer/work.h"
 
@@ -111,16 +112,22 @@ static void replay_trace(struct sz_trace *trace, int rank, int64_t span_ns) {
     if (overlaps && !may_overlap(event) && !may_overlap(&last))
       sz_fail("threads of rank %d were in MPI at the same time, and SimGrid gives a rank only one",
               rank);
+    if (!(event->flags & SZ_FLAG_SAME_CALL))
+      sz_retime_end(event);
     if (event->start_ns > last.end_ns)
       sz_add_work(event->start_ns - last.end_ns);
+    if (!(event->flags & SZ_FLAG_SAME_CALL))
+      sz_retime_start(event);
     if (smpi_zoo_book_as)
       smpi_zoo_book_as(SZ_CALLS[event->call].name);
     replay_event(trace, event);
     if (event->end_ns > last.end_ns)
       last = *event;
   }
+  sz_retime_end(trace->end);
   sz_add_work(span_ns - last.end_ns);
   sz_do_work();
+  sz_retiming_close();
   if (smpi_zoo_book_as)
     smpi_zoo_book_as(NULL);
 }
@@ -146,6 +153,7 @@ int main(int argc, char **argv) {
   struct sz_trace trace = sz_trace_open(path, ranks);
   free(path);
   int64_t span_ns = read_span_ns(rank);
+  sz_retiming_open(rank, ranks);
   double start_s = MPI_Wtime();
   replay_trace(&trace, rank, span_ns);
   sz_print_tally(rank, MPI_Wtime() - start_s);

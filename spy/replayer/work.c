@@ -8,7 +8,7 @@ struct total {
   int64_t count, time_ns;
 };
 
-static int64_t owed_ns;
+static int64_t owed_ns, computed_ns;
 static struct total translations[SZ_TRANSLATIONS], kept[SZ_CALL_COUNT];
 
 void sz_translated(enum sz_translation translation, int64_t count, int64_t time_ns) {
@@ -16,7 +16,14 @@ void sz_translated(enum sz_translation translation, int64_t count, int64_t time_
   translations[translation].time_ns += time_ns;
 }
 
-void sz_add_work(int64_t time_ns) { owed_ns += time_ns; }
+void sz_add_work(int64_t time_ns) {
+  owed_ns += time_ns;
+  computed_ns += time_ns;
+}
+
+int64_t sz_computed_ns(void) { return computed_ns; }
+
+int64_t sz_undone_work_ns(void) { return owed_ns; }
 
 /* Sleeping keeps the traced time whatever the platform says of its hosts' speed. */
 void sz_do_work(void) {
@@ -28,7 +35,7 @@ void sz_do_work(void) {
 }
 
 void sz_keep_time(enum sz_mpi_call call, int64_t time_ns) {
-  sz_add_work(time_ns);
+  owed_ns += time_ns;
   kept[call].count++;
   kept[call].time_ns += time_ns;
 }

@@ -22,6 +22,8 @@ void sz_translated(enum sz_translation translation, int64_t count, int64_t time_
 /* Work adds up until sz_do_work, which comes before each call that is replayed. */
 void sz_add_work(int64_t time_ns);
 void sz_do_work(void);
+int64_t sz_computed_ns(void); /* all the work that was added */
+int64_t sz_undone_work_ns(void);
 
 /* Time in a call that passes like work, and is tallied under the call's name. */
 void sz_keep_time(enum sz_mpi_call call, int64_t time_ns);

@@ -3,6 +3,7 @@
 #include "spy/watcher/summary.h"
 #include "spy/watcher/supervise.h"
 #include "spy/watcher/text.h"
+#include "spy/watcher/watch.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -46,6 +47,15 @@ static int write_tables(const char *output, int parts) {
   return sz_launch_reopen(&launch, output) && sz_summarise(&launch, parts) ? DONE : FAILED;
 }
 
+static int conclude_transcript(const char *output, char *name, char **command) {
+  struct sz_launch launch = sz_launch_find(output);
+  launch.rank = SZ_NO_RANK;
+  launch.name = name;
+  launch.records = sz_format("%s/records/%s", launch.output, name);
+  struct sz_watching watching = {.launch = &launch, .command = command};
+  return sz_conclude_transcript(&watching) ? DONE : FAILED;
+}
+
 /* A campaign has a resources.csv and a calls.csv of its own. */
 static void protect_campaign(const char *output) {
   if (!*output)
@@ -70,6 +80,7 @@ int main(int argc, char **argv) {
                                         {"tables", required_argument, NULL, 'T'},
                                         {"quiet-tables", required_argument, NULL, 'q'},
                                         {"quiet-trace", required_argument, NULL, 'Q'},
+                                        {"transcript", required_argument, NULL, 'c'},
                                         {"help", no_argument, NULL, 'h'},
                                         {0}};
   sz_failure.program = "smpi-zoo spy";
@@ -93,10 +104,12 @@ int main(int argc, char **argv) {
       break;
     case 'T':
       return write_tables(optarg, SZ_WITH_TRACE_TABLE | SZ_WITH_CLOSING_LINES);
-    case 'q': /* this and the next are for the R package */
+    case 'q': /* this and the next two are for the R package */
       return write_tables(optarg, SZ_WITH_FAILURE);
     case 'Q':
       return write_tables(optarg, SZ_WITH_TRACE_TABLE);
+    case 'c':
+      return conclude_transcript(options.output, optarg, argv + optind);
     case 'h':
       fputs(USAGE, stdout);
       return DONE;

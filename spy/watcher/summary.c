@@ -44,6 +44,14 @@ static void print_notes(FILE *file, const char *key, const struct sz_notes *note
             notes->codes[i]);
 }
 
+static long long count_wildcards(const struct sz_log *log) {
+  long long count = 0;
+  for (int i = 0; i < log->logged_count; i++)
+    if (log->logged[i].record->version >= 3)
+      count += log->logged[i].record->wildcards;
+  return count;
+}
+
 static void print_metadata(FILE *file, const void *data) {
   const struct summary *summary = data;
   const struct sz_watch *watch = &summary->log.watch;
@@ -52,6 +60,10 @@ static void print_metadata(FILE *file, const void *data) {
   fprintf(file, "Ranks: %d\nElapsed-Seconds: %.3f\n", summary->log.world_size, watch->elapsed_s);
   if (*summary->log.remarks[SZ_LIBRARY_USED])
     fprintf(file, "MPI-Library: %s\n", summary->log.remarks[SZ_LIBRARY_USED]);
+  if (*summary->log.remarks[SZ_ORIGIN])
+    fprintf(file, "Origin: %s\n", summary->log.remarks[SZ_ORIGIN]);
+  if (count_wildcards(&summary->log))
+    fprintf(file, "Wildcard-Receives: %lld\n", count_wildcards(&summary->log));
   if (watch->status != SZ_NO_STATUS)
     fprintf(file, "Exit-Status: %d\n",
             WIFEXITED(watch->status) ? WEXITSTATUS(watch->status) : 128 + WTERMSIG(watch->status));

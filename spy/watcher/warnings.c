@@ -48,7 +48,8 @@ static void warn_of_gaps(struct sz_notes *notes, const struct sz_log *log) {
   for (int i = 0; i < log->logged_count; i++) {
     cut += log->logged[i].record->trace_state == SZ_TRACE_CUT;
     unlogged += log->logged[i].record->unlogged;
-    between_groups += log->logged[i].record->between_groups;
+    if (log->logged[i].record->version < 3)
+      between_groups += log->logged[i].record->between_groups;
   }
   if (cut)
     sz_notes_add(notes, "cut-trace",

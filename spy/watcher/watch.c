@@ -125,6 +125,20 @@ static void follow(const struct sz_watching *watching) {
   free(live.sent_bytes);
 }
 
+bool sz_conclude_transcript(const struct sz_watching *watching) {
+  const struct sz_launch *launch = watching->launch;
+  struct sz_log log = sz_log_read(launch->records);
+  describe(watching);
+  for (int i = 0; i < log.logged_count; i++)
+    if (log.ranks[i]->process.wall_s > watch.elapsed_s)
+      watch.elapsed_s = log.ranks[i]->process.wall_s;
+  watch.status = 0;
+  watch.has_ended = true;
+  sz_log_free(&log);
+  sz_forget_report(launch->output);
+  return save(launch) && sz_summarise(launch, SZ_WITH_FAILURE);
+}
+
 void sz_watch(const struct sz_watching *watching) {
   const struct sz_launch *launch = watching->launch;
   describe(watching);
