@@ -13,6 +13,7 @@
 #' @param without The names of mechanisms to switch off.
 #' @param noisy Whether to draw the measured noise.
 #' @param cfg Options of SimGrid, each as `"NAME:VALUE"`.
+#' @param record A folder in which to write the simulated run as a spy's log.
 #' @return A data frame with a row for each run, as `--csv` writes it. What the user must know of a
 #'   prediction comes as a warning, and so does the failure of a run, whose times are then `NA`.
 #' @examples
@@ -23,14 +24,14 @@
 simulate_program <- function(path, command = NULL, trace = NULL, nodes = NULL,
                              ranks_per_node = NULL, hostfile = NULL, platform = NULL,
                              latency = NULL, bandwidth = NULL, without = NULL, noisy = FALSE,
-                             cfg = NULL) {
+                             cfg = NULL, record = NULL) {
   lists <- Filter(length, list(
     nodes = nodes, "ranks-per-node" = ranks_per_node, latency = latency, bandwidth = bandwidth,
     without = without
   ))
   job <- open_job(path, c(lapply(lists, paste, collapse = ","), Filter(length, list(
     command = as.character(command), trace = trace, hostfile = hostfile, platform = platform,
-    noisy = if (noisy) TRUE, cfg = cfg
+    noisy = if (noisy) TRUE, cfg = cfg, record = record
   ))))
   predictions <- predict_job(job)
   warn_of(c(job$findings, gathered(predictions, c("findings", "extrapolations", "failure"))))
@@ -107,6 +108,11 @@ open_job <- function(path, options) {
     simulator = if (is.null(subject$log) && !is_computing_off(flags)) time_simulator(model$node)
   )))
   for (request in requests) require_network(model, request)
+  subject$record <- options[["record"]]
+  if (!is.null(subject$record)) {
+    if (length(requests) > 1) refuse_usage("--record takes one simulation, not a sweep")
+    require_log_folder(subject$record)
+  }
   job <- list(
     model = model, subject = subject, flags = flags, real = real, requests = requests,
     standing = campaign_standing(path)

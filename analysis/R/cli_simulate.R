@@ -26,6 +26,7 @@ simulate_flags <- function() {
     option("--latency", "L", "another latency: a factor (0.5x) or a time (2us)"),
     option("--bandwidth", "B", "another rate of each node's link: 2x, 10Gbit/s, 1.25GB/s"),
     option("--trace", "SPYLOG", "replay this trace of the spy, instead of a program"),
+    option("--record", "LOG", "write the simulated run there, as a log of the spy with a trace"),
     option("--against", "SPYLOG", "set the prediction beside this real run"),
     option("--without", "NAMES", paste("switch off:", toString(switchable_mechanisms()))),
     switch_on("--noisy", "draw the measured noise, from $SMPI_ZOO_SEED"),
@@ -49,6 +50,7 @@ simulate_once <- function(job, table, options) {
   if (is_verbose(options)) tell(as.character(prediction$log))
   warn_of(c(prediction$findings, against$findings))
   tell(format_prediction(prediction, against, prediction$mechanisms, is_verbose(options)))
+  if (!is.null(options[["record"]])) tell(paste("Recorded the run in", options[["record"]]))
   if (!is.null(table)) write_table(prediction$row, link_target(table))
   if (!is.null(table) && is.null(options[["csv"]])) tell(paste("Wrote", table))
   0L
@@ -87,7 +89,7 @@ simulate_sweep <- function(job, table, options) {
 }
 
 run_simulate <- function(path, options) {
-  refuse_together(options, "print", c("trace", "against", "csv", "verbose"))
+  refuse_together(options, "print", c("trace", "against", "csv", "verbose", "record"))
   job <- c(open_job(path, options), path = path)
   is_sweep <- length(job$requests) > 1
   if (is_sweep && length(c(options[["print"]], job$real))) {

@@ -6,17 +6,18 @@ is_spy_log <- function(path) file.exists(file.path(path, "spy.meta"))
 
 spy_program <- function(name) find_program(file.path("..", "lib", "smpi-zoo", "spy", name))
 
-# A launch that was killed may have left tables that are older than its records. trace.csv is as
-# long as the run, so it is written only when asked for.
-refresh_spy_tables <- function(path, with_trace = FALSE) {
+run_watcher <- function(words) {
   watcher <- spy_program("watcher") %||% refuse("reading a log needs smpi-zoo on the PATH")
-  said <- suppressWarnings(system2(
-    watcher, shQuote(paste0(if (with_trace) "--quiet-trace=" else "--quiet-tables=", path)),
-    stdout = TRUE, stderr = TRUE
-  ))
+  said <- suppressWarnings(system2(watcher, shQuote(words), stdout = TRUE, stderr = TRUE))
   if (!is.null(attr(said, "status"))) {
     refuse("%s", sub("^smpi-zoo spy: (warning: )?", "", c(said, "the records are garbled")[1]))
   }
+}
+
+# A launch that was killed may have left tables that are older than its records. trace.csv is as
+# long as the run, so it is written only when asked for.
+refresh_spy_tables <- function(path, with_trace = FALSE) {
+  run_watcher(paste0(if (with_trace) "--quiet-trace=" else "--quiet-tables=", path))
 }
 
 read_spy_table <- function(path, name, ...) {

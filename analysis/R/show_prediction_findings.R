@@ -62,6 +62,12 @@ prediction_wordings <- function() {
     run_output_closed =
       "the reader of the standard output closed its pipe, which ended the program",
     run_stopped = \(found) sprintf("the simulation was stopped by signal %d", found$signal),
+    timing_dependent = \(found) {
+      sprintf(paste(
+        "the program uses %s, so its messages may depend on timing: a replay keeps those of the",
+        "trace, and is only an approximation"
+      ), list_some(found$uses))
+    },
     timed_by_smpi =
       "a --cfg option times messages, so SMPI's own tables time them, not the runtime",
     network_unused = paste(

@@ -56,18 +56,40 @@ unmeasured_collectives <- function(model, calls) {
   unique(calls[operation %in% setdiff(c(COLLECTIVES, "scan"), model$collectives$table$operation)])
 }
 
-run_subject <- function(subject, platform, placement, flags) {
+# With a folder for its `records`, the run is recorded there.
+execute_subject <- function(subject, platform, placement, flags, records = NULL) {
   with_work_folder(function(work) {
+    recording <- if (!is.null(records)) {
+      recorder <- if (is.null(subject$log)) simulated_part("recorder")
+      c(SMPI_ZOO_TRANSCRIPT = records, SMPI_ZOO_RECORDER = recorder)
+    }
     run <- if (is.null(subject$log)) {
-      run_simgrid(platform, placement, subject$command, work, flags, Inf, TRUE, subject$spool)
+      run_simgrid(
+        platform, placement, subject$command, work, flags, Inf, TRUE, subject$spool, recording
+      )
     } else {
       platform$mechanisms$trace <- list(trace = 1)
       command <- stage_trace(subject$log, work)
-      run_simgrid(platform, placement, command, work, c(flags, NO_COMPUTATION))
+      flags <- c(flags, NO_COMPUTATION)
+      run_simgrid(platform, placement, command, work, flags, environment = recording)
     }
     is_out_of_room <- run$status != 0 && !has_room(work)
     c(run, list(is_out_of_room = is_out_of_room, account = if (!is_out_of_room) read_account(work)))
   })
+}
+
+# If the subject names a folder to `record` into, a run that ends well has that log as `recorded`.
+run_subject <- function(subject, platform, placement, flags) {
+  if (is.null(subject$record)) {
+    return(execute_subject(subject, platform, placement, flags))
+  }
+  run <- NULL
+  command <- subject$command %||% subject$log$metadata$Command
+  recorded <- transcribe(subject$record, "simulation", command, function(records) {
+    run <<- execute_subject(subject, platform, placement, flags, records)
+    is.null(run_failure(run, run$account))
+  })
+  c(run, list(recorded = recorded))
 }
 
 # Costs one simulation of a scenario(). Returns its `failure`; or the time from MPI_Init to
@@ -98,9 +120,11 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
     calls = time_parts(spans_s, timed$call, timed$time_s), placement = placement,
     unmeasured = unmeasured_collectives(model, calls$call[!calls$is_uncalibrated]),
     uncalibrated = uncalibrated_calls(calls), tally = tally, log = run$log,
+    recorded = run$recorded,
     extrapolations = c(scenario$extrapolations, size_extrapolation(model, account$traffic)),
     findings = c(
       if (!is.null(tally)) trace_findings(subject$log, model, placement, tally),
+      if (is.null(tally) && !is.null(run$recorded)) timing_finding(run$recorded),
       if (nrow(account$assumed)) {
         finding("assumed_costs", "note", mechanisms = account$assumed$mechanism)
       },

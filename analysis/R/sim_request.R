@@ -119,6 +119,12 @@ require_effective <- function(options, flags, without) {
   if (!is.null(options[["trace"]]) && length(computing)) {
     refuse_usage("--cfg=%s would have no effect: a trace keeps its own computing", computing[1])
   }
+  if (any(grepl("^tracing(/|$)", names(flags)) & !flags %in% SWITCH_OFF)) {
+    refuse_usage(paste(
+      "SimGrid's tracing does not see the messages that smpi-zoo simulates: give --record LOG,",
+      "and `smpi-zoo spy --report LOG` writes the run as Paje and as OTF2"
+    ))
+  }
   if (anyDuplicated(names(flags)[!names(flags) %in% c("path", "plugin")])) {
     refuse_usage("--cfg gives %s twice", names(flags)[duplicated(names(flags))][1])
   }

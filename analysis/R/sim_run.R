@@ -66,13 +66,13 @@ spooled_input <- function(spool) {
 # The program runs in `work`; or, if it `is_users`, here and with our standard streams.
 # Returns its exit `status`, its `output`, and the `log` of all else that was printed.
 run_simgrid <- function(platform, placement, command, work, flags = character(), timeout_s = Inf,
-                        is_users = FALSE, spool = NULL) {
+                        is_users = FALSE, spool = NULL, environment = NULL) {
   require_simgrid("simulating")
   program <- if (is_users) command[1]
   staged <- stage_simulation(platform, placement, work, flags, WORK_DESCRIPTOR, program)
   seen <- function(name) file.path(WORK_DESCRIPTOR, name)
   environment <- c(
-    staged$environment,
+    environment, staged$environment,
     SMPI_ZOO_ACCOUNT = WORK_DESCRIPTOR, TMPDIR = Sys.getenv("TMPDIR", "/tmp")
   )
   write_text(wrapper_lines(command, environment), file.path(work, "wrapper"))

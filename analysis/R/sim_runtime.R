@@ -18,6 +18,7 @@ SIMULATED_PARTS <- list(
   runtime = c(path = "lib/smpi-zoo/runtime/runtime.so", needs = "a C++ compiler"),
   benchmark = c(path = "bin/smpi-zoo-bench-smpi", needs = "GSL"),
   "ping-pong" = c(path = "bin/smpi-zoo-pingpong-smpi", needs = "a C compiler"),
+  recorder = c(path = "lib/smpi-zoo/spy/simulated-recorder.so", needs = "a C compiler"),
   replayer = c(path = "lib/smpi-zoo/spy/replayer", needs = "a C compiler")
 )
 

@@ -88,10 +88,24 @@ trace_failure <- function(log, model, request, placement, tally) {
   if (!is_traced_network) unreplayed_finding("unreplayed_elsewhere", "fault", log, tally)
 }
 
+# What these calls find, or do, depends on when messages arrive.
+TIMED_CALLS <- paste0(
+  "^MPI_(Test|Im?probe|Waitany|Waitsome|Cancel|Parrived|Request_get_status|Win_test|",
+  "Fetch_and_op|Compare_and_swap)"
+)
+
+timing_finding <- function(log) {
+  calls <- unique(grep(TIMED_CALLS, log$calls$call, value = TRUE))
+  has_wildcards <- !is.null(log$metadata[["Wildcard-Receives"]])
+  if (has_wildcards || length(calls)) {
+    finding("timing_dependent", "note", uses = c(if (has_wildcards) "MPI_ANY_SOURCE", calls))
+  }
+}
+
 trace_findings <- function(log, model, placement, tally) {
   polled_s <- longest_tallied_s(tally, "polls-waiting")
   c(
-    library_finding("trace_other_library", log, model),
+    library_finding("trace_other_library", log, model), timing_finding(log),
     if ("shared-cores" %in% spy_codes(log)) finding("trace_cores_shared", "doubt"),
     if (length(unique(placement)) == 1 && !is_one_node(model)) finding("trace_on_one_node", "note"),
     if (polled_s > SPY_NOTABLE_SHARE * longest_tallied_s(tally, "span")) {

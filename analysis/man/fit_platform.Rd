@@ -40,7 +40,7 @@ single size stands for all within 10\% of it.}
 the measurement. A warning names each thing that a larger size extrapolates.}
 
 \item{noisy}{Whether to add the library \code{platform-noisy.so}, which draws the measured noise and
-keeps the curve inside a node apart, with its \code{.cpp}, \code{.xml} and \code{.txt}. It needs g++.}
+has all the mechanisms of \code{simulate}, with its \code{.xml} and \code{.txt}. It needs SimGrid.}
 
 \item{topology}{The path of Slurm's topology or of a SimGrid platform, or \code{"none"}.}
 

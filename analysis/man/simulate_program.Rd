@@ -16,7 +16,8 @@ simulate_program(
   bandwidth = NULL,
   without = NULL,
   noisy = FALSE,
-  cfg = NULL
+  cfg = NULL,
+  record = NULL
 )
 }
 \arguments{
@@ -38,6 +39,8 @@ hostfile, or in the trace.}
 \item{noisy}{Whether to draw the measured noise.}
 
 \item{cfg}{Options of SimGrid, each as \code{"NAME:VALUE"}.}
+
+\item{record}{A folder in which to write the simulated run as a spy's log.}
 }
 \value{
 A data frame with a row for each run, as \code{--csv} writes it. What the user must know of a

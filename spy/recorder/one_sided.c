@@ -114,6 +114,8 @@ WINDOWS(_c, MPI_Aint)
 ACCESSES(_c, MPI_Count)
 #endif
 
+typedef SZ_MAYBE_CONST(void) expected_value;
+
 #define ONE ((struct data){1, type})
 
 static int assertion_flags(int mode) {
@@ -144,9 +146,9 @@ SZ_WRAPPER(MPI_Fetch_and_op,
            (out, in, type, peer, place, op, window),
            note_access(SZ_EVENT_FETCH_AND_OP, window, peer, ONE, ONE, op == MPI_NO_OP, NULL))
 SZ_WRAPPER(MPI_Compare_and_swap,
-           (const void *out, const void *expected, void *in, MPI_Datatype type, int peer,
+           (const void *out, expected_value expected, void *in, MPI_Datatype type, int peer,
             MPI_Aint place, MPI_Win window),
-           (out, expected, in, type, peer, place, window),
+           (out, expected.plain, in, type, peer, place, window),
            note_access(SZ_EVENT_COMPARE_AND_SWAP, window, peer, ONE, ONE, false, NULL))
 
 WITH_ALL(MPI_Win_fence, SZ_EVENT_WIN_FENCE, assertion_flags(mode), (int mode, MPI_Win window),

@@ -99,7 +99,7 @@ static int64_t bytes_in(const MPI_Status *status) {
   PMPI_Get_count(status, MPI_BYTE, &count);
   MPI_Count bytes = count;
   if (count == MPI_UNDEFINED)
-    PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
+    PMPI_Get_elements_x((MPI_Status *)status, MPI_BYTE, &bytes);
   return bytes;
 }
 
