@@ -27,7 +27,7 @@ void sz_recording_load(void) {
   void *recorder = dlopen(path, RTLD_NOW);
   if (!recorder)
     sz_fail("cannot load the recorder: %s", dlerror());
-  ((__typeof__(&sz_recording_attach))dlsym(recorder, "sz_recording_attach"))(&recording);
+  ((void (*)(struct sz_recording *))dlsym(recorder, "sz_recording_attach"))(&recording);
 }
 
 void sz_recording_start(const struct sz_rank *rank) {
