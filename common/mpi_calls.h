@@ -197,6 +197,9 @@ struct sz_call_description {
 
 extern const struct sz_call_description SZ_CALLS[SZ_CALL_COUNT];
 
+/* SZ_CALL_COUNT if the list lacks it. */
+int sz_call_number(const char *call);
+
 /* What tables call the kind of the call with this name; "other" if the list lacks it. */
 const char *sz_call_kind_name(const char *call);
 

@@ -1,11 +1,14 @@
 #include "accounting/account.h"
 
+#include "accounting/folder.h"
 #include "accounting/footprint.h"
+#include "accounting/pairs.h"
+#include "accounting/strands.h"
+#include "common/explanation.h"
 #include "common/fail.h"
 #include "common/mpi_calls.h"
 #include "kernel/kernel.h"
 
-#include <limits.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -16,7 +19,8 @@ enum { MOST_CALLS = 128, SIZE_BINS = 48 };
 
 struct total {
   const char *call;
-  double count, time_s;
+  int number; /* in common/mpi_calls.h */
+  double count, time_s, waiting_s;
   bool is_uncalibrated;
 };
 
@@ -26,12 +30,14 @@ struct account {
   struct total *current, *last;
   int peer, tag;
   const char *awaits;
-  const char *alias; /* what its calls are booked as, if not as themselves */
+  const char *alias;             /* what its calls are booked as, if not as themselves */
+  struct sz_timed_call unlogged; /* a row of polls is logged as one call */
   struct total totals[MOST_CALLS];
 };
 
 static struct account *accounts;
 static bool is_closed;
+static FILE *timeline;
 
 static struct { double count, largest_bytes, time_s; } traffic[2][SIZE_BINS];
 
@@ -42,19 +48,10 @@ static double assumed_s[SZ_ASSUMPTION_COUNT];
 static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 static struct sigaction earlier_actions[NSIG];
 
-static FILE *open_table(const char *name, const char *header) {
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/%s.csv", getenv("SMPI_ZOO_ACCOUNT"), name);
-  FILE *file = fopen(path, "w");
-  if (!file)
-    sz_fail("cannot write %s", path);
-  fprintf(file, "%s\n", header);
-  return file;
-}
-
 /* `culprit` is the rank that ended the simulation, if one did. */
 static void write_ranks(const char *ending, const struct sz_rank *culprit, int code) {
-  FILE *file = open_table("ranks", "rank,ending,code,state,span_s,call,last_call,awaits,peer,tag");
+  FILE *file =
+      sz_open_table("ranks", "rank,ending,code,state,span_s,call,last_call,awaits,peer,tag");
   for (int rank = 0; rank < sz_rank_count; rank++) {
     const struct account *own = &accounts[rank];
     const char *state = &sz_ranks[rank] == culprit ? "culprit" : own->state;
@@ -62,31 +59,57 @@ static void write_ranks(const char *ending, const struct sz_rank *culprit, int c
             own->ended_s - own->started_s, own->current ? own->current->call : "",
             own->last ? own->last->call : "", own->awaits ? own->awaits : "", own->peer, own->tag);
   }
-  fclose(file);
+  sz_close_file(file);
 }
 
 static void write_totals(void) {
-  FILE *file = open_table("calls", "rank,call,kind,count,time_s,is_uncalibrated");
+  FILE *file = sz_open_table("calls", "rank,call,kind,count,time_s,waiting_s,is_uncalibrated");
   for (int rank = 0; rank < sz_rank_count; rank++)
     for (const struct total *total = accounts[rank].totals; total->call; total++)
-      fprintf(file, "%d,%s,%s,%.0f,%.12g,%d\n", rank, total->call, sz_call_kind_name(total->call),
-              total->count, total->time_s, total->is_uncalibrated);
-  fclose(file);
-  file = open_table("assumed", "mechanism,time_s");
+      fprintf(file, "%d,%s,%s,%.0f,%.12g,%.12g,%d\n", rank, total->call,
+              sz_call_kind_name(total->call), total->count, total->time_s, total->waiting_s,
+              total->is_uncalibrated);
+  sz_close_file(file);
+  file = sz_open_table("assumed", "mechanism,time_s");
   for (int i = 0; i < SZ_ASSUMPTION_COUNT; i++)
     if (assumed_s[i] > 0)
       fprintf(file, "%s,%.12g\n", ASSUMPTIONS[i], assumed_s[i]);
-  fclose(file);
-  file = open_table("memory", "peak_bytes,machine_bytes");
+  sz_close_file(file);
+  file = sz_open_table("memory", "peak_bytes,machine_bytes");
   fprintf(file, "%.0f,%.0f\n", sz_footprint_peak_bytes(), sz_footprint_machine_bytes());
-  fclose(file);
-  file = open_table("traffic", "is_inside,largest_bytes,count,time_s");
+  sz_close_file(file);
+  file = sz_open_table("traffic", "is_inside,largest_bytes,count,time_s");
   for (int inside = 0; inside < 2; inside++)
     for (int bin = 0; bin < SIZE_BINS; bin++)
       if (traffic[inside][bin].count > 0)
         fprintf(file, "%d,%.0f,%.0f,%.12g\n", inside, traffic[inside][bin].largest_bytes,
                 traffic[inside][bin].count, traffic[inside][bin].time_s);
-  fclose(file);
+  sz_close_file(file);
+}
+
+static void log_last_call(const struct account *own) {
+  if (timeline && own->unlogged.end_s > own->unlogged.start_s)
+    sz_log_record(timeline, &own->unlogged, sizeof own->unlogged);
+}
+
+static void log_call(struct account *own, struct sz_timed_call call) {
+  if (call.call == own->unlogged.call && call.start_s == own->unlogged.end_s &&
+      call.start_s > own->unlogged.start_s) {
+    own->unlogged.end_s = call.end_s;
+    return;
+  }
+  log_last_call(own);
+  own->unlogged = call;
+}
+
+static void write_causes(void) {
+  for (int rank = 0; rank < sz_rank_count; rank++)
+    log_last_call(&accounts[rank]);
+  sz_close_file(timeline);
+  timeline = NULL;
+  sz_moments_close();
+  sz_strands_write();
+  sz_pairs_write();
 }
 
 /* The first ending counts: an abort or a deadlock is followed by others. */
@@ -97,6 +120,7 @@ static void write_account(const char *ending, const struct sz_rank *culprit, int
     return;
   write_ranks(ending, culprit, code);
   write_totals();
+  write_causes();
 }
 
 static void on_deadlock(void) { write_account("deadlock", NULL, 0); }
@@ -114,6 +138,10 @@ static void on_crash(int signal) {
 
 void sz_account_open(void) {
   accounts = sz_allocate((size_t)sz_rank_count, sizeof *accounts);
+  timeline = sz_open_log("calls");
+  sz_moments_open();
+  sz_strands_open();
+  sz_pairs_open();
   sz_kernel_on_end(on_deadlock, on_end);
   atexit(on_end); /* a STOP before MPI_Finalize, or a fault that Fortran reports */
   struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK};
@@ -126,11 +154,13 @@ bool sz_account_is_closed(void) { return is_closed; }
 void sz_account_init(const struct sz_rank *rank) {
   accounts[rank->number].state = "running";
   accounts[rank->number].started_s = sz_rank_now(rank);
+  sz_strand_start(rank);
 }
 
 void sz_account_finalize(const struct sz_rank *rank) {
   accounts[rank->number].state = "finalized";
   accounts[rank->number].ended_s = sz_rank_now(rank);
+  sz_strand_end(rank);
 }
 
 void smpi_zoo_book_as(const char *name) { accounts[sz_self()->number].alias = name; }
@@ -143,9 +173,12 @@ void sz_account_enter(const struct sz_rank *rank, const char *name) {
   name = own->alias ? own->alias : name;
   while (total->call && total->call != name && total < own->totals + MOST_CALLS - 2)
     total++;
+  if (timeline && total->call != name)
+    total->number = sz_call_number(name);
   total->call = name;
   own->current = total;
   own->entered_s = sz_rank_now(rank);
+  sz_strand_enter(rank);
 }
 
 void sz_account_leave(const struct sz_rank *rank) {
@@ -153,6 +186,10 @@ void sz_account_leave(const struct sz_rank *rank) {
   if (!own->current)
     return;
   own->current->count++;
+  own->current->waiting_s += sz_strand_leave(rank);
+  if (timeline)
+    log_call(own, (struct sz_timed_call){own->entered_s, sz_rank_now(rank), rank->number,
+                                         own->current->number});
   own->current->time_s += sz_rank_now(rank) - own->entered_s;
   own->in_calls_s += sz_rank_now(rank) - own->entered_s;
   own->last = own->current;
@@ -166,6 +203,7 @@ double sz_account_computed_s(const struct sz_rank *rank) {
 }
 
 void sz_account_uncalibrated(const struct sz_rank *rank) {
+  sz_strand_meet(rank);
   if (accounts[rank->number].current)
     accounts[rank->number].current->is_uncalibrated = true;
 }
@@ -181,7 +219,10 @@ void sz_account_awaits(const struct sz_rank *rank, int peer, int tag, bool is_se
   own->tag = tag;
 }
 
-void sz_account_message(bool is_inside, double bytes, double time_s) {
+void sz_account_message(const struct sz_rank *from, const struct sz_rank *to, double bytes,
+                        double time_s) {
+  sz_pair_sends(from->number, to->number, bytes);
+  bool is_inside = from->node == to->node;
   int bin = ilogb(bytes + 1);
   traffic[is_inside][bin].count++;
   traffic[is_inside][bin].time_s += time_s;

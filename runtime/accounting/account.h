@@ -43,7 +43,8 @@ void sz_account_assumed(enum sz_assumption mechanism, double time_s);
 /* Whom the rank waits for, by its number in MPI_COMM_WORLD; negative for anyone. */
 void sz_account_awaits(const struct sz_rank *rank, int peer, int tag, bool is_send);
 
-void sz_account_message(bool is_inside, double bytes, double time_s);
+void sz_account_message(const struct sz_rank *from, const struct sz_rank *to, double bytes,
+                        double time_s);
 void sz_account_abort(const struct sz_rank *rank, int code);
 void sz_account_endless_polls(void);
 

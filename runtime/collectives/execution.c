@@ -1,6 +1,8 @@
 #include "collectives/execution.h"
 
+#include "accounting/strands.h"
 #include "common/fail.h"
+#include "common/network/links.h"
 
 #include <limits.h>
 #include <math.h>
@@ -13,6 +15,8 @@ struct sz_round_message {
 
 /* If not, the execution's request says whom it waits for, in case of a deadlock. */
 static bool has_round_ended(struct sz_execution *execution) {
+  const struct sz_rank *rank = execution->request.end.rank;
+  struct sz_moment *moment = &execution->request.end.moment;
   for (; execution->ended < execution->started; execution->ended++) {
     const struct sz_request *message = &execution->round[execution->ended].request;
     if (!message->end.is_done) {
@@ -20,7 +24,13 @@ static bool has_round_ended(struct sz_execution *execution) {
       execution->request.transfer.kind = message->transfer.kind;
       return false;
     }
+    if (message->end.moment.join) {
+      sz_moment_join(moment, &message->end.moment, rank->number);
+      moment->tariff = message->end.moment.tariff;
+    }
   }
+  sz_strand_attend(rank, moment, execution->request.posted_s);
+  sz_moment_pay(moment, sz_self() == rank ? sz_rank_now(rank) : sz_engine.now_s());
   execution->state = SZ_ROUND_OVER;
   return true;
 }
@@ -41,7 +51,9 @@ static bool work_up_to_message(struct sz_execution *execution) {
       sz_processor_spend(execution->request.end.rank,
                          execution->request.cost_factor * sz_step_work_s(step));
   }
-  sz_end_finish(&execution->request.end);
+  struct sz_end *end = &execution->request.end;
+  sz_moment_pass(&end->moment, SZ_SHARE_LIBRARY, sz_rank_now(end->rank));
+  sz_end_finish(end);
   return false;
 }
 
@@ -82,6 +94,7 @@ static void start_message(struct sz_execution *execution, const struct sz_step *
       {.end = {.rank = own->rank, .envelope = own->envelope, .when_done = end_message},
        .transfer = transfer_of(step),
        .peer = &sz_ranks[step->peer],
+       .strand = &execution->request.end.moment,
        .cost_factor = execution->request.cost_factor,
        .contention = execution->request.contention},
       execution};
@@ -106,7 +119,11 @@ static void advance(struct sz_execution *execution) {
 }
 
 static void resume(struct sz_job *job) {
-  advance((struct sz_execution *)((char *)job - offsetof(struct sz_execution, job)));
+  struct sz_execution *execution =
+      (struct sz_execution *)((char *)job - offsetof(struct sz_execution, job));
+  struct sz_end *end = &execution->request.end;
+  sz_strand_attend(end->rank, &end->moment, end->moment.date_s);
+  advance(execution);
 }
 
 void sz_execution_start(struct sz_execution *execution) {

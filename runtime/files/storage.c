@@ -1,6 +1,7 @@
 #include "files/storage.h"
 
 #include "accounting/account.h"
+#include "accounting/strands.h"
 #include "accounting/watchdog.h"
 #include "kernel/kernel.h"
 
@@ -21,6 +22,9 @@ struct sz_request *sz_storage_start(double bytes) {
   sz_rank_settle(sz_self());
   busy_until_s = fmax(busy_until_s, sz_rank_now(sz_self())) + bytes / BYTES_PER_S;
   sz_account_assumed(SZ_ASSUMED_STORAGE, busy_until_s + LATENCY_S - sz_rank_now(sz_self()));
+  request->end.moment = *sz_strand(sz_self());
+  sz_moment_pass(&request->end.moment, SZ_SHARE_LIBRARY, sz_rank_now(sz_self()));
+  sz_moment_pass(&request->end.moment, SZ_SHARE_STORAGE, busy_until_s + LATENCY_S);
   sz_watchdog_packets(1);
   sz_kernel_at(busy_until_s + LATENCY_S, finish, &request->end);
   return request;

@@ -2,6 +2,7 @@
  * requests that SimGrid serves itself. */
 #include "mpi/completions.h"
 
+#include "accounting/strands.h"
 #include "accounting/watchdog.h"
 #include "common/fail.h"
 #include "mpi/calls.h"
@@ -16,6 +17,7 @@ static const double SHORTEST_POLL_S = 1e-8;
 
 static void spend_poll(double poll_s) {
   sz_spend(poll_s);
+  sz_strand_poll(sz_self());
   sz_watchdog_poll(poll_s);
 }
 
@@ -303,8 +305,10 @@ static bool probe(const char *name, const struct sz_transfer *wanted, bool waits
   const struct sz_message *message = sz_matching_peek(&request->end);
   for (; waits && !message; message = sz_matching_peek(&request->end))
     sz_requests_step(request);
-  if (message)
+  if (message) {
+    sz_strand_await(request->end.rank, &message->moment);
     sz_message_status(message, status);
+  }
   if (taken)
     *taken = sz_matching_take(&request->end);
   spend_probe();

@@ -4,10 +4,12 @@
 #include "common/network/flows.h"
 #include "common/parameters.h"
 #include "kernel/kernel.h"
+#include "network/loads.h"
 
 #include <math.h>
 #include <search.h>
 #include <simgrid/engine.h>
+#include <simgrid/host.h>
 #include <simgrid/link.h>
 #include <stdint.h>
 
@@ -17,21 +19,26 @@ static int by_link(const void *one, const void *other) {
   return (first > second) - (first < second);
 }
 
-static struct sz_link *new_link(sg_link_t link, double limit_bytes_per_s, bool is_per_flow) {
+static struct sz_link *new_per_flow_link(sg_link_t link, double limit_bytes_per_s) {
   struct sz_link *made = sz_allocate(1, sizeof *made);
-  *made = sz_link_of(link, limit_bytes_per_s, is_per_flow);
+  *made = sz_link_of(link, limit_bytes_per_s, true);
   return made;
 }
 
 static struct sz_link *shared_link(sg_link_t link) {
   static void *known;
   struct sz_link **found = tfind(&(struct sz_link){.link = link}, &known, by_link);
-  return found ? *found : *(struct sz_link **)tsearch(new_link(link, 0, false), &known, by_link);
+  if (!found)
+    found = tsearch(sz_loads_new_link(sz_link_of(link, 0, false), sg_link_get_name(link)), &known,
+                    by_link);
+  return *found;
 }
 
 enum limit { SENDING, RECEIVING, DUPLEX, LIMIT_COUNT };
 
-static void add_limit(struct sz_route *route, int node, enum limit limit) {
+static void add_limit(struct sz_route *route, const struct sz_rank *rank, enum limit limit) {
+  static const char *const NAMES[] = {"sending", "receiving", "both ways"};
+  int node = rank->node;
   static struct sz_link *(*links)[LIMIT_COUNT];
   const struct sz_limits_parameters *limits = &sz_parameters->limits;
   double bytes_per_s = limit == DUPLEX ? limits->duplex_bytes_per_s : limits->nic_bytes_per_s;
@@ -40,7 +47,9 @@ static void add_limit(struct sz_route *route, int node, enum limit limit) {
   if (!links)
     links = sz_allocate((size_t)sz_node_count, sizeof *links);
   if (!links[node][limit])
-    links[node][limit] = new_link(NULL, bytes_per_s, false);
+    links[node][limit] =
+        sz_loads_new_link(sz_link_of(NULL, bytes_per_s, false),
+                          sz_format("NIC of %s, %s", sg_host_get_name(rank->host), NAMES[limit]));
   sz_route_add(route, links[node][limit]);
 }
 
@@ -56,15 +65,16 @@ static struct sz_route *find_route(const struct sz_rank *from, const struct sz_r
   for (int i = 0; i < count; i++)
     if (sg_link_is_shared(links[i]))
       sz_route_add(route, shared_link(links[i]));
-  add_limit(route, from->node, SENDING);
-  add_limit(route, from->node, DUPLEX);
-  add_limit(route, to->node, RECEIVING);
-  add_limit(route, to->node, DUPLEX);
+  add_limit(route, from, SENDING);
+  add_limit(route, from, DUPLEX);
+  add_limit(route, to, RECEIVING);
+  add_limit(route, to, DUPLEX);
   for (int i = 0; i < count; i++)
     if (!sg_link_is_shared(links[i]))
-      sz_route_add(route, new_link(links[i], 0, true));
+      sz_route_add(route, new_per_flow_link(links[i], 0));
   if (from->node != to->node && isfinite(sz_parameters->limits.flow_bytes_per_s))
-    sz_route_add(route, new_link(NULL, sz_parameters->limits.flow_bytes_per_s, true));
+    sz_route_add(route, new_per_flow_link(NULL, sz_parameters->limits.flow_bytes_per_s));
+  sz_loads_new_route(route, from, to);
   return route;
 }
 

@@ -6,7 +6,9 @@
 #include "common/network/flows.h"
 #include "common/network/token_bucket.h"
 #include "kernel/kernel.h"
+#include "network/delays.h"
 #include "network/latency.h"
+#include "network/loads.h"
 #include "network/node_types.h"
 #include "network/queues.h"
 #include "network/sharing.h"
@@ -23,9 +25,10 @@ struct lane {
   struct sz_route *route;
   struct queue waiting; /* the first one is leaving */
   struct queue flying;
-  double landing_s; /* of the last one that has left */
-  double free_s;    /* inside a node, when the last one has left */
-  double *drifts;   /* see queues.h */
+  double landing_s;               /* of the last one that has left */
+  double free_s;                  /* inside a node, when the last one has left */
+  double flow_from_s, flow_bytes; /* of the one that is leaving */
+  double *drifts;                 /* see queues.h */
 };
 
 struct connection {
@@ -76,13 +79,18 @@ static void land(void *subject) {
   packet->arrive(packet);
 }
 
-static void take_off(struct lane *lane, double left_s) {
+static void take_off(struct lane *lane, double from_s, double left_s, double uplink_part) {
   struct sz_packet *packet = pop(&lane->waiting);
   push(&lane->flying, packet);
   double queued_s = packet->is_instant ? 0 : sz_queues_delay_s(lane->route);
   bool joins = packet->bytes == 0 && sz_queues_join_data(left_s - packet->sent_s);
   double landing_s = fmax(left_s + (joins ? 0 : packet->flight_s), packet->earliest_s) + queued_s;
   lane->landing_s = fmax(lane->landing_s, landing_s);
+  double on_links_s = left_s - packet->sent_s + queued_s;
+  sz_loads_add(lane->route, packet->link_bytes, from_s, left_s);
+  sz_delays_account(packet->moment,
+                    (struct sz_passage){lane->route, packet->sent_s, lane->landing_s, on_links_s,
+                                        uplink_part * on_links_s, packet->is_instant});
   sz_kernel_at(lane->landing_s, land, lane);
 }
 
@@ -91,7 +99,8 @@ static void drain(struct lane *lane);
 static void end_flow(void *subject) {
   struct lane *lane = subject;
   sz_bucket_end_flow(lane->route);
-  take_off(lane, simgrid_get_clock());
+  take_off(lane, lane->flow_from_s, simgrid_get_clock(),
+           sz_loads_uplink_part(lane->route, lane->flow_bytes, lane->flow_from_s));
   drain(lane);
 }
 
@@ -104,17 +113,19 @@ static void drain(struct lane *lane) {
         (route->shared_count == 0 || sz_parameters->sharing.memory.count > 0)) {
       /* With no link to share, a flow would only slow the simulation. */
       lane->free_s = fmax(lane->free_s, simgrid_get_clock()) + packet->per_byte_s;
-      take_off(lane, lane->free_s);
+      take_off(lane, lane->free_s - packet->per_byte_s, lane->free_s, 0);
       continue;
     }
     double left_s = 0;
     double bytes = sz_bucket_admit(route, packet->bytes, packet->link_bytes, &left_s);
     if (bytes > 0) {
+      lane->flow_from_s = simgrid_get_clock();
+      lane->flow_bytes = bytes;
       sz_queues_start_flow(route, bytes);
       sz_flow_start(route, bytes, sz_bucket_paid_s(route), end_flow, lane);
       return;
     }
-    take_off(lane, left_s);
+    take_off(lane, simgrid_get_clock(), left_s, 0);
   }
 }
 

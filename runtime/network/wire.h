@@ -2,18 +2,20 @@
 #ifndef SZ_WIRE_H
 #define SZ_WIRE_H
 
+#include "accounting/moments.h"
 #include "network/paths.h"
 
 struct sz_packet {
   struct sz_rank *from, *to;
   double bytes;
-  bool is_bulk;       /* the data of a rendezvous, which small packets may overtake */
-  bool is_instant;    /* it only keeps its place in the order */
-  bool stays_in_step; /* it never slips: see queues.h */
-  double total_s;     /* alone on the measured route, until the receiver has done its work */
-  double per_byte_s;  /* the part of total_s that occupies the links */
-  double work_s;      /* the receiver's */
-  double hold_s;      /* see sharing.h */
+  bool is_bulk;             /* the data of a rendezvous, which small packets may overtake */
+  bool is_instant;          /* it only keeps its place in the order */
+  bool stays_in_step;       /* it never slips: see queues.h */
+  double total_s;           /* alone on the measured route, until the receiver has done its work */
+  double per_byte_s;        /* the part of total_s that occupies the links */
+  double work_s;            /* the receiver's */
+  double hold_s;            /* see sharing.h */
+  struct sz_moment *moment; /* of its message, with a tariff; the wire moves it to the landing */
   void (*arrive)(struct sz_packet *packet);
 
   /* Set on arrival. Where the wire leaves too little time for the work, the two overlap. */

@@ -1,21 +1,45 @@
 #include "protocols/active_messages.h"
 
+#include "accounting/strands.h"
 #include "common/fail.h"
 #include "kernel/kernel.h"
+#include "network/delays.h"
 #include "network/sharing.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <stdlib.h>
 
 #define MESSAGE_OF(member)                                                                         \
   ((struct sz_active_message *)((char *)(member)-offsetof(struct sz_active_message, member)))
 
-static void finish(struct sz_job *job) { MESSAGE_OF(job)->handle(MESSAGE_OF(job)); }
+/* Of the message whose handler is running, which may free it. */
+static const struct sz_moment *handled;
+
+static void handle(struct sz_active_message *message) {
+  const struct sz_moment moment = message->moment, *outer = handled;
+  handled = &moment;
+  message->handle(message);
+  handled = outer;
+}
+
+const struct sz_moment *sz_active_moment(void) { return handled; }
+
+void sz_active_wake(struct sz_rank *rank, const void *topic) {
+  sz_strand_tell(rank, topic, handled);
+  sz_rank_wake(rank);
+}
+
+static void finish(struct sz_job *job) {
+  struct sz_active_message *message = MESSAGE_OF(job);
+  sz_strand_attend(message->to, &message->moment, -INFINITY);
+  handle(message);
+}
 
 static void arrive(struct sz_packet *packet) {
   struct sz_active_message *message = MESSAGE_OF(packet);
   if (!message->needs_receiver) {
-    message->handle(message);
+    handle(message);
     return;
   }
   message->job =
@@ -27,8 +51,13 @@ static void launch(void *packet) { sz_wire_send(packet); }
 
 void sz_active_send(struct sz_active_message *message) {
   struct sz_rank *from = message->from;
+  bool is_answer = handled != NULL;
+  if (!is_answer)
+    sz_moment_pass(sz_strand(from), SZ_SHARE_LIBRARY, sz_rank_now(from));
+  message->moment = is_answer ? *handled : *sz_strand(from);
+  message->moment.tariff = sz_tariff_of(from, message->to, &message->costs, 1);
   if (from == message->to) {
-    message->handle(message);
+    handle(message);
     return;
   }
   const struct sz_costs *costs = &message->costs;
@@ -41,6 +70,7 @@ void sz_active_send(struct sz_active_message *message) {
                          .total_s = costs->one_way_s,
                          .per_byte_s = costs->per_byte_s,
                          .work_s = message->needs_receiver ? costs->recv_s : 0,
+                         .moment = &message->moment,
                          .arrive = arrive};
   /* A handler's rank is ahead of the simulation by the work that it has just done. */
   bool is_own = sz_self() == from;
@@ -50,6 +80,10 @@ void sz_active_send(struct sz_active_message *message) {
     launch(&message->packet);
   if (is_own)
     sz_processor_spend(from, costs->send_s);
+  if (!is_answer) {
+    sz_strand(from)->tariff = message->moment.tariff;
+    sz_moment_pay(sz_strand(from), sz_rank_now(from));
+  }
 }
 
 struct notice {
@@ -59,7 +93,7 @@ struct notice {
 
 static void count(struct sz_active_message *message) {
   ++*((struct notice *)message)->counter;
-  sz_rank_wake(message->to);
+  sz_active_wake(message->to, ((struct notice *)message)->counter);
   free(message);
 }
 

@@ -14,6 +14,7 @@ struct sz_active_message {
   bool may_be_overtaken;
   void (*handle)(struct sz_active_message *message);
 
+  struct sz_moment moment;
   struct sz_packet packet;
   struct sz_job job;
 };
@@ -22,7 +23,14 @@ struct sz_active_message {
  * settled keep their order. One to the sender itself is handled at once. */
 void sz_active_send(struct sz_active_message *message);
 
-/* Adds one to a counter of another rank, `delay_s` later on the measured route, and wakes it. */
+/* For a handler: the moment of its message. */
+const struct sz_moment *sz_active_moment(void);
+
+/* For a handler: wakes the rank, which sz_strand_heed() can then make depend on the message. */
+void sz_active_wake(struct sz_rank *rank, const void *topic);
+
+/* Adds one to a counter of another rank, `delay_s` later on the measured route, and wakes it with
+ * the counter as the topic. */
 void sz_notify(struct sz_rank *to, long *counter, double delay_s);
 
 #endif

@@ -1,5 +1,6 @@
 #include "protocols/cohorts.h"
 
+#include "accounting/strands.h"
 #include "common/fail.h"
 #include "common/schedules/operations.h"
 #include "network/node_types.h"
@@ -64,6 +65,7 @@ void sz_cohort_barrier(struct sz_cohort *cohort, int member, sz_round_cost *roun
     sz_notify(next->rank, &next->notices[round], round_s(own->rank, next->rank));
     while (own->notices[round] < own->barriers)
       sz_await(cohort->members[receive->peer].rank);
+    sz_strand_heed(own->rank, &own->notices[round]);
   }
   free(schedule.steps);
 }

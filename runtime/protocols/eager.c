@@ -50,6 +50,7 @@ static double crossing_work_s(const struct sz_job *job) {
 }
 
 static void take_in(struct sz_message *message) {
+  message->receive->moment = message->moment;
   message->job = (struct sz_job){.from_s = message->packet.work_from_s,
                                  .work_s = message->packet.work_s,
                                  .more_work_s = crossing_work_s,
@@ -87,6 +88,7 @@ void sz_eager_send(struct sz_message *message, bool is_blocking) {
                                        .total_s = costs.one_way_s - costs.recv_s + recv_s,
                                        .per_byte_s = costs.per_byte_s,
                                        .work_s = recv_s,
+                                       .moment = &message->moment,
                                        .arrive = arrive};
   sz_eager_buffer_fill(message);
   sz_wire_send(&message->packet);

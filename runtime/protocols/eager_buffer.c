@@ -1,6 +1,7 @@
 #include "protocols/eager_buffer.h"
 
 #include "accounting/account.h"
+#include "accounting/strands.h"
 #include "common/fail.h"
 
 #include <math.h>
@@ -64,6 +65,7 @@ static void drain(struct sz_eager_buffer *buffer) {
     buffer->first = send->next;
     if (buffer->is_assumed && !buffer->first)
       sz_account_assumed(SZ_ASSUMED_EAGER_BUFFER, simgrid_get_clock() - send->since_s);
+    sz_strand_attend(buffer->to, &send->end->moment, -INFINITY);
     sz_end_finish(send->end);
     free(send);
   }

@@ -22,6 +22,7 @@ struct sz_end {
   struct sz_message *message;            /* a receive's, once it is matched */
   void (*when_done)(struct sz_end *end); /* may be NULL; not called if it is done as it starts */
   struct sz_message *unmatched;          /* a send's, while it can be cancelled */
+  struct sz_moment moment; /* that of its start, and once it is done that of its end */
   struct sz_end *next;
 };
 
@@ -38,6 +39,7 @@ struct sz_message {
   double hold_s;     /* see sharing.h */
   double fresh_s;    /* the part of its costs that is due to node/freshness.h */
   double sent_s;
+  struct sz_moment moment;
   bool is_collective;
   struct sz_eager_buffer *buffer; /* NULL if it takes room in none */
   struct sz_end *send;            /* NULL once that is done */

@@ -1,5 +1,6 @@
 #include "protocols/rendezvous.h"
 
+#include "accounting/strands.h"
 #include "kernel/kernel.h"
 #include "network/node_types.h"
 
@@ -116,6 +117,12 @@ static bool is_working(const struct sz_message *message, const struct sz_rank *r
   return is_needed(message, rank) && sz_self() == rank;
 }
 
+/* The next step has had to wait for the rank to be inside MPI. */
+static void attend(struct sz_message *message, const struct sz_rank *rank, double known_s) {
+  if (is_working(message, rank))
+    sz_strand_attend(rank, &message->moment, known_s);
+}
+
 static void send_step(struct sz_message *message, struct sz_rank *from, struct sz_rank *to,
                       void (*arrive)(struct sz_packet *)) {
   struct sz_costs step = step_costs(message);
@@ -124,6 +131,7 @@ static void send_step(struct sz_message *message, struct sz_rank *from, struct s
                                        .is_instant = !has_handshake(message),
                                        .total_s = step.one_way_s,
                                        .work_s = is_needed(message, to) ? step.recv_s : 0,
+                                       .moment = &message->moment,
                                        .arrive = arrive};
   bool works = is_working(message, from);
   double date_s = works ? sz_rank_now(from) : simgrid_get_clock();
@@ -152,7 +160,17 @@ static void finish_send(void *subject) {
   sz_message_release(message);
 }
 
-static void take_fin(struct sz_job *job) { finish_send(SZ_MESSAGE_OF(job, job)); }
+static void finish_send_at(struct sz_message *message, double date_s) {
+  message->send->moment = message->moment;
+  sz_moment_pay(&message->send->moment, date_s);
+  sz_kernel_at(date_s, finish_send, message);
+}
+
+static void take_fin(struct sz_job *job) {
+  struct sz_message *message = SZ_MESSAGE_OF(job, job);
+  message->send->moment = message->moment;
+  finish_send(message);
+}
 
 static void fin_arrives(struct sz_packet *packet) {
   struct sz_message *message = SZ_MESSAGE_OF(packet, packet);
@@ -162,8 +180,12 @@ static void fin_arrives(struct sz_packet *packet) {
 static void take_data(struct sz_job *job) {
   struct sz_message *message = SZ_MESSAGE_OF(job, job);
   struct sz_end *receive = message->receive;
-  if (wants_fin(message))
+  double posted_s = receive->moment.date_s;
+  receive->moment = message->moment;
+  if (wants_fin(message)) {
+    attend(message, message->to, posted_s);
     send_step(message, message->to, message->from, fin_arrives);
+  }
   sz_end_finish(receive);
 }
 
@@ -171,13 +193,14 @@ static void data_arrives(struct sz_packet *packet) {
   struct sz_message *message = SZ_MESSAGE_OF(packet, packet);
   if (message->mode != SZ_DETACHED && !wants_fin(message) && !is_buffered(message)) {
     double later_s = message->costs.send_s - message->costs.one_way_s + packet->work_s;
-    sz_kernel_at(simgrid_get_clock() + fmax(later_s - packet->overlap_s, 0), finish_send, message);
+    finish_send_at(message, simgrid_get_clock() + fmax(later_s - packet->overlap_s, 0));
   }
   hand_over(message, message->to, take_data);
 }
 
 static void send_data(struct sz_job *job) {
   struct sz_message *message = SZ_MESSAGE_OF(job, job);
+  attend(message, message->from, message->sent_s);
   double total_s = data_s(message);
   message->packet = (struct sz_packet){.from = message->from,
                                        .to = message->to,
@@ -188,6 +211,7 @@ static void send_data(struct sz_job *job) {
                                        .total_s = total_s,
                                        .per_byte_s = fmin(message->costs.per_byte_s, total_s),
                                        .work_s = receiver_work_s(message),
+                                       .moment = &message->moment,
                                        .arrive = data_arrives};
   double start_s = simgrid_get_clock();
   if (is_working(message, message->from))
@@ -195,7 +219,7 @@ static void send_data(struct sz_job *job) {
   if (message->mode == SZ_DETACHED) {
     start_s = fmax(start_s, message->sent_s + message->costs.one_way_s - total_s);
   } else if (is_buffered(message)) {
-    sz_kernel_at(start_s + buffering_s(message), finish_send, message);
+    finish_send_at(message, start_s + buffering_s(message));
   }
   launch_at(message, start_s);
 }
@@ -207,6 +231,8 @@ static void cts_arrives(struct sz_packet *packet) {
 
 static void send_cts(struct sz_job *job) {
   struct sz_message *message = SZ_MESSAGE_OF(job, job);
+  sz_moment_join(&message->moment, &message->receive->moment, message->to->number);
+  attend(message, message->to, message->receive->moment.date_s);
   send_step(message, message->to, message->from, cts_arrives);
 }
 
@@ -240,6 +266,7 @@ void sz_rendezvous_send(struct sz_message *message, bool is_blocking) {
                                        .is_instant = !has_handshake(message),
                                        .total_s = step.one_way_s,
                                        .work_s = is_needed(message, message->to) ? step.recv_s : 0,
+                                       .moment = &message->moment,
                                        .arrive = rts_arrives};
   sz_wire_send(&message->packet);
   sz_processor_spend(message->from, call_s);

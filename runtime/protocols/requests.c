@@ -1,8 +1,10 @@
 #include "protocols/requests.h"
 
 #include "accounting/account.h"
+#include "accounting/strands.h"
 #include "common/fail.h"
 #include "kernel/kernel.h"
+#include "network/delays.h"
 #include "network/node_types.h"
 #include "network/noise.h"
 #include "network/sharing.h"
@@ -104,6 +106,7 @@ static struct sz_message *new_message(struct sz_request *request) {
       .costs = sz_noise_draw(costs, path, bytes, from, to),
       .cost_factor = request->cost_factor,
       .sent_s = sz_rank_now(from),
+      .moment = request->end.moment,
       .is_collective = transfer->is_collective,
       .send = &request->end,
       .holders = 1};
@@ -111,8 +114,13 @@ static struct sz_message *new_message(struct sz_request *request) {
     move_to_switches(message, request->contention);
   if (!transfer->is_collective)
     add_freshness(message, transfer->data);
-  sz_account_message(from->node == to->node, bytes, message->costs.one_way_s);
+  message->moment.tariff = sz_tariff_of(from, to, &message->costs, request->cost_factor);
+  sz_account_message(from, to, bytes, message->costs.one_way_s);
   return message;
+}
+
+static struct sz_moment *strand_of(const struct sz_request *request) {
+  return request->strand ? request->strand : sz_strand(request->end.rank);
 }
 
 static void start_send(struct sz_request *request, bool is_blocking) {
@@ -121,6 +129,7 @@ static void start_send(struct sz_request *request, bool is_blocking) {
     message->canceller = &request->end;
     request->end.unmatched = message;
   }
+  strand_of(request)->tariff = request->end.moment.tariff = message->moment.tariff;
   bool must_meet = request->transfer.kind == SZ_SYNCHRONOUS_SEND;
   if (must_meet && message->mode == SZ_DETACHED)
     message->mode = SZ_EAGER; /* its curves say as little of a handshake */
@@ -128,6 +137,9 @@ static void start_send(struct sz_request *request, bool is_blocking) {
     sz_eager_send(message, is_blocking);
   else
     sz_rendezvous_send(message, is_blocking);
+  sz_moment_pay(strand_of(request), sz_rank_now(request->end.rank));
+  if (request->end.is_done)
+    request->end.moment.join = 0;
 }
 
 /* A buffered send is an ordinary one that nothing waits for. */
@@ -138,6 +150,7 @@ static void start_buffered(struct sz_request *request) {
   start_send(copy, false);
   sz_request_free(copy);
   request->end.is_done = true;
+  request->end.moment.join = 0;
 }
 
 /* A buffered send packs all its data as it copies it. */
@@ -163,6 +176,8 @@ void sz_request_start(struct sz_request *request, bool is_blocking) {
     prepare_data(request);
   sz_rank_settle(request->end.rank);
   request->posted_s = sz_rank_now(request->end.rank);
+  sz_moment_pass(strand_of(request), SZ_SHARE_LIBRARY, request->posted_s);
+  request->end.moment = *strand_of(request);
   if (request->compound)
     request->compound->start(request);
   else if (request->probed)
@@ -294,6 +309,9 @@ int sz_request_deliver(const struct sz_request *request, MPI_Status *status) {
 }
 
 int sz_request_conclude(struct sz_request *request, MPI_Status *status) {
+  if (!request->strand && (!request->is_freed || request->partner))
+    sz_strand_await(request->end.rank, &request->end.moment);
+  request->end.moment.join = 0;
   int error = sz_request_deliver(request, status);
   sz_message_commit(request->end.unmatched);
   sz_packing_spend(request->end.rank, request->packing_s);

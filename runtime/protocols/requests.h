@@ -34,8 +34,9 @@ struct sz_request {
   double cost_factor;   /* a collective's correction, on a message's times and bytes */
   double contention;    /* where above 1, the part of it that stands for unseen switches */
   double posted_s;
-  double packing_s; /* what a send still owes when it is done */
-  int file_bytes;   /* what the status of a read or a write reports */
+  struct sz_moment *strand; /* that of its collective; NULL for its rank's own */
+  double packing_s;         /* what a send still owes when it is done */
+  int file_bytes;           /* what the status of a read or a write reports */
   bool is_persistent, is_active, is_cancelled;
   struct sz_message *probed;  /* what a matched probe has taken for this receive */
   struct sz_request *partner; /* of a swap, until its send is done */

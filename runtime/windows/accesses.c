@@ -116,9 +116,11 @@ static void conclude(struct sz_active_message *message) {
     sz_typemap_release(flight->result.map);
   }
   count(flight, -1);
-  if (flight->end)
+  if (flight->end) {
+    flight->end->moment = *sz_active_moment();
     sz_end_finish(flight->end);
-  sz_rank_wake(sz_window_rank(flight->window, flight->window->member));
+  }
+  sz_active_wake(sz_window_rank(flight->window, flight->window->member), flight->window);
   sz_typemap_release(flight->remote.map);
   free(flight->operand);
   free(flight->compared);
@@ -228,8 +230,8 @@ void sz_access_start(struct sz_window *window, const struct sz_access *access, s
   if (origin == target) {
     sz_processor_spend(origin, sz_curve_s(&sz_parameters->collectives.copying, (double)bytes));
   } else {
-    sz_account_message(origin->node == target->node, (double)bytes,
-                       costs.request.one_way_s + costs.answer.one_way_s);
+    sz_account_message(flight->fetches ? target : origin, flight->fetches ? origin : target,
+                       (double)bytes, costs.request.one_way_s + costs.answer.one_way_s);
     if (!sz_window_is_measured(origin, target))
       sz_account_assumed(SZ_ASSUMED_WINDOW, costs.request.one_way_s + costs.answer.one_way_s);
   }

@@ -1,5 +1,6 @@
 #include "windows/epochs.h"
 
+#include "accounting/strands.h"
 #include "protocols/active_messages.h"
 #include "protocols/requests.h"
 #include "windows/costs.h"
@@ -12,8 +13,11 @@ static const struct sz_rank *awaited(const struct sz_window *window, int target)
 void sz_flush(struct sz_window *window, int target, bool is_local) {
   const struct sz_outstanding *outstanding =
       target == SZ_ALL_TARGETS ? &window->outstanding : &window->targets[target].outstanding;
+  bool has_waited = outstanding->buffers > 0;
   while (is_local ? outstanding->buffers : outstanding->accesses)
     sz_await(awaited(window, target));
+  if (!is_local || has_waited)
+    sz_strand_heed(sz_self(), window);
 }
 
 int sz_fence(struct sz_window *window, int promises) {
@@ -78,6 +82,7 @@ int sz_start(struct sz_window *window, MPI_Group targets, int promises) {
       continue;
     while (target->posts == 0)
       sz_await(awaited(window, member));
+    sz_strand_heed(sz_self(), &target->posts);
     target->posts--;
   }
   return MPI_SUCCESS;
@@ -99,5 +104,7 @@ int sz_complete(struct sz_window *window) {
 
 bool sz_try_to_end_exposure(struct sz_window *window) {
   window->is_posted = window->completions < 0;
+  if (!window->is_posted)
+    sz_strand_heed(sz_self(), &window->completions);
   return !window->is_posted;
 }

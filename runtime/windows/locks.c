@@ -1,5 +1,6 @@
 #include "windows/locks.h"
 
+#include "accounting/strands.h"
 #include "common/fail.h"
 #include "protocols/active_messages.h"
 #include "protocols/requests.h"
@@ -15,8 +16,9 @@ struct sz_lock_request {
 };
 
 static void take_answer(struct sz_active_message *message) {
-  ((struct sz_lock_request *)message)->origin->lock_answers_due--;
-  sz_rank_wake(message->to);
+  struct sz_window *origin = ((struct sz_lock_request *)message)->origin;
+  origin->lock_answers_due--;
+  sz_active_wake(message->to, &origin->lock_answers_due);
   free(message);
 }
 
@@ -71,6 +73,7 @@ static void ask(struct sz_window *window, int target, bool is_exclusive,
 static void await_answers(const struct sz_window *window, int target) {
   while (window->lock_answers_due > 0)
     sz_await(target == SZ_ALL_TARGETS ? NULL : sz_window_rank(window, target));
+  sz_strand_heed(sz_self(), &window->lock_answers_due);
 }
 
 static int first_of(int target) { return target == SZ_ALL_TARGETS ? 0 : target; }
