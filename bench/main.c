@@ -16,6 +16,8 @@
 #include "schedule.h"
 #include "speed/kernel.h"
 #include "transfers/transfers.h"
+#include "transport/locked_memory.h"
+#include "transport/transport.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,6 +79,7 @@ static int measure(struct sz_run *run, int argc, char **argv) {
   sz_run_open(run);
   if (run->world.rank == 0)
     sz_provenance_record(run, argc, argv);
+  sz_transport_record(run);
   sz_schedule_run(run);
   sz_resources_save(&run->world, run->options.output);
   sz_run_close(run);
@@ -173,6 +176,10 @@ int main(int argc, char **argv) {
     sz_kernel_print_speed();
     return DONE;
   }
+  if (run.options.wants_rdma) {
+    sz_locked_memory_tell();
+    return DONE;
+  }
   if (run.options.wants_cores) {
     print_cores();
     return DONE;
@@ -180,6 +187,8 @@ int main(int argc, char **argv) {
   if (run.options.wants_dry_run)
     return complain(sz_campaign_check(run.options.output), FAILED);
 
+  if (!SZ_SIMULATED)
+    sz_locked_memory_tell();
   MPI_Init(&argc, &argv);
   sz_world_open(&run.world);
   int status = run.options.wants_probe ? probe(&run) : measure(&run, argc, argv);

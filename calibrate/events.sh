@@ -20,6 +20,6 @@ find_event() {
   local line
   while IFS= read -r line; do
     ! read_event "$line" || [[ ${EVENT[name]} != "$1" ]] || return 0
-  done <<<"$2"
+  done < <(grep -aF "@smpi-zoo $1" <<<"$2")
   return 1
 }

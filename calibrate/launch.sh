@@ -5,6 +5,8 @@
 source "$SMPI_ZOO_LIB/events.sh"
 # shellcheck source=calibrate/hosts.sh
 source "$SMPI_ZOO_LIB/hosts.sh"
+# shellcheck source=calibrate/locked_memory.sh
+source "$SMPI_ZOO_LIB/locked_memory.sh"
 # shellcheck source=calibrate/watch.sh
 source "$SMPI_ZOO_LIB/watch.sh"
 
@@ -182,6 +184,8 @@ launcher_works() {
       PROBE_OUTCOME="it started ${EVENT[ranks]} ranks, not $RANKS"
       [[ ${EVENT[ranks]} != "$RANKS" ]] || return 0
     fi
+  elif find_low_locked_memory "$output"; then
+    PROBE_OUTCOME="MPI did not start, and $LOW_LOCKED_MEMORY"
   elif ((SECONDS - start >= PROBE_LIMIT_S)); then
     PROBE_OUTCOME="it hung for $PROBE_LIMIT_S s"
   else
@@ -204,6 +208,7 @@ use_first_that_works() {
     launcher_works && return
     outcomes+=$'\n'"  $candidate: $PROBE_OUTCOME"
   done
+  [[ -z $LOW_LOCKED_MEMORY ]] || fail "no launcher works, and $LOW_LOCKED_MEMORY: $LOCKED_MEMORY_REMEDY.$outcomes"
   fail "no launcher works with this build's MPI. Load the module that the build used, or give" \
     "--launcher.$outcomes"
 }

@@ -126,6 +126,8 @@ explain_failure() {
   SIG*) cause="interrupted by $ENDED_BY" ;;
   *) cause="the benchmark did not finish (the launcher's status was $LAUNCH_STATUS)" ;;
   esac
+  [[ -z $LOW_LOCKED_MEMORY || $ENDED_BY == SIG* ]] ||
+    cause="the launch failed, and $LOW_LOCKED_MEMORY: $LOCKED_MEMORY_REMEDY"
   if has_samples "$OUTPUT"; then
     fail "$cause. The campaign is partial; to fit what was measured: smpi-zoo fit $(quoted "$OUTPUT")"
   fi

@@ -4,6 +4,8 @@
 # How long a launcher may take to leave, once asked to or once the benchmark has closed its files.
 LEAVING_S=7
 
+MOST_ERROR_LINES=10
+
 descendants() {
   local child
   # shellcheck disable=SC2013 # the file is one line of numbers
@@ -44,10 +46,17 @@ show_progress() {
   printf 'measuring: %3d%% (%s of %s s)\n' "$percent" "${EVENT[elapsed_s]}" "${EVENT[budget_s]}"
 }
 
+# Under a low limit on locked memory, a library that keeps failing will not recover.
+show_line() {
+  [[ -z $LOW_LOCKED_MEMORY || ${1,,} != *@(error|fail)* ]] || error_lines=$((error_lines + 1))
+  if ((error_lines <= MOST_ERROR_LINES)); then printf '%s\n' "$1"; else ENDED_BY=${ENDED_BY:-errors}; fi
+}
+
 # take_line LINE: any line of the launch's output.
 take_line() {
-  read_event "$1" || { printf '%s\n' "$1" && return; }
+  read_event "$1" || { show_line "$1" && return; }
   case ${EVENT[name]} in
+  rdma) note_locked_memory ;;
   progress) show_progress ;;
   round) [[ -n $ENDED_BY ]] || answer_round "${EVENT[number]}" ;;
   end)
@@ -58,10 +67,10 @@ take_line() {
 }
 
 # watch_launch SILENCE_S TOTAL_S. Sets LAUNCH_STATUS, and ENDED_BY: a signal's name, "silence",
-# "overtime", or nothing if the launch ended by itself.
+# "overtime", "errors", or nothing if the launch ended by itself.
 watch_launch() {
   local output launcher line pending='' code start=$SECONDS heard=$SECONDS leave_by='' step=0 family=()
-  local shown_quarters=0 shown_at=$SECONDS
+  local shown_quarters=0 shown_at=$SECONDS error_lines=0
   ENDED_BY='' LAUNCH_STATUS=0
   trap 'ENDED_BY=${ENDED_BY:-SIGINT}' INT
   trap 'ENDED_BY=${ENDED_BY:-SIGTERM}' TERM

@@ -32,6 +32,7 @@ fit_zoo <- function(campaign, constraints, precision) {
   model <- new_model(list(
     source = metadata[["Source"]] %||% "unknown",
     mpi_library = metadata[["MPI-Library"]] %||% "unknown",
+    transport = name_transport(metadata),
     hosts = hosts,
     range_bytes = fitted$range_bytes,
     thresholds = fitted$thresholds %||%

@@ -9,6 +9,19 @@ transport_variables <- function(metadata) {
   sort(words[!grepl(JOB_VARIABLES, words, useBytes = TRUE)], method = "radix")
 }
 
+# Such as "RoCE on mlx5_0:1". NULL for an import, a simulation, or a campaign of release 0.1.
+name_transport <- function(metadata) {
+  if (!is.null(metadata[["Transport"]])) {
+    paste(c(metadata[["Transport"]], metadata[["Device"]]), collapse = " on ")
+  }
+}
+
+# Nodes name the devices of one network differently, so the rate tells two networks apart.
+name_network <- function(metadata) {
+  rate <- metadata_number(metadata, "Device-Bits-Per-Second", 0) / 1e9
+  paste0(sprintf("over %s", metadata[["Transport"]]), sprintf(" at %g Gbit/s", rate[rate > 0]))
+}
+
 # A set of phrases, in a fixed order.
 setting_of <- function(campaign) {
   metadata <- campaign$metadata$zoo
@@ -19,6 +32,7 @@ setting_of <- function(campaign) {
     if (identical(pair[1], pair[2])) "inside a node" else "between nodes",
     if (!is.null(metadata[["Imported-From"]])) metadata[["Source"]],
     metadata[["MPI-Library"]],
+    name_network(metadata),
     transport_variables(metadata),
     if (says("Simulated", "yes")) "simulated",
     if (is_oversubscribed(metadata)) "ranks share cores",

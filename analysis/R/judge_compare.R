@@ -35,6 +35,7 @@ compare_operation <- function(operation, baseline, judged, tolerance) {
 setup_differences <- function(baseline, judged) {
   aspects <- list(
     setting = function(launch) name_settings(list(launch, baseline[[1]], judged[[1]]))[1],
+    transport = function(launch) name_transport(launch$metadata$zoo),
     hosts = function(launch) name_pair(measured_pair(launch)),
     threshold = function(launch) launch$metadata$zoo[["Synchronous-From-Bytes"]]
   )

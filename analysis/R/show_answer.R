@@ -5,6 +5,7 @@ FAST_STREAM_GAIN <- 1.05
 format_measured <- function(campaign, model) {
   if (is.null(campaign$metadata$zoo[["Imported-From"]])) {
     library <- sub(" Version:|,.*", "", model$mpi_library)
+    library <- paste(c(library, model$transport), collapse = " over ")
     sprintf("Measured with %s; experiments: %s", library, toString(names(campaign$metadata)))
   }
 }

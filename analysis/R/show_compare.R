@@ -148,7 +148,8 @@ plot.smpizoo_comparison <- function(x, ...) {
 }
 
 SETUP_TITLES <- c(
-  setting = "Setting", hosts = "Hosts", threshold = "Sends wait for the receiver from (bytes)"
+  setting = "Setting", transport = "Transport", hosts = "Hosts",
+  threshold = "Sends wait for the receiver from (bytes)"
 )
 
 baseline_notes <- function(baseline) {

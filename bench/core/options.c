@@ -84,6 +84,8 @@ static const struct row {
      "time the computing kernel on this machine and stop; needs no launcher", 0},
     {"cores", NULL, read_flag, FIELD(wants_cores),
      "print the cores that this process may use, and its kernel's id; needs no launcher", 0},
+    {"rdma", NULL, read_flag, FIELD(wants_rdma),
+     "print an active RDMA port and the limit on locked memory; needs no launcher", 0},
     {"probe", NULL, read_flag, FIELD(wants_probe), "print the world that the launcher makes", 0},
     {"rank-hosts", "LIST", read_text, FIELD(rank_hosts), "fail unless the ranks are on these hosts",
      0},
@@ -200,7 +202,7 @@ char *sz_options_parse(struct sz_options *options, int argc, char **argv) {
   if (options->wants_captured_pass && options->wants_no_capture)
     return sz_format("--capture and --no-capture contradict each other");
   bool only_answers = options->wants_help || options->wants_option_list || options->wants_speed ||
-                      options->wants_cores || options->wants_probe;
+                      options->wants_cores || options->wants_rdma || options->wants_probe;
   if (!only_answers && (!options->output || !*options->output))
     return sz_format("-o DIR is required");
   return NULL;

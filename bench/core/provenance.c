@@ -99,8 +99,8 @@ static void record_hardware(struct sz_metadata *metadata, const struct sz_place 
   sz_metadata_set(metadata, "Sockets", "%d", hardware->sockets);
   if (hardware->numa_domains)
     sz_metadata_set(metadata, "NUMA-Domains", "%d", hardware->numa_domains);
-  if (*hardware->nic)
-    sz_metadata_set(metadata, "Network-Card", "%s", hardware->nic);
+  if (*hardware->nic && place->binding == SZ_OWN_CORE)
+    sz_metadata_set(metadata, "Bound-Near", "%s", hardware->nic);
 }
 
 static void record_places(struct sz_metadata *metadata, const struct sz_world *world) {

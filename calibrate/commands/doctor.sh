@@ -14,6 +14,9 @@ TEXT
 
 GAPS=0 HAS_R=false
 
+# The status of a trial launch that failed under a low limit on locked memory.
+LOCKED_OUT=3
+
 # present PART DETAIL
 present() { printf 'ok       %-9s %s\n' "$1" "$2"; }
 
@@ -45,6 +48,7 @@ examine_benchmark() {
 # In a subshell, since choosing a launcher ends the command when none works.
 try_launcher() (
   COMMAND='' HOSTS=()
+  trap '[[ $? == 0 || -z $LOW_LOCKED_MEMORY ]] || exit "$LOCKED_OUT"' EXIT
   ! in_allocation || default_hosts
   HOSTS=("${HOSTS[@]:0:2}")
   place_first_ranks
@@ -54,11 +58,21 @@ try_launcher() (
 )
 
 examine_launcher() {
-  local outcome
+  local outcome remedy="load the build's MPI module, or name its launcher in SMPI_ZOO_LAUNCHER or --launcher"
   outcome=$(try_launcher 2>&1) && present launcher "$outcome" && return
-  gap launcher "${outcome#smpi-zoo: }" "no measuring" \
-    "load the build's MPI module, or name its launcher in SMPI_ZOO_LAUNCHER or --launcher"
+  (($? != LOCKED_OUT)) || remedy=$LOCKED_MEMORY_REMEDY
+  gap launcher "${outcome#smpi-zoo: }" "no measuring" "$remedy"
   return 1
+}
+
+examine_rdma() {
+  if ! find_event rdma "$("$BENCH" --rdma 2>&1)"; then
+    present RDMA "no active port on this machine, so locked memory does not matter here"
+  elif note_locked_memory && [[ -n $LOW_LOCKED_MEMORY ]]; then
+    gap RDMA "$LOW_LOCKED_MEMORY" "MPI hangs, fails, or falls back to TCP" "$LOCKED_MEMORY_REMEDY"
+  else
+    present RDMA "${EVENT[port]} is active, and enough memory may be locked"
+  fi
 }
 
 examine_capture() {
@@ -130,6 +144,7 @@ refuse_arguments
 echo "smpi-zoo $VERSION in $(dirname -- "$SMPI_ZOO_BIN")"
 can_measure=true
 examine_benchmark && examine_launcher || can_measure=false
+examine_rdma
 examine_capture
 examine_hwloc
 examine_r
