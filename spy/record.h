@@ -14,6 +14,7 @@
 #define SZ_TRACE_VARIABLE "SMPI_ZOO_SPY_TRACE_BYTES"
 #define SZ_BEHIND_VARIABLE "SMPI_ZOO_SPY_BEHIND"
 #define SZ_LIVE_VARIABLE "SMPI_ZOO_SPY_LIVE"
+#define SZ_FOLD_VARIABLE "SMPI_ZOO_SPY_FOLD"
 /* How a program that was linked with the library puts itself under the watcher. */
 #define SZ_OUTPUT_VARIABLE "SMPI_ZOO_SPY_OUTPUT"
 #define SZ_PROGRAM_VARIABLE "SMPI_ZOO_SPY_PROGRAM"

@@ -8,10 +8,13 @@ enum sz_remark {
   SZ_BYPASSED,       /* its subject is the library's path */
   SZ_LIBRARY_USED,   /* its subject is how the library describes itself */
   SZ_ORIGIN,         /* of a log that the spy did not make: "simulation" or "otf2" */
+  SZ_PROCESSOR_USED, /* by rank 0 */
+  SZ_ARGUMENTS, /* its subject is rank 0's command, with SZ_WORD_END after each word */
+  SZ_FOLDED,
   SZ_REMARK_COUNT,
 };
 
-enum { SZ_SUBJECT_BYTES = 320 };
+enum { SZ_SUBJECT_BYTES = 320, SZ_WORD_END = 0x1f };
 
 extern const char *const SZ_REMARK_CODES[SZ_REMARK_COUNT];
 

@@ -2,6 +2,7 @@
 
 #include "common/fail.h"
 #include "core/clock.h"
+#include "common/processor_name.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,22 +36,8 @@ struct sz_kernel_timing sz_kernel_time(void) {
   return (struct sz_kernel_timing){start, sz_now() - start};
 }
 
-char *sz_processor_name(void) {
-  char line[256];
-  char name[128] = "unknown";
-  FILE *file = fopen("/proc/cpuinfo", "r");
-  while (file && fgets(line, sizeof line, file))
-    if (sscanf(line, "model name : %127[^\n]", name) == 1)
-      break;
-  if (file)
-    fclose(file);
-  return sz_format("%s", name);
-}
-
 void sz_kernel_print_speed(void) {
-  char *processor = sz_processor_name();
-  printf("%s\n%s\n", processor, SZ_SPEED_HEADER);
-  free(processor);
+  printf("%s\n%s\n", sz_processor_name().text, SZ_SPEED_HEADER);
   sz_clock_start();
   while (sz_now() < PRINTED_SPEED_S) {
     struct sz_kernel_timing timing = sz_kernel_time();

@@ -15,9 +15,6 @@ struct sz_kernel_timing {
 /* Runs the kernel once. Safe in any thread. */
 struct sz_kernel_timing sz_kernel_time(void);
 
-/* The processor's name, as the operating system gives it. The caller frees it. */
-char *sz_processor_name(void);
-
 /* Prints the processor's name, then a table of timings like speed.csv. */
 void sz_kernel_print_speed(void);
 

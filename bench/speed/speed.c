@@ -5,6 +5,7 @@
 #include "core/campaign.h"
 #include "core/messages.h"
 #include "speed/kernel.h"
+#include "common/processor_name.h"
 
 #include <stdlib.h>
 
@@ -21,9 +22,7 @@ static void open_speed(struct sz_task *task) {
     return;
   struct speed *speed = task->state = sz_allocate(1, sizeof *speed);
   sz_table_open(&speed->table, task->run->options.output, "speed", SZ_SPEED_HEADER);
-  char *processor = sz_processor_name();
-  sz_metadata_set(&task->metadata, "Processor", "%s", processor);
-  free(processor);
+  sz_metadata_set(&task->metadata, "Processor", "%s", sz_processor_name().text);
   if (!SZ_SIMULATED)
     sz_metadata_set(&task->metadata, "Cores-Per-Node", "%d", world->places[0].hardware.cores);
 }

@@ -1,4 +1,5 @@
 /* The recorder's start and end, with those of MPI. */
+#include "common/processor_name.h"
 #include "spy/recorder/wrappers.h"
 #include "spy/remark.h"
 
@@ -74,6 +75,29 @@ static void name_library(void) {
   sz_remark_leave(SZ_LIBRARY_USED, library);
 }
 
+/* A launcher's or a script's command line does not tell which words are the program's. */
+static void name_arguments(void) {
+  FILE *file = fopen("/proc/self/cmdline", "re");
+  char *words = NULL;
+  size_t room = 0;
+  ssize_t length = file ? getdelim(&words, &room, SZ_WORD_END, file) : 0;
+  for (ssize_t i = 0; i < length; i++)
+    words[i] = words[i] ? words[i] : SZ_WORD_END;
+  if (length > 0)
+    sz_remark_leave(SZ_ARGUMENTS, words);
+  free(words);
+  if (file)
+    fclose(file);
+}
+
+static void describe_run(void) {
+  name_library();
+  name_arguments();
+  sz_remark_leave(SZ_PROCESSOR_USED, sz_processor_name().text);
+  if (getenv(SZ_FOLD_VARIABLE))
+    sz_remark_leave(SZ_FOLDED, "yes");
+}
+
 static void create_record(void) {
   int rank = 0;
   int ranks = 0;
@@ -85,7 +109,7 @@ static void create_record(void) {
   if (!record)
     return;
   if (rank == 0)
-    name_library();
+    describe_run();
   sz_process_open(&record->usage.process, SZ_SELF);
   sz_usage_sample(&record->usage, SZ_SELF);
   mark_runtime_threads(&record->usage);
@@ -223,4 +247,6 @@ void sz_recorder_attach(struct sz_hooks *hooks) {
   hooks->before_signal = before_signal;
   hooks->at_exit = at_exit;
   hooks->mpi_s = mpi_s;
+  if (getenv(SZ_FOLD_VARIABLE))
+    sz_fold(hooks);
 }

@@ -113,6 +113,9 @@ void sz_record_publish(void); /* to readers on other hosts */
 void sz_trace_append(const struct sz_event *event);
 void sz_trace_trim(void); /* to its events; it may still go on */
 
+/* fold.c. Puts its own start and end of a call in the place of those two. */
+void sz_fold(struct sz_hooks *hooks);
+
 /* sampler.c */
 void sz_sampler_start(void);
 void sz_sample_now(void);

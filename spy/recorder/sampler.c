@@ -107,7 +107,7 @@ static void *run_sampler(void *unused) {
   bool is_watched = getenv(SZ_LIVE_VARIABLE);
   pthread_setname_np(pthread_self(), "smpi-zoo-spy");
   for (;;) {
-    int64_t now_ns = sz_ticks_ns();
+    int64_t now_ns = sz_wall_ns();
     if (sample_growth(&faults))
       growing_until_ns = now_ns + TICK_NS;
     sz_sample_load();

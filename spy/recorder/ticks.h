@@ -9,6 +9,7 @@ struct sz_ticks {
   bool uses_counter;
   int64_t origin;
   double ns_per_tick;
+  volatile int64_t held_ns; /* the clock of a folded rank, which fold.c moves; otherwise 0 */
 };
 
 extern struct sz_ticks sz_ticks;
@@ -26,8 +27,14 @@ static inline int64_t sz_ticks_read(void) {
 }
 
 /* Since sz_ticks_start, and above 0. */
-static inline int64_t sz_ticks_ns(void) {
+static inline int64_t sz_wall_ns(void) {
   return (int64_t)((double)(sz_ticks_read() - sz_ticks.origin) * sz_ticks.ns_per_tick) + 1;
+}
+
+/* The time of the log. */
+static inline int64_t sz_ticks_ns(void) {
+  int64_t held_ns = sz_ticks.held_ns;
+  return held_ns ? held_ns : sz_wall_ns();
 }
 
 #endif

@@ -2,7 +2,8 @@
  * it is timed like any other program. SimGrid's own replay would lose the communicators.
  *
  * It reads RANK.trace, and the file "spans", which has a line for each rank with the nanosecond at
- * which it called MPI_Finalize. It prints the lines of sz_print_tally. */
+ * which it called MPI_Finalize. An argument scales the computing. It prints the lines of
+ * sz_print_tally. */
 #include "common/fail.h"
 #include "spy/replayer/collectives.h"
 #include "spy/replayer/communicators.h"
@@ -149,6 +150,8 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  if (argc > 1)
+    sz_scale_work(strtod(argv[1], NULL));
   char *path = sz_format("%d.trace", rank);
   struct sz_trace trace = sz_trace_open(path, ranks);
   free(path);

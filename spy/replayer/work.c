@@ -1,5 +1,6 @@
 #include "spy/replayer/work.h"
 
+#include <math.h>
 #include <mpi.h> /* SimGrid's makes nanosleep pass simulated time */
 #include <stdio.h>
 #include <time.h>
@@ -9,6 +10,7 @@ struct total {
 };
 
 static int64_t owed_ns, computed_ns;
+static double work_scale = 1;
 static struct total translations[SZ_TRANSLATIONS], kept[SZ_CALL_COUNT];
 
 void sz_translated(enum sz_translation translation, int64_t count, int64_t time_ns) {
@@ -16,7 +18,10 @@ void sz_translated(enum sz_translation translation, int64_t count, int64_t time_
   translations[translation].time_ns += time_ns;
 }
 
+void sz_scale_work(double factor) { work_scale = factor; }
+
 void sz_add_work(int64_t time_ns) {
+  time_ns = (int64_t)rint(work_scale * (double)time_ns);
   owed_ns += time_ns;
   computed_ns += time_ns;
 }

@@ -19,6 +19,9 @@ enum sz_translation {
 
 void sz_translated(enum sz_translation translation, int64_t count, int64_t time_ns);
 
+/* The program's own work takes this many times as long as it was traced. */
+void sz_scale_work(double factor);
+
 /* Work adds up until sz_do_work, which comes before each call that is replayed. */
 void sz_add_work(int64_t time_ns);
 void sz_do_work(void);

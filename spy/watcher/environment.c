@@ -10,7 +10,7 @@
 static const char LIBRARY[] = "libsmpi-zoo-spy.so";
 
 static const char *const FORWARDED[] = {"LD_PRELOAD", "ASAN_OPTIONS", SZ_RECORDS_VARIABLE,
-                                        SZ_TRACE_VARIABLE, SZ_LIVE_VARIABLE};
+                                        SZ_TRACE_VARIABLE, SZ_LIVE_VARIABLE, SZ_FOLD_VARIABLE, "OMP_WAIT_POLICY"};
 
 static void set(const char *name, char *value) {
   setenv(name, value, 1);
@@ -70,4 +70,16 @@ void sz_environment_set(const struct sz_launch *launch, long long trace_bytes, b
     tell_open_mpi(launch, needs_path);
   else
     setenv(SZ_BEHIND_VARIABLE, "1", 1);
+}
+
+void sz_environment_fold(void) {
+  static const char *const settings[][2] = {
+      {SZ_FOLD_VARIABLE, "1"},
+      {"SLURM_OVERCOMMIT", "1"},
+      {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
+      {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"}, /* from Open MPI 5 on */
+      {"OMP_WAIT_POLICY", "passive"}, /* or a thread's spinning would count as its work */
+  };
+  for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+    setenv(settings[i][0], settings[i][1], 0);
 }

@@ -140,6 +140,8 @@ static void find_shared_cores(struct sz_notes *notes, const struct sz_log *log) 
 
 struct sz_notes sz_cpu_findings(const struct sz_log *log) {
   struct sz_notes notes = {0};
+  if (*log->remarks[SZ_FOLDED]) /* its ranks are meant to share cores, and to wait for them */
+    return notes;
   bool has_mpi = log->logged_count > 0;
   for (size_t i = 0; i < sizeof KINDS / sizeof *KINDS; i++)
     find_threads(&notes, has_mpi ? log->ranks : log->others,

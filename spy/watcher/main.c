@@ -13,7 +13,7 @@ enum { DONE = 0, FAILED = 1, WRONG_USAGE = 2 };
 static const double DEFAULT_TRACE_MB = 1000;
 
 static const char USAGE[] =
-    "Usage: smpi-zoo spy [-o DIR] [--trace] [--live] -- COMMAND [ARGUMENTS]\n"
+    "Usage: smpi-zoo spy [-o DIR] [--trace [--fold]] [--live] -- COMMAND [ARGUMENTS]\n"
     "       smpi-zoo spy --report DIR [--campaign DIR] [--latency L] [--bandwidth B]\n"
     "       smpi-zoo spy --tables DIR\n"
     "Logs an unmodified program's messages, memory and CPU use. It goes in front of the launcher\n"
@@ -22,6 +22,7 @@ static const char USAGE[] =
     "  -o, --output DIR   the log's folder, which all nodes must share (default: results/spy-...)\n"
     "  --trace            keep every call, for Paje and for predictions (default: only counters)\n"
     "  --trace-limit MB   the same, and cut each rank's trace at this size (default 1000)\n"
+    "  --fold             trace more ranks than there are cores, each by its own CPU time\n"
     "  --live             show the load every second\n"
     "  --report DIR       analyse a log, and predict its run time on a campaign's platform;\n"
     "                     `smpi-zoo spy --report --help` lists the options\n"
@@ -76,7 +77,8 @@ int main(int argc, char **argv) {
   static const struct option known[] = {{"output", required_argument, NULL, 'o'},
                                         {"trace", no_argument, NULL, 't'},
                                         {"trace-limit", required_argument, NULL, 'm'},
-                                        {"live", no_argument, NULL, 'l'},
+                                        {"fold", no_argument, NULL, 'f'},
+{"live", no_argument, NULL, 'l'},
                                         {"tables", required_argument, NULL, 'T'},
                                         {"quiet-tables", required_argument, NULL, 'q'},
                                         {"quiet-trace", required_argument, NULL, 'Q'},
@@ -99,6 +101,9 @@ int main(int argc, char **argv) {
     case 'm':
       options.trace_bytes = trace_bytes(optarg);
       break;
+    case 'f':
+      options.is_folded = true;
+      break;
     case 'l':
       options.is_live = true;
       break;
@@ -118,6 +123,8 @@ int main(int argc, char **argv) {
     }
   if (optind == argc)
     wrong_usage("no command to run; try: %s", "smpi-zoo spy -- mpiexec -n 2 ./program");
+  if (options.is_folded && !options.trace_bytes)
+    wrong_usage("%s needs --trace: only a replay turns a folded run into a run time", "--fold");
   if (options.output)
     protect_campaign(options.output);
   options.command = argv + optind;

@@ -64,6 +64,8 @@ static void print_metadata(FILE *file, const void *data) {
     fprintf(file, "Origin: %s\n", summary->log.remarks[SZ_ORIGIN]);
   if (count_wildcards(&summary->log))
     fprintf(file, "Wildcard-Receives: %lld\n", count_wildcards(&summary->log));
+  if (*summary->log.remarks[SZ_PROCESSOR_USED])
+    fprintf(file, "Processor: %s\n", summary->log.remarks[SZ_PROCESSOR_USED]);
   if (watch->status != SZ_NO_STATUS)
     fprintf(file, "Exit-Status: %d\n",
             WIFEXITED(watch->status) ? WEXITSTATUS(watch->status) : 128 + WTERMSIG(watch->status));

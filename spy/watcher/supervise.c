@@ -101,6 +101,8 @@ void sz_supervise(const struct sz_spy_options *options) {
                                  .outcomes = outcomes[0],
                                  .farewells = open_farewells(&launch),
                                  .is_live = options->is_live};
+  if (options->is_folded)
+    sz_environment_fold();
   sz_environment_set(&launch, options->trace_bytes, options->is_live);
   watching.pid = fork();
   if (watching.pid == 0)

@@ -8,6 +8,7 @@ struct sz_spy_options {
   const char *output; /* NULL for the default */
   long long trace_bytes;
   bool is_live;
+  bool is_folded;
   char **command;
 };
 

@@ -87,6 +87,10 @@ static void warn_of_larger_process(struct sz_notes *notes, const struct sz_log *
 }
 
 static void warn_of_remarks(struct sz_notes *notes, const struct sz_log *log) {
+  if (*log->remarks[SZ_FOLDED])
+    sz_notes_add(notes, SZ_REMARK_CODES[SZ_FOLDED],
+                 sz_format("the run was folded, so its times are each rank's own, and those in MPI "
+                           "mean nothing: `smpi-zoo simulate --trace` gives the run time"));
   if (*log->remarks[SZ_WRONG_LAUNCHER])
     sz_notes_add(notes, SZ_REMARK_CODES[SZ_WRONG_LAUNCHER],
                  sz_format("the launcher does not match the program's MPI: %s, and each ran alone "
