@@ -14,6 +14,8 @@
 #' @param noisy Whether to draw the measured noise.
 #' @param cfg Options of SimGrid, each as `"NAME:VALUE"`.
 #' @param record A folder in which to write the simulated run as a spy's log.
+#' @param computing_from A spy's log of a small real run of the program, to anchor the computing on.
+#' @param cpu_speed Another processor, such as `"2x"`.
 #' @return A data frame with a row for each run, as `--csv` writes it. What the user must know of a
 #'   prediction comes as a warning, and so does the failure of a run, whose times are then `NA`.
 #' @examples
@@ -24,14 +26,15 @@
 simulate_program <- function(path, command = NULL, trace = NULL, nodes = NULL,
                              ranks_per_node = NULL, hostfile = NULL, platform = NULL,
                              latency = NULL, bandwidth = NULL, without = NULL, noisy = FALSE,
-                             cfg = NULL, record = NULL) {
+                             cfg = NULL, record = NULL, computing_from = NULL, cpu_speed = NULL) {
   lists <- Filter(length, list(
     nodes = nodes, "ranks-per-node" = ranks_per_node, latency = latency, bandwidth = bandwidth,
     without = without
   ))
   job <- open_job(path, c(lapply(lists, paste, collapse = ","), Filter(length, list(
     command = as.character(command), trace = trace, hostfile = hostfile, platform = platform,
-    noisy = if (noisy) TRUE, cfg = cfg, record = record
+    noisy = if (noisy) TRUE, cfg = cfg, record = record,
+    "computing-from" = computing_from, "cpu-speed" = cpu_speed
   ))))
   predictions <- predict_job(job)
   warn_of(c(job$findings, gathered(predictions, c("findings", "extrapolations", "failure"))))
@@ -99,13 +102,16 @@ open_job <- function(path, options) {
   require_simgrid("a prediction")
   real <- if (!is.null(options[["against"]])) load_spy_log(options[["against"]])
   if (!is.null(real)) require_comparable(real, subject$log)
+  simulator <- if (is.null(subject$log) && !is_computing_off(flags)) time_simulator(model$node)
+  computing <- computing_source(subject, model, simulator, flags, options)
+  if (!is.null(subject$log)) subject$speed <- computing$speed
   requests <- swept_requests(options = options, Filter(length, list(
     usual = usual_placement(path, model),
-    traced = as.character((subject$log %||% real)$resources$host),
+    traced = logged_hosts(subject$log %||% real, model),
     hostfile = options[["hostfile"]], without = without,
     file = if (!is.null(options[["platform"]])) platform_file(options[["platform"]]),
     seed = if (isTRUE(options[["noisy"]])) noise_seed(),
-    simulator = if (is.null(subject$log) && !is_computing_off(flags)) time_simulator(model$node)
+    simulator = simulator
   )))
   for (request in requests) require_network(model, request)
   subject$record <- options[["record"]]
@@ -114,18 +120,29 @@ open_job <- function(path, options) {
     require_log_folder(subject$record)
   }
   job <- list(
-    model = model, subject = subject, flags = flags, real = real, requests = requests,
+    model = model, subject = subject, real = real, requests = requests, computing = computing,
+    flags = computing_flags(flags, computing, model, simulator), given_flags = flags,
+    anchor_log = if (length(options[["computing-from"]])) load_anchor_log(options[["computing-from"]]),
     standing = campaign_standing(path)
   )
   c(job, list(findings = job_findings(job)))
 }
 
+anchored_job <- function(job) {
+  job <- with_anchor(job)
+  if (length(job$anchor_failure)) {
+    refuse("the run of %s cannot be simulated: %s", job$anchor_log$path, say_findings(job$anchor_failure))
+  }
+  job
+}
+
 # The prediction of each request. `after_each(predictions)` is given those that are done.
 predict_job <- function(job, after_each = identity) {
   with_work_folder(function(work) {
-    if (length(job$requests) > 1 && is.null(job$subject$log)) {
+    if ((length(job$requests) > 1 || length(job$anchor_log)) && is.null(job$subject$log)) {
       file.create(job$subject$spool <- file.path(work, "input"))
     }
+    job <- anchored_job(job)
     predictions <- list()
     for (request in job$requests) {
       predictions <- c(predictions, list(predict_request(job, request)))

@@ -27,6 +27,8 @@ simulate_flags <- function() {
     option("--bandwidth", "B", "another rate of each node's link: 2x, 10Gbit/s, 1.25GB/s"),
     option("--trace", "SPYLOG", "replay this trace of the spy, instead of a program"),
     option("--record", "LOG", "write the simulated run there, as a log of the spy with a trace"),
+    option("--computing-from", "SPYLOG", "anchor the computing on this small real run"),
+    option("--cpu-speed", "F", "another processor: a factor such as 2x; for a trace too"),
     option("--against", "SPYLOG", "set the prediction beside this real run"),
     option("--without", "NAMES", paste("switch off:", toString(switchable_mechanisms()))),
     switch_on("--noisy", "draw the measured noise, from $SMPI_ZOO_SEED"),
@@ -80,7 +82,7 @@ simulate_sweep <- function(job, table, options) {
   largest$uncalibrated <- gathered(predictions, "uncalibrated")
   tell(c(
     if (is_verbose(options) && any(is_done)) format_details(largest, largest$mechanisms),
-    format_doubts(largest), format_sweep(rows)
+    format_doubts(largest), format_range(largest), format_sweep(rows)
   ))
   plot <- if (any(is_done)) claim_plot(table, job$path, options)
   if (!is.null(plot)) save_plot(plot_sweep(rows), plot, height = 6)
@@ -89,7 +91,9 @@ simulate_sweep <- function(job, table, options) {
 }
 
 run_simulate <- function(path, options) {
-  refuse_together(options, "print", c("trace", "against", "csv", "verbose", "record"))
+  refuse_together(
+    options, "print", c("trace", "against", "csv", "verbose", "record", "computing-from")
+  )
   job <- c(open_job(path, options), path = path)
   is_sweep <- length(job$requests) > 1
   if (is_sweep && length(c(options[["print"]], job$real))) {

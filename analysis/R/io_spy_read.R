@@ -59,3 +59,11 @@ spy_trace_files <- function(log) {
 }
 
 has_spy_trace <- function(log) sum(log$ranks$events) > 0
+
+# Rank 0's program and arguments; NULL in a log that does not name them.
+spied_command <- function(log) {
+  file <- file.path(log$path, "records", log$metadata$Launch, "arguments.remark")
+  if (isTRUE(file.size(file) > 0)) {
+    strsplit(readChar(file, file.size(file), TRUE), "\x1f", fixed = TRUE, useBytes = TRUE)[[1]]
+  }
+}

@@ -12,6 +12,10 @@ VALIDATION_FILES <- c(
 UNTRIED_PATTERNS_DOUBT <- 1.35
 BAD_VERDICT_DOUBT <- 1.5
 
+# Programs do more than the patterns: their traces replay within 8% on average, and so nine in ten
+# within this factor.
+PROGRAMS_DOUBT <- 1.17
+
 last_validation_file <- function(path) {
   utils::head(Filter(file.exists, file.path(path, c("validation.json", EARLIER_VALIDATION))), 1)
 }
@@ -24,10 +28,11 @@ campaign_standing <- function(path) {
   last <- current %||% if (length(file)) read_stored_validation(file)
   errors <- stats::na.omit(as.numeric(last$patterns$error))
   untried <- if (is.null(current) || !length(errors)) log(UNTRIED_PATTERNS_DOUBT)
+  usual <- if (length(errors)) stats::quantile(abs(log1p(errors)), RANGE_LEVEL, names = FALSE)
   is_bad <- identical(last$verdict, "bad")
   list(
     margins = c(
-      patterns = max(if (length(errors)) mean(abs(log1p(errors))), untried),
+      patterns = max(usual, untried, log(PROGRAMS_DOUBT)),
       verdict = if (is_bad || is.null(current)) log(BAD_VERDICT_DOUBT)
     ),
     findings = c(

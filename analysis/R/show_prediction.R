@@ -57,20 +57,10 @@ format_doubts <- function(prediction) {
   )
 }
 
-MARGIN_TITLES <- c(
-  fit = "the fit's intervals", noise = "the noise of messages", patterns = "the error on patterns",
-  verdict = "a verdict that is bad or missing", scale = "the size beyond what was measured",
-  assumed = "costs that were assumed"
-)
-
 format_details <- function(prediction, mechanisms) {
-  margins <- prediction$margins
-  titles <- MARGIN_TITLES[names(margins)]
-  titles[is.na(titles)] <- names(margins)[is.na(titles)]
-  shares <- paste(format_percent(expm1(margins)), "for", titles)
   format_paragraph(indent = 0, c(
     sprintf("Mechanisms: %s.", toString(c(mechanisms, if (!length(mechanisms)) "none"))),
-    sprintf("Margins of the time in MPI: %s.", toString(shares)),
+    say_range_parts(prediction),
     if (!is.null(prediction$tally)) sprintf("%s.", say_translations(prediction$tally))
   ))
 }
@@ -79,6 +69,7 @@ format_prediction <- function(prediction, against = NULL, mechanisms = NULL, in_
   most <- if (in_full) Inf else MOST_SHOWN_PARTS
   c(
     "", if (in_full) format_details(prediction, mechanisms), format_doubts(prediction),
+    format_range(prediction),
     if (is.null(against)) {
       format_parts(if (in_full) prediction$calls else fewer_parts(prediction$parts, most))
     } else {

@@ -39,6 +39,10 @@ spy_wordings <- function() {
     },
     trace_cores_shared =
       "ranks shared cores in the trace, so their work looks longer than on cores of their own",
+    folded_threads = paste(
+      "the folded ranks had threads, which are taken to share their work evenly and to have a core",
+      "each"
+    ),
     trace_on_one_node =
       "all ranks are on one node, so no message crosses the network: --ranks-per-node spreads them",
     polls_as_waiting = \(found) {

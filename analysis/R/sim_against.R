@@ -5,6 +5,7 @@ require_comparable <- function(log, trace = NULL) {
     launches <- if (nrow(log$ranks)) "several" else "none"
     refuse("%s must log one MPI launch, and holds %s", log$path, launches)
   }
+  if (is_folded(log)) refuse("%s is of a folded run, which only --trace can take", log$path)
   if (any(log$resources$ended != "finalized")) refuse("the run in %s did not finish", log$path)
   if (!is.null(trace) && nrow(trace$ranks) != nrow(log$ranks)) {
     refuse("the trace has %d ranks, and %s has %d", nrow(trace$ranks), log$path, nrow(log$ranks))

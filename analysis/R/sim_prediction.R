@@ -1,40 +1,6 @@
 # A program's run time on a platform. The `subject` has a `command` that smpicc built, or a spy's
 # `log` with a trace. A program that runs several times has a `spool` for its input.
 
-# The 95% margins, on the log scale, of the time that messages take in all.
-traffic_margins <- function(model, traffic, ranks) {
-  size_bytes <- clamp(traffic$largest_bytes, model$range_bytes[1], model$range_bytes[2])
-  curve <- model$curves$pingpong
-  piece <- piece_at(curve, size_bytes)
-  margin_s <- time_margin(known_pieces(model, "pingpong")[piece, ], size_bytes, 0.95)
-  fit <- ifelse(
-    is.na(margin_s), SUMMARY_TOLERANCE, margin_s / curve_times(model$curves, size_bytes)$pingpong
-  )
-  noise <- model$noise$pingpong$pieces
-  spread <- if (is.null(noise)) 0 else noise$spread[piece_at(noise, size_bytes)]
-  share <- traffic$time_s / max(sum(traffic$time_s), SHORTEST_TIME_S)
-  c(
-    fit = log1p(sum(share * fit)),
-    # Single messages scatter independently, so their noise averages out.
-    noise = log1p(
-      1.96 * sqrt(sum((share * spread)^2 / pmax(traffic$count / ranks, 1), na.rm = TRUE))
-    )
-  )
-}
-
-# Only the time in MPI is in doubt: the computing was timed, not modelled.
-predicted_range <- function(span_s, mpi_s, margins) {
-  span_s + mpi_s * expm1(c(-1, 1) * sqrt(sum(margins^2)))
-}
-
-# A cost that was derived, not measured, is seldom off by more than this factor.
-ASSUMED_FACTOR <- 3
-
-assumed_margin <- function(account, mpi_s) {
-  assumed_s <- sum(account$assumed$time_s) / nrow(account$ranks)
-  if (assumed_s > 0) c(assumed = log1p((ASSUMED_FACTOR - 1) * min(assumed_s / mpi_s, 1)))
-}
-
 size_extrapolation <- function(model, traffic) {
   beyond <- traffic[traffic$largest_bytes > 1.05 * model$range_bytes[2], ]
   if (nrow(beyond)) {
@@ -65,11 +31,12 @@ execute_subject <- function(subject, platform, placement, flags, records = NULL)
     }
     run <- if (is.null(subject$log)) {
       run_simgrid(
-        platform, placement, subject$command, work, flags, Inf, TRUE, subject$spool, recording
+        platform, placement, subject$command, work, flags, Inf, TRUE, subject$spool, recording,
+        is_quiet = isTRUE(subject$is_quiet)
       )
     } else {
       platform$mechanisms$trace <- list(trace = 1)
-      command <- stage_trace(subject$log, work)
+      command <- c(stage_trace(subject$log, work), format_number(1 / (subject$speed %||% 1)))
       flags <- c(flags, NO_COMPUTATION)
       run_simgrid(platform, placement, command, work, flags, environment = recording)
     }
@@ -93,8 +60,7 @@ run_subject <- function(subject, platform, placement, flags) {
 }
 
 # Costs one simulation of a scenario(). Returns its `failure`; or the time from MPI_Init to
-# MPI_Finalize as `span_s`, with its `range_s` and its `parts`. `margins` are further doubts of the
-# time in MPI.
+# MPI_Finalize as `span_s`, with its `parts`. `margins` are further doubts of the time in MPI.
 predict_run <- function(subject, model, scenario, flags = character(), margins = NULL) {
   platform <- scenario$platform
   placement <- scenario$placement
@@ -113,9 +79,11 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
   parts <- time_parts(spans_s, call_group(timed), timed$time_s)
   mpi_s <- sum(parts$time_s[-1])
   margins <- c(traffic_margins(model, account$traffic, length(placement)), margins)
-  margins <- c(margins, scale_margin(model, placement), assumed_margin(account, mpi_s))
+  margins <- c(margins, assumed_margin(account, mpi_s))
+  in_calls_s <- vapply(split(calls$time_s, factor(calls$rank, account$ranks$rank)), sum, 1)
   list(
-    span_s = max(spans_s), range_s = predicted_range(max(spans_s), mpi_s, margins),
+    span_s = max(spans_s), counts = vapply(split(calls$count, calls$call), sum, 1),
+    busiest_share = max(spans_s - in_calls_s, 0) / max(spans_s, SHORTEST_TIME_S),
     margins = margins, mpi_share = mpi_s / max(mean(spans_s), SHORTEST_TIME_S), parts = parts,
     calls = time_parts(spans_s, timed$call, timed$time_s), placement = placement,
     unmeasured = unmeasured_collectives(model, calls$call[!calls$is_uncalibrated]),
@@ -135,7 +103,7 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
 }
 
 # A `job` has the `model`, the `subject`, SimGrid's `flags`, and the campaign's `standing`. The
-# prediction gains its `row` of the table.
+# prediction gains its `range_s`, and its `row` of the table.
 predict_request <- function(job, request) {
   planned <- scenario(job$model, request)
   prediction <- predict_run(job$subject, job$model, planned, job$flags, job$standing$margins)
@@ -147,6 +115,7 @@ predict_request <- function(job, request) {
   prediction$mechanisms <- intersect(names(planned$platform$mechanisms), named)
   prediction$placement <- planned$placement
   prediction$figures <- planned$figures
+  if (is.null(prediction$failure)) prediction <- with_range(prediction, job)
   replace(prediction, "row", list(prediction_row(prediction)))
 }
 

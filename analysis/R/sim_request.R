@@ -6,6 +6,7 @@
 #   without                           names of mechanisms, "all", "calibration" or "watchdog"
 #   seed                              to draw the measured noise from
 #   simulator                         see time_simulator()
+#   computing_scale                   see with_anchor()
 
 MOST_SWEPT_RUNS <- 1000
 
@@ -112,9 +113,18 @@ require_effective <- function(options, flags, without) {
   timing_flags <- sprintf("--cfg=%s", grep(MESSAGE_OPTIONS, names(flags), value = TRUE))
   undone("noisy", c(switched_off("all", "calibration"), timing_flags))
   undone("latency", switched_off("latency"))
+  refuse_together(options, "computing-from", "trace")
+  computing_off <- if (is_computing_off(flags) && is.null(options[["trace"]])) {
+    "--cfg=smpi/simulate-computation:no"
+  }
+  given_speed <- sprintf("--cfg=%s", intersect(names(flags), "smpi/host-speed"))
+  undone("cpu-speed", c(computing_off, given_speed))
+  undone("computing-from", c(
+    computing_off, given_speed, switched_off("all", "calibration", "computing"),
+    if (flags["smpi/privatization"] %in% "mmap") "--cfg=smpi/privatization:mmap"
+  ))
   computing <- intersect(names(flags), c(
-    "smpi/host-speed", "smpi/cpu-threshold",
-    if (!is_computing_off(flags)) "smpi/simulate-computation"
+    "smpi/cpu-threshold", if (!is_computing_off(flags)) "smpi/simulate-computation"
   ))
   if (!is.null(options[["trace"]]) && length(computing)) {
     refuse_usage("--cfg=%s would have no effect: a trace keeps its own computing", computing[1])

@@ -66,7 +66,7 @@ spooled_input <- function(spool) {
 # The program runs in `work`; or, if it `is_users`, here and with our standard streams.
 # Returns its exit `status`, its `output`, and the `log` of all else that was printed.
 run_simgrid <- function(platform, placement, command, work, flags = character(), timeout_s = Inf,
-                        is_users = FALSE, spool = NULL, environment = NULL) {
+                        is_users = FALSE, spool = NULL, environment = NULL, is_quiet = FALSE) {
   require_simgrid("simulating")
   program <- if (is_users) command[1]
   staged <- stage_simulation(platform, placement, work, flags, WORK_DESCRIPTOR, program)
@@ -85,6 +85,7 @@ run_simgrid <- function(platform, placement, command, work, flags = character(),
     "program"
   )
   streams <- if (is_users) "4>&1 5>&2" else '4>"$1/output" 5>"$1/said"'
+  if (is_quiet) streams <- "4>/dev/null 5>/dev/null"
   status <- run_tethered(c(
     if (!is.null(spool)) spooled_input(spool), 'exec 6<"$1"', if (!is_users) 'cd "$1"',
     paste("exec", paste(shQuote(words), collapse = " "), streams, '>/dev/null 2>"$1/smpirun"')

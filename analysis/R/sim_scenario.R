@@ -132,6 +132,7 @@ scenario_platform <- function(model, request, nodes, cores) {
   if ("calibration" %in% request$without) platform$config <- platform$config["smpi/host-speed"]
   mechanisms <- if (!is_plain) model_mechanisms(model)
   if (!is.null(request$seed)) mechanisms$noise <- noise_mechanism(model, request$seed)
+  if (length(request$computing_scale)) mechanisms$computing$computing_scale <- request$computing_scale
   # The runtime stays, to keep the account.
   account <- list(account = 1)
   if (!"watchdog" %in% request$without) account$watchdog.polls <- ENDLESS_POLLS

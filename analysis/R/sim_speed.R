@@ -12,3 +12,8 @@ time_simulator <- function(node) {
   }
   list(processor = lines[1], flops_per_s = kernel_speed(utils::read.csv(text = lines[-1])))
 }
+
+own_processor <- function() {
+  names <- grep("^model name", readLines("/proc/cpuinfo", warn = FALSE), value = TRUE)
+  if (length(names)) sub("^[^:]*: *", "", names[1])
+}

@@ -82,7 +82,7 @@ unreplayed_finding <- function(code, gravity, log, tally) {
 # Time that was kept holds only on the network of the trace. That is the campaign's if nothing is
 # changed, and the ranks either stay on one node or ran where it was measured.
 trace_failure <- function(log, model, request, placement, tally) {
-  is_traced_network <- !length(c(request$changes, request$file)) &&
+  is_traced_network <- !length(c(request$changes, request$file)) && !is_folded(log) &&
     is_placed_as_logged(log, placement) &&
     (length(unique(placement)) == 1 || any(model$hosts %in% log$resources$host))
   if (!is_traced_network) unreplayed_finding("unreplayed_elsewhere", "fault", log, tally)
@@ -102,11 +102,17 @@ timing_finding <- function(log) {
   }
 }
 
+has_workers <- function(log) {
+  cpu_s <- function(role) sum(log$threads$cpu_s[log$threads$role == role])
+  cpu_s("program") > SPY_NOTABLE_SHARE * cpu_s("main")
+}
+
 trace_findings <- function(log, model, placement, tally) {
   polled_s <- longest_tallied_s(tally, "polls-waiting")
   c(
     library_finding("trace_other_library", log, model), timing_finding(log),
     if ("shared-cores" %in% spy_codes(log)) finding("trace_cores_shared", "doubt"),
+    if (is_folded(log) && has_workers(log)) finding("folded_threads", "doubt"),
     if (length(unique(placement)) == 1 && !is_one_node(model)) finding("trace_on_one_node", "note"),
     if (polled_s > SPY_NOTABLE_SHARE * longest_tallied_s(tally, "span")) {
       finding("polls_as_waiting", "note", time_s = polled_s)

@@ -17,7 +17,9 @@ simulate_program(
   without = NULL,
   noisy = FALSE,
   cfg = NULL,
-  record = NULL
+  record = NULL,
+  computing_from = NULL,
+  cpu_speed = NULL
 )
 }
 \arguments{
@@ -41,6 +43,10 @@ hostfile, or in the trace.}
 \item{cfg}{Options of SimGrid, each as \code{"NAME:VALUE"}.}
 
 \item{record}{A folder in which to write the simulated run as a spy's log.}
+
+\item{computing_from}{A spy's log of a small real run of the program, to anchor the computing on.}
+
+\item{cpu_speed}{Another processor, such as \code{"2x"}.}
 }
 \value{
 A data frame with a row for each run, as \code{--csv} writes it. What the user must know of a

@@ -3,6 +3,7 @@
 #include "accounting/account.h"
 #include "accounting/watchdog.h"
 #include "common/fail.h"
+#include "common/parameters.h"
 #include "kernel/kernel.h"
 #include "node/computing.h"
 #include "node/processor.h"
@@ -41,7 +42,7 @@ static void stop_computing(void) {
   }
   double computed_s = sz_computing_stop();
   if (computed_s > 0)
-    smpi_execute(computed_s);
+    smpi_execute(computed_s * sz_parameters->computing_scale);
 }
 
 void sz_calls_start(void) {
