@@ -82,7 +82,7 @@ simulate_sweep <- function(job, table, options) {
   largest$uncalibrated <- gathered(predictions, "uncalibrated")
   tell(c(
     if (is_verbose(options) && any(is_done)) format_details(largest, largest$mechanisms),
-    format_doubts(largest), format_range(largest), format_sweep(rows)
+    format_doubts(largest), format_grounds(largest), format_sweep(rows)
   ))
   plot <- if (any(is_done)) claim_plot(table, job$path, options)
   if (!is.null(plot)) save_plot(plot_sweep(rows), plot, height = 6)

@@ -67,3 +67,5 @@ spied_command <- function(log) {
     strsplit(readChar(file, file.size(file), TRUE), "\x1f", fixed = TRUE, useBytes = TRUE)[[1]]
   }
 }
+
+is_folded <- function(log) "folded" %in% spy_codes(log)

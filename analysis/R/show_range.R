@@ -95,14 +95,14 @@ doubt_advice <- function(name, prediction) {
   )
 }
 
-say_doubts <- function(doubts) {
+say_causes <- function(doubts) {
   sprintf(
     "%s (-%.0f%% to +%.0f%%)", DOUBT_TITLES[rownames(doubts)], -100 * expm1(-doubts[, "low"]),
     100 * expm1(doubts[, "high"])
   )
 }
 
-format_range <- function(prediction) {
+format_grounds <- function(prediction) {
   doubts <- prediction$doubts
   if (is.null(doubts)) {
     return(NULL)
@@ -110,7 +110,7 @@ format_range <- function(prediction) {
   largest <- doubts[which.max(rowSums(doubts)), , drop = FALSE]
   format_paragraph(indent = 0, c(say_computing(prediction$computing), sprintf(
     "The range is a %.0f%% interval for a real run. Its largest part is %s. %s.",
-    100 * RANGE_LEVEL, say_doubts(largest), doubt_advice(rownames(largest), prediction)
+    100 * RANGE_LEVEL, say_causes(largest), doubt_advice(rownames(largest), prediction)
   )))
 }
 
@@ -118,7 +118,7 @@ say_range_parts <- function(prediction) {
   margins <- prediction$margins
   shares <- paste(format_percent(expm1(margins)), "for", MARGIN_TITLES[names(margins)])
   c(
-    sprintf("Parts of the range: %s.", toString(say_doubts(prediction$doubts))),
+    sprintf("Parts of the range: %s.", toString(say_causes(prediction$doubts))),
     sprintf("Margins of the time in MPI: %s.", toString(shares))
   )
 }

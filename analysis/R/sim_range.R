@@ -56,8 +56,8 @@ worst_slowdown <- function(ranks) {
 
 triad_slowdown <- function(memory, ranks) {
   cores <- c(1, min(ranks, memory$cores_per_domain))
-  rates <- rbind(memory$rates, memory$rates) # approx() needs two points
-  each <- stats::approx(rates$cores, rates$bytes_per_s, cores, rule = 2, ties = mean)$y / cores
+  rates <- memory$rates
+  each <- stats::approx(c(0, rates$cores), c(0, rates$bytes_per_s), cores, rule = 2)$y / cores
   clamp(each[1] / each[2], 1, worst_slowdown(ranks))
 }
 
@@ -87,6 +87,9 @@ variation_margin <- function(variation) {
 # caches.
 processor_margin <- function(computing, computing_s) {
   factor <- PROCESSOR_FACTORS[[computing$likeness]]
+  # A kernel that ran at another speed here, and was not believed, may have been half right.
+  unheeded <- exp(abs(log(computing$unheeded %||% 1)) / 2)
+  factor <- max(factor, min(unheeded, PROCESSOR_FACTORS[["scaled"]]))
   anchor <- computing$anchor
   if (!is.null(anchor)) {
     is_near <- abs(log(computing_s / anchor$real_s)) < log(2)
