@@ -3,7 +3,7 @@
 SMPICC ?= smpicc
 SIMGRID := $(abspath $(dir $(realpath $(shell command -v $(SMPICC))))/..)
 # What it takes from ../common.
-COMMON := fail.c mpi_calls.c parameters.c $(patsubst ../common/%,%,$(wildcard ../common/*/*.c))
+COMMON := fail.c handle_table.c mpi_calls.c parameters.c $(patsubst ../common/%,%,$(wildcard ../common/*/*.c))
 SOURCES := $(wildcard */*.c */*.cpp) $(addprefix common/,$(COMMON))
 vpath common/%.c ..
 OBJECTS := $(SOURCES:%=$(OUT)/%.o)

@@ -31,7 +31,8 @@ $(SPY)/watcher: $(call spy_sources,watcher) common/usage_rows.c common/fail.c $(
 
 # Compiled as one unit, so that the steps of a call are inlined into each other. Linked without the
 # MPI library: a recorder must find the program's, and never bring in a second one.
-$(SPY)/recorder-%.so: $(call spy_sources,recorder) common/shape.c $(SPY_COMMON) $(SPY_HEADERS) $(LIB)/build.sh
+$(SPY)/recorder-%.so: $(call spy_sources,recorder) common/shape.c common/handle_table.c \
+  $(SPY_COMMON) $(SPY_HEADERS) $(LIB)/build.sh
 	@mkdir -p $(@D) $(SPY_OBJECTS)
 	@printf '#include "%s"\n' $(filter %.c,$^) >$(SPY_OBJECTS)/$*.c
 	$(if $(filter default,$*),$(MPICC),$(call wrapper_of,$*)) $(SPY_SHARED_FLAGS) -c $(SPY_OBJECTS)/$*.c -o $(SPY_OBJECTS)/$*.o
@@ -50,8 +51,8 @@ $(SPY)/replayer: $(call spy_sources,replayer) $(TRANSCRIBING) common/shape.c $(S
 
 $(BUILD)/tests/recorder/files_test: spy/recorder/files.c spy/recorder/recorder.c spy/remark.c \
   spy/watcher/log.c spy/watcher/text.c common/fail.c
-$(BUILD)/tests/recorder/table_test: spy/recorder/table.c
-$(BUILD)/tests/replayer/trace_test: spy/replayer/trace.c spy/recorder/table.c common/fail.c \
+$(BUILD)/tests/recorder/table_test: common/handle_table.c
+$(BUILD)/tests/replayer/trace_test: spy/replayer/trace.c common/handle_table.c common/fail.c \
   common/mpi_calls.c
 $(BUILD)/tests/%: spy/%.c $(SPY_HEADERS)
 	@mkdir -p $(@D)

@@ -31,7 +31,7 @@ test_that("a circle is found, whether a call or an include closes it", {
   call <- planted_dependencies("bench/core/clock.c", "static void ring(void) { sz_signal(1); }")
   expect_true(all("bench/core/clock -> bench/core/messages" %in% circling(call, module_of)))
   expect_identical(circling(call, dirname), character())
-  include <- planted_dependencies("spy/remark.c", "#include \"spy/recorder/table.h\"")
+  include <- planted_dependencies("spy/remark.c", "#include \"spy/recorder/ticks.h\"")
   expect_identical(circling(include, module_of), character())
   expect_true(all(c("spy -> spy/recorder", "spy/recorder -> spy") %in% circling(include, dirname)))
 })

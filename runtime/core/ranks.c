@@ -1,11 +1,11 @@
 #include "core/ranks.h"
 
 #include "common/fail.h"
+#include "kernel/events.h"
 
 #include <mpi.h>
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
-#include <simgrid/semaphore.h>
 
 struct sz_rank *sz_ranks;
 int sz_rank_count;
@@ -50,7 +50,7 @@ void sz_ranks_open(void) {
   }
 }
 
-void sz_rank_open(struct sz_rank *rank) { rank->bell = sg_sem_init(0); }
+void sz_rank_open(struct sz_rank *rank) { rank->actor = sz_kernel_actor(); }
 
 void sz_act_for(struct sz_rank *rank) { acted_for = rank; }
 
@@ -64,7 +64,7 @@ struct sz_rank *sz_self(void) {
 double sz_rank_now(const struct sz_rank *rank) { return simgrid_get_clock() + rank->owed_s; }
 
 bool sz_rank_owes(const struct sz_rank *rank) {
-  /* SimGrid rounds a shorter sleep up to this. */
+  /* SimGrid's own precision. Less is not worth a turn of the simulator. */
   static const double CLOCK_STEP_S = 1e-9;
   return rank->owed_s >= CLOCK_STEP_S;
 }
@@ -74,18 +74,19 @@ bool sz_rank_settle(struct sz_rank *rank) {
   if (!sz_rank_owes(rank) || acted_for)
     return false;
   rank->owed_s = 0;
-  sg_actor_sleep_for(owed_s);
+  sz_kernel_at(simgrid_get_clock() + owed_s, sz_kernel_resume, rank->actor);
+  sz_kernel_pause();
   return true;
 }
 
 void sz_rank_wait(struct sz_rank *rank) {
   rank->is_waiting = true;
-  sg_sem_acquire(rank->bell);
+  sz_kernel_pause();
 }
 
 void sz_rank_wake(struct sz_rank *rank) {
   if (!rank->is_waiting)
     return;
   rank->is_waiting = false;
-  sg_sem_release(rank->bell);
+  sz_kernel_resume(rank->actor);
 }

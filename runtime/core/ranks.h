@@ -11,7 +11,7 @@ struct sz_rank {
   sg_host_t host;
   double owed_s;         /* spent, but not slept yet: two delays in a row cost the simulator one */
   double packed_until_s; /* see protocols/packing.h */
-  sg_sem_t bell;
+  struct sz_actor *actor;
   bool is_waiting;
 };
 

@@ -1,6 +1,5 @@
 #include "kernel/kernel.h"
 
-#include <simgrid/kernel/Timer.hpp>
 #include <simgrid/s4u.hpp>
 #include <simgrid/version.h>
 #include <xbt/config.hpp>
@@ -17,6 +16,13 @@ class Comm {
 public:
   int id() const;
 };
+class F2C {
+public:
+  int add_f();
+  int c2f();
+  static F2C *f2c(int id);
+};
+class Request : public F2C {};
 class Datatype {
 public:
   void ref();
@@ -36,10 +42,6 @@ int smpi_is_shared(const void *data, std::vector<std::pair<size_t, size_t>> &pri
                    size_t *offset);
 
 namespace s4u = simgrid::s4u;
-
-void sz_kernel_at(double date_s, sz_callback *callback, void *subject) {
-  simgrid::kernel::timer::Timer::set(date_s, [callback, subject] { callback(subject); });
-}
 
 void sz_kernel_on_rate_change(void (*callback)()) {
   s4u::Link::on_bandwidth_change_cb([callback](const s4u::Link &) { callback(); });
@@ -85,6 +87,11 @@ void sz_kernel_name_next_communicator(int id) {
     bcast = usual;
     return MPI_SUCCESS;
   };
+}
+
+void sz_kernel_number_for_fortran(MPI_Request request) {
+  if (!simgrid::smpi::F2C::f2c(request->c2f()))
+    request->add_f();
 }
 
 void sz_kernel_hold_type(MPI_Datatype type) { type->ref(); }

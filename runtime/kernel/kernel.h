@@ -2,6 +2,8 @@
 #ifndef SZ_KERNEL_H
 #define SZ_KERNEL_H
 
+#include "kernel/events.h"
+
 #include <mpi.h>
 #include <simgrid/forward.h>
 #include <stdbool.h>
@@ -9,11 +11,6 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* These run between the ranks' turns, so they must not wait. */
-typedef void sz_callback(void *subject);
-
-void sz_kernel_at(double date_s, sz_callback *callback, void *subject);
 
 /* A link's bandwidth has changed, as its profile says. */
 void sz_kernel_on_rate_change(void (*callback)(void));
@@ -33,6 +30,9 @@ int sz_kernel_communicator_id(MPI_Comm comm);
 /* The next communicator that SimGrid makes gets this id, without the broadcast that agrees on one.
  */
 void sz_kernel_name_next_communicator(int id);
+
+/* SimGrid's Fortran interface forgets the number of a request that has ended. */
+void sz_kernel_number_for_fortran(MPI_Request request);
 
 /* A program may free a type while a request still needs it. */
 void sz_kernel_hold_type(MPI_Datatype type);

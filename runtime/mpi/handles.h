@@ -5,6 +5,11 @@
 
 #include "protocols/requests.h"
 
+void sz_handles_open(void);
+
+/* The rank needs no more. */
+void sz_handles_release(const struct sz_rank *rank);
+
 MPI_Request sz_handle_new(struct sz_request *request);
 
 /* NULL for MPI_REQUEST_NULL, and for a request that SimGrid serves. */

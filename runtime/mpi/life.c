@@ -6,6 +6,7 @@
 #include "mpi/calls.h"
 #include "mpi/chrono.h"
 #include "mpi/recording.h"
+#include "mpi/handles.h"
 #include "network/node_types.h"
 #include "node/computing.h"
 #include "protocols/communicators.h"
@@ -64,6 +65,7 @@ static void open_runtime(void) {
   sz_communicators_open();
   sz_processor_open();
   sz_requests_open();
+  sz_handles_open();
   sz_watchdog_open();
   if (sz_paths_are_on())
     sz_kernel_set_factors(bandwidth_factor, latency_factor);
@@ -89,6 +91,7 @@ int PMPI_Finalize(void) {
   sz_enter("MPI_Finalize");
   sz_recording_stop(rank);
   sz_watchdog_retire(rank);
+  sz_handles_release(rank);
   sz_processor_delegate(rank, true); /* abandoned requests go on */
   sz_rank_settle(rank);
   int error = SZ_SIMGRID(PMPI_Finalize)();

@@ -41,7 +41,6 @@ struct sz_request {
   struct sz_message *probed;  /* what a matched probe has taken for this receive */
   struct sz_request *partner; /* of a swap, until its send is done */
   bool awaits_partner, is_freed;
-  MPI_Request handle;
   struct sz_request *next_abandoned;
 };
 

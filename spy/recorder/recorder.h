@@ -5,7 +5,7 @@
 
 #include "spy/hooks.h"
 #include "spy/record.h"
-#include "spy/recorder/table.h"
+#include "common/handle_table.h"
 #include "spy/recorder/ticks.h"
 
 #include <pthread.h>

@@ -1,4 +1,4 @@
-#include "spy/recorder/table.h"
+#include "common/handle_table.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 #define SZ_SPY_TRACE_H
 
 #include "common/trace.h"
-#include "spy/recorder/table.h"
+#include "common/handle_table.h"
 
 /* sz_table_insert, which fails without memory. */
 void sz_keep(struct sz_handle_table *table, struct sz_entry *entry, uint64_t key);

@@ -1,7 +1,7 @@
 /* A hash table of structures that begin with an sz_entry. A key may repeat, since MPI libraries
  * give one handle to all the sends that ended at once: the oldest entry is found first. */
-#ifndef SZ_SPY_TABLE_H
-#define SZ_SPY_TABLE_H
+#ifndef SZ_HANDLE_TABLE_H
+#define SZ_HANDLE_TABLE_H
 
 #include <stdbool.h>
 #include <stddef.h>
