@@ -7,7 +7,7 @@ SPY_LIBRARY := $(BUILD)/lib/libsmpi-zoo-spy.so
 SPY_HEADERS := $(wildcard common/*.h spy/*.h spy/*/*.h)
 SPY_COMMON := common/usage.c common/mpi_calls.c spy/remark.c
 spy_sources = $(filter-out %_test.c spy/recorder/transcript%,$(wildcard spy/$(1)/*.c))
-TRANSCRIBING := $(addprefix spy/recorder/,transcript.c transcript_files.c booking.c recorder.c table.c) \
+TRANSCRIBING := $(addprefix spy/recorder/,transcript.c transcript_files.c booking.c recorder.c) common/handle_table.c \
   common/mpi_calls.c common/fail.c
 SPY_FLAGS = $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -pthread
 SPY_SHARED_FLAGS = $(SPY_FLAGS) -fPIC -fvisibility=hidden -fno-plt

@@ -24,18 +24,18 @@ struct sz_actor {
 };
 
 namespace {
-struct Event {
+struct Due {
   double date_s;
   uint64_t serial;
   sz_callback *callback;
   void *subject;
 };
 
-bool operator<(const Event &one, const Event &other) {
+bool operator<(const Due &one, const Due &other) {
   return one.date_s > other.date_s || (one.date_s == other.date_s && one.serial > other.serial);
 }
 
-std::priority_queue<Event> events;
+std::priority_queue<Due> events;
 Timer *timer;
 bool is_firing;
 
@@ -49,7 +49,7 @@ void set_timer() {
 void fire() {
   is_firing = true;
   for (double now_s = Engine::get_clock(); !events.empty() && events.top().date_s <= now_s;) {
-    Event event = events.top();
+    Due event = events.top();
     events.pop();
     event.callback(event.subject);
   }

@@ -3,9 +3,9 @@
 #include "accounting/account.h"
 #include "accounting/strands.h"
 #include "common/fail.h"
+#include "common/handle_table.h"
 
 #include <math.h>
-#include <search.h>
 #include <simgrid/engine.h>
 #include <stdlib.h>
 
@@ -23,34 +23,28 @@ struct blocked_send {
 
 /* From one rank to another. Amounts are totals so far, in whole buffers. */
 struct sz_eager_buffer {
+  struct sz_entry entry;
   struct sz_job job; /* of the receiver, while a send is blocked */
   bool has_job, is_assumed;
-  struct sz_rank *from, *to;
+  struct sz_rank *to;
   double sent, arrived, drained;
   double arrived_s;
   struct blocked_send *first, *last;
 };
 
-static int compare(const void *one, const void *other) {
-  const struct sz_eager_buffer *left = one;
-  const struct sz_eager_buffer *right = other;
-  return left->from != right->from ? left->from->number - right->from->number
-                                   : left->to->number - right->to->number;
-}
-
 static struct sz_eager_buffer *buffer_of(const struct sz_message *message) {
-  static void *buffers;
-  struct sz_eager_buffer wanted = {.from = message->from,
-                                   .to = message->to,
-                                   .is_assumed = !sz_path(message->path)->eager_buffer.is_given};
-  struct sz_eager_buffer **place = tsearch(&wanted, &buffers, compare);
-  if (!place)
-    sz_fail("no memory is left");
-  if (*place == &wanted) {
-    *place = sz_allocate(1, sizeof wanted);
-    **place = wanted;
-  }
-  return *place;
+  static struct sz_handle_table buffers;
+  uint64_t pair =
+      (uint64_t)message->from->number * (uint64_t)sz_rank_count + (uint64_t)message->to->number;
+  struct sz_eager_buffer *buffer = sz_table_find(&buffers, pair);
+  if (buffer)
+    return buffer;
+  buffer = sz_allocate(1, sizeof *buffer);
+  buffer->to = message->to;
+  buffer->is_assumed = !sz_path(message->path)->eager_buffer.is_given;
+  if (!sz_table_insert(&buffers, &buffer->entry, pair))
+    sz_fail("out of memory");
+  return buffer;
 }
 
 static double share_of(const struct sz_message *message) {
@@ -72,7 +66,8 @@ static void drain(struct sz_eager_buffer *buffer) {
 }
 
 static void finish_job(struct sz_job *job) {
-  struct sz_eager_buffer *buffer = (struct sz_eager_buffer *)job;
+  struct sz_eager_buffer *buffer =
+      (struct sz_eager_buffer *)((char *)job - offsetof(struct sz_eager_buffer, job));
   buffer->has_job = false;
   drain(buffer);
 }

@@ -31,8 +31,15 @@ static int share_with_duplicate(MPI_Datatype type, int key, void *state, void *m
   return MPI_SUCCESS;
 }
 
+/* SimGrid is slow to find an attribute, and each message asks several times for the same one. */
+static struct {
+  MPI_Datatype type;
+  struct sz_typemap *map;
+} last_found;
+
 static int release_with_type(MPI_Datatype type, int key, void *map, void *state) {
   (void)type, (void)key, (void)state;
+  last_found.map = NULL;
   sz_typemap_release(map);
   return MPI_SUCCESS;
 }
@@ -46,6 +53,7 @@ static int attribute_key(void) {
 }
 
 void sz_typemap_attach(struct sz_typemap *map, MPI_Datatype type) {
+  last_found.map = NULL;
   PMPI_Type_set_attr(type, attribute_key(), map);
 }
 
@@ -76,6 +84,8 @@ static struct sz_typemap *new_predefined(MPI_Datatype type) {
 }
 
 struct sz_typemap *sz_typemap(MPI_Datatype type) {
+  if (last_found.map && last_found.type == type)
+    return last_found.map;
   struct sz_typemap *map = NULL;
   int is_known = 0;
   PMPI_Type_get_attr(type, attribute_key(), &map, &is_known);
@@ -83,6 +93,8 @@ struct sz_typemap *sz_typemap(MPI_Datatype type) {
     map = new_predefined(type);
     sz_typemap_attach(map, type);
   }
+  last_found.type = type;
+  last_found.map = map;
   return map;
 }
 

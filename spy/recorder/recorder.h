@@ -3,9 +3,9 @@
 #ifndef SZ_SPY_RECORDER_H
 #define SZ_SPY_RECORDER_H
 
+#include "common/handle_table.h"
 #include "spy/hooks.h"
 #include "spy/record.h"
-#include "common/handle_table.h"
 #include "spy/recorder/ticks.h"
 
 #include <pthread.h>

@@ -2,8 +2,8 @@
 #ifndef SZ_SPY_TRACE_H
 #define SZ_SPY_TRACE_H
 
-#include "common/trace.h"
 #include "common/handle_table.h"
+#include "common/trace.h"
 
 /* sz_table_insert, which fails without memory. */
 void sz_keep(struct sz_handle_table *table, struct sz_entry *entry, uint64_t key);
