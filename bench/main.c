@@ -12,6 +12,7 @@
 #include "costs/costs.h"
 #include "experiments.h"
 #include "fullnode/replay.h"
+#include "node/triad.h"
 #include "replay/replay.h"
 #include "schedule.h"
 #include "speed/kernel.h"
@@ -127,6 +128,7 @@ static const struct replay {
     {"--replay-costs", sz_costs_replay},
     {"--replay-transfers", sz_transfers_replay},
     {"--replay-computing", sz_replay_computing},
+    {"--replay-triads", sz_replay_triads},
 };
 
 static int replay(const struct replay *chosen, int argc, char **argv) {
@@ -178,6 +180,10 @@ int main(int argc, char **argv) {
   }
   if (run.options.wants_rdma) {
     sz_locked_memory_tell();
+    return DONE;
+  }
+  if (run.options.wants_triad) {
+    sz_triad_print_rate();
     return DONE;
   }
   if (run.options.wants_cores) {

@@ -49,7 +49,7 @@ wants_full_nodes() {
 
 # Ranks without a part would only crowd the measured ones.
 wants_more_pairs() {
-  ! [[ $(bench_option --only), =~ ^((zoo|ping|patterns|speed),)+$ ]] || has_bench_option --capture
+  ! [[ $(bench_option --only), =~ ^((zoo|ping|patterns|node|speed),)+$ ]] || has_bench_option --capture
 }
 
 # pairs_for CORES FEWEST: a power of two.

@@ -13,6 +13,9 @@
 #' @param oversubscription A leaf's uplinks carry its nodes' rate divided by this.
 #' @param kinds The campaigns of other node types, named by their hosts: `c("gpu[1-8]" = "gpu")`.
 #' @param pcap A capture that someone took while ping ran.
+#' @param memory The path of HPCC's or STREAM's output, or of a table of cores and the triad's total
+#'   rate; or `"none"`.
+#' @param cores_per_domain,cache_bytes The cores of one memory domain, and all their caches together.
 #' @return The model, invisibly; `NULL` without a zoo. Runs of several settings give a list of
 #'   models, named by their folders. What the user must know of a fit comes as a warning.
 #' @examples
@@ -24,7 +27,8 @@
 fit_platform <- function(inputs, output = NULL, pin = NULL, forbid = NULL, precision = NULL,
                          nodes = NULL, ranks_per_node = NULL, noisy = FALSE, topology = NULL,
                          fat_tree = NULL, dragonfly = NULL, torus = NULL, oversubscription = NULL,
-                         kinds = NULL, pcap = NULL, options = import_options()) {
+                         kinds = NULL, pcap = NULL, options = import_options(), memory = NULL,
+                         cores_per_domain = NULL, cache_bytes = NULL) {
   require_count(nodes, "nodes", MOST_NODES)
   require_count(ranks_per_node, "ranks_per_node", MOST_RANKS_PER_NODE)
   shapes <- Filter(length, list("fat-tree" = fat_tree, dragonfly = dragonfly, torus = torus))
@@ -35,7 +39,8 @@ fit_platform <- function(inputs, output = NULL, pin = NULL, forbid = NULL, preci
   fits <- write_fits(inputs, output, list(
     pin = pin, forbid = forbid, precision = precision, nodes = nodes,
     ranks_per_node = ranks_per_node, noisy = noisy, machine = machine, pcap = pcap,
-    reading = options
+    reading = options,
+    memory = list(file = memory, cores_per_domain = cores_per_domain, cache_bytes = cache_bytes)
   ))
   models <- lapply(fits, `[[`, "model")
   invisible(if (length(models) == 1) models[[1]] else models)
@@ -116,6 +121,7 @@ write_fit <- function(input, output, request) {
   in_place <- is_campaign(input) && same_folder(input, output)
   if (!in_place) require_no_campaign(output)
   machine <- parse_machine_flags(request$machine)
+  memory <- read_memory_request(request$memory)
   campaign <- with_given_capture(load_campaign(input, request$reading), request$pcap)
   summaries <- experiment_summaries(campaign)
   write_campaign <- function(draft, model = NULL) {
@@ -130,12 +136,14 @@ write_fit <- function(input, output, request) {
     write_folder_guide(draft, coming_files(draft, output))
   }
   if (is.null(campaign$zoo)) {
+    if (length(memory)) refuse_usage("%s has no zoo, and so no platform to give a memory", input)
     write_folder(output, write_campaign)
     return(list(campaign = campaign, summaries = summaries))
   }
   model <- fit_campaign(campaign, request$pin, request$forbid, request$precision, summaries)
   last <- last_model(input)
   model <- with_machine_flags(model, machine, campaign, request$machine, last)
+  model <- with_memory_request(model, memory, last)
   if (length(unlist(last$constraints)) && !length(c(request$pin, request$forbid))) {
     caution("the last fit's --pin and --forbid no longer hold: give them again to keep them")
   }

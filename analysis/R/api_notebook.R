@@ -32,8 +32,9 @@ page_format <- function(...) {
 #' @param model Its model, or `NULL` if the zoo did not run.
 #' @param validation Its validation from [read_validation()] or [validate()], or `NULL`.
 #' @return A list of Markdown, for the chunks of a notebook: `verdict`, `numbers`, `curves`,
-#'   `regimes`, `noise`, `time_order`, `runs`, `ping`, `jumbo`, `collectives`, `topology`,
-#'   `validation` and `provenance`. A section that the campaign has no data for is empty.
+#'   `regimes`, `noise`, `time_order`, `runs`, `ping`, `jumbo`, `collectives`, `node`,
+#'   `topology`, `validation` and `provenance`. A section that the campaign has no data for is
+#'   empty.
 #' @examples
 #' notebook_sections(example_campaign())$provenance
 #' @export
@@ -78,6 +79,7 @@ notebook_sections <- function(campaign, model = NULL, validation = NULL) {
     )),
     collectives = report_collectives(model, plot_collectives(model)),
     transfers = if (!is.null(model)) report_transfers(model),
+    node = page_section("Node", if (!is.null(model[["memory"]])) report_node(campaign, model)),
     topology = if (!is.null(model)) report_topology(model),
     validation = page_section("Predicted against measured", if (!is.null(validation)) {
       list(

@@ -111,7 +111,10 @@ open_job <- function(path, options) {
     hostfile = options[["hostfile"]], without = without,
     file = if (!is.null(options[["platform"]])) platform_file(options[["platform"]]),
     seed = if (isTRUE(options[["noisy"]])) noise_seed(),
-    simulator = simulator
+    simulator = simulator, is_timed = computing$source == "timed",
+    streaming_bytes_per_s = if (is.null(subject$log) && !is_computing_off(flags)) {
+      if (!"memory" %in% without) simulator_streaming(model, simulator)
+    }
   )))
   for (request in requests) require_network(model, request)
   subject$record <- options[["record"]]

@@ -13,7 +13,9 @@ fit_command <- function() {
       "a new campaign to write (default: the campaign itself, or results/NAME for other files)"
     ), option(
       "--pcap", "FILE", "a pcap or pcapng capture that someone took while ping ran"
-    )), platform_flags(), machine_flags(), steering_flags(), import_flags(), list(verbose_flag())),
+    )), platform_flags(), machine_flags(), memory_flags(), steering_flags(), import_flags(), list(
+      verbose_flag()
+    )),
     inputs = c(1, Inf),
     run = fit_inputs
   )
@@ -60,7 +62,10 @@ say_fit <- function(fit, output, options, most_lines = Inf) {
     c(format(model), plan, "", format_summaries(summaries, campaign), format_sharing(model))
   } else {
     has_goal <- !is.null(model$precision$goal)
-    c(format_network(campaign, model), format_steering(model, has_goal), if (has_goal) plan)
+    c(
+      format_network(campaign, model), format_paragraph(say_memory(model[["memory"]]), 0),
+      format_steering(model, has_goal), if (has_goal) plan
+    )
   }, format_fullnode(model, is_verbose(options)), format_machine(model, fit$topology))
   if (!is_verbose(options)) lines <- within_lines(lines, most_lines)
   writeLines(lines)

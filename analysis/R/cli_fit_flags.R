@@ -32,6 +32,17 @@ machine_flags <- function() {
   )
 }
 
+memory_flags <- function() {
+  list(
+    option("--memory", "FILE", paste(
+      "a node's triad: HPCC's or STREAM's output, or a table of cores and total rate (default: the",
+      "last fit's, or the measured one; `none` forgets the last fit's)"
+    )),
+    option("--cores-per-domain", "K", "the cores that share one memory (NUMA) domain"),
+    option("--cache", "SIZE", "all the caches of one memory domain together, such as 50MB")
+  )
+}
+
 steering_flags <- function() {
   list(
     option("--pin", "SIZES", "start a piece at these sizes, such as 1420,send:64KiB"),
@@ -115,6 +126,9 @@ fit_request <- function(options) {
   c(parse_steering_flags(options), list(
     nodes = count("nodes", MOST_NODES), noisy = options[["noisy"]], pcap = options[["pcap"]],
     ranks_per_node = count("ranks-per-node", MOST_RANKS_PER_NODE), machine = machine,
-    reading = parse_import_flags(options)
+    reading = parse_import_flags(options), memory = list(
+      file = options[["memory"]], cores_per_domain = count("cores-per-domain", MOST_MEMORY_CORES),
+      cache_bytes = if (!is.null(options[["cache"]])) parse_sizes(options[["cache"]])
+    )
   ))
 }

@@ -17,6 +17,7 @@ experiments <- function() {
     costs = costs_experiment(),
     transfers = transfers_experiment(),
     speed = speed_experiment(),
+    node = node_experiment(),
     sockets = sockets_experiment(),
     fullnode = fullnode_experiment(),
     patterns = patterns_experiment()

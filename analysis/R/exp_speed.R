@@ -17,6 +17,7 @@ fit_node <- function(campaign) {
     list(
       processor = metadata[["Processor"]] %||% "unknown",
       cores = metadata_number(metadata, "Cores-Per-Node", 1),
+      sockets = metadata_number(metadata, "Sockets", 1),
       flops_per_s = kernel_speed(campaign$speed)
     )
   }

@@ -21,6 +21,9 @@ trials <- function() {
     }),
     inside = list(make = inside_trial, code = "inside_missed", keys = range),
     speed = list(make = speed_trial, code = "speed_missed", keys = "name"),
+    memory = list(
+      make = memory_trial, code = "memory_missed", keys = "cores", needs_runtime = TRUE
+    ),
     calls = list(make = calls_trial, code = "call_missed", keys = "name"),
     stalls = list(
       make = stalls_trial, code = "stalls_missed", keys = "size_bytes", needs_runtime = TRUE

@@ -7,7 +7,8 @@ mechanisms <- function() {
     latency = latency_mechanism, handshake = handshake_mechanism, processor = processor_mechanism,
     queues = queues_mechanism, bursts = bursts_mechanism, freshness = freshness_mechanism,
     sharing = sharing_mechanism, collectives = collectives_mechanism, kinds = kinds_mechanism,
-    stalls = stalls_mechanism, shortcut = shortcut_mechanism
+    stalls = stalls_mechanism, shortcut = shortcut_mechanism, memory = memory_mechanism,
+    sockets = sockets_mechanism, variation = variation_mechanism
   ), transfers_mechanisms())
 }
 

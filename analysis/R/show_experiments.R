@@ -10,6 +10,7 @@ experiment_views <- function() {
     captured = list(say = function(pass, campaign) {
       format_paragraph(paste(format_captured_pass(pass), "Wrote captured-summary.csv."), 0)
     }),
+    node = list(say = format_node),
     sockets = list(say = format_sockets),
     jumbo = list(say = format_jumbo)
   )

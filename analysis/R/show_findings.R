@@ -22,6 +22,7 @@ finding_wordings <- function() {
     fullnode_wordings(),
     import_wordings(),
     measuring_wordings(),
+    node_wordings(),
     sharing_wordings(),
     sockets_wordings(),
     spy_wordings(),

@@ -96,6 +96,7 @@ trial_words <- function() {
     stalls = \(rows) "a small ping-pong with its stalls",
     flows = name_flows, speed = \(rows) sprintf("computing on %s", rows$name),
     calls = \(rows) paste("the cost of", name_calls(rows$name)), costs = name_costs,
+    memory = \(rows) sprintf("a triad on %d of a node's cores", rows$cores),
     transfers = name_transfers, fullnode = name_fullnode
   )
 }

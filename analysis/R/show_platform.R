@@ -45,6 +45,7 @@ platform_notes <- function(model) {
       } else {
         sprintf("Hosts have %d cores of %.3g Gflop/s.", node$cores, node$flops_per_s / 1e9)
       },
+      say_memory(model[["memory"]]),
       sprintf("Collectives use the safe algorithms nearest to %s.", selector %||% "the usual ones")
     ),
     "What platform.xml cannot express" = sprintf("%s: %s", names(limits), limits)

@@ -7,7 +7,7 @@ SUBJECTS <- c(
   costs = "CPU costs and progress", fullnode = "full nodes", algorithms = "collectives",
   window = "one-sided calls", nonblocking = "non-blocking collectives",
   packing = "packing and buffers", advanced = "advanced patterns",
-  speed = "computing", calls = "polling", stalls = "stalls"
+  speed = "computing", memory = "memory", calls = "polling", stalls = "stalls"
 )
 
 # Each subject with its sizes, unless it has no others.

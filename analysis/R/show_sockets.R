@@ -2,7 +2,7 @@ sockets_wordings <- function() {
   list(across_sockets = \(found) {
     sprintf(
       "inside a node, messages across sockets take %.1f to %.1f times as long as %s",
-      found$least, found$most, "those within one, which the platform uses for all"
+      found$least, found$most, "those within one, which platform.xml uses for all"
     )
   })
 }

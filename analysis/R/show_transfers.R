@@ -29,7 +29,8 @@ ASSUMED_WORDS <- c(
   packing = "packing a non-contiguous datatype is timed as a copy of its cache lines",
   buffered = "a buffered send is timed as a plain copy",
   eager_buffer = "eager sends block behind 4 MiB that the receiver has not taken",
-  storage = "MPI-IO uses storage of 1 GB/s for all ranks together, and 200 us for each access"
+  storage = "MPI-IO uses storage of 1 GB/s for all ranks together, and 200 us for each access",
+  traffic = "computing has a third of a triad's memory traffic, which only Linux 5.4 lets us probe"
 )
 
 transfers_wordings <- function() {

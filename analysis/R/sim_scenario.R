@@ -133,6 +133,9 @@ scenario_platform <- function(model, request, nodes, cores) {
   mechanisms <- if (!is_plain) model_mechanisms(model)
   if (!is.null(request$seed)) mechanisms$noise <- noise_mechanism(model, request$seed)
   if (length(request$computing_scale)) mechanisms$computing$computing_scale <- request$computing_scale
+  if (length(mechanisms[["memory"]]) && !is.null(request$streaming_bytes_per_s)) {
+    mechanisms$memory$memory.simulator_bytes_per_s <- request$streaming_bytes_per_s
+  }
   # The runtime stays, to keep the account.
   account <- list(account = 1)
   if (!"watchdog" %in% request$without) account$watchdog.polls <- ENDLESS_POLLS
@@ -189,7 +192,8 @@ scenario <- function(model, request) {
     figures = figures * network_factors(request$changes, figures),
     extrapolations = c(
       if (length(request$file)) file_claims(model, request$file, placement),
-      extrapolations(model, placement, network %||% "campaign")
+      extrapolations(model, placement, network %||% "campaign"),
+      if (isTRUE(request$is_timed)) memory_claims(model, placement)
     )
   )
 }

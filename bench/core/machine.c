@@ -158,6 +158,22 @@ int sz_count_cores(const cpu_set_t *allowed) {
   return count;
 }
 
+void sz_unbind(void) {
+  cpu_set_t every_core;
+  memset(&every_core, 0xff, sizeof every_core);
+  sched_setaffinity(0, sizeof every_core, &every_core);
+}
+
+cpu_set_t sz_cores_of_job(void) {
+  cpu_set_t bound;
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof bound, &bound);
+  sz_unbind();
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  sched_setaffinity(0, sizeof bound, &bound);
+  return allowed;
+}
+
 void sz_read_kernel_id(char id[40], const char *fallback) {
   FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
   if (!file || !fgets(id, 40, file))

@@ -35,6 +35,10 @@ int sz_machine_offer(const struct sz_machine *machine, const cpu_set_t *allowed,
 /* How many cores have an allowed thread. */
 int sz_count_cores(const cpu_set_t *allowed);
 
+/* Lets the calling thread use every core of the job, whatever the launcher bound it to. */
+void sz_unbind(void);
+cpu_set_t sz_cores_of_job(void);
+
 /* The same on all nodes that share a kernel and its cores, such as containers; else `fallback`. */
 void sz_read_kernel_id(char id[40], const char *fallback);
 

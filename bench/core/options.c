@@ -82,6 +82,8 @@ static const struct row {
      "the campaign's folder; it must not hold a campaign yet", 'o'},
     {"speed", NULL, read_flag, FIELD(wants_speed),
      "time the computing kernel on this machine and stop; needs no launcher", 0},
+    {"triad", NULL, read_flag, FIELD(wants_triad),
+     "print a triad's bytes per second on one core and stop; needs no launcher", 0},
     {"cores", NULL, read_flag, FIELD(wants_cores),
      "print the cores that this process may use, and its kernel's id; needs no launcher", 0},
     {"rdma", NULL, read_flag, FIELD(wants_rdma),
@@ -202,7 +204,7 @@ char *sz_options_parse(struct sz_options *options, int argc, char **argv) {
   if (options->wants_captured_pass && options->wants_no_capture)
     return sz_format("--capture and --no-capture contradict each other");
   bool only_answers = options->wants_help || options->wants_option_list || options->wants_speed ||
-                      options->wants_cores || options->wants_rdma || options->wants_probe;
+                      options->wants_triad || options->wants_cores || options->wants_rdma || options->wants_probe;
   if (!only_answers && (!options->output || !*options->output))
     return sz_format("-o DIR is required");
   return NULL;

@@ -31,6 +31,7 @@ struct sz_options {
   bool wants_dry_run;
   bool wants_speed;
   bool wants_rdma;
+  bool wants_triad;
   bool wants_probe;
   bool wants_cores;
   bool keeps_binding;

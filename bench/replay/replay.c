@@ -112,3 +112,27 @@ void sz_replay_computing(struct sz_run *run, const char *path) {
     }
   }
 }
+
+void smpi_zoo_compute(double alone_s, double traffic_bytes) __attribute__((weak));
+
+void sz_replay_triads(struct sz_run *run, const char *path) {
+  FILE *file = fopen(path, "r");
+  if (!file || !smpi_zoo_compute)
+    sz_fail("cannot replay %s, which needs the runtime", path);
+  if (run->world.rank == 0)
+    puts("duration_s");
+  for (char line[128]; fgets(line, sizeof line, file);) {
+    char *rest = line;
+    long cores = strtol(rest, &rest, 10);
+    double alone_s = strtod(rest, &rest);
+    MPI_Barrier(sz_comm);
+    double start = sz_now();
+    if (run->world.rank < cores)
+      smpi_zoo_compute(alone_s, strtod(rest, NULL));
+    double slowest_s = sz_now() - start;
+    MPI_Allreduce(MPI_IN_PLACE, &slowest_s, 1, MPI_DOUBLE, MPI_MAX, sz_comm);
+    if (run->world.rank == 0)
+      printf("%.9e\n", slowest_s);
+  }
+  fclose(file);
+}

@@ -18,25 +18,8 @@ static pthread_t *threads;
 static int thread_count;
 static atomic_bool must_stop;
 
-/* The launcher may have bound this rank to one core; the threads are meant for the job's others. */
-static void unbind(void) {
-  cpu_set_t every_core;
-  memset(&every_core, 0xff, sizeof every_core);
-  sched_setaffinity(0, sizeof every_core, &every_core);
-}
-
-static int cores_of_job(void) {
-  cpu_set_t bound;
-  cpu_set_t allowed;
-  sched_getaffinity(0, sizeof bound, &bound);
-  unbind();
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  sched_setaffinity(0, sizeof bound, &bound);
-  return sz_count_cores(&allowed);
-}
-
 static void *compute(void *unused) {
-  unbind();
+  sz_unbind(); /* the threads are meant for the job's other cores */
   /* A rank that wakes up for jumbo gets its core back at once. */
   sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
   char *memory = sz_allocate(STREAMED_BYTES, 1);
@@ -57,7 +40,8 @@ static int wanted_threads(const struct sz_run *run) {
   if (run->options.busy_cores != SZ_ALL_SPARE_CORES)
     return run->options.busy_cores;
   int measuring = world->rank == 0 && sz_world_share_machine(world, 0, 1) ? 2 : 1;
-  int spare = cores_of_job() - measuring;
+  cpu_set_t allowed = sz_cores_of_job();
+  int spare = sz_count_cores(&allowed) - measuring;
   return spare > 0 ? spare : 0;
 }
 

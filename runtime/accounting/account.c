@@ -26,7 +26,7 @@ struct total {
 
 struct account {
   const char *state; /* NULL before MPI_Init */
-  double started_s, ended_s, entered_s, in_calls_s;
+  double started_s, ended_s, entered_s, contention_s, in_calls_s;
   struct total *current, *last;
   int peer, tag;
   const char *awaits;
@@ -42,7 +42,7 @@ static FILE *timeline;
 static struct { double count, largest_bytes, time_s; } traffic[2][SIZE_BINS];
 
 static const char *const ASSUMPTIONS[SZ_ASSUMPTION_COUNT] = {"window",   "nonblocking",  "packing",
-                                                             "buffered", "eager_buffer", "storage"};
+                                                             "buffered", "eager_buffer", "storage", "traffic"};
 static double assumed_s[SZ_ASSUMPTION_COUNT];
 
 static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
@@ -50,14 +50,13 @@ static struct sigaction earlier_actions[NSIG];
 
 /* `culprit` is the rank that ended the simulation, if one did. */
 static void write_ranks(const char *ending, const struct sz_rank *culprit, int code) {
-  FILE *file =
-      sz_open_table("ranks", "rank,ending,code,state,span_s,call,last_call,awaits,peer,tag");
+  FILE *file = sz_open_table("ranks", "rank,ending,code,state,span_s,call,last_call,awaits,peer,tag,contention_s");
   for (int rank = 0; rank < sz_rank_count; rank++) {
     const struct account *own = &accounts[rank];
     const char *state = &sz_ranks[rank] == culprit ? "culprit" : own->state;
-    fprintf(file, "%d,%s,%d,%s,%.12g,%s,%s,%s,%d,%d\n", rank, ending, code, state ? state : "new",
+    fprintf(file, "%d,%s,%d,%s,%.12g,%s,%s,%s,%d,%d,%.12g\n", rank, ending, code, state ? state : "new",
             own->ended_s - own->started_s, own->current ? own->current->call : "",
-            own->last ? own->last->call : "", own->awaits ? own->awaits : "", own->peer, own->tag);
+            own->last ? own->last->call : "", own->awaits ? own->awaits : "", own->peer, own->tag, own->contention_s);
   }
   sz_close_file(file);
 }
@@ -200,6 +199,10 @@ void sz_account_leave(const struct sz_rank *rank) {
 double sz_account_computed_s(const struct sz_rank *rank) {
   const struct account *own = &accounts[rank->number];
   return own->entered_s - own->started_s - own->in_calls_s;
+}
+
+void sz_account_contention(const struct sz_rank *rank, double time_s) {
+  accounts[rank->number].contention_s += time_s;
 }
 
 void sz_account_uncalibrated(const struct sz_rank *rank) {

@@ -24,6 +24,9 @@ void smpi_zoo_book_as(const char *name);
 /* The rank's time outside MPI so far. */
 double sz_account_computed_s(const struct sz_rank *rank);
 
+/* This much of the rank's computing was a wait for the target's memory. */
+void sz_account_contention(const struct sz_rank *rank, double time_s);
+
 /* Some of the current call was timed by SimGrid's own tables. */
 void sz_account_uncalibrated(const struct sz_rank *rank);
 
@@ -34,6 +37,7 @@ enum sz_assumption {
   SZ_ASSUMED_BUFFERED,
   SZ_ASSUMED_EAGER_BUFFER,
   SZ_ASSUMED_STORAGE,
+  SZ_ASSUMED_TRAFFIC,
   SZ_ASSUMPTION_COUNT
 };
 

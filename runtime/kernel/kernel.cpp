@@ -3,6 +3,7 @@
 #include <simgrid/s4u.hpp>
 #include <simgrid/version.h>
 #include <xbt/config.hpp>
+#include <xbt/parse_units.hpp>
 #if SIMGRID_VERSION < 33300
 #include <simgrid/kernel/resource/NetworkModelIntf.hpp>
 #endif
@@ -113,6 +114,11 @@ bool sz_kernel_is_folded(const void *data) {
 }
 
 bool sz_kernel_is_set(const char *option) { return !simgrid::config::is_default(option); }
+
+double sz_kernel_simulator_flops_per_s() {
+  const char *option = "smpi/host-speed";
+  return xbt_parse_get_speed("", 0, simgrid::config::get_value<std::string>(option), option);
+}
 
 void sz_kernel_on_end(void (*deadlock)(), void (*end)()) {
   s4u::Engine::on_deadlock_cb(deadlock);

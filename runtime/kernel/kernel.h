@@ -51,6 +51,9 @@ bool sz_kernel_is_folded(const void *data);
 /* Whether this option of SimGrid has been given a value. */
 bool sz_kernel_is_set(const char *option);
 
+/* What smpi/host-speed says of this machine. */
+double sz_kernel_simulator_flops_per_s(void);
+
 void sz_kernel_on_end(void (*deadlock)(void), void (*end)(void));
 
 #ifdef __cplusplus

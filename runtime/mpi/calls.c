@@ -5,13 +5,18 @@
 #include "common/fail.h"
 #include "common/parameters.h"
 #include "kernel/kernel.h"
+#include "memory/contention.h"
+#include "memory/traffic.h"
 #include "node/computing.h"
 #include "node/processor.h"
 
+#include <math.h>
 #include <mpi.h>
 #include <simgrid/engine.h>
+#include <simgrid/host.h>
 #include <stdint.h>
 #include <string.h>
+#include <xbt/config.h>
 
 enum { KNOWN_CALLERS = 1024 };
 
@@ -22,17 +27,29 @@ static struct state {
   int depth;
 } * states;
 
-void sz_calls_open(void) { states = sz_allocate((size_t)sz_rank_count, sizeof *states); }
+static double simulator_flops_per_s, threshold_s;
+
+void sz_calls_open(void) {
+  states = sz_allocate((size_t)sz_rank_count, sizeof *states);
+  simulator_flops_per_s = sz_kernel_simulator_flops_per_s();
+  threshold_s = sg_cfg_get_double("smpi/cpu-threshold");
+}
 
 static struct state *running_state(const struct sz_rank *rank) {
   return rank && states[rank->number].is_running ? &states[rank->number] : NULL;
 }
 
 static void start_computing(void) {
-  if (sz_computing_is_on())
-    sz_computing_start();
-  else
+  if (!sz_computing_is_on()) {
     SZ_SIMGRID(smpi_bench_begin)();
+    return;
+  }
+  sz_traffic_start(sz_self());
+  sz_computing_start();
+}
+
+static void execute(struct sz_rank *rank, double time_s) {
+  smpi_execute_flops(time_s * sg_host_get_speed(rank->host));
 }
 
 static void stop_computing(void) {
@@ -41,8 +58,11 @@ static void stop_computing(void) {
     return;
   }
   double computed_s = sz_computing_stop();
-  if (computed_s > 0)
-    smpi_execute(computed_s * sz_parameters->computing_scale);
+  struct sz_rank *rank = sz_self();
+  computed_s -= sz_traffic_stop(rank, computed_s);
+  if (computed_s > 0 && computed_s >= threshold_s)
+    sz_contention_compute(rank, computed_s * sz_parameters->computing_scale * simulator_flops_per_s / sg_host_get_speed(rank->host),
+                          1, execute);
 }
 
 void sz_calls_start(void) {
@@ -76,6 +96,17 @@ struct sz_rank *sz_pause_computing(void) {
 void sz_resume_computing(void) {
   states[sz_self()->number].is_paused = false;
   start_computing();
+}
+
+void smpi_zoo_compute(double alone_s, double traffic_bytes) {
+  if (!(alone_s >= 0 && traffic_bytes >= 0 && isfinite(alone_s + traffic_bytes)))
+    sz_fail("smpi_zoo_compute takes seconds and bytes of 0 or more");
+  struct sz_rank *rank = sz_pause_computing();
+  if (!rank)
+    sz_fail("smpi_zoo_compute must be called outside MPI, between MPI_Init and MPI_Finalize");
+  sz_traffic_declare(rank, traffic_bytes);
+  sz_contention_compute(rank, alone_s, 1, execute);
+  sz_resume_computing();
 }
 
 void sz_enter(const char *name) {

@@ -3,6 +3,8 @@
 #include "accounting/watchdog.h"
 #include "common/fail.h"
 #include "kernel/kernel.h"
+#include "memory/contention.h"
+#include "memory/places.h"
 #include "mpi/calls.h"
 #include "mpi/chrono.h"
 #include "mpi/handles.h"
@@ -62,6 +64,8 @@ static void open_runtime(void) {
   sz_calls_open();
   sz_account_open();
   sz_computing_open();
+  sz_places_open();
+  sz_contention_open();
   sz_communicators_open();
   sz_processor_open();
   sz_requests_open();

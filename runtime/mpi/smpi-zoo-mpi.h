@@ -1,4 +1,4 @@
-/* The calls of MPI 4 that SimGrid's mpi.h lacks and `smpi-zoo simulate` serves:
+/* The calls of MPI 4 that SimGrid's mpi.h lacks and `smpi-zoo simulate` serves, and one of its own:
  *
  *     smpicc -include smpi-zoo-mpi.h program.c
  *
@@ -24,6 +24,10 @@ __attribute__((weak)) int MPI_Isendrecv_replace(void *data, int count, MPI_Datat
 __attribute__((weak)) __typeof__(MPI_Isendrecv) PMPI_Isendrecv;
 __attribute__((weak)) __typeof__(MPI_Isendrecv_replace) PMPI_Isendrecv_replace;
 #endif
+
+/* Stands for computing that takes `alone_s` on one core of the target, and moves `traffic_bytes`
+ * between its memory and its caches, as hardware counters tell. */
+__attribute__((weak)) void smpi_zoo_compute(double alone_s, double traffic_bytes);
 
 #define SMPI_ZOO_PERSISTENT(name, ...)                                                             \
   __attribute__((weak)) int MPI_##name##_init(__VA_ARGS__, MPI_Info info, MPI_Request *handle);    \

@@ -6,6 +6,7 @@
 #include "common/network/flows.h"
 #include "common/network/token_bucket.h"
 #include "kernel/kernel.h"
+#include "memory/contention.h"
 #include "network/delays.h"
 #include "network/latency.h"
 #include "network/loads.h"
@@ -197,6 +198,7 @@ void sz_wire_send(struct sz_packet *packet) {
     packet->flight_s += slip_s(packet, lane);
   if (!packet->is_instant)
     packet->flight_s += sz_stalls_delay_s(sz_path_of(packet->from, packet->to), packet->bytes);
+  packet->flight_s += sz_contention_copy_s(packet->from, packet->to, packet->bytes);
   packet->sent_s = simgrid_get_clock();
   sz_watchdog_packets(1);
   push(&lane->waiting, packet);

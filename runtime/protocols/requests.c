@@ -4,6 +4,7 @@
 #include "accounting/strands.h"
 #include "common/fail.h"
 #include "kernel/kernel.h"
+#include "memory/places.h"
 #include "network/delays.h"
 #include "network/node_types.h"
 #include "network/noise.h"
@@ -91,7 +92,9 @@ static struct sz_message *new_message(struct sz_request *request) {
   struct sz_rank *to = request->peer;
   double bytes = sz_payload_bytes(transfer->count, transfer->type);
   enum sz_path path = sz_path_of(from, to);
-  struct sz_costs costs = sz_node_type_costs(from, to, bytes, request->cost_factor);
+  /* A collective's correction comes from full nodes, and so holds the sockets already. */
+  double apart = transfer->is_collective ? 1 : sz_places_message_factor(from, to, bytes);
+  struct sz_costs costs = sz_node_type_costs(from, to, bytes, apart * request->cost_factor);
   struct sz_message *message = sz_allocate(1, sizeof *message);
   *message = (struct sz_message){
       .from = from,
