@@ -64,5 +64,6 @@ test_that("R gets the same predictions from a function", {
     rows <- smpizoo::simulate_program(FOLDER, command, nodes = 2:3, cfg = exact)
   )
   expect_match(warnings, "not validated", all = FALSE)
-  expect_equal(rows[2, ], utils::read.csv(csv), ignore_attr = TRUE)
+  alone <- utils::read.csv(csv)
+  expect_equal(rows[2, names(alone)], alone, ignore_attr = TRUE)
 })

@@ -16,6 +16,11 @@
 #' @param record A folder in which to write the simulated run as a spy's log.
 #' @param computing_from A spy's log of a small real run of the program, to anchor the computing on.
 #' @param cpu_speed Another processor, such as `"2x"`.
+#' @param steps The real run's number of steps, which a few short runs then stand for. The
+#'   arguments must hold `{steps}`.
+#' @param scaling `"strong"` or `"weak"`, for a sweep of layouts. By default it is weak if the
+#'   arguments hold `{ranks}` or `{nodes}`.
+#' @param jobs The most points to simulate at once.
 #' @return A data frame with a row for each run, as `--csv` writes it. What the user must know of a
 #'   prediction comes as a warning, and so does the failure of a run, whose times are then `NA`.
 #' @examples
@@ -26,7 +31,8 @@
 simulate_program <- function(path, command = NULL, trace = NULL, nodes = NULL,
                              ranks_per_node = NULL, hostfile = NULL, platform = NULL,
                              latency = NULL, bandwidth = NULL, without = NULL, noisy = FALSE,
-                             cfg = NULL, record = NULL, computing_from = NULL, cpu_speed = NULL) {
+                             cfg = NULL, record = NULL, computing_from = NULL, cpu_speed = NULL,
+                             steps = NULL, scaling = NULL, jobs = NULL) {
   lists <- Filter(length, list(
     nodes = nodes, "ranks-per-node" = ranks_per_node, latency = latency, bandwidth = bandwidth,
     without = without
@@ -34,11 +40,12 @@ simulate_program <- function(path, command = NULL, trace = NULL, nodes = NULL,
   job <- open_job(path, c(lapply(lists, paste, collapse = ","), Filter(length, list(
     command = as.character(command), trace = trace, hostfile = hostfile, platform = platform,
     noisy = if (noisy) TRUE, cfg = cfg, record = record,
-    "computing-from" = computing_from, "cpu-speed" = cpu_speed
+    "computing-from" = computing_from, "cpu-speed" = cpu_speed,
+    steps = steps, scaling = scaling, jobs = jobs
   ))))
   predictions <- predict_job(job)
   warn_of(c(job$findings, gathered(predictions, c("findings", "extrapolations", "failure"))))
-  prediction_rows(predictions)
+  job_rows(job, predictions)
 }
 
 # SimGrid loads the program as a library, and searches no PATH for it.
@@ -75,11 +82,31 @@ usual_placement <- function(path, model) {
   lines[seq_len(usual_rank_count(model, lines))]
 }
 
+# How the points are run, and compared.
+running_options <- function(options) {
+  steps <- whole_option(options[["steps"]], "--steps", 1, MOST_STEPS)
+  require_steps(options[["command"]], steps)
+  refuse_together(options, "steps", "record")
+  points <- swept_requests(list(), options)
+  scaling <- options[["scaling"]]
+  if (!is.null(scaling)) {
+    if (!scaling %in% c("strong", "weak")) {
+      refuse_usage("--scaling takes strong or weak, not '%s'", excerpt(scaling))
+    }
+    if (!is.null(options[["trace"]]) || !varies(layout_names(points))) {
+      refuse_usage("--scaling needs a program, and a list of nodes or of ranks per node")
+    }
+  }
+  jobs <- min(whole_option(options[["jobs"]], "--jobs", 1, MOST_JOBS) %||% 1, length(points))
+  list(steps = steps, scaling = scaling, jobs = jobs, nodes = if (jobs > 1) allocated_nodes(jobs))
+}
+
 # What holds for all the runs of a job, whatever they give.
 job_findings <- function(job) {
   crosses_network <- vapply(job$requests, \(request) max(requested_layout(request)$node) > 1, TRUE)
   c(
     job$model$findings[allowed_verdicts(job$model$findings) != "good"], job$standing$findings,
+    if (job$jobs > 1 && executions_at_once(job) == 1) finding("timed_in_turn", "note"),
     if (any(grepl(MESSAGE_OPTIONS, names(job$flags)))) finding("timed_by_smpi", "doubt"),
     if (length(job$requests[[1]]$changes) && !any(crosses_network)) {
       finding("network_unused", "doubt")
@@ -94,6 +121,7 @@ open_job <- function(path, options) {
   without <- parse_without(options[["without"]])
   require_effective(options, flags, without)
   subject <- simulated_subject(options)
+  running <- running_options(options)
   require_folder(path)
   model <- load_model(path)
   if (isTRUE(options[["noisy"]]) && !length(model$noise)) {
@@ -102,7 +130,9 @@ open_job <- function(path, options) {
   require_simgrid("a prediction")
   real <- if (!is.null(options[["against"]])) load_spy_log(options[["against"]])
   if (!is.null(real)) require_comparable(real, subject$log)
-  simulator <- if (is.null(subject$log) && !is_computing_off(flags)) time_simulator(model$node)
+  simulator <- if (is.null(subject$log) && !is_computing_off(flags)) {
+    time_simulators(model$node, running$nodes)
+  }
   computing <- computing_source(subject, model, simulator, flags, options)
   if (!is.null(subject$log)) subject$speed <- computing$speed
   requests <- swept_requests(options = options, Filter(length, list(
@@ -128,31 +158,49 @@ open_job <- function(path, options) {
     anchor_log = if (length(options[["computing-from"]])) load_anchor_log(options[["computing-from"]]),
     standing = campaign_standing(path)
   )
+  job <- c(job, running)
   c(job, list(findings = job_findings(job)))
 }
 
 anchored_job <- function(job) {
-  job <- with_anchor(job)
+  job <- with_node(job$nodes[1], with_anchor(job))
   if (length(job$anchor_failure)) {
     refuse("the run of %s cannot be simulated: %s", job$anchor_log$path, say_findings(job$anchor_failure))
   }
   job
 }
 
-# The prediction of each request. `after_each(predictions)` is given those that are done.
-predict_job <- function(job, after_each = identity) {
-  with_work_folder(function(work) {
-    if ((length(job$requests) > 1 || length(job$anchor_log)) && is.null(job$subject$log)) {
-      file.create(job$subject$spool <- file.path(work, "input"))
-    }
-    job <- anchored_job(job)
-    predictions <- list()
-    for (request in job$requests) {
-      predictions <- c(predictions, list(predict_request(job, request)))
-      after_each(predictions)
-    }
-    predictions
+# The prediction of each request. `after_each(predictions)` is given those that are done, and
+# `report(progress)` what the rest will cost. A job with a `store` goes on from its `results`.
+predict_job <- function(job, after_each = identity, report = identity, results = list()) {
+  is_kept <- !is.null(job$store)
+  if (!is_kept) {
+    # Other nodes cannot see this one's temporary folder.
+    job$store <- tempfile(".sweep", if (length(job$nodes)) getwd() else tempdir())
+    create_folder(job$store)
+    on.exit(unlink(job$store, recursive = TRUE, expand = FALSE))
+    file.create(file.path(job$store, "input"))
+  }
+  if (length(job$requests) > 1 || length(c(job$steps, job$anchor_log))) {
+    job$subject$spool <- if (is.null(job$subject$log)) file.path(job$store, "input")
+  }
+  # All points share one timing of the processor, before a stop and after it.
+  speeds <- results$speeds %||% anchored_job(job)[c("computing", "flags", "requests")]
+  if (is_kept) save_in_store(speeds, job$store, "speeds")
+  job[names(speeds)] <- speeds
+  tasks <- job_tasks(job)
+  predictions <- function() {
+    unname(Filter(length, lapply(tasks, \(task) results[[task$name]]$prediction)))
+  }
+  run_tasks(job, tasks, results, report = report, keep = function(task, result) {
+    results[[task$name]] <<- result
+    if (is_kept && !has_failed(result)) keep_in_store(job$store, task$name, result)
+    drop_spent_records(job, tasks, results)
+    if (!is.null(result$prediction)) after_each(predictions())
+    report(sweep_progress(job, tasks, results))
+    results
   })
+  predictions()
 }
 
 gathered <- function(predictions, names) {
@@ -162,4 +210,11 @@ gathered <- function(predictions, names) {
 # A run that failed may lack columns.
 prediction_rows <- function(predictions) {
   data.table::setDF(data.table::rbindlist(lapply(predictions, `[[`, "row"), fill = TRUE))
+}
+
+job_growth <- function(job, rows) problem_growth(rows, job$subject$command, job$scaling)
+
+job_rows <- function(job, predictions) {
+  rows <- prediction_rows(predictions)
+  if (length(job$requests) > 1) with_scaling(rows, job_growth(job, rows)) else rows
 }

@@ -9,6 +9,7 @@ simulate_command <- function() {
       "Predicts the run time of a program that smpicc, smpicxx or smpif90 built, or of a spy's",
       "trace, on the network of the fitted campaign DIR. The prediction goes to standard error.",
       "Lists such as --nodes 2,4,8 make a sweep, as do those of ranks, latencies and bandwidths.",
+      "In an ARGUMENT, {ranks}, {nodes}, and a process grid's {px}, {py}, {pz} become numbers.",
       "smpif90 cannot compile `use mpi_f08`: trace such a program with `smpi-zoo spy --trace`."
     ),
     options = simulate_flags(), inputs = c(1, 1), repeated = "--cfg", takes_command = TRUE,
@@ -25,6 +26,9 @@ simulate_flags <- function() {
     option("--platform", "FILE", "take the hosts and links from this SimGrid platform"),
     option("--latency", "L", "another latency: a factor (0.5x) or a time (2us)"),
     option("--bandwidth", "B", "another rate of each node's link: 2x, 10Gbit/s, 1.25GB/s"),
+    option("--steps", "N", "extrapolate to N steps from a few short runs; an ARGUMENT is {steps}"),
+    option("--scaling", "KIND", "strong or weak (default: weak if an ARGUMENT has {ranks}, {nodes})"),
+    option("--jobs", "N", "simulate up to N points at once; in a Slurm allocation, on its nodes"),
     option("--trace", "SPYLOG", "replay this trace of the spy, instead of a program"),
     option("--record", "LOG", "write the simulated run there, as a log of the spy with a trace"),
     option("--computing-from", "SPYLOG", "anchor the computing on this small real run"),
@@ -43,10 +47,8 @@ simulate_flags <- function() {
   )
 }
 
-tell <- function(lines) writeLines(lines, stderr())
-
 simulate_once <- function(job, table, options) {
-  prediction <- predict_job(job)[[1]]
+  prediction <- predict_job(job, report = progress_teller(job))[[1]]
   if (!is.null(prediction$failure)) refuse("%s", say_findings(prediction$failure))
   against <- if (!is.null(job$real)) compare_with_run(prediction, job$real, job$model)
   if (is_verbose(options)) tell(as.character(prediction$log))
@@ -58,41 +60,10 @@ simulate_once <- function(job, table, options) {
   0L
 }
 
-# The table is written after each run, so that a sweep that is stopped keeps them. A run that fails
-# leaves its row empty, and the others go on.
-simulate_sweep <- function(job, table, options) {
-  bar <- utils::txtProgressBar(max = length(job$requests), style = 3, width = 50, file = stderr())
-  start_line <- function() if (is.null(job$subject$log)) tell("") # for the program's output
-  rows <- NULL
-  # A pipe's reader takes the end of the first table for the end.
-  if (is_stream(table)) on.exit(if (length(rows)) write_table(rows, link_target(table)))
-  start_line()
-  predictions <- predict_job(job, function(done) {
-    rows <<- prediction_rows(done)
-    if (!is_stream(table)) write_table(rows, link_target(table))
-    failure <- done[[length(done)]]$failure
-    if ("run_output_closed" %in% finding_codes(failure)) refuse("%s", say_findings(failure))
-    utils::setTxtProgressBar(bar, length(done))
-    if (length(done) < length(job$requests)) start_line()
-  })
-  close(bar)
-  warn_of(gathered(predictions, c("findings", "failure")))
-  is_done <- !is.na(rows$predicted_s)
-  largest <- predictions[[which.max(rows$ranks * is_done)]]
-  largest$uncalibrated <- gathered(predictions, "uncalibrated")
-  tell(c(
-    if (is_verbose(options) && any(is_done)) format_details(largest, largest$mechanisms),
-    format_doubts(largest), format_grounds(largest), format_sweep(rows)
-  ))
-  plot <- if (any(is_done)) claim_plot(table, job$path, options)
-  if (!is.null(plot)) save_plot(plot_sweep(rows), plot, height = 6)
-  tell(paste("Wrote", paste(c(table, plot), collapse = " and ")))
-  as.integer(!all(is_done))
-}
-
 run_simulate <- function(path, options) {
   refuse_together(
-    options, "print", c("trace", "against", "csv", "verbose", "record", "computing-from")
+    options, "print",
+    c("trace", "against", "csv", "verbose", "record", "computing-from", "steps", "jobs")
   )
   job <- c(open_job(path, options), path = path)
   is_sweep <- length(job$requests) > 1
@@ -108,9 +79,8 @@ run_simulate <- function(path, options) {
     writeLines(printed_smpirun(job, output_folder(path, options)))
     return(0L)
   }
-  table <- claim_table(job, options)
-  # A name that was only claimed is given back.
-  claimed <- if (is.null(options[["csv"]])) table
-  on.exit(unlink(Filter(\(file) isTRUE(file.size(file) == 0), claimed), expand = FALSE))
-  if (is_sweep) simulate_sweep(job, table, options) else simulate_once(job, table, options)
+  if (is_sweep) {
+    return(simulate_sweep(job, options))
+  }
+  with_table(job, options, \(table) simulate_once(job, table, options))
 }

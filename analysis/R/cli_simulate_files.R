@@ -45,6 +45,14 @@ claim_table <- function(job, options) {
   }
 }
 
+# Evaluates `use(table)`. A name that was only claimed is given back.
+with_table <- function(job, options, use) {
+  table <- claim_table(job, options)
+  claimed <- if (is.null(options[["csv"]])) table
+  on.exit(unlink(Filter(\(file) isTRUE(file.size(file) == 0), claimed), expand = FALSE))
+  use(table)
+}
+
 # A pipe or a terminal has no folder to put a plot into.
 claim_plot <- function(table, path, options) {
   is_beside <- is.null(options[["output"]]) && !is_stream(table)
@@ -56,7 +64,7 @@ claim_plot <- function(table, path, options) {
 # The files that the line names stay, in a folder whose name follows from their content: so a later
 # line never changes what an earlier one does.
 printed_smpirun <- function(job, output) {
-  command <- job$subject$command
+  command <- filled_command(job$subject$command, requested_layout(job$requests[[1]])$node)
   is_split <- !nzchar(command) | grepl("[[:space:]*?[]", command, useBytes = TRUE)
   if (any(is_split)) {
     refuse(

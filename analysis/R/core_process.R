@@ -19,21 +19,28 @@ exec 3<&-"
 # As `timeout` gives it.
 TIMED_OUT_STATUS <- 124L
 
-# Runs a shell script, none of whose processes outlives this call or R itself. It gets its `work`
-# folder as $1, and our standard streams if it `is_users`. Returns its exit status.
-run_tethered <- function(script, work, timeout_s = Inf, is_users = FALSE) {
+# Starts a shell script, none of whose processes outlives cut_tether() or R itself. It gets its
+# `work` folder as $1, and our standard streams if it `is_users`.
+start_tethered <- function(script, work, is_users = FALSE) {
   tether <- processx::conn_create_pipepair(nonblocking = c(FALSE, FALSE))
-  on.exit({
-    processx::conn_write(tether[[2]], "\n")
-    lapply(tether, close)
-  })
   stream <- if (is_users) ""
-  child <- processx::process$new(
+  list(tether = tether, process = processx::process$new(
     "sh", c("-c", paste(c(TETHER, script), collapse = "\n"), "sh", work),
     stdin = stream, stdout = stream, stderr = stream, connections = tether[1],
     poll_connection = FALSE
-  )
-  child$wait(if (is.finite(timeout_s)) 1000 * timeout_s else -1)
-  status <- child$get_exit_status() %||% TIMED_OUT_STATUS
+  ))
+}
+
+cut_tether <- function(child) {
+  processx::conn_write(child$tether[[2]], "\n")
+  lapply(child$tether, close)
+}
+
+# Waits for such a script, and returns its exit status.
+run_tethered <- function(script, work, timeout_s = Inf, is_users = FALSE) {
+  child <- start_tethered(script, work, is_users)
+  on.exit(cut_tether(child))
+  child$process$wait(if (is.finite(timeout_s)) 1000 * timeout_s else -1)
+  status <- child$process$get_exit_status() %||% TIMED_OUT_STATUS
   if (status < 0) 128L - status else status
 }

@@ -26,6 +26,7 @@ finding_wordings <- function() {
     sharing_wordings(),
     sockets_wordings(),
     spy_wordings(),
+    sweep_wordings(),
     topology_wordings(),
     transfers_wordings(),
     prediction_wordings(),

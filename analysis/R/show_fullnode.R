@@ -5,11 +5,6 @@ TABLE_PARTS <- c(
   memory = "What a node's memory carries", card = "The NIC's rates"
 )
 
-FOLDING_ADVICE <- paste(
-  "To fold memory, allocate the arrays whose values do not steer the program with",
-  "SMPI_SHARED_MALLOC, or add --cfg=smpi/auto-shared-malloc-thresh:BYTES for all that large"
-)
-
 fullnode_wordings <- function() {
   list(
     layouts_left_out = \(found) {
@@ -32,13 +27,6 @@ fullnode_wordings <- function() {
         ),
         list_some(mpi_name(found$operations)), mpi_name(found$operation),
         format_bytes(found$size_bytes), found$layout, found$factor
-      )
-    },
-    run_out_of_memory = paste("the simulation ran out of memory.", FOLDING_ADVICE),
-    memory_short = \(found) {
-      sprintf(
-        "the ranks took %s, so about %.0f fit in this machine. %s", format_bytes(found$peak_bytes),
-        found$most_ranks, FOLDING_ADVICE
       )
     },
     table_source = \(found) {

@@ -69,6 +69,7 @@ format_prediction <- function(prediction, against = NULL, mechanisms = NULL, in_
   most <- if (in_full) Inf else MOST_SHOWN_PARTS
   c(
     "", if (in_full) format_details(prediction, mechanisms), format_doubts(prediction),
+    format_stepping(prediction$stepping),
     format_grounds(prediction),
     if (is.null(against)) {
       format_parts(if (in_full) prediction$calls else fewer_parts(prediction$parts, most))

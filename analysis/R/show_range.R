@@ -2,7 +2,8 @@
 
 DOUBT_TITLES <- c(
   network = "the network", processor = "the processor", contention = "memory contention",
-  variation = "the variation between runs", extrapolation = "the size beyond what was measured"
+  variation = "the variation between runs", extrapolation = "the size beyond what was measured",
+  steps = "the steps that were not run"
 )
 
 MARGIN_TITLES <- c(
@@ -91,7 +92,8 @@ doubt_advice <- function(name, prediction) {
     processor = processor_advice(prediction$computing),
     contention = contention_advice(prediction),
     variation = "Calibrate with the node experiment, on nodes that nothing else uses",
-    extrapolation = "Calibrate on more nodes, or with more ranks on each"
+    extrapolation = "Calibrate on more nodes, or with more ranks on each",
+    steps = "Simulate on an idle machine, or check a smaller layout without --steps"
   )
 }
 

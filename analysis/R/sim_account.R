@@ -53,6 +53,8 @@ run_failure <- function(run, account) {
   said <- if (any(grepl("CRITICAL|ERROR", run$log))) simgrid_complaint(run$log)
   if (run$is_out_of_room) {
     finding("run_out_of_room", "fault", folder = dirname(tempdir()))
+  } else if (ending == "memory") {
+    finding_per_row("run_too_large", "fault", cbind(account$memory, ranks = nrow(ranks)))
   } else if (ran_out_of_memory(run)) {
     finding("run_out_of_memory", "fault")
   } else if (run$status == 128 + 13) {

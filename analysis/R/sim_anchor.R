@@ -5,9 +5,13 @@ ANCHOR_CALLS_RATIO <- 1.1
 SHORTEST_ANCHOR_S <- 0.01
 
 # The real run's own arguments, since a smaller layout mostly runs a smaller problem.
-anchor_command <- function(log, command) {
+anchor_command <- function(log, command, steps = NULL) {
   words <- spied_command(log)
-  if (length(words)) c(command[1], words[-1]) else command
+  if (length(words)) {
+    c(command[1], words[-1])
+  } else {
+    filled_command(command, traced_nodes(log$resources$host), steps)
+  }
 }
 
 require_same_work <- function(log, simulated, command) {
@@ -28,7 +32,7 @@ require_same_work <- function(log, simulated, command) {
 with_anchor <- function(job) {
   log <- job$anchor_log %||% return(job)
   subject <- c(
-    list(command = anchor_command(log, job$subject$command), is_quiet = TRUE),
+    list(command = anchor_command(log, job$subject$command, job$steps), is_quiet = TRUE),
     job$subject[intersect("spool", names(job$subject))]
   )
   request <- job$requests[[1]]

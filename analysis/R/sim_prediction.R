@@ -87,6 +87,7 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
     margins = margins, mpi_share = mpi_s / max(mean(spans_s), SHORTEST_TIME_S), parts = parts,
     calls = time_parts(spans_s, timed$call, timed$time_s), placement = placement,
     unmeasured = unmeasured_collectives(model, calls$call[!calls$is_uncalibrated]),
+    peak_bytes = account$memory$peak_bytes,
     uncalibrated = uncalibrated_calls(calls), tally = tally, log = run$log,
     recorded = run$recorded,
     extrapolations = c(scenario$extrapolations, size_extrapolation(model, account$traffic)),

@@ -49,16 +49,27 @@ wrapper_lines <- function(command, environment) {
   ))
 }
 
-# Gives a run the standard input from its start: first what earlier runs read, which is kept in the
-# file `spool`, and then the rest as it comes. The input may never end, so it is not read ahead.
+# Gives a run the standard input from its start: first what other runs have read, which is kept in
+# the file $spool, and then the rest as it comes. The input may never end, so it is not read ahead.
+SPOOL_FEEDER <- 'kept() { stat -c %s -- "$spool"; }
+given=0
+while size=$(kept); do
+  if [ "$size" -gt "$given" ]; then
+    tail -c +$((given + 1)) -- "$spool" | head -c $((size - given)) || exit
+    given=$size
+  else
+    {
+      flock 8
+      [ "$(kept)" -gt "$given" ] || [ -e "$spool.end" ] || dd bs=1M count=1 >&8
+      [ "$(kept)" -gt "$given" ] || { : >"$spool.end" && exit; }
+    } 8>>"$spool"
+  fi
+done'
+
 spooled_input <- function(spool) {
   c(
-    'mkfifo "$1/input" && exec 7<&0',
-    sprintf(
-      '{ cat %1$s && exec tee /proc/self/fd/3 3>&1 >>%1$s; } <&7 >"$1/input" 2>/dev/null &',
-      shQuote(spool)
-    ),
-    'exec <"$1/input" 7<&-'
+    paste0("spool=", shQuote(spool)), 'mkfifo "$1/input" && exec 7<&0',
+    "{", SPOOL_FEEDER, '} <&7 >"$1/input" 2>/dev/null &', 'exec <"$1/input" 7<&-'
   )
 }
 
@@ -86,10 +97,10 @@ run_simgrid <- function(platform, placement, command, work, flags = character(),
   )
   streams <- if (is_users) "4>&1 5>&2" else '4>"$1/output" 5>"$1/said"'
   if (is_quiet) streams <- "4>/dev/null 5>/dev/null"
-  status <- run_tethered(c(
-    if (!is.null(spool)) spooled_input(spool), 'exec 6<"$1"', if (!is_users) 'cd "$1"',
+  status <- run_tethered(c(if (!is.null(spool)) spooled_input(spool), on_node(c(
+    'exec 6<"$1"', if (!is_users) 'cd "$1"',
     paste("exec", paste(shQuote(words), collapse = " "), streams, '>/dev/null 2>"$1/smpirun"')
-  ), normalizePath(work), timeout_s, is_users)
+  ))), normalizePath(work), timeout_s, is_users)
   lines <- function(name) {
     if (file.exists(file.path(work, name))) readLines(file.path(work, name), warn = FALSE)
   }

@@ -85,6 +85,11 @@ starting_figures <- function(model, file) {
   )
 }
 
+requested_figures <- function(model, request) {
+  figures <- starting_figures(model, request$file)
+  figures * network_factors(request$changes, figures)
+}
+
 changed_model <- function(model, request) {
   change <- function(model) {
     figures <- starting_figures(model, request$file)
@@ -138,7 +143,9 @@ scenario_platform <- function(model, request, nodes, cores) {
   }
   # The runtime stays, to keep the account.
   account <- list(account = 1)
-  if (!"watchdog" %in% request$without) account$watchdog.polls <- ENDLESS_POLLS
+  if (!"watchdog" %in% request$without) {
+    account <- c(account, watchdog.polls = ENDLESS_POLLS, watchdog.memory = 1)
+  }
   platform$mechanisms <- c(
     mechanisms[!names(mechanisms) %in% request$without], list(account = account)
   )
@@ -185,11 +192,10 @@ scenario <- function(model, request) {
     refuse("the ranks need %d nodes, and the platform has %d", max(layout$node), length(hosts))
   }
   placement <- if (keeps_names) layout$name else hosts[layout$node]
-  figures <- starting_figures(model, request$file)
   network <- if (length(request$file)) "file" else if (length(request$changes)) "figures"
   list(
     platform = platform, placement = placement,
-    figures = figures * network_factors(request$changes, figures),
+    figures = requested_figures(model, request),
     extrapolations = c(
       if (length(request$file)) file_claims(model, request$file, placement),
       extrapolations(model, placement, network %||% "campaign"),

@@ -19,7 +19,10 @@ simulate_program(
   cfg = NULL,
   record = NULL,
   computing_from = NULL,
-  cpu_speed = NULL
+  cpu_speed = NULL,
+  steps = NULL,
+  scaling = NULL,
+  jobs = NULL
 )
 }
 \arguments{
@@ -47,6 +50,14 @@ hostfile, or in the trace.}
 \item{computing_from}{A spy's log of a small real run of the program, to anchor the computing on.}
 
 \item{cpu_speed}{Another processor, such as \code{"2x"}.}
+
+\item{steps}{The real run's number of steps, which a few short runs then stand for. The
+arguments must hold \code{{steps}}.}
+
+\item{scaling}{\code{"strong"} or \code{"weak"}, for a sweep of layouts. By default it is weak if the
+arguments hold \code{{ranks}} or \code{{nodes}}.}
+
+\item{jobs}{The most points to simulate at once.}
 }
 \value{
 A data frame with a row for each run, as \code{--csv} writes it. What the user must know of a

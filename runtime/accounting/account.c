@@ -74,8 +74,9 @@ static void write_totals(void) {
     if (assumed_s[i] > 0)
       fprintf(file, "%s,%.12g\n", ASSUMPTIONS[i], assumed_s[i]);
   sz_close_file(file);
-  file = sz_open_table("memory", "peak_bytes,machine_bytes");
-  fprintf(file, "%.0f,%.0f\n", sz_footprint_peak_bytes(), sz_footprint_machine_bytes());
+  file = sz_open_table("memory", "peak_bytes,needed_bytes,machine_bytes");
+  fprintf(file, "%.0f,%.0f,%.0f\n", sz_footprint_peak_bytes(), sz_footprint_needed_bytes(),
+          sz_footprint_machine_bytes());
   sz_close_file(file);
   file = sz_open_table("traffic", "is_inside,largest_bytes,count,time_s");
   for (int inside = 0; inside < 2; inside++)
@@ -141,6 +142,7 @@ void sz_account_open(void) {
   sz_moments_open();
   sz_strands_open();
   sz_pairs_open();
+  sz_footprint_open();
   sz_kernel_on_end(on_deadlock, on_end);
   atexit(on_end); /* a STOP before MPI_Finalize, or a fault that Fortran reports */
   struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK};
@@ -166,7 +168,6 @@ void smpi_zoo_book_as(const char *name) { accounts[sz_self()->number].alias = na
 
 /* The last total stays empty, and ends the list. */
 void sz_account_enter(const struct sz_rank *rank, const char *name) {
-  sz_footprint_watch();
   struct account *own = &accounts[rank->number];
   struct total *total = own->totals;
   name = own->alias ? own->alias : name;
@@ -233,5 +234,13 @@ void sz_account_message(const struct sz_rank *from, const struct sz_rank *to, do
 }
 
 void sz_account_abort(const struct sz_rank *rank, int code) { write_account("abort", rank, code); }
+
+void sz_account_memory(const struct sz_rank *rank) {
+  if (sz_footprint_watch(rank))
+    return;
+  write_account("memory", NULL, 0);
+  fflush(NULL);
+  _Exit(1);
+}
 
 void sz_account_endless_polls(void) { write_account("polls", NULL, 0); }

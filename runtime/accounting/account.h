@@ -52,4 +52,7 @@ void sz_account_message(const struct sz_rank *from, const struct sz_rank *to, do
 void sz_account_abort(const struct sz_rank *rank, int code);
 void sz_account_endless_polls(void);
 
+/* Call when a rank has computed, before others run. It ends a simulation that cannot fit. */
+void sz_account_memory(const struct sz_rank *rank);
+
 #endif

@@ -54,12 +54,14 @@ static void execute(struct sz_rank *rank, double time_s) {
 
 static void stop_computing(void) {
   if (!sz_computing_is_on()) {
+    sz_account_memory(sz_self());
     SZ_SIMGRID(smpi_bench_end)();
     return;
   }
   double computed_s = sz_computing_stop();
   struct sz_rank *rank = sz_self();
   computed_s -= sz_traffic_stop(rank, computed_s);
+  sz_account_memory(rank);
   if (computed_s > 0 && computed_s >= threshold_s)
     sz_contention_compute(rank, computed_s * sz_parameters->computing_scale * simulator_flops_per_s / sg_host_get_speed(rank->host),
                           1, execute);
