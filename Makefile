@@ -58,7 +58,8 @@ links = $(shell program=$$(mktemp) && echo 'void *volatile found = $(2); int mai
 
 BENCH_SOURCES := $(filter-out %_test.c bench/route/%,$(wildcard bench/*.c bench/*/*.c common/*.c))
 UNIT_TESTS := $(patsubst bench/%.c,$(BUILD)/tests/%,$(wildcard bench/*/*_test.c)) \
-  $(patsubst spy/%.c,$(BUILD)/tests/%,$(wildcard spy/*/*_test.c))
+  $(patsubst spy/%.c,$(BUILD)/tests/%,$(wildcard spy/*/*_test.c)) \
+  $(patsubst runtime/%.c,$(BUILD)/tests/%,$(wildcard runtime/*/*_test.c))
 R_SOURCES := $(shell find -L analysis -type f -not -path 'analysis/tests/*')
 SCRIPTS := $(wildcard calibrate/*.sh calibrate/*.R calibrate/srun-agent calibrate/hold-folder calibrate/commands/* calibrate/sbatch/* calibrate/testbed/*)
 

@@ -3,8 +3,9 @@
 SMPICC ?= smpicc
 SIMGRID := $(abspath $(dir $(realpath $(shell command -v $(SMPICC))))/..)
 # What it takes from ../common.
-COMMON := fail.c handle_table.c mpi_calls.c parameters.c $(patsubst ../common/%,%,$(wildcard ../common/*/*.c))
-SOURCES := $(wildcard */*.c */*.cpp) $(addprefix common/,$(COMMON))
+COMMON := fail.c handle_table.c mpi_calls.c parameters.c speed_kernel.c \
+  $(patsubst ../common/%,%,$(wildcard ../common/*/*.c))
+SOURCES := $(filter-out %_test.c,$(wildcard */*.c */*.cpp)) $(addprefix common/,$(COMMON))
 vpath common/%.c ..
 OBJECTS := $(SOURCES:%=$(OUT)/%.o)
 

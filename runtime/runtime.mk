@@ -30,3 +30,7 @@ all: $(BUILD)/include/smpi-zoo-mpi.h
 
 $(BUILD)/include/smpi-zoo-mpi.h: runtime/mpi/smpi-zoo-mpi.h
 	@install -D -m 644 $< $@
+
+$(BUILD)/tests/node/smoothing_test: runtime/node/smoothing_test.c runtime/node/smoothing.c common/fail.c
+	@mkdir -p $(@D)
+	$(MPICC) $(C_OPTIONS) -Iruntime $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lm -o $@

@@ -84,7 +84,7 @@ c_files <- function(folders) list.files(folders, "_test[.]c$", recursive = TRUE,
 files <- grep(pattern, value = TRUE, if (arguments[2] == "long") {
   r_files("tests/long")
 } else {
-  c(r_files("tests"), r_files("analysis/tests/testthat"), c_files(c("bench", "spy")))
+  c(r_files("tests"), r_files("analysis/tests/testthat"), c_files(c("bench", "spy", "runtime")))
 })
 calls <- function(file, name) endsWith(file, ".R") && name %in% all.names(parse(file))
 alone <- Filter(function(file) calls(file, "test_alone"), files)

@@ -21,6 +21,7 @@
 #' @param scaling `"strong"` or `"weak"`, for a sweep of layouts. By default it is weak if the
 #'   arguments hold `{ranks}` or `{nodes}`.
 #' @param jobs The most points to simulate at once.
+#' @param threads_per_rank The threads of each rank, and the cores that they have.
 #' @return A data frame with a row for each run, as `--csv` writes it. What the user must know of a
 #'   prediction comes as a warning, and so does the failure of a run, whose times are then `NA`.
 #' @examples
@@ -32,10 +33,10 @@ simulate_program <- function(path, command = NULL, trace = NULL, nodes = NULL,
                              ranks_per_node = NULL, hostfile = NULL, platform = NULL,
                              latency = NULL, bandwidth = NULL, without = NULL, noisy = FALSE,
                              cfg = NULL, record = NULL, computing_from = NULL, cpu_speed = NULL,
-                             steps = NULL, scaling = NULL, jobs = NULL) {
+                             steps = NULL, scaling = NULL, jobs = NULL, threads_per_rank = NULL) {
   lists <- Filter(length, list(
     nodes = nodes, "ranks-per-node" = ranks_per_node, latency = latency, bandwidth = bandwidth,
-    without = without
+    without = without, "threads-per-rank" = threads_per_rank
   ))
   job <- open_job(path, c(lapply(lists, paste, collapse = ","), Filter(length, list(
     command = as.character(command), trace = trace, hostfile = hostfile, platform = platform,
@@ -44,6 +45,7 @@ simulate_program <- function(path, command = NULL, trace = NULL, nodes = NULL,
     steps = steps, scaling = scaling, jobs = jobs
   ))))
   predictions <- predict_job(job)
+  for (line in unlist(lapply(predictions, `[[`, "printed"))) message(line)
   warn_of(c(job$findings, gathered(predictions, c("findings", "extrapolations", "failure"))))
   job_rows(job, predictions)
 }
@@ -140,6 +142,9 @@ open_job <- function(path, options) {
     traced = logged_hosts(subject$log %||% real, model),
     hostfile = options[["hostfile"]], without = without,
     file = if (!is.null(options[["platform"]])) platform_file(options[["platform"]]),
+    threads = if (!is.null(options[["threads-per-rank"]])) {
+      whole_option(options[["threads-per-rank"]], "--threads-per-rank", 1, MOST_RANKS_PER_NODE)
+    },
     seed = if (isTRUE(options[["noisy"]])) noise_seed(),
     simulator = simulator, is_timed = computing$source == "timed",
     streaming_bytes_per_s = if (is.null(subject$log) && !is_computing_off(flags)) {
@@ -147,6 +152,7 @@ open_job <- function(path, options) {
     }
   )))
   for (request in requests) require_network(model, request)
+  require_informed_plugins(flags, model, requests[[1]])
   subject$record <- options[["record"]]
   if (!is.null(subject$record)) {
     if (length(requests) > 1) refuse_usage("--record takes one simulation, not a sweep")

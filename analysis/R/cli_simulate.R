@@ -22,6 +22,7 @@ simulate_flags <- function() {
   list(
     option("--nodes", "N", "the number of nodes (default: those of DIR/hostfile)"),
     option("--ranks-per-node", "K", "the ranks on each; they fill the nodes in order (default: 1)"),
+    option("--threads-per-rank", "T", "the threads and cores of each (default: its part of a node)"),
     option("--hostfile", "FILE", "or a host for each rank"),
     option("--platform", "FILE", "take the hosts and links from this SimGrid platform"),
     option("--latency", "L", "another latency: a factor (0.5x) or a time (2us)"),
@@ -51,7 +52,7 @@ simulate_once <- function(job, table, options) {
   prediction <- predict_job(job, report = progress_teller(job))[[1]]
   if (!is.null(prediction$failure)) refuse("%s", say_findings(prediction$failure))
   against <- if (!is.null(job$real)) compare_with_run(prediction, job$real, job$model)
-  if (is_verbose(options)) tell(as.character(prediction$log))
+  tell(as.character(if (is_verbose(options)) prediction$log else prediction$printed))
   warn_of(c(prediction$findings, against$findings))
   tell(format_prediction(prediction, against, prediction$mechanisms, is_verbose(options)))
   if (!is.null(options[["record"]])) tell(paste("Recorded the run in", options[["record"]]))

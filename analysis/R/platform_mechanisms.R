@@ -8,7 +8,7 @@ mechanisms <- function() {
     queues = queues_mechanism, bursts = bursts_mechanism, freshness = freshness_mechanism,
     sharing = sharing_mechanism, collectives = collectives_mechanism, kinds = kinds_mechanism,
     stalls = stalls_mechanism, shortcut = shortcut_mechanism, memory = memory_mechanism,
-    sockets = sockets_mechanism, variation = variation_mechanism
+    sockets = sockets_mechanism, variation = variation_mechanism, smoothing = smoothing_mechanism
   ), transfers_mechanisms())
 }
 
@@ -43,6 +43,11 @@ kinds_mechanism <- function(model) {
 }
 
 computing_mechanism <- function(model) list(computing = 1)
+
+# Until this machine is timed, it is brought to its best speed.
+smoothing_mechanism <- function(model, simulator = NULL) {
+  list(smoothing.flops_per_s = if (is.null(simulator)) 0 else simulator_speed(model$node, simulator))
+}
 
 latency_mechanism <- function(model) list(latency.measured_s = nominal_link(model)$latency_s)
 

@@ -3,8 +3,9 @@
 
 UNMEASURED_FLOPS_PER_S <- 1e9
 
-# On the same kind of processor, a smaller difference is the noise of timing it twice.
-SAME_SPEED_RATIO <- 1.25
+# On the same kind of processor, a smaller difference is the chance of the moment: the kernel takes
+# nearly twice as long while the core's other hardware thread is busy.
+SAME_SPEED_RATIO <- 2
 
 host_speed <- function(node) signif(node$flops_per_s %||% UNMEASURED_FLOPS_PER_S, 3)
 

@@ -6,6 +6,7 @@
 #   burst_bytes  the measured burst that lets the tables beat a link, or NULL
 #   remarks      sentences for the reader of the file
 #   library      the `path` and `seed` of a platform library that SimGrid loads instead, or NULL
+#   threads      how many OpenMP starts in each rank, or NULL
 #   verbatim     set by `check` alone: the bytes of the file that it judges, which SimGrid must read
 new_platform <- function(topology, config = character(), mechanisms = list(), burst_bytes = NULL,
                          library = NULL) {

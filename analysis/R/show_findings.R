@@ -27,6 +27,7 @@ finding_wordings <- function() {
     sockets_wordings(),
     spy_wordings(),
     sweep_wordings(),
+    threads_wordings(),
     topology_wordings(),
     transfers_wordings(),
     prediction_wordings(),

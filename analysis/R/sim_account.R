@@ -7,7 +7,7 @@ call_group <- function(calls) {
 
 # NULL if the simulation ended before MPI_Init.
 read_account <- function(work) {
-  names <- c("ranks", "calls", "traffic", "memory", "assumed")
+  names <- c("ranks", "calls", "traffic", "memory", "assumed", "beside")
   files <- file.path(work, paste0(names, ".csv"))
   if (all(file.exists(files))) {
     stats::setNames(lapply(files, utils::read.csv, na.strings = ""), names)

@@ -89,7 +89,7 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
     unmeasured = unmeasured_collectives(model, calls$call[!calls$is_uncalibrated]),
     peak_bytes = account$memory$peak_bytes,
     uncalibrated = uncalibrated_calls(calls), tally = tally, log = run$log,
-    recorded = run$recorded,
+    recorded = run$recorded, printed = asked_output(run$log, flags),
     extrapolations = c(scenario$extrapolations, size_extrapolation(model, account$traffic)),
     findings = c(
       if (!is.null(tally)) trace_findings(subject$log, model, placement, tally),
@@ -98,7 +98,7 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
         finding("assumed_costs", "note", mechanisms = account$assumed$mechanism)
       },
       if (length(platform$mechanisms$stalls)) included_stalls(model),
-      memory_findings(account)
+      memory_findings(account), beside_findings(account)
     )
   )
 }

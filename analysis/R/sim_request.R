@@ -1,6 +1,7 @@
 # What a user may ask of a simulation, from the words of the options. A `request` may hold:
 #   nodes, ranks_per_node, hostfile   the placement; `traced` has each rank's host in a spy's log
 #   usual                             the placement if none of those is given
+#   threads                           of each rank
 #   file                              the hosts and links to use: see platform_file()
 #   changes                           see network_factors()
 #   without                           names of mechanisms, "all", "calibration" or "watchdog"
@@ -119,10 +120,13 @@ require_effective <- function(options, flags, without) {
   }
   given_speed <- sprintf("--cfg=%s", intersect(names(flags), "smpi/host-speed"))
   undone("cpu-speed", c(computing_off, given_speed))
-  undone("computing-from", c(
-    computing_off, given_speed, switched_off("all", "calibration", "computing"),
+  untimed <- c(
+    computing_off, switched_off("all", "calibration", "computing"),
     if (flags["smpi/privatization"] %in% "mmap") "--cfg=smpi/privatization:mmap"
-  ))
+  )
+  undone("computing-from", c(given_speed, untimed))
+  refuse_together(options, "threads-per-rank", "trace")
+  undone("threads-per-rank", untimed)
   computing <- intersect(names(flags), c(
     "smpi/cpu-threshold", if (!is_computing_off(flags)) "smpi/simulate-computation"
   ))

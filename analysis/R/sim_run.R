@@ -24,7 +24,7 @@ stage_simulation <- function(platform, placement, folder, flags = character(), s
       if (!is.null(platform$topology$zones)) "--cfg=path:/", # see read_simgrid()
       config_flags(flags)
     ),
-    environment = c(SMPI_ZOO_SEED = library$seed, if (has_runtime) {
+    environment = c(SMPI_ZOO_SEED = library$seed, openmp_environment(platform), if (has_runtime) {
       c(
         LD_PRELOAD = seen("runtime.so"), SMPI_ZOO_PARAMETERS = seen("platform.txt"),
         # Each rank's libgfortran would hold its output back until the end.
@@ -91,7 +91,8 @@ run_simgrid <- function(platform, placement, command, work, flags = character(),
     "env", paste0("TMPDIR=", seen(".")), "smpirun", staged$options,
     "-wrapper", paste("sh", seen("wrapper")),
     if (is_users) {
-      paste0("--log=", c("no_loc", "root.thres:warning", paste0("root.app:file:", seen("said"))))
+      threshold <- paste0("root.thres:", if (length(flags)) "info" else "warning")
+      paste0("--log=", c("no_loc", threshold, paste0("root.app:file:", seen("said"))))
     },
     "program"
   )

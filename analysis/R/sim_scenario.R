@@ -141,6 +141,7 @@ scenario_platform <- function(model, request, nodes, cores) {
   if (length(mechanisms[["memory"]]) && !is.null(request$streaming_bytes_per_s)) {
     mechanisms$memory$memory.simulator_bytes_per_s <- request$streaming_bytes_per_s
   }
+  if (!is_plain) mechanisms$smoothing <- smoothing_mechanism(model, request$simulator)
   # The runtime stays, to keep the account.
   account <- list(account = 1)
   if (!"watchdog" %in% request$without) {
@@ -180,10 +181,14 @@ file_claims <- function(model, file, placement) {
 scenario <- function(model, request) {
   require_network(model, request)
   layout <- requested_layout(request)
+  per_node <- max(table(layout$node))
+  cores <- rank_cores(model, request, per_node)
   platform <- scenario_platform(
     if (length(request$changes)) changed_model(model, request) else model,
-    request, nodes_for(layout), max(table(layout$node))
+    request, nodes_for(layout), per_node * cores
   )
+  platform$mechanisms$threads <- threads_mechanism(request, cores)
+  if (length(platform$mechanisms$computing)) platform$threads <- openmp_threads(request, cores)
   known <- platform$topology$hosts$name
   if (!is.null(request$hostfile)) require_known_hosts(layout$name, known, request$hostfile)
   hosts <- request$file$hosts %||% known
@@ -198,6 +203,7 @@ scenario <- function(model, request) {
     figures = requested_figures(model, request),
     extrapolations = c(
       if (length(request$file)) file_claims(model, request$file, placement),
+      threads_findings(request, cores, per_node),
       extrapolations(model, placement, network %||% "campaign"),
       if (isTRUE(request$is_timed)) memory_claims(model, placement)
     )

@@ -1,39 +1,17 @@
 #include "speed/kernel.h"
 
 #include "common/fail.h"
-#include "core/clock.h"
 #include "common/processor_name.h"
+#include "core/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static const double PRINTED_SPEED_S = 0.06;
 
-typedef double matrix[SZ_KERNEL_ORDER][SZ_KERNEL_ORDER];
-
-/* Never inlined, so that every caller times the same instructions. */
-__attribute__((noinline, aligned(64))) static void multiply(matrix product, matrix left,
-                                                            matrix right) {
-  for (int i = 0; i < SZ_KERNEL_ORDER; i++)
-    for (int j = 0; j < SZ_KERNEL_ORDER; j++) {
-      double sum = 0;
-      for (int k = 0; k < SZ_KERNEL_ORDER; k++)
-        sum += left[i][k] * right[k][j];
-      product[i][j] = sum;
-    }
-}
-
 struct sz_kernel_timing sz_kernel_time(void) {
-  matrix left;
-  matrix right;
-  matrix product;
-  for (int i = 0; i < SZ_KERNEL_ORDER; i++)
-    for (int j = 0; j < SZ_KERNEL_ORDER; j++)
-      left[i][j] = right[j][i] = 1 + i - 0.5 * j;
-  double start = sz_now();
-  multiply(product, left, right);
-  __asm__ volatile("" : : "r"(product) : "memory"); /* the result counts as used */
-  return (struct sz_kernel_timing){start, sz_now() - start};
+  struct sz_kernel_matrices matrices;
+  return sz_speed_kernel_time(&matrices, sz_now);
 }
 
 void sz_kernel_print_speed(void) {

@@ -41,22 +41,25 @@ static FILE *timeline;
 
 static struct { double count, largest_bytes, time_s; } traffic[2][SIZE_BINS];
 
-static const char *const ASSUMPTIONS[SZ_ASSUMPTION_COUNT] = {"window",   "nonblocking",  "packing",
-                                                             "buffered", "eager_buffer", "storage", "traffic"};
+static const char *const ASSUMPTIONS[SZ_ASSUMPTION_COUNT] = {
+    "window", "nonblocking", "packing", "buffered", "eager_buffer", "storage", "traffic"};
 static double assumed_s[SZ_ASSUMPTION_COUNT];
+static double waited_s, unseen_work_s;
 
 static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 static struct sigaction earlier_actions[NSIG];
 
 /* `culprit` is the rank that ended the simulation, if one did. */
 static void write_ranks(const char *ending, const struct sz_rank *culprit, int code) {
-  FILE *file = sz_open_table("ranks", "rank,ending,code,state,span_s,call,last_call,awaits,peer,tag,contention_s");
+  FILE *file = sz_open_table(
+      "ranks", "rank,ending,code,state,span_s,call,last_call,awaits,peer,tag,contention_s");
   for (int rank = 0; rank < sz_rank_count; rank++) {
     const struct account *own = &accounts[rank];
     const char *state = &sz_ranks[rank] == culprit ? "culprit" : own->state;
-    fprintf(file, "%d,%s,%d,%s,%.12g,%s,%s,%s,%d,%d,%.12g\n", rank, ending, code, state ? state : "new",
-            own->ended_s - own->started_s, own->current ? own->current->call : "",
-            own->last ? own->last->call : "", own->awaits ? own->awaits : "", own->peer, own->tag, own->contention_s);
+    fprintf(file, "%d,%s,%d,%s,%.12g,%s,%s,%s,%d,%d,%.12g\n", rank, ending, code,
+            state ? state : "new", own->ended_s - own->started_s,
+            own->current ? own->current->call : "", own->last ? own->last->call : "",
+            own->awaits ? own->awaits : "", own->peer, own->tag, own->contention_s);
   }
   sz_close_file(file);
 }
@@ -77,6 +80,9 @@ static void write_totals(void) {
   file = sz_open_table("memory", "peak_bytes,needed_bytes,machine_bytes");
   fprintf(file, "%.0f,%.0f,%.0f\n", sz_footprint_peak_bytes(), sz_footprint_needed_bytes(),
           sz_footprint_machine_bytes());
+  sz_close_file(file);
+  file = sz_open_table("beside", "waited_s,unseen_work_s");
+  fprintf(file, "%.12g,%.12g\n", waited_s, unseen_work_s);
   sz_close_file(file);
   file = sz_open_table("traffic", "is_inside,largest_bytes,count,time_s");
   for (int inside = 0; inside < 2; inside++)
@@ -215,6 +221,10 @@ void sz_account_uncalibrated(const struct sz_rank *rank) {
 void sz_account_assumed(enum sz_assumption mechanism, double time_s) {
   assumed_s[mechanism] += time_s;
 }
+
+void sz_account_waited(double time_s) { waited_s += time_s; }
+
+void sz_account_unseen_work(double time_s) { unseen_work_s += time_s; }
 
 void sz_account_awaits(const struct sz_rank *rank, int peer, int tag, bool is_send) {
   struct account *own = &accounts[rank->number];

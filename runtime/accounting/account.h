@@ -44,6 +44,12 @@ enum sz_assumption {
 /* Some rank spent this time by a mechanism that the campaign did not measure. */
 void sz_account_assumed(enum sz_assumption mechanism, double time_s);
 
+/* A rank waited outside MPI, as long as it did on this machine. */
+void sz_account_waited(double time_s);
+
+/* Adds to the work of threads that no rank's time holds. */
+void sz_account_unseen_work(double time_s);
+
 /* Whom the rank waits for, by its number in MPI_COMM_WORLD; negative for anyone. */
 void sz_account_awaits(const struct sz_rank *rank, int peer, int tag, bool is_send);
 

@@ -3,6 +3,7 @@
 #include "common/fail.h"
 #include "kernel/kernel.h"
 #include "node/computing.h"
+#include "node/stopwatch.h"
 #include "protocols/payload.h"
 
 #include <simgrid/engine.h>
@@ -52,12 +53,13 @@ static void apply_timed(struct sz_meeting *meeting, MPI_Op op, const void *in,
   double reading_s = sg_cfg_get_double("smpi/wtime");
   double from_s = simgrid_get_clock();
   sg_cfg_set_double("smpi/wtime", 0);
-  sz_computing_start();
+  double empty_s = sz_stopwatch_empty_s();
+  sz_stopwatch_start();
   sz_kernel_reduce(in, inout.data, inout.count, inout.type, op);
-  double taken_s = sz_computing_stop();
+  double taken_s = sz_stopwatch_read().own_s - empty_s;
   if (reading_s > 0)
     sg_cfg_set_double("smpi/wtime", reading_s);
-  meeting->timed_s += simgrid_get_clock() > from_s ? 0 : taken_s;
+  meeting->timed_s += simgrid_get_clock() > from_s || taken_s < 0 ? 0 : taken_s;
   meeting->timed_count++;
 }
 

@@ -120,6 +120,8 @@ double sz_kernel_simulator_flops_per_s() {
   return xbt_parse_get_speed("", 0, simgrid::config::get_value<std::string>(option), option);
 }
 
+bool sz_kernel_watches_hosts() { return sz_kernel_is_set("plugin") || sz_kernel_is_set("tracing"); }
+
 void sz_kernel_on_end(void (*deadlock)(), void (*end)()) {
   s4u::Engine::on_deadlock_cb(deadlock);
   s4u::Engine::on_simulation_end_cb(end);

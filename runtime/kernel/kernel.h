@@ -54,6 +54,9 @@ bool sz_kernel_is_set(const char *option);
 /* What smpi/host-speed says of this machine. */
 double sz_kernel_simulator_flops_per_s(void);
 
+/* Whether a plugin or SimGrid's tracing may look at the hosts' load. */
+bool sz_kernel_watches_hosts(void);
+
 void sz_kernel_on_end(void (*deadlock)(void), void (*end)(void));
 
 #ifdef __cplusplus

@@ -91,7 +91,11 @@ void *sz_relink_symbol(const char *name, const void *replacement) {
   if (!original)
     sz_fail("no library has %s", name);
   struct sz_library library = sz_library_holding(original);
-  redirect_symbol(&library, sz_library_function(&library, name), replacement);
+  /* The C library has some functions under several versions. */
+  for (ElfW(Sym) * symbol; (symbol = sz_library_function(&library, name));) {
+    redirect_symbol(&library, symbol, replacement);
+    library.first_export = (size_t)(symbol - library.symbols) + 1;
+  }
   return original;
 }
 

@@ -3,20 +3,15 @@
 #include "accounting/account.h"
 #include "accounting/watchdog.h"
 #include "common/fail.h"
-#include "common/parameters.h"
 #include "kernel/kernel.h"
-#include "memory/contention.h"
-#include "memory/traffic.h"
 #include "node/computing.h"
 #include "node/processor.h"
 
 #include <math.h>
 #include <mpi.h>
 #include <simgrid/engine.h>
-#include <simgrid/host.h>
 #include <stdint.h>
 #include <string.h>
-#include <xbt/config.h>
 
 enum { KNOWN_CALLERS = 1024 };
 
@@ -27,44 +22,32 @@ static struct state {
   int depth;
 } * states;
 
-static double simulator_flops_per_s, threshold_s;
-
-void sz_calls_open(void) {
-  states = sz_allocate((size_t)sz_rank_count, sizeof *states);
-  simulator_flops_per_s = sz_kernel_simulator_flops_per_s();
-  threshold_s = sg_cfg_get_double("smpi/cpu-threshold");
-}
+void sz_calls_open(void) { states = sz_allocate((size_t)sz_rank_count, sizeof *states); }
 
 static struct state *running_state(const struct sz_rank *rank) {
   return rank && states[rank->number].is_running ? &states[rank->number] : NULL;
 }
 
 static void start_computing(void) {
-  if (!sz_computing_is_on()) {
+  if (sz_computing_is_on())
+    sz_computing_start(sz_self());
+  else
     SZ_SIMGRID(smpi_bench_begin)();
-    return;
-  }
-  sz_traffic_start(sz_self());
-  sz_computing_start();
 }
 
-static void execute(struct sz_rank *rank, double time_s) {
-  smpi_execute_flops(time_s * sg_host_get_speed(rank->host));
-}
-
-static void stop_computing(void) {
-  if (!sz_computing_is_on()) {
-    sz_account_memory(sz_self());
+static void stop_computing(struct sz_rank *rank) {
+  if (sz_computing_is_on()) {
+    sz_computing_stop(rank);
+  } else {
+    sz_account_memory(rank);
     SZ_SIMGRID(smpi_bench_end)();
-    return;
   }
-  double computed_s = sz_computing_stop();
+}
+
+struct sz_rank *sz_computing_rank(void) {
   struct sz_rank *rank = sz_self();
-  computed_s -= sz_traffic_stop(rank, computed_s);
-  sz_account_memory(rank);
-  if (computed_s > 0 && computed_s >= threshold_s)
-    sz_contention_compute(rank, computed_s * sz_parameters->computing_scale * simulator_flops_per_s / sg_host_get_speed(rank->host),
-                          1, execute);
+  const struct state *state = running_state(rank);
+  return state && state->depth == 0 && !state->is_paused ? rank : NULL;
 }
 
 void sz_calls_start(void) {
@@ -81,17 +64,16 @@ static struct sz_rank *descend(void) {
   if (!state || state->depth++ > 0)
     return NULL;
   if (!state->is_paused)
-    stop_computing();
+    stop_computing(rank);
   return rank;
 }
 
 struct sz_rank *sz_pause_computing(void) {
-  struct sz_rank *rank = sz_self();
-  struct state *state = running_state(rank);
-  if (!state || state->depth > 0 || state->is_paused)
+  struct sz_rank *rank = sz_computing_rank();
+  if (!rank)
     return NULL;
-  state->is_paused = true;
-  stop_computing();
+  states[rank->number].is_paused = true;
+  stop_computing(rank);
   return rank;
 }
 
@@ -106,8 +88,7 @@ void smpi_zoo_compute(double alone_s, double traffic_bytes) {
   struct sz_rank *rank = sz_pause_computing();
   if (!rank)
     sz_fail("smpi_zoo_compute must be called outside MPI, between MPI_Init and MPI_Finalize");
-  sz_traffic_declare(rank, traffic_bytes);
-  sz_contention_compute(rank, alone_s, 1, execute);
+  sz_computing_declare(rank, alone_s, traffic_bytes);
   sz_resume_computing();
 }
 

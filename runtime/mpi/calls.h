@@ -16,6 +16,9 @@ void sz_calls_stop(void);
 void sz_enter(const char *name);
 void sz_leave(void);
 
+/* The calling rank, if it runs its program's own code; or NULL. */
+struct sz_rank *sz_computing_rank(void);
+
 /* Around a call and its recording, none of which counts as computing. The first returns the calling
  * rank; or NULL, and does nothing, unless that rank was computing. */
 struct sz_rank *sz_pause_computing(void);

@@ -11,6 +11,7 @@
 #include "mpi/recording.h"
 #include "network/node_types.h"
 #include "node/computing.h"
+#include "node/threads.h"
 #include "protocols/communicators.h"
 #include "protocols/requests.h"
 
@@ -53,6 +54,7 @@ __attribute__((constructor)) static void load(void) {
   unsetenv("LD_PRELOAD"); /* or a command that the simulation starts would load the runtime too */
   sz_relink(simgrid_get_clock);
   sz_chrono_relink();
+  sz_threads_relink();
   sz_recording_load();
 }
 

@@ -1,10 +1,10 @@
-/* Mechanism `computing`: the simulator's own cost does not count as the program's computing.
- * SMPI times the code between two calls with a clock that takes longer to read than a fast
- * network's latency. This times it with a cheap one, and takes off what an empty interval costs. */
+/* Mechanism `computing`: from the time that a program's code takes here to its time on the target.
+ * The simulator's own cost is taken off, the rank's threads and children are added, this machine's
+ * noise gives way to the target's variation, and the memory is shared. */
 #ifndef SZ_COMPUTING_H
 #define SZ_COMPUTING_H
 
-#include <stdbool.h>
+#include "core/ranks.h"
 
 void sz_computing_open(void);
 
@@ -14,9 +14,16 @@ bool sz_computing_is_on(void);
 /* False with smpi/simulate-computation:no. */
 bool sz_computing_is_simulated(void);
 
-void sz_computing_start(void);
+/* The calling rank leaves MPI. */
+void sz_computing_start(struct sz_rank *rank);
 
-/* The real seconds of the program's own work since the start. */
-double sz_computing_stop(void);
+/* It enters MPI, and the time of its computing passes. */
+void sz_computing_stop(struct sz_rank *rank);
+
+/* Between two intervals, it computes for a time that it states itself, with that memory traffic. */
+void sz_computing_declare(struct sz_rank *rank, double alone_s, double traffic_bytes);
+
+/* It reads a clock, and computes on. No other rank runs meanwhile, which would cool its caches. */
+double sz_computing_read_clock_s(struct sz_rank *rank);
 
 #endif

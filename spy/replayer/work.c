@@ -2,8 +2,11 @@
 
 #include <math.h>
 #include <mpi.h> /* SimGrid's makes nanosleep pass simulated time */
+#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
+
+bool smpi_zoo_load_core(double time_s) __attribute__((weak));
 
 struct total {
   int64_t count, time_ns;
@@ -34,6 +37,8 @@ int64_t sz_undone_work_ns(void) { return owed_ns; }
 void sz_do_work(void) {
   if (owed_ns <= 0)
     return;
+  if (smpi_zoo_load_core && smpi_zoo_load_core((double)owed_ns * 1e-9))
+    owed_ns = 0;
   struct timespec length = {owed_ns / 1000000000, owed_ns % 1000000000};
   nanosleep(&length, NULL);
   owed_ns = 0;
