@@ -18,6 +18,23 @@ test_alone("hpcc receives what it sends, and its run time at 200 Mbit/s is predi
   expect_equal(outcome$predicted_s, outcome$real_s, tolerance = 0.15)
 })
 
+test_alone("ranks fold in a batch job, with either library", {
+  folder <- scratch("slurm")
+  launches <- c(mpich = "srun --mpi=pmi2", openmpi = "mpiexec.openmpi --allow-run-as-root")
+  programs <- vapply(names(launches), function(mpi) spied_program("planted_work.c", mpi), "")
+  jobs <- sprintf(
+    "sbatch --wait -N2 --wrap 'smpi-zoo spy --fold --trace -o %s -- %s -n 12 %s 5 8 wait'",
+    names(launches), launches, programs
+  )
+  succeed(testbed_script("--slurm", jobs, folder))
+  for (mpi in names(launches)) {
+    log <- list(log = file.path(folder, mpi))
+    ranks <- spy_table(log, "ranks")
+    expect_setequal(spy_table(log, "resources")$host, c("node1", "node2"))
+    expect_equal((ranks$span_s - ranks$mpi_s) / 0.04, c(rep(1, 11), 2), tolerance = 0.1)
+  }
+})
+
 test_alone("the spy works behind srun and in front of it, and after a job is cancelled", {
   folder <- scratch("slurm")
   srun <- "srun --mpi=pmi2 -N2 -n2"

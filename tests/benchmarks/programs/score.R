@@ -45,26 +45,29 @@ score_patterns <- function(case, folder) {
     group = TARGETS$group[if (case$nodes == 2) 1 else 2], setting = case$setting,
     program = paste(rows$pattern, rows$size_bytes), origin = "patterns", mpi_share = NA,
     real_s = rows$measured_s, scatter = rows$scatter, simulated = rows$error,
-    plain = if (is.null(rows$plain_error)) NA else rows$plain_error, default = rows$default_error
+    plain = if (is.null(rows$plain_error)) NA else rows$plain_error, default = rows$default_error,
+    low_s = NA, high_s = NA
   )
 }
 
-# NA if the simulation fails, which counts as a miss.
+# The time and its range. NA if the simulation fails, which counts as a miss.
 predicted_s <- function(case, origin, real, options, folder) {
   csv <- scratch("prediction.csv")
   subject <- if (origin == "source") {
     c("--", example_path(folder, case$program, "smpi"), real$size[1], real$repeats[1])
   } else {
-    c("--csv", csv, "--trace", file.path(folder, case$name, origin))
+    c("--trace", file.path(folder, case$name, origin))
   }
   placement <- c("--nodes", case$nodes, "--ranks-per-node", 1)
   campaign <- campaign_of(case, folder)
-  result <- smpi_zoo("simulate", campaign, placement, options, subject, timeout_s = 600)
+  result <- smpi_zoo("simulate", campaign, placement, options, "--csv", csv, subject, timeout_s = 600)
   if (!identical(result$status, 0L)) {
     message(paste(c(case$name, "from", origin, options), collapse = " "), ": ", result$stderr)
-    return(NA_real_)
+    return(c(time = NA, low = NA, high = NA))
   }
-  if (origin == "source") printed_elapsed_s(result) else utils::read.csv(csv)$predicted_s
+  row <- utils::read.csv(csv)
+  time_s <- if (origin == "source") printed_elapsed_s(result) else row$predicted_s
+  time_s * c(time = 1, low = row$low_s / row$predicted_s, high = row$high_s / row$predicted_s)
 }
 
 score_program <- function(case, origin, folder, simulators) {
@@ -72,14 +75,14 @@ score_program <- function(case, origin, folder, simulators) {
   times_s <- as.numeric(real$real_s)
   real_s <- stats::median(times_s)
   errors <- lapply(SIMULATORS, function(options) NA)
-  errors[simulators] <- lapply(SIMULATORS[simulators], function(options) {
-    predicted_s(case, origin, real, options, folder) / real_s - 1
-  })
+  predicted <- lapply(SIMULATORS[simulators], predicted_s, case = case, origin = origin, real = real, folder = folder)
+  errors[simulators] <- lapply(predicted, function(times_s) times_s[["time"]] / real_s - 1)
   group <- c(trace = 3, "shm-trace" = 4, source = if (case$nodes == 2) 5 else 6)[[origin]]
   data.frame(
     group = TARGETS$group[group], setting = case$setting, program = case$program, origin = origin,
     mpi_share = as.numeric(real$mpi_share[1]), real_s = real_s,
-    scatter = if (length(times_s) > 1) diff(range(times_s)) / 2 / real_s else NA, errors
+    scatter = if (length(times_s) > 1) diff(range(times_s)) / 2 / real_s else NA, errors,
+    low_s = predicted$simulated[["low"]], high_s = predicted$simulated[["high"]]
   )
 }
 
@@ -94,10 +97,13 @@ score <- function(pattern, folder, simulators = names(SIMULATORS)) {
   }))
   if (!length(jobs)) stop("nothing recorded in ", folder, " matches '", pattern, "'", call. = FALSE)
   on_all_cores(unique(vapply(jobs, campaign_of, "", folder)), fit_if_stale)
-  do.call(rbind, on_all_cores(jobs, function(job) {
+  # A simulation from source times its computing, so it has the machine to itself.
+  is_timed <- vapply(jobs, function(job) job$origin == "source", TRUE)
+  score_job <- function(job) {
     if (job$origin == "patterns") {
       return(score_patterns(job, folder))
     }
     score_program(job, job$origin, folder, simulators)
-  }))
+  }
+  do.call(rbind, c(on_all_cores(jobs[!is_timed], score_job), lapply(jobs[is_timed], score_job)))
 }

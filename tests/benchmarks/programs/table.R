@@ -7,11 +7,25 @@ print_columns <- function(table) {
   cat("\n")
 }
 
+is_held <- function(rows) (rows$low_s <= rows$real_s & rows$real_s <= rows$high_s) %in% TRUE
+
+print_coverage <- function(programs) {
+  cat("The range: how often it holds the real time, and the median of its upper end over its lower\n")
+  print_columns(do.call(rbind, lapply(split(programs, programs$group), function(rows) {
+    data.frame(
+      rows[1, "group", drop = FALSE],
+      cases = nrow(rows), coverage = percent(mean(is_held(rows)), "%.0f%%"),
+      width = sprintf("%.2f", stats::median(rows$high_s / rows$low_s, na.rm = TRUE))
+    )
+  })))
+}
+
 print_programs <- function(rows) {
   print_columns(data.frame(
     check.names = FALSE, rows[c("setting", "program")], from = rows$origin,
     "in MPI" = percent(rows$mpi_share, "%.0f%%"), real = sprintf("%.3f s", rows$real_s),
     scatter = percent(rows$scatter, "%.0f%%"), simulated = percent(rows$simulated),
+    range = sprintf("%.3f to %.3f s%s", rows$low_s, rows$high_s, ifelse(is_held(rows), " ", "!")),
     "plain XML" = percent(rows$plain), "SMPI default" = percent(rows$default)
   ))
 }
@@ -35,6 +49,7 @@ summarise_scores <- function(scores) {
 print_scores <- function(scores) {
   programs <- scores[scores$origin != "patterns", ]
   if (nrow(programs)) print_programs(programs[order(match(programs$group, TARGETS$group)), ])
+  if (nrow(programs)) print_coverage(programs)
   summary <- summarise_scores(scores)
   pair <- function(simulator) {
     means <- summary[[simulator]]
