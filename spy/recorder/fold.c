@@ -2,7 +2,7 @@
  * on a core of its own, and a rank that waits in MPI gives up its core.
  *
  * Libraries wait by spinning, each in a loop of its own. A timer therefore interrupts any call that
- * lasts, and its handler yields. It runs only inside MPI, so the program never sees the signal. */
+ * lasts, and its handler pauses. It runs only inside MPI, so the program never sees the signal. */
 #include "spy/recorder/recorder.h"
 
 #include <errno.h>
@@ -15,10 +15,13 @@
 #include <unistd.h>
 
 enum {
-  FIRST_TURN_NS = 20000,
-  /* Turns grow by this part, so that a system call that a signal restarts ends at last. */
-  TURN_GROWTH = 64,
-  LONGEST_TURN_NS = 500000000,
+  SHORTEST_TURN_NS = 50000, /* in a virtual machine, the interrupt alone takes half of this */
+  LONGEST_TURN_NS = 1000000,
+  /* Each turn of a call is longer by this, so that a system call that restarts ends at last. */
+  TURN_STEP_NS = 500,
+  SHORTEST_PAUSE_NS = 50000,
+  LONGEST_PAUSE_NS = 10000000,
+  LATE_NS = 300000, /* a pause that ends so much too late had to wait for the core */
   SLICE_NS = 50000000,
 };
 
@@ -35,25 +38,54 @@ static SZ_THREAD_LOCAL struct {
   timer_t timer;
   int statistics;           /* the scheduler's, of this thread */
   volatile int64_t turn_ns; /* 0 outside MPI */
+  int64_t turns, pause_ns;
   int64_t clock_ns, entered_cpu_ns, polled_ns;
   struct thread_reading left; /* MPI */
 } own;
 
 static pthread_key_t folded_thread_end;
 
-static void set_turn(int64_t turn_ns) {
-  own.turn_ns = turn_ns;
-  timer_settime(own.timer, 0, &(struct itimerspec){.it_value.tv_nsec = turn_ns}, NULL);
+static int64_t within(int64_t value, int64_t least, int64_t most) {
+  return value < least ? least : value > most ? most : value;
 }
 
+static struct timespec as_timespec(int64_t time_ns) {
+  return (struct timespec){time_ns / 1000000000, time_ns % 1000000000};
+}
+
+static void set_turn(int64_t turn_ns) {
+  own.turn_ns = turn_ns;
+  timer_settime(own.timer, 0, &(struct itimerspec){.it_value = as_timespec(turn_ns)}, NULL);
+}
+
+/* Yielding would not do, since a fair scheduler gives a rank that yields its share all the same.
+ * Pauses grow while others want the core, and shrink while it idles. Returns whether they did. */
+static bool give_up_core(void) {
+  struct timespec pause = as_timespec(own.pause_ns);
+  int64_t due_ns = sz_clock_ns(CLOCK_MONOTONIC) + own.pause_ns;
+  nanosleep(&pause, NULL);
+  bool is_wanted = sz_clock_ns(CLOCK_MONOTONIC) - due_ns > LATE_NS;
+  own.pause_ns = within(is_wanted ? own.pause_ns * 3 / 2 : own.pause_ns / 2, SHORTEST_PAUSE_NS,
+                        LONGEST_PAUSE_NS);
+  return is_wanted;
+}
+
+/* The call may be copying, not waiting, so it gets more of a core that nobody else wants. */
 static void end_turn(int number) {
   (void)number;
   int saved_errno = errno;
   if (own.turn_ns) {
-    sched_yield();
-    set_turn(own.turn_ns + (own.turn_ns < LONGEST_TURN_NS ? own.turn_ns / TURN_GROWTH : 0));
+    int64_t least_ns = SHORTEST_TURN_NS + TURN_STEP_NS * own.turns++;
+    set_turn(give_up_core() ? least_ns : within(2 * own.turn_ns, least_ns, least_ns + LONGEST_TURN_NS));
   }
   errno = saved_errno;
+}
+
+/* Setting a timer costs more than these calls. */
+static bool never_waits(enum sz_mpi_call call) {
+  const struct sz_call_description *about = &SZ_CALLS[call];
+  return about->kind == SZ_KIND_POLL ||
+         (about->kind == SZ_KIND_POINT && about->name[strlen("MPI_")] == 'I');
 }
 
 /* A rank that loses its core loses its caches too, so it asks to keep it until it waits. Linux
@@ -87,6 +119,7 @@ static void open_thread(void) {
   sigaddset(&signals, TURN_SIGNAL);
   pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
   own.statistics = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
+  own.pause_ns = SHORTEST_PAUSE_NS;
   own.is_open = true;
   pthread_setspecific(folded_thread_end, &own);
   ask_for_long_slices();
@@ -153,29 +186,32 @@ static bool begin_folded_call(enum sz_mpi_call call) {
     return false;
   if (!own.is_open)
     open_thread();
-  set_turn(FIRST_TURN_NS);
+  own.turns = 0;
+  if (!never_waits(call))
+    set_turn(SHORTEST_TURN_NS);
   own.entered_cpu_ns = sz_clock_ns(CLOCK_THREAD_CPUTIME_ID);
   own.left.wall_ns = sz_wall_ns();
   return true;
 }
 
 /* A program that polls waits in a loop of its own. */
-static void yield_between_polls(int64_t time_ns) {
+static void pause_between_polls(int64_t time_ns) {
   own.polled_ns = sz_caller && sz_caller->polls ? own.polled_ns + time_ns : 0;
-  if (own.polled_ns > FIRST_TURN_NS) {
+  if (own.polled_ns > SHORTEST_TURN_NS) {
     own.polled_ns = 0;
-    sched_yield();
+    give_up_core();
   }
 }
 
 static void end_folded_call(enum sz_mpi_call call) {
   int64_t wall_ns = sz_wall_ns() - own.left.wall_ns;
   int64_t cpu_ns = sz_clock_ns(CLOCK_THREAD_CPUTIME_ID) - own.entered_cpu_ns;
-  set_turn(0);
+  if (own.turn_ns)
+    set_turn(0);
   if (sz_caller && sz_caller->entered_ns)
     advance(wall_ns < cpu_ns ? wall_ns : cpu_ns);
   sz_end_call(call);
-  yield_between_polls(cpu_ns);
+  pause_between_polls(cpu_ns);
   own.left.sleeps = sleeps();
   own.left.queued_ns = queued_ns();
   own.left.process_cpu_ns = sz_clock_ns(CLOCK_PROCESS_CPUTIME_ID);

@@ -11,6 +11,7 @@
 enum {
   TICK_NS = 10000000,
   GROWING_TICK_NS = 1000000, /* while the resident size sets new records */
+  FOLDED_TICK_NS = 200000000, /* each tick interrupts whichever rank has the core */
   THREADS_PERIOD_NS = 40000000,
   PUBLISH_PERIOD_NS = 1000000000,
   COST_RATIO = 200,  /* many threads are sampled less often, to stay at this share of a core */
@@ -122,8 +123,8 @@ static void *run_sampler(void *unused) {
       sz_record_publish();
       publish_due_ns = now_ns + PUBLISH_PERIOD_NS;
     }
-    nanosleep(&(struct timespec){.tv_nsec = now_ns < growing_until_ns ? GROWING_TICK_NS : TICK_NS},
-              NULL);
+    long tick_ns = now_ns < growing_until_ns ? GROWING_TICK_NS : TICK_NS;
+    nanosleep(&(struct timespec){.tv_nsec = sz_ticks.held_ns ? FOLDED_TICK_NS : tick_ns}, NULL);
   }
 }
 
