@@ -71,7 +71,7 @@ struct sz_record {
   int32_t load_count;
   int64_t origin_epoch_ns; /* when MPI_Init returned; all other times count from there */
   int64_t events;
-  int64_t unlogged;       /* operations with a peer outside the world, or that found no memory */
+  int64_t unlogged; /* operations with a peer outside the world, or that found no memory */
   union {
     int64_t between_groups; /* before version 3: collectives on intercommunicators */
     int64_t wildcards;      /* since: messages that were received or probed from any source */

@@ -5,7 +5,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-const char *const SZ_REMARK_CODES[SZ_REMARK_COUNT] = {"wrong-launcher", "bypassed", "library", "origin", "processor", "arguments", "folded"};
+const char *const SZ_REMARK_CODES[SZ_REMARK_COUNT] = {
+    "wrong-launcher", "bypassed", "library", "origin", "processor", "arguments", "folded"};
 
 static FILE *open_remark(const char *records, enum sz_remark remark, const char *mode) {
   char path[PATH_MAX];

@@ -9,7 +9,7 @@ enum sz_remark {
   SZ_LIBRARY_USED,   /* its subject is how the library describes itself */
   SZ_ORIGIN,         /* of a log that the spy did not make: "simulation" or "otf2" */
   SZ_PROCESSOR_USED, /* by rank 0 */
-  SZ_ARGUMENTS, /* its subject is rank 0's command, with SZ_WORD_END after each word */
+  SZ_ARGUMENTS,      /* its subject is rank 0's command, with SZ_WORD_END after each word */
   SZ_FOLDED,
   SZ_REMARK_COUNT,
 };

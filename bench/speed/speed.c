@@ -1,11 +1,11 @@
 #include "speed/speed.h"
 
 #include "common/fail.h"
+#include "common/processor_name.h"
 #include "common/simulated.h"
 #include "core/campaign.h"
 #include "core/messages.h"
 #include "speed/kernel.h"
-#include "common/processor_name.h"
 
 #include <stdlib.h>
 

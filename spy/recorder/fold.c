@@ -76,7 +76,8 @@ static void end_turn(int number) {
   int saved_errno = errno;
   if (own.turn_ns) {
     int64_t least_ns = SHORTEST_TURN_NS + TURN_STEP_NS * own.turns++;
-    set_turn(give_up_core() ? least_ns : within(2 * own.turn_ns, least_ns, least_ns + LONGEST_TURN_NS));
+    set_turn(give_up_core() ? least_ns
+                            : within(2 * own.turn_ns, least_ns, least_ns + LONGEST_TURN_NS));
   }
   errno = saved_errno;
 }
@@ -125,10 +126,12 @@ static void open_thread(void) {
   ask_for_long_slices();
 }
 
-/* The time that this thread was ready to run and had no core; -1 if the kernel does not count it. */
+/* The time that this thread was ready to run and had no core; -1 if the kernel does not count it.
+ */
 static int64_t queued_ns(void) {
   char text[80] = "";
-  const char *second = pread(own.statistics, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
+  const char *second =
+      pread(own.statistics, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
   return second && *text != '0' ? strtoll(second, NULL, 10) : -1;
 }
 

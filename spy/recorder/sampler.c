@@ -10,7 +10,7 @@
 
 enum {
   TICK_NS = 10000000,
-  GROWING_TICK_NS = 1000000, /* while the resident size sets new records */
+  GROWING_TICK_NS = 1000000,  /* while the resident size sets new records */
   FOLDED_TICK_NS = 200000000, /* each tick interrupts whichever rank has the core */
   THREADS_PERIOD_NS = 40000000,
   PUBLISH_PERIOD_NS = 1000000000,

@@ -9,8 +9,9 @@
 
 static const char LIBRARY[] = "libsmpi-zoo-spy.so";
 
-static const char *const FORWARDED[] = {"LD_PRELOAD", "ASAN_OPTIONS", SZ_RECORDS_VARIABLE,
-                                        SZ_TRACE_VARIABLE, SZ_LIVE_VARIABLE, SZ_FOLD_VARIABLE, "OMP_WAIT_POLICY"};
+static const char *const FORWARDED[] = {"LD_PRELOAD",      "ASAN_OPTIONS",   SZ_RECORDS_VARIABLE,
+                                        SZ_TRACE_VARIABLE, SZ_LIVE_VARIABLE, SZ_FOLD_VARIABLE,
+                                        "OMP_WAIT_POLICY"};
 
 static void set(const char *name, char *value) {
   setenv(name, value, 1);

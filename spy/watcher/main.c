@@ -78,7 +78,7 @@ int main(int argc, char **argv) {
                                         {"trace", no_argument, NULL, 't'},
                                         {"trace-limit", required_argument, NULL, 'm'},
                                         {"fold", no_argument, NULL, 'f'},
-{"live", no_argument, NULL, 'l'},
+                                        {"live", no_argument, NULL, 'l'},
                                         {"tables", required_argument, NULL, 'T'},
                                         {"quiet-tables", required_argument, NULL, 'q'},
                                         {"quiet-trace", required_argument, NULL, 'Q'},
