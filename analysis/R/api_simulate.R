@@ -161,7 +161,7 @@ open_job <- function(path, options) {
   job <- list(
     model = model, subject = subject, real = real, requests = requests, computing = computing,
     flags = computing_flags(flags, computing, model, simulator), given_flags = flags,
-    anchor_log = if (length(options[["computing-from"]])) load_anchor_log(options[["computing-from"]]),
+    anchor_log = load_anchor_log(options[["computing-from"]]),
     standing = campaign_standing(path)
   )
   job <- c(job, running)
@@ -171,7 +171,8 @@ open_job <- function(path, options) {
 anchored_job <- function(job) {
   job <- with_node(job$nodes[1], with_anchor(job))
   if (length(job$anchor_failure)) {
-    refuse("the run of %s cannot be simulated: %s", job$anchor_log$path, say_findings(job$anchor_failure))
+    cause <- say_findings(job$anchor_failure)
+    refuse("the run of %s cannot be simulated: %s", job$anchor_log$path, cause)
   }
   job
 }

@@ -48,8 +48,8 @@ say_computing <- function(computing) {
       if (computing$likeness == "unknown") "assumed to be as fast as the nodes'" else "the nodes'"
     )
   }
-  speed <- if (computing$speed != 1) sprintf("; at %s times that speed", three_digits(computing$speed))
-  paste0("Computing: ", said, speed, ".")
+  speed <- sprintf("; at %s times that speed", three_digits(computing$speed))
+  paste0("Computing: ", said, if (computing$speed != 1) speed, ".")
 }
 
 network_advice <- function(margins) {

@@ -15,8 +15,7 @@ anchor_command <- function(log, command, steps = NULL) {
 }
 
 require_same_work <- function(log, simulated, command) {
-  is_steady <- log$calls$kind %in% c("point-to-point", "collective") & !grepl("probe", log$calls$call)
-  steady <- log$calls[is_steady, ]
+  steady <- log$calls[log$calls$kind %in% c("point-to-point", "collective"), ]
   counts <- c(sum(steady$calls), sum(simulated[names(simulated) %in% steady$call]))
   if (max(counts) > ANCHOR_CALLS_RATIO * min(counts)) {
     refuse(paste(
@@ -47,20 +46,21 @@ with_anchor <- function(job) {
   real_s <- mean(log$ranks$span_s - log$ranks$mpi_s)
   ratio <- real_s / max(prediction$parts$time_s[1], SHORTEST_TIME_S)
   job$computing$anchor <- list(path = log$path, real_s = real_s, ratio = ratio)
-  job$computing$per_node <- ranks_at_once(log)
+  job$computing$per_node <- ranks_at_once(log) * (request$threads %||% 1)
   job$computing$processor <- log$metadata[["Processor"]]
   job$requests <- lapply(job$requests, c, computing_scale = ratio)
   job
 }
 
 load_anchor_log <- function(path) {
-  log <- load_spy_log(path)
+  log <- load_spy_log(path %||% return(NULL))
   require_comparable(log)
   if ("shared-cores" %in% spy_codes(log)) {
     refuse("ranks shared cores in %s, so their computing is no measure: give each its own", path)
   }
   if (mean(log$ranks$span_s - log$ranks$mpi_s) < SHORTEST_ANCHOR_S) {
-    refuse("the ranks of %s computed for under %s: log a longer run", path, format_seconds(SHORTEST_ANCHOR_S))
+    shortest <- format_seconds(SHORTEST_ANCHOR_S)
+    refuse("the ranks of %s computed for under %s: log a longer run", path, shortest)
   }
   log
 }

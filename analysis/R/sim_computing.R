@@ -2,7 +2,7 @@
 #   source     "timed" on this machine, "traced", "folded", "recorded" in a simulation, or "off"
 #   processor  the name of the one that timed it, where that is known
 #   likeness   how that one is related to the nodes': a name of PROCESSOR_FACTORS
-#   per_node   how many ranks ran at once on a node meanwhile
+#   per_node   how many of a node's cores computed meanwhile
 #   speed      the factor of --cpu-speed, or of smpi/host-speed on a trace
 #   anchor     with --computing-from: see with_anchor()
 
@@ -14,7 +14,7 @@ count_cores <- function(lists) {
 
 ranks_at_once <- function(log) {
   by_host <- split(log$resources$cores, log$resources$host)
-  max(if (is_folded(log)) pmin(lengths(by_host), vapply(by_host, count_cores, 1)) else lengths(by_host))
+  max(pmin(lengths(by_host), if (is_folded(log)) vapply(by_host, count_cores, 1) else Inf))
 }
 
 # Each rank's host. Folded ranks are unfolded onto full nodes, unless they fit where they ran.
@@ -37,7 +37,8 @@ parse_cpu_speed <- function(text) {
 
 # As for a program, smpi/host-speed is the speed of the processor that timed the computing.
 traced_speed <- function(text, model) {
-  is_speed <- grepl("^[0-9.]+([eE][-+]?[0-9]+)?([kMGTP]?f|(kilo|mega|giga|tera|peta)?flops)?$", text)
+  units <- "([kMGTP]?f|(kilo|mega|giga|tera|peta)?flops)"
+  is_speed <- grepl(sprintf("^[0-9.]+([eE][-+]?[0-9]+)?%s?$", units), text)
   factor <- if (is_speed) host_speed(model$node) / suppressWarnings(simgrid_quantity(text))
   if (!isTRUE(factor >= 1e-6 && factor <= 1e6)) {
     refuse_usage(

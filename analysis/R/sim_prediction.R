@@ -116,6 +116,7 @@ predict_request <- function(job, request) {
   prediction$mechanisms <- intersect(names(planned$platform$mechanisms), named)
   prediction$placement <- planned$placement
   prediction$figures <- planned$figures
+  prediction$threads <- request$threads
   if (is.null(prediction$failure)) prediction <- with_range(prediction, job)
   replace(prediction, "row", list(prediction_row(prediction)))
 }

@@ -111,10 +111,11 @@ prediction_doubts <- function(prediction, model, computing, memory) {
     of_whole_run(margins, if (computing$source == "off") 0 else prediction$busiest_share)
   }
   placement <- prediction$placement
+  busy_cores <- max(table(placement)) * (prediction[["threads"]] %||% 1)
   rbind(
     network = in_mpi(in_quadrature(prediction$margins)),
     processor = computed(processor_margin(computing, prediction$parts$time_s[1])),
-    contention = computed(contention_margins(memory, computing$per_node, max(table(placement)))),
+    contention = computed(contention_margins(memory, computing$per_node, busy_cores)),
     variation = computed(variation_margin(model$variation)),
     extrapolation = in_mpi(sum(scale_margin(model, placement)))
   )

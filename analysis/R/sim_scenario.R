@@ -137,7 +137,7 @@ scenario_platform <- function(model, request, nodes, cores) {
   if ("calibration" %in% request$without) platform$config <- platform$config["smpi/host-speed"]
   mechanisms <- if (!is_plain) model_mechanisms(model)
   if (!is.null(request$seed)) mechanisms$noise <- noise_mechanism(model, request$seed)
-  if (length(request$computing_scale)) mechanisms$computing$computing_scale <- request$computing_scale
+  if (length(mechanisms$computing)) mechanisms$computing$computing_scale <- request$computing_scale
   if (length(mechanisms[["memory"]]) && !is.null(request$streaming_bytes_per_s)) {
     mechanisms$memory$memory.simulator_bytes_per_s <- request$streaming_bytes_per_s
   }

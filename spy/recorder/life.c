@@ -82,7 +82,8 @@ static void name_arguments(void) {
   size_t room = 0;
   ssize_t length = file ? getdelim(&words, &room, SZ_WORD_END, file) : 0;
   for (ssize_t i = 0; i < length; i++)
-    words[i] = words[i] ? words[i] : SZ_WORD_END;
+    if (!words[i])
+      words[i] = SZ_WORD_END;
   if (length > 0)
     sz_remark_leave(SZ_ARGUMENTS, words);
   free(words);

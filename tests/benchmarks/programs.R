@@ -14,7 +14,7 @@ scores <- utils::read.csv(file.path(folder, "scores.csv"))
 figure("least share of time in MPI", 100 * min(scores$mpi_share, na.rm = TRUE), "%", at_least = 20)
 figure("rows above that miss their target", sum(!summarise_scores(scores)$is_met), at_most = 0)
 timed <- scores[scores$group == "examples from source", ]
-figure("from source: ranges that hold the real time", 100 * mean(is_held(timed)), "%", at_least = 80)
+figure("from source: coverage of the range", 100 * mean(is_held(timed)), "%", at_least = 80)
 figure(
   "from source: a range's upper end over its lower, median",
   stats::median(timed$high_s / timed$low_s), at_most = 1.6

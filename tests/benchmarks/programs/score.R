@@ -60,7 +60,8 @@ predicted_s <- function(case, origin, real, options, folder) {
   }
   placement <- c("--nodes", case$nodes, "--ranks-per-node", 1)
   campaign <- campaign_of(case, folder)
-  result <- smpi_zoo("simulate", campaign, placement, options, "--csv", csv, subject, timeout_s = 600)
+  words <- c(campaign, placement, options, "--csv", csv, subject)
+  result <- smpi_zoo("simulate", words, timeout_s = 600)
   if (!identical(result$status, 0L)) {
     message(paste(c(case$name, "from", origin, options), collapse = " "), ": ", result$stderr)
     return(c(time = NA, low = NA, high = NA))
@@ -75,7 +76,9 @@ score_program <- function(case, origin, folder, simulators) {
   times_s <- as.numeric(real$real_s)
   real_s <- stats::median(times_s)
   errors <- lapply(SIMULATORS, function(options) NA)
-  predicted <- lapply(SIMULATORS[simulators], predicted_s, case = case, origin = origin, real = real, folder = folder)
+  predicted <- lapply(SIMULATORS[simulators], function(options) {
+    predicted_s(case, origin, real, options, folder)
+  })
   errors[simulators] <- lapply(predicted, function(times_s) times_s[["time"]] / real_s - 1)
   group <- c(trace = 3, "shm-trace" = 4, source = if (case$nodes == 2) 5 else 6)[[origin]]
   data.frame(

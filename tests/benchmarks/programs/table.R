@@ -10,7 +10,7 @@ print_columns <- function(table) {
 is_held <- function(rows) (rows$low_s <= rows$real_s & rows$real_s <= rows$high_s) %in% TRUE
 
 print_coverage <- function(programs) {
-  cat("The range: how often it holds the real time, and the median of its upper end over its lower\n")
+  cat("The range: how often it holds the real time, and its upper end over its lower (median)\n")
   print_columns(do.call(rbind, lapply(split(programs, programs$group), function(rows) {
     data.frame(
       rows[1, "group", drop = FALSE],
