@@ -50,15 +50,6 @@ test_that("a step that keeps changing is reported, and the range holds its time"
   expect_gt(result$rows$high_s, 1 + 5e-6 * sum(1:1000))
 })
 
-test_that("ranks that cannot fit are refused once the first have shown it, but not a few large ones", {
-  limited <- function(...) {
-    words <- c("smpi-zoo", "simulate", CAMPAIGN, EXACT, "--nodes", 64, "--", AMDAHL, 1, ...)
-    run_program(c("bash", "-c", 'ulimit -m 400000 && exec "$@"', "bash", words))
-  }
-  expect_refusal(limited("megabytes=30"), "64 ranks would take [12][.0-9]* GB .* 410 MB may be used")
-  succeed(limited("megabytes=60", "holders=2"))
-})
-
 test_that("options that would do nothing are refused", {
   refused <- function(text, command = c(AMDAHL, 1), ...) {
     expect_error(smpizoo:::open_job(CAMPAIGN, list(command = command, ...)), text, fixed = TRUE)
@@ -67,6 +58,7 @@ test_that("options that would do nothing are refused", {
   refused("--steps needs a program with {steps}", steps = "100")
   refused("--steps takes a whole number", c(AMDAHL, "{steps}"), steps = "1.5")
   refused("does not go with", c(AMDAHL, "{steps}"), steps = "100", record = scratch())
+  refused("ranks cannot fit", nodes = "2,16384", "ranks-per-node" = "64")
   refused("--jobs takes a whole number", nodes = "1,2", jobs = "0")
   refused("--scaling takes strong or weak", nodes = "1,2", scaling = "both")
   refused("--scaling needs a program, and a list", bandwidth = "1x,2x", scaling = "weak")

@@ -151,7 +151,10 @@ open_job <- function(path, options) {
       if (!"memory" %in% without) simulator_streaming(model, simulator)
     }
   )))
-  for (request in requests) require_network(model, request)
+  for (request in requests) {
+    require_network(model, request)
+    require_mappings(length(requested_layout(request)$node), flags)
+  }
   require_informed_plugins(flags, model, requests[[1]])
   subject$record <- options[["record"]]
   if (!is.null(subject$record)) {

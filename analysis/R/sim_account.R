@@ -32,6 +32,18 @@ ran_out_of_memory <- function(run) {
   run$status == 128 + 9 || (run$status != 0 && any(grepl(signs, run$log, useBytes = TRUE)))
 }
 
+# Each rank's stack and its guard page take two, and its copy of the program at least three.
+require_mappings <- function(ranks, flags) {
+  most <- as.numeric(readLines("/proc/sys/vm/max_map_count"))
+  each <- if (any(grepl("privatiz|contexts/", names(flags)))) 0 else 5
+  if (ranks * each > most) {
+    refuse(paste(
+      "%s ranks cannot fit: each needs %d memory mappings or more, and this machine allows %s in",
+      "all. Simulate fewer, or have vm.max_map_count raised"
+    ), format_count(ranks), each, format_count(most))
+  }
+}
+
 # A finding if twice as many ranks would not fit.
 memory_findings <- function(account) {
   share <- account$memory$peak_bytes / account$memory$machine_bytes

@@ -78,7 +78,7 @@ static double control_group_bytes(void) {
 
 void sz_footprint_open(void) {
   struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
-  getrlimit(RLIMIT_RSS, &limit);
+  getrlimit(RLIMIT_AS, &limit);
   machine_bytes = fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
                        fmin(control_group_bytes(), (double)limit.rlim_cur));
   last_rounds = sz_allocate((size_t)sz_rank_count, sizeof *last_rounds);

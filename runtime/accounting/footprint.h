@@ -13,7 +13,8 @@ bool sz_footprint_watch(const struct sz_rank *rank);
 double sz_footprint_peak_bytes(void);
 double sz_footprint_needed_bytes(void);
 
-/* The least of the machine's memory, the control group's limit and `ulimit -m`. */
+/* The least of the machine's memory, the control group's limit and `ulimit -v`. Not `ulimit -m`:
+ * nothing enforces it, and Slurm sets it to a megabyte where it does not manage memory. */
 double sz_footprint_machine_bytes(void);
 
 #endif

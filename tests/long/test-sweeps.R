@@ -82,3 +82,13 @@ test_that("in a Slurm allocation, timed points get a node each, and end with the
   expect_identical(rows$nodes, c(2L, 2L, 3L, 3L))
   expect_true(all(rows$predicted_s >= 1))
 })
+
+test_that("ranks that cannot fit are refused once the first have shown it, but not a few large ones", {
+  limited <- function(...) {
+    words <- c("smpi-zoo", "simulate", CAMPAIGN, EXACT, "--nodes", 64, "--", AMDAHL, 1, ...)
+    limit <- 'ulimit -v 2000000 && OPENBLAS_NUM_THREADS=1 exec "$@"'
+    run_program(c("bash", "-c", limit, "bash", words))
+  }
+  expect_refusal(limited("megabytes=80"), "64 ranks would take [45][.0-9]* GB .* 2.05 GB may be used")
+  succeed(limited("megabytes=150", "holders=2"))
+})
