@@ -22,6 +22,8 @@
 #'   arguments hold `{ranks}` or `{nodes}`.
 #' @param jobs The most points to simulate at once.
 #' @param threads_per_rank The threads of each rank, and the cores that they have.
+#' @param explain A folder in which to write `explanation.html`. The result then has the columns
+#'   of `--explain`.
 #' @return A data frame with a row for each run, as `--csv` writes it. What the user must know of a
 #'   prediction comes as a warning, and so does the failure of a run, whose times are then `NA`.
 #' @examples
@@ -33,7 +35,8 @@ simulate_program <- function(path, command = NULL, trace = NULL, nodes = NULL,
                              ranks_per_node = NULL, hostfile = NULL, platform = NULL,
                              latency = NULL, bandwidth = NULL, without = NULL, noisy = FALSE,
                              cfg = NULL, record = NULL, computing_from = NULL, cpu_speed = NULL,
-                             steps = NULL, scaling = NULL, jobs = NULL, threads_per_rank = NULL) {
+                             steps = NULL, scaling = NULL, jobs = NULL, threads_per_rank = NULL,
+                             explain = NULL) {
   lists <- Filter(length, list(
     nodes = nodes, "ranks-per-node" = ranks_per_node, latency = latency, bandwidth = bandwidth,
     without = without, "threads-per-rank" = threads_per_rank
@@ -42,12 +45,15 @@ simulate_program <- function(path, command = NULL, trace = NULL, nodes = NULL,
     command = as.character(command), trace = trace, hostfile = hostfile, platform = platform,
     noisy = if (noisy) TRUE, cfg = cfg, record = record,
     "computing-from" = computing_from, "cpu-speed" = cpu_speed,
-    steps = steps, scaling = scaling, jobs = jobs
+    steps = steps, scaling = scaling, jobs = jobs,
+    explain = if (!is.null(explain)) TRUE, output = explain
   ))))
   predictions <- predict_job(job)
   for (line in unlist(lapply(predictions, `[[`, "printed"))) message(line)
   warn_of(c(job$findings, gathered(predictions, c("findings", "extrapolations", "failure"))))
-  job_rows(job, predictions)
+  rows <- job_rows(job, predictions)
+  write_explanation(job, predictions, rows, job_growth(job, rows))
+  rows
 }
 
 # SimGrid loads the program as a library, and searches no PATH for it.
@@ -77,6 +83,8 @@ simulated_subject <- function(options) {
   require_replayable(log)
   list(log = log)
 }
+
+output_folder <- function(path, options) options[["output"]] %||% file.path(path, "simulations")
 
 usual_placement <- function(path, model) {
   hostfile <- file.path(path, "hostfile")
@@ -145,6 +153,7 @@ open_job <- function(path, options) {
     threads = if (!is.null(options[["threads-per-rank"]])) {
       whole_option(options[["threads-per-rank"]], "--threads-per-rank", 1, MOST_RANKS_PER_NODE)
     },
+    timeline_bytes = if (isTRUE(options[["explain"]])) TIMELINES_BYTES / (1 + !is.null(real)),
     seed = if (isTRUE(options[["noisy"]])) noise_seed(),
     simulator = simulator, is_timed = computing$source == "timed",
     streaming_bytes_per_s = if (is.null(subject$log) && !is_computing_off(flags)) {
@@ -168,6 +177,9 @@ open_job <- function(path, options) {
     standing = campaign_standing(path)
   )
   job <- c(job, running)
+  if (isTRUE(options[["explain"]])) {
+    require_explanation_folder(job$explain_in <- output_folder(path, options))
+  }
   c(job, list(findings = job_findings(job)))
 }
 

@@ -34,6 +34,7 @@ simulate_flags <- function() {
     option("--record", "LOG", "write the simulated run there, as a log of the spy with a trace"),
     option("--computing-from", "SPYLOG", "anchor the computing on this small real run"),
     option("--cpu-speed", "F", "another processor: a factor such as 2x; for a trace too"),
+    switch_on("--explain", "say why it takes that long, on the page explanation.html in -o"),
     option("--against", "SPYLOG", "set the prediction beside this real run"),
     option("--without", "NAMES", paste("switch off:", toString(switchable_mechanisms()))),
     switch_on("--noisy", "draw the measured noise, from $SMPI_ZOO_SEED"),
@@ -42,7 +43,7 @@ simulate_flags <- function() {
     switch_on("--print", "print the smpirun line instead of running it"),
     option(
       c("-o", "--output"), "FOLDER",
-      "for the table, the plot or the files of --print (default: DIR/simulations)"
+      "for the table, plot and page, or the files of --print (default: DIR/simulations)"
     ),
     verbose_flag()
   )
@@ -58,13 +59,14 @@ simulate_once <- function(job, table, options) {
   if (!is.null(options[["record"]])) tell(paste("Recorded the run in", options[["record"]]))
   if (!is.null(table)) write_table(prediction$row, link_target(table))
   if (!is.null(table) && is.null(options[["csv"]])) tell(paste("Wrote", table))
+  tell(sprintf("Wrote %s", write_explanation(job, list(prediction), against = against)))
   0L
 }
 
 run_simulate <- function(path, options) {
   refuse_together(
     options, "print",
-    c("trace", "against", "csv", "verbose", "record", "computing-from", "steps", "jobs")
+    c("trace", "against", "csv", "verbose", "record", "computing-from", "steps", "jobs", "explain")
   )
   job <- c(open_job(path, options), path = path)
   is_sweep <- length(job$requests) > 1

@@ -1,7 +1,5 @@
 # The files that `simulate` writes. It replaces none but the table that the user names.
 
-output_folder <- function(path, options) options[["output"]] %||% file.path(path, "simulations")
-
 is_prediction_table <- function(path) {
   any(startsWith(readLines(path, 1, warn = FALSE, skipNul = TRUE), "nodes,ranks_per_node,ranks,"))
 }

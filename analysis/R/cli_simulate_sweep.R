@@ -98,6 +98,7 @@ run_sweep <- function(job, table, options) {
   plot <- if (any(is_done)) claim_plot(table, job$path, options)
   if (!is.null(plot)) suppressMessages(save_plot(plot_sweep(rows), plot))
   tell(paste("Wrote", paste(c(table, plot), collapse = " and ")))
+  tell(sprintf("Wrote %s", write_explanation(job, predictions, rows, job_growth(job, rows))))
   as.integer(!all(is_done))
 }
 

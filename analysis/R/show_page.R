@@ -72,23 +72,29 @@ page_details <- function(title, text) {
   ))
 }
 
-page_numbers <- function(values, labels) {
+numbers_tag <- function(values, labels) {
   cards <- Map(htmltools::div, text_tags("dt", labels), text_tags("dd", values))
-  html_block(htmltools::tags$dl(cards, class = "numbers"))
+  htmltools::tags$dl(cards, class = "numbers")
+}
+
+page_numbers <- function(values, labels) html_block(numbers_tag(values, labels))
+
+# A column may be a list of tags.
+table_tag <- function(table, left = names(table)[1], caption = NULL) {
+  sides <- ifelse(names(table) %in% left, "left", "right")
+  tags <- htmltools::tags
+  row_tag <- function(cell, contents) tags$tr(unname(Map(cell, contents, class = sides)))
+  cells <- do.call(cbind, lapply(table, function(column) {
+    if (is.list(column)) column else as.list(plain_text(cell_text(column)))
+  }))
+  tags$div(class = "table", tags$table(
+    text_tags("caption", caption), tags$thead(row_tag(tags$th, plain_text(names(table)))),
+    tags$tbody(lapply(seq_len(nrow(cells)), function(row) row_tag(tags$td, cells[row, ])))
+  ))
 }
 
 page_table <- function(table, left = names(table)[1], caption = NULL) {
-  if (!length(table[[1]])) {
-    return(page_join())
-  }
-  sides <- ifelse(names(table) %in% left, "left", "right")
-  tags <- htmltools::tags
-  row_tag <- function(cell, text) tags$tr(unname(Map(cell, plain_text(text), class = sides)))
-  cells <- do.call(cbind, lapply(table, cell_text))
-  html_block(tags$div(class = "table", tags$table(
-    text_tags("caption", caption), tags$thead(row_tag(tags$th, names(table))),
-    tags$tbody(lapply(seq_len(nrow(cells)), function(row) row_tag(tags$td, cells[row, ])))
-  )))
+  if (length(table[[1]])) html_block(table_tag(table, left, caption)) else page_join()
 }
 
 page_figure <- function(plot, caption = plot$labels$caption, height = figure_height(plot)) {

@@ -40,22 +40,16 @@ format_against <- function(against, most) {
   )
 }
 
-format_doubts <- function(prediction) {
-  extrapolated <- say_findings(prediction$extrapolations)
+say_beyond_campaign <- function(prediction) {
+  listed <- function(sentence, calls) if (length(calls)) sprintf(sentence, toString(calls))
   c(
-    format_paragraph(sprintf("Extrapolated: %s.", extrapolated), 0),
-    if (length(prediction$unmeasured)) {
-      format_paragraph(indent = 0, sprintf(
-        "Not measured, so simulated with the usual algorithms: %s.", toString(prediction$unmeasured)
-      ))
-    },
-    if (length(prediction$uncalibrated)) {
-      format_paragraph(indent = 0, sprintf(
-        "Not calibrated, so timed by SMPI's own messages: %s.", toString(prediction$uncalibrated)
-      ))
-    }
+    sprintf("Extrapolated: %s.", say_findings(prediction$extrapolations)),
+    listed("Not measured, so simulated with the usual algorithms: %s.", prediction$unmeasured),
+    listed("Not calibrated, so timed by SMPI's own messages: %s.", prediction$uncalibrated)
   )
 }
+
+format_doubts <- function(prediction) format_paragraph(say_beyond_campaign(prediction), 0)
 
 format_details <- function(prediction, mechanisms) {
   format_paragraph(indent = 0, c(
@@ -76,6 +70,7 @@ format_prediction <- function(prediction, against = NULL, mechanisms = NULL, in_
     } else {
       format_against(against, most)
     },
+    format_causes(prediction),
     sprintf(
       "Predicted time: %s (%s to %s), for %s", format_seconds(prediction$span_s),
       format_seconds(prediction$range_s[1]), format_seconds(prediction$range_s[2]),

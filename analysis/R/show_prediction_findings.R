@@ -39,6 +39,12 @@ prediction_wordings <- function() {
   with_said <- function(text, found) paste(c(text, found$said), collapse = ": ")
   c(extrapolation_wordings(), list(
     run_deadlock = \(found) say_deadlock(found$ranks, found$is_polling),
+    explained_in_part = \(found) {
+      sprintf(paste(
+        "calls that SMPI serves by itself take %s of the run. Their messages are not in the",
+        "explanation, which so underrates what latency and bandwidth cost"
+      ), format_percent(found$share))
+    },
     run_refused = \(found) found$said,
     run_crash = \(found) with_said(say_crash(found), found),
     run_abort = \(found) {

@@ -104,17 +104,19 @@ say_causes <- function(doubts) {
   )
 }
 
-format_grounds <- function(prediction) {
+say_grounds <- function(prediction) {
   doubts <- prediction$doubts
   if (is.null(doubts)) {
     return(NULL)
   }
   largest <- doubts[which.max(rowSums(doubts)), , drop = FALSE]
-  format_paragraph(indent = 0, c(say_computing(prediction$computing), sprintf(
+  c(say_computing(prediction$computing), sprintf(
     "The range is a %.0f%% interval for a real run. Its largest part is %s. %s.",
     100 * RANGE_LEVEL, say_causes(largest), doubt_advice(rownames(largest), prediction)
-  )))
+  ))
 }
+
+format_grounds <- function(prediction) format_paragraph(say_grounds(prediction), 0)
 
 say_range_parts <- function(prediction) {
   margins <- prediction$margins

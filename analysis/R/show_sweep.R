@@ -27,13 +27,13 @@ EXPLAINED_TITLES <- c(
 )
 
 # The range gives way to the efficiencies, so that a line fits the screen.
-format_sweep <- function(rows) {
+sweep_columns <- function(rows) {
   swept <- swept_columns(rows)
   cells <- lapply(swept, function(column) swept_format(column)(rows[[column]]))
   known <- function(text, otherwise = "-") replace(text, is.na(rows$predicted_s), otherwise)
   explained <- intersect(names(EXPLAINED_TITLES), names(rows))
   is_scaled <- !is.null(scaled_column(rows))
-  format_table(left = NULL, Filter(length, c(
+  Filter(length, c(
     stats::setNames(cells, SWEPT_TITLES[swept]),
     list(
       predicted = known(format_seconds(rows$predicted_s), "failed"),
@@ -45,8 +45,10 @@ format_sweep <- function(rows) {
       "node-hours" = known(format_node_hours(rows$node_hours))
     ),
     stats::setNames(lapply(rows[explained], format_percent), EXPLAINED_TITLES[explained])
-  )))
+  ))
 }
+
+format_sweep <- function(rows) format_table(sweep_columns(rows), left = NULL)
 
 format_node_hours <- function(hours) {
   ifelse((hours < 1e-3) %in% TRUE, sprintf("%.2e", hours), three_digits(hours))
@@ -72,25 +74,33 @@ say_efficient <- function(rows) {
 }
 
 # `is_assumed` says that the user did not name the kind of scaling.
-format_scaling <- function(rows, growth, is_assumed) {
-  if (is.null(scaled_column(rows)) || all(is.na(rows$predicted_s))) {
-    return(NULL)
-  }
+say_scaling_kind <- function(rows, growth, is_assumed) {
   kind <- if (is.null(growth)) {
     "Strong scaling: the problem stays the same."
   } else {
     sprintf("Weak scaling: the problem grows with the %s, and the speedup counts that.", growth)
   }
   may_grow <- is_assumed && is.null(growth) && isTRUE(work_exponent(rows) > 0.75)
+  paste(collapse = " ", c(kind, if (may_grow) {
+    sprintf(paste(
+      "But each rank's computing hardly shrinks. If the arguments give the size per rank, use",
+      "--scaling weak, whose answer is %s."
+    ), say_efficient(with_scaling(rows, "ranks"))[1])
+  }))
+}
+
+efficient_heading <- function() {
+  sprintf("Largest layout that is at least %.0f%% efficient:", 100 * EFFICIENT)
+}
+
+format_scaling <- function(rows, growth, is_assumed) {
+  if (is.null(scaled_column(rows)) || all(is.na(rows$predicted_s))) {
+    return(NULL)
+  }
   answers <- shortened(say_efficient(rows), 4)
-  heading <- sprintf("Largest layout that is at least %.0f%% efficient:", 100 * EFFICIENT)
+  heading <- efficient_heading()
   c(
-    format_paragraph(indent = 0, paste(collapse = " ", c(kind, if (may_grow) {
-      sprintf(paste(
-        "But each rank's computing hardly shrinks. If the arguments give the size per rank, use",
-        "--scaling weak, whose answer is %s."
-      ), say_efficient(with_scaling(rows, "ranks"))[1])
-    }))),
+    format_paragraph(say_scaling_kind(rows, growth, is_assumed), 0),
     if (length(answers) > 1) {
       c(heading, paste0("  ", answers))
     } else {

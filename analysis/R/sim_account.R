@@ -7,7 +7,7 @@ call_group <- function(calls) {
 
 # NULL if the simulation ended before MPI_Init.
 read_account <- function(work) {
-  names <- c("ranks", "calls", "traffic", "memory", "assumed", "beside")
+  names <- c("ranks", "calls", "traffic", "memory", "assumed", "beside", "strands")
   files <- file.path(work, paste0(names, ".csv"))
   if (all(file.exists(files))) {
     stats::setNames(lapply(files, utils::read.csv, na.strings = ""), names)

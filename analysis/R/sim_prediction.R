@@ -41,7 +41,12 @@ execute_subject <- function(subject, platform, placement, flags, records = NULL)
       run_simgrid(platform, placement, command, work, flags, environment = recording)
     }
     is_out_of_room <- run$status != 0 && !has_room(work)
-    c(run, list(is_out_of_room = is_out_of_room, account = if (!is_out_of_room) read_account(work)))
+    run$is_out_of_room <- is_out_of_room
+    run$account <- if (!is_out_of_room) read_account(work)
+    if (!is.null(platform$timeline_bytes) && is.null(run_failure(run, run$account))) {
+      run$explained <- read_explanation(work, run$account, platform$timeline_bytes)
+    }
+    run
   })
 }
 
@@ -73,15 +78,16 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
   calls <- account$calls[account$calls$call != "MPI_Finalize", ]
   spans_s <- account$ranks$span_s
   tally <- if (!is.null(subject$log)) read_tally(run$output)
-  timed <- rbind(
-    calls[c("call", "kind", "time_s")], if (!is.null(tally)) kept_calls(tally, subject$log)
-  )
+  kept <- if (!is.null(tally)) kept_calls(tally, subject$log)
+  timed <- rbind(calls[c("rank", "call", "kind", "time_s")], kept)
   parts <- time_parts(spans_s, call_group(timed), timed$time_s)
   mpi_s <- sum(parts$time_s[-1])
   margins <- c(traffic_margins(model, account$traffic, length(placement)), margins)
   margins <- c(margins, assumed_margin(account, mpi_s))
   in_calls_s <- vapply(split(calls$time_s, factor(calls$rank, account$ranks$rank)), sum, 1)
-  list(
+  # SMPI's own messages tell nothing of their causes.
+  has_causes <- !is.null(runtime_view(platform, flags)$mechanisms$curves)
+  c(if (has_causes) run_causes(account, timed, kept), run$explained, list(
     span_s = max(spans_s), counts = vapply(split(calls$count, calls$call), sum, 1),
     busiest_share = max(spans_s - in_calls_s, 0) / max(spans_s, SHORTEST_TIME_S),
     margins = margins, mpi_share = mpi_s / max(mean(spans_s), SHORTEST_TIME_S), parts = parts,
@@ -98,9 +104,10 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
         finding("assumed_costs", "note", mechanisms = account$assumed$mechanism)
       },
       if (length(platform$mechanisms$stalls)) included_stalls(model),
+      if (!is.null(run$explained)) explanation_findings(account),
       memory_findings(account), beside_findings(account)
     )
-  )
+  ))
 }
 
 # A `job` has the `model`, the `subject`, SimGrid's `flags`, and the campaign's `standing`. The
@@ -124,11 +131,13 @@ predict_request <- function(job, request) {
 prediction_row <- function(prediction) {
   known <- function(value) if (length(value)) signif(value, 7) else NA
   placement <- prediction$placement
-  data.frame(
+  row <- data.frame(
     nodes = length(unique(placement)), ranks_per_node = max(table(placement)),
     ranks = length(placement), latency_s = known(prediction$figures[["latency"]]),
     bytes_per_s = known(prediction$figures[["bandwidth"]]), predicted_s = known(prediction$span_s),
     low_s = known(prediction$range_s[1]), high_s = known(prediction$range_s[2]),
     computing_s = known(prediction$parts$time_s[1]), mpi_share = known(prediction$mpi_share)
   )
+  explained <- explained_columns(prediction)
+  replace(row, names(explained), explained)
 }

@@ -6,6 +6,7 @@
 #   changes                           see network_factors()
 #   without                           names of mechanisms, "all", "calibration" or "watchdog"
 #   seed                              to draw the measured noise from
+#   timeline_bytes                    asks for an explanation, whose timeline may take so many
 #   simulator                         see time_simulator()
 #   computing_scale                   see with_anchor()
 
@@ -113,6 +114,7 @@ require_effective <- function(options, flags, without) {
   switched_off <- function(...) sprintf("--without %s", intersect(without, c(...)))
   timing_flags <- sprintf("--cfg=%s", grep(MESSAGE_OPTIONS, names(flags), value = TRUE))
   undone("noisy", c(switched_off("all", "calibration"), timing_flags))
+  undone("explain", c(switched_off("all", "calibration"), timing_flags))
   undone("latency", switched_off("latency"))
   refuse_together(options, "computing-from", "trace")
   computing_off <- if (is_computing_off(flags) && is.null(options[["trace"]])) {

@@ -147,6 +147,10 @@ scenario_platform <- function(model, request, nodes, cores) {
   if (!"watchdog" %in% request$without) {
     account <- c(account, watchdog.polls = ENDLESS_POLLS, watchdog.memory = 1)
   }
+  if (!is.null(request$timeline_bytes)) {
+    account <- c(account, explanation_parameters(model, request))
+    platform$timeline_bytes <- request$timeline_bytes
+  }
   platform$mechanisms <- c(
     mechanisms[!names(mechanisms) %in% request$without], list(account = account)
   )

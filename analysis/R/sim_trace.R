@@ -45,7 +45,7 @@ read_tally <- function(output) {
 kept_calls <- function(tally, log) {
   kept <- tally[startsWith(tally$key, "MPI"), ]
   kind <- log$calls$kind[match(kept$key, log$calls$call)]
-  data.frame(call = kept$key, kind, time_s = kept$time_s)
+  data.frame(rank = kept$rank, call = kept$key, kind, time_s = kept$time_s)
 }
 
 # Libraries are told apart by their name and version, which their descriptions start with.

@@ -1,6 +1,7 @@
 #include "protocols/eager.h"
 
 #include "common/fail.h"
+#include "network/latency.h"
 #include "protocols/eager_buffer.h"
 
 #include <math.h>
@@ -43,9 +44,11 @@ static double crossing_work_s(const struct sz_job *job) {
     return 0;
   double extra_s =
       message->cost_factor * crossing_s(message->path, fmin(own->bytes, message->bytes));
-  /* What the links have added already was a part of the measured exchange too. */
+  /* What the links have added already was a part of the measured exchange too, but a longer route's
+   * latency was not. */
   const struct sz_packet *packet = &message->packet;
-  double late_s = packet->work_from_s + packet->work_s - (message->sent_s + packet->total_s);
+  double late_s = packet->work_from_s + packet->work_s - (message->sent_s + packet->total_s) -
+                  sz_latency_added_s(sz_route(message->from, message->to));
   return extra_s - fmin(fmax(late_s, 0), fmax(extra_s, 0));
 }
 

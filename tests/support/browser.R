@@ -27,17 +27,18 @@ INSPECTION <- '<script id="inspector">addEventListener("load", () => {
   document.body.textContent = JSON.stringify(found);
 });</script>'
 
-open_page <- function(path, width = 1280) {
+open_page <- function(path, width = 1280, inspection = INSPECTION) {
   testthat::skip_if_not(nzchar(Sys.which("chromium")), "needs chromium on the PATH")
   copy <- scratch("page.html")
   file.copy(path, copy)
-  cat(INSPECTION, file = copy, append = TRUE)
+  cat(inspection, file = copy, append = TRUE)
   shown <- succeed(run_program(c(
     "chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
     "--disable-background-networking", "--disable-component-update", "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND", paste0("--user-data-dir=", scratch("profile")),
     if (Sys.info()[["effective_user"]] == "root") "--no-sandbox",
-    sprintf("--window-size=%d,900", width), "--dump-dom", paste0("file://", copy)
+    sprintf("--window-size=%d,900", width), "--virtual-time-budget=10000", "--dump-dom",
+    paste0("file://", copy)
   )))
   body <- xml2::xml_find_first(xml2::read_html(charToRaw(shown$stdout), "UTF-8"), "//body")
   jsonlite::parse_json(xml2::xml_text(body), simplifyVector = TRUE)
