@@ -93,7 +93,7 @@ define newline
 
 
 endef
-SAVED := $(if $(filter default,$(origin CC)),,CC) CPPFLAGS CFLAGS LDFLAGS LDLIBS GSL_LIBS PCAP HWLOC MPIS
+SAVED := $(if $(filter default,$(origin CC)),,CC) CPPFLAGS CFLAGS LDFLAGS LDLIBS GSL_LIBS PCAP HWLOC OTF2 MPIS
 $(LIB)/build.sh: export SETTINGS = $(foreach name,$(SAVED),$(name) = $(value $(name))$(newline))
 
 # Rewritten only when it changes, so that another MPI or other flags rebuild the benchmark.

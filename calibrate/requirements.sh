@@ -19,6 +19,7 @@ run|r|xml2|r-cran-xml2
 run|r|yaml|r-cran-yaml
 run|header|pcap/pcap.h|libpcap-dev
 run|header|hwloc.h|libhwloc-dev
+run|header|otf2/otf2.h|libotf2-trace-dev
 run|r|rmarkdown|r-cran-rmarkdown
 run|command|pandoc|pandoc
 run|command|g++|g++
@@ -26,6 +27,7 @@ test|command|gfortran|gfortran
 test|command|tcpdump|tcpdump
 test|command|ethtool|ethtool
 test|command|pj_dump|pajeng
+test|command|otf2-print|otf2-tools
 test|command|chromium|chromium
 test|command|zip|zip
 test|command|mpicc.mpich|mpich libmpich-dev

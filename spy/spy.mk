@@ -18,6 +18,22 @@ SPY_RECORDERS := $(patsubst %,$(SPY)/recorder-%.so,default $(OTHER_MPIS))
 measuring: $(SPY_LIBRARY) $(SPY)/watcher $(SPY_RECORDERS) $(BUILD)/include/smpi-zoo-spy.h
 all: $(if $(SIMULATING),$(SPY)/replayer $(SPY)/simulated-recorder.so)
 
+# Other tools' formats. OTF2=no builds without that library; the function that is tried came with its version 3.
+OTF2_LIBS ?= -lotf2 -lm
+ifndef OTF2
+OTF2 := $(call links,otf2/otf2.h,OTF2_GlobalDefWriter_WriteInterComm,$(OTF2_LIBS))
+endif
+LOG_READING := spy/watcher/log.c spy/watcher/text.c spy/remark.c spy/replayer/trace.c
+all: $(SPY)/paje $(if $(filter yes,$(OTF2)),$(SPY)/otf2)
+
+$(SPY)/paje: $(call spy_sources,paje) $(LOG_READING) spy/recorder/table.c common/mpi_calls.c common/fail.c $(SPY_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -o $@
+
+$(SPY)/otf2: $(call spy_sources,otf2) $(LOG_READING) $(TRANSCRIBING) $(SPY_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(SPY_FLAGS) -DSZ_TRANSCRIBING $(LDFLAGS) $(filter %.c,$^) $(OTF2_LIBS) -o $@
+
 $(BUILD)/include/smpi-zoo-spy.h: spy/smpi-zoo-spy.h
 	@install -D -m 644 $< $@
 

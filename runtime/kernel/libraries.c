@@ -122,6 +122,23 @@ static void *load(const char *path, int flags) {
   return loaders(path, flags);
 }
 
+/* SimGrid tells the process's libgfortran of the program's arguments. A rank's own needs them too. */
+static int argument_count;
+static char **arguments;
+
+static void pass_arguments(void *library) {
+  void *set = library ? dlsym(library, "_gfortran_set_args") : NULL;
+  if (set)
+    ((void (*)(int, char **))set)(argument_count, arguments);
+}
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): libgfortran's name */
+void _gfortran_set_args(int count, char **words) {
+  argument_count = count;
+  arguments = words;
+  pass_arguments(RTLD_NEXT);
+}
+
 /* smpirun has put the folder of the program's copy on the search path. */
 static void *load_with_libraries(const char *path, int flags) {
   char *folder = strndup(path, (size_t)(strrchr(path, '/') - path));
@@ -135,6 +152,7 @@ static void *load_with_libraries(const char *path, int flags) {
   munmap(program.bytes, program.size);
   close(program.file);
   void *handle = load(path, flags);
+  pass_arguments(handle);
   for (int i = 0; i < library_count; i++) {
     if (handle)
       share_code(&libraries[i], load(libraries[i].alias, RTLD_LAZY | RTLD_NOLOAD));

@@ -24,20 +24,30 @@ void sz_keep(struct sz_handle_table *table, struct sz_entry *entry, uint64_t key
     sz_fail("out of memory");
 }
 
-static void put_note(struct sz_handle_table *notes, uint64_t key, const struct sz_event *event) {
+void sz_put_note(struct sz_handle_table *notes, uint64_t key, const struct sz_event *event) {
   struct note *note = sz_allocate(1, sizeof *note);
   note->event = event;
   sz_keep(notes, &note->entry, key);
 }
 
-static const struct sz_event *take_note(struct sz_handle_table *notes, uint64_t key) {
+const struct sz_event *sz_take_note(struct sz_handle_table *notes, uint64_t key) {
   struct note *note = sz_table_remove(notes, key);
   const struct sz_event *event = note ? note->event : NULL;
   free(note);
   return event;
 }
 
-static struct sz_trace map_file(const char *path) {
+void sz_drop_notes(struct sz_handle_table *notes) {
+  for (size_t i = 0; i < notes->bucket_count; i++)
+    for (struct sz_entry *next, *entry = notes->buckets[i].first; entry; entry = next) {
+      next = entry->next;
+      free(entry);
+    }
+  free(notes->buckets);
+  *notes = (struct sz_handle_table){0};
+}
+
+struct sz_trace sz_trace_map(const char *path, int64_t most_events) {
   int file = open(path, O_RDONLY);
   struct stat about;
   if (file < 0 || fstat(file, &about) != 0)
@@ -47,8 +57,17 @@ static struct sz_trace map_file(const char *path) {
   if (events == MAP_FAILED)
     sz_fail("cannot map %s", path);
   close(file);
-  return (struct sz_trace){
-      .events = events, .end = events + bytes / sizeof *events, .next = events};
+  int64_t count = (int64_t)(bytes / sizeof *events);
+  return (struct sz_trace){.events = events,
+                           .end = events + (count < most_events ? count : most_events),
+                           .next = events,
+                           .mapped_bytes = bytes + 1};
+}
+
+void sz_trace_close(struct sz_trace *trace) {
+  munmap((void *)trace->events, trace->mapped_bytes);
+  sz_drop_notes(&trace->far_ends);
+  sz_drop_notes(&trace->offspring);
 }
 
 const struct sz_event *sz_trace_next(struct sz_trace *trace) {
@@ -88,53 +107,57 @@ static void foresee(struct sz_trace *trace, const struct sz_event *event,
   } else if (event->flags & SZ_FLAG_BUFFERED) {
     keep_larger(&trace->buffered_bytes, event->bytes);
   } else if (event->action == SZ_EVENT_DERIVE && event->request) {
-    put_note(&trace->offspring, event->communicator, event);
+    sz_put_note(&trace->offspring, event->communicator, event);
   } else if (sz_variant_of(event) != SZ_NO_PEER && !sz_table_find(variants, variant)) {
-    put_note(variants, variant, event);
-    put_note(&trace->offspring, event->communicator, event);
+    sz_put_note(variants, variant, event);
+    sz_put_note(&trace->offspring, event->communicator, event);
   }
 }
 
-struct sz_trace sz_trace_open(const char *path, int ranks) {
-  struct sz_trace trace = map_file(path);
+void sz_trace_survey(struct sz_trace *trace, int ranks) {
   struct sz_handle_table starts = {0};
   struct sz_handle_table variants = {0};
-  trace.version =
-      trace.events < trace.end && trace.events->action == SZ_EVENT_BEGIN ? trace.events->tag : 2;
-  for (const struct sz_event *event; (event = sz_trace_next(&trace));) {
+  trace->version =
+      trace->events < trace->end && trace->events->action == SZ_EVENT_BEGIN ? trace->events->tag : 2;
+  for (const struct sz_event *event; (event = sz_trace_next(trace));) {
     if (event->call >= SZ_CALL_COUNT || event->action >= SZ_ACTION_COUNT ||
         event->peer < SZ_NO_PEER || event->peer >= ranks || event->bytes < 0)
       sz_fail("a trace is garbled");
-    foresee(&trace, event, &variants);
+    foresee(trace, event, &variants);
     if (!event->request)
       continue;
-    const struct sz_event *start = take_note(&starts, event->request);
+    const struct sz_event *start = sz_take_note(&starts, event->request);
     if (!start)
-      put_note(&starts, event->request, event);
+      sz_put_note(&starts, event->request, event);
     else if (event - start > NEAR_EVENTS && changes_start(event))
-      put_note(&trace.far_ends, event->request, event);
+      sz_put_note(&trace->far_ends, event->request, event);
   }
-  free(starts.buckets);
-  free(variants.buckets);
-  trace.next = trace.events;
+  sz_drop_notes(&starts);
+  sz_drop_notes(&variants);
+  trace->next = trace->events;
+}
+
+struct sz_trace sz_trace_open(const char *path, int ranks) {
+  struct sz_trace trace = sz_trace_map(path, INT64_MAX);
+  sz_trace_survey(&trace, ranks);
   return trace;
 }
 
 const struct sz_event *sz_trace_take_offspring(struct sz_trace *trace, uint32_t communicator) {
-  return take_note(&trace->offspring, communicator);
+  return sz_take_note(&trace->offspring, communicator);
 }
 
-static const struct sz_event *find_end(struct sz_trace *trace, const struct sz_event *start) {
+const struct sz_event *sz_trace_end_of(struct sz_trace *trace, const struct sz_event *start) {
   for (const struct sz_event *event = start + 1; event < trace->end && event - start <= NEAR_EVENTS;
        event++)
     if (event->request == start->request)
       return event;
-  return take_note(&trace->far_ends, start->request);
+  return sz_take_note(&trace->far_ends, start->request);
 }
 
 struct sz_event sz_trace_resolve(struct sz_trace *trace, const struct sz_event *start) {
   struct sz_event resolved = *start;
-  const struct sz_event *end = start->request ? find_end(trace, start) : NULL;
+  const struct sz_event *end = start->request ? sz_trace_end_of(trace, start) : NULL;
   bool is_known = end && changes_start(end);
   if (is_known ? end->action == SZ_EVENT_CANCELLED : start->action == SZ_EVENT_POST_RECEIVE) {
     resolved.action = SZ_EVENT_CANCELLED;

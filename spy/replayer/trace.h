@@ -8,7 +8,13 @@
 /* sz_table_insert, which fails without memory. */
 void sz_keep(struct sz_handle_table *table, struct sz_entry *entry, uint64_t key);
 
+/* A table of events. Dropping it frees its entries, whatever they are. */
+void sz_put_note(struct sz_handle_table *notes, uint64_t key, const struct sz_event *event);
+const struct sz_event *sz_take_note(struct sz_handle_table *notes, uint64_t key);
+void sz_drop_notes(struct sz_handle_table *notes);
+
 struct sz_trace {
+  size_t mapped_bytes;
   const struct sz_event *events;
   const struct sz_event *end;
   const struct sz_event *next;
@@ -21,12 +27,21 @@ struct sz_trace {
 
 /* Fails if the file cannot be read, or is garbled. */
 struct sz_trace sz_trace_open(const char *path, int ranks);
+void sz_trace_close(struct sz_trace *trace);
+
+/* The two steps of opening one. Between them, its end may be moved forward. */
+struct sz_trace sz_trace_map(const char *path, int64_t most_events);
+void sz_trace_survey(struct sz_trace *trace, int ranks);
 
 /* NULL at the end. The events that belong to one, such as a collective's blocks, follow it. */
 const struct sz_event *sz_trace_next(struct sz_trace *trace);
 
 /* Whether only the event's duration is known. Ask for each, in order. */
 bool sz_trace_is_unknown(struct sz_trace *trace, const struct sz_event *event);
+
+/* The event that ends a request, or NULL. A far one is found only if it takes a message or cancels
+ * one. Ask once for each. */
+const struct sz_event *sz_trace_end_of(struct sz_trace *trace, const struct sz_event *start);
 
 /* A send or a receive, with what only its end knows: the message that it will take, or the action
  * SZ_EVENT_CANCELLED if it will take none. Ask once for each. */

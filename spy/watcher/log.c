@@ -272,6 +272,10 @@ struct sz_log sz_log_read(const char *records) {
   return log;
 }
 
+char *sz_trace_path(const struct sz_logged_rank *rank) {
+  return sz_format("%.*s.trace", (int)(strrchr(rank->path, '.') - rank->path), rank->path);
+}
+
 void sz_log_free(struct sz_log *log) {
   for (int i = 0; i < log->logged_count; i++) {
     munmap(log->logged[i].record, log->logged[i].bytes);

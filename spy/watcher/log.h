@@ -46,6 +46,9 @@ struct sz_log {
 struct sz_log sz_log_read(const char *records);
 void sz_log_free(struct sz_log *log);
 
+/* The caller frees it. */
+char *sz_trace_path(const struct sz_logged_rank *rank);
+
 static inline int sz_peer_count(const struct sz_logged_rank *rank) {
   return (int)((rank->bytes - sizeof *rank->record) / sizeof *rank->record->peers);
 }

@@ -160,9 +160,8 @@ void sz_print_trace(FILE *file, const void *data) {
   const struct sz_log *log = data;
   fputs("rank,thread,call,action,start_ns,end_ns,peer,tag,bytes,communicator,request\n", file);
   for (int i = 0; i < log->logged_count; i++) {
-    const char *path = log->logged[i].path;
     const struct sz_record *record = log->logged[i].record;
-    char *trace_path = sz_format("%.*s.trace", (int)(strrchr(path, '.') - path), path);
+    char *trace_path = sz_trace_path(&log->logged[i]);
     FILE *trace = fopen(trace_path, "re");
     if (trace) {
       print_events(file, record, trace, record->origin_epoch_ns - log->origin_epoch_ns);
