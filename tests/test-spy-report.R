@@ -61,12 +61,18 @@ test_that("every kind of call is replayed, and each message is a link of the Paj
 })
 
 test_that("the Paje trace of a long run holds its start, and says so", {
-  succeed(smpi_zoo("spy", "--tables", halo_trace$log))
   log <- smpizoo::read_spy_log(halo_trace$log)
-  expect_warning(start <- smpizoo:::read_spy_trace(log, 200), "trace.paje holds the first")
-  whole <- smpizoo:::read_spy_trace(log)
-  expect_setequal(start$rank, 0:1)
-  expect_equal(start, whole[whole$end_ns <= max(start$end_ns), ], ignore_attr = TRUE)
+  states <- function(path) {
+    lines <- strsplit(succeed(run_program(c("pj_dump", "-l", 9, path)))$stdout, "\n")[[1]]
+    read.csv(text = grep("^State", lines, value = TRUE), header = FALSE, strip.white = TRUE)
+  }
+  expect_warning(smpizoo:::write_spy_paje(log, path <- scratch(), 200), "holds the first")
+  start <- states(path)
+  expect_no_warning(smpizoo:::write_spy_paje(log, path))
+  whole <- states(path)
+  expect_setequal(start$V2, c("rank-0", "rank-1"))
+  expect_lte(nrow(start), 200)
+  expect_equal(start, whole[whole$V5 <= max(start$V5), ], ignore_attr = TRUE)
 })
 
 test_that("the report names the rank that the other waits for", {

@@ -5,7 +5,7 @@
 #'
 #' @param path A fitted campaign.
 #' @param command A program that `smpicc`, `smpicxx` or `smpif90` built, and its arguments.
-#' @param trace A spy's log to replay instead.
+#' @param trace A spy's log, or an OTF2 archive, to replay instead.
 #' @param nodes,ranks_per_node,hostfile Where the ranks run; by default as in the campaign's
 #'   hostfile, or in the trace.
 #' @param platform A SimGrid platform whose hosts and links to use.
@@ -79,7 +79,7 @@ simulated_subject <- function(options) {
     if ("--" %in% command) caution("SimGrid keeps the argument -- from the program")
     return(list(command = c(located_program(command[1]), command[-1])))
   }
-  log <- load_spy_log(options[["trace"]])
+  log <- load_trace(options[["trace"]])
   require_replayable(log)
   list(log = log)
 }
@@ -138,7 +138,7 @@ open_job <- function(path, options) {
     refuse("--noisy needs single samples, and %s was fitted to a table of means", path)
   }
   require_simgrid("a prediction")
-  real <- if (!is.null(options[["against"]])) load_spy_log(options[["against"]])
+  real <- if (!is.null(options[["against"]])) load_trace(options[["against"]])
   if (!is.null(real)) require_comparable(real, subject$log)
   simulator <- if (is.null(subject$log) && !is_computing_off(flags)) {
     time_simulators(model$node, running$nodes)

@@ -30,7 +30,7 @@ simulate_flags <- function() {
     option("--steps", "N", "extrapolate to N steps from a few short runs; an ARGUMENT is {steps}"),
     option("--scaling", "KIND", "strong or weak (default: weak if an ARGUMENT has {ranks}, {nodes})"),
     option("--jobs", "N", "simulate up to N points at once; in a Slurm allocation, on its nodes"),
-    option("--trace", "SPYLOG", "replay this trace of the spy, instead of a program"),
+    option("--trace", "SPYLOG", "replay this trace of the spy, or FILE.otf2, instead of a program"),
     option("--record", "LOG", "write the simulated run there, as a log of the spy with a trace"),
     option("--computing-from", "SPYLOG", "anchor the computing on this small real run"),
     option("--cpu-speed", "F", "another processor: a factor such as 2x; for a trace too"),

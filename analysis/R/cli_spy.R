@@ -2,8 +2,8 @@ spy_command <- function() {
   list(
     usage = "--report DIR [options]",
     description = paste(
-      "Analyses a log of the spy, and writes report.html; from a trace, also trace.csv and",
-      "trace.paje.\nWith a campaign, it checks the sizes and predicts the run time there."
+      "Analyses a log of the spy, and writes report.html; from a trace, also trace.csv,",
+      "trace.paje and\ntrace.otf2. With a campaign, it checks the sizes and predicts the run time there."
     ),
     options = list(
       option("--report", "DIR", "the log"),
@@ -39,19 +39,24 @@ run_spy_prediction <- function(log, options) {
 
 asked_options <- function(options) intersect(PREDICTION_OPTIONS, names(options))
 
+# Returns the names of the files. An archive of a part of a run would pass for the whole.
+write_spy_traces <- function(log) {
+  refresh_spy_tables(log$path, with_trace = TRUE)
+  has_paje <- all(log$ranks$world == 0 & file.exists(spy_trace_files(log)))
+  if (has_paje) write_spy_paje(log, file.path(log$path, "trace.paje"))
+  lack <- trace_gap(log) %||% if (is.null(spy_program("otf2"))) NO_OTF2
+  if (is.null(lack)) write_spy_otf2(log) else message("No trace.otf2, since ", lack)
+  c("trace.csv", if (has_paje) "trace.paje", if (is.null(lack)) "trace.otf2")
+}
+
 write_spy_report <- function(summary, prediction) {
   log <- summary$log
-  if (has_spy_trace(log)) refresh_spy_tables(log$path, with_trace = TRUE)
-  has_paje <- has_spy_trace(log) && all(log$ranks$world == 0)
-  if (has_paje) write_spy_paje(read_spy_trace(log), file.path(log$path, "trace.paje"))
+  traces <- if (has_spy_trace(log)) write_spy_traces(log)
   unlink(file.path(log$path, "prediction.csv"))
   if (!is.null(prediction)) write_table(prediction$times, file.path(log$path, "prediction.csv"))
   variables <- list2env(list(summary = summary, prediction = prediction), parent = topenv())
   render_page(page_file("spy.Rmd"), file.path(log$path, "report.html"), envir = variables)
-  written <- c(
-    "report.html", if (has_spy_trace(log)) "trace.csv", if (has_paje) "trace.paje",
-    if (!is.null(prediction)) "prediction.csv"
-  )
+  written <- c("report.html", traces, if (!is.null(prediction)) "prediction.csv")
   message("Wrote ", paste(written, collapse = ", "), " to ", log$path)
 }
 

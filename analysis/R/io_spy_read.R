@@ -54,9 +54,14 @@ spy_codes <- function(log) {
   as.character(unlist(log$metadata[startsWith(names(log$metadata), "Code-")]))
 }
 
+spy_records <- function(log) file.path(log$path, "records", log$metadata$Launch)
+
 spy_trace_files <- function(log) {
-  file.path(log$path, "records", log$metadata$Launch, sub("record$", "trace", log$ranks$record))
+  file.path(spy_records(log), sub("record$", "trace", log$ranks$record))
 }
+
+# Only a run that the spy watched has figures of memory, CPU use and threads.
+is_watched <- function(log) is.null(log$metadata$Origin)
 
 has_spy_trace <- function(log) sum(log$ranks$events) > 0
 

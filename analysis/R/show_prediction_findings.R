@@ -74,6 +74,18 @@ prediction_wordings <- function() {
         "trace, and is only an approximation"
       ), list_some(found$uses))
     },
+    untraced_time = \(found) {
+      sprintf(paste(
+        "for %s of the run the tracing was off or was writing its buffers. That time is replayed",
+        "as computing, whatever the program did in it"
+      ), format_percent(found$share))
+    },
+    estimated_blocks = \(found) {
+      sprintf(paste(
+        "OTF2 has only each rank's totals of MPI_Alltoallv and MPI_Alltoallw, so %s calls spread",
+        "them over all ranks, which costs too much if the real ones had few partners"
+      ), format_count(found$count))
+    },
     timed_by_smpi =
       "a --cfg option times messages, so SMPI's own tables time them, not the runtime",
     network_unused = paste(

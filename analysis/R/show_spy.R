@@ -5,8 +5,9 @@ MOST_ANSWER_ROWS <- 3
 
 spy_headline <- function(log) {
   peak <- largest_row(log$resources, log$resources$rss_max_bytes)
+  elapsed <- format_seconds(metadata_number(log$metadata, "Elapsed-Seconds"))
   c(
-    elapsed = format_seconds(metadata_number(log$metadata, "Elapsed-Seconds")),
+    stats::setNames(elapsed, if ("simulation" %in% log$metadata$Origin) "simulated" else "elapsed"),
     if (nrow(log$ranks)) {
       c(
         ranks = format_count(nrow(log$ranks)),
@@ -15,7 +16,9 @@ spy_headline <- function(log) {
         sent = format_bytes(sum(log$messages$bytes))
       )
     },
-    stats::setNames(format_bytes(peak$rss_max_bytes), sprintf("resident on rank %d", peak$rank))
+    if (is_watched(log)) {
+      stats::setNames(format_bytes(peak$rss_max_bytes), sprintf("resident on rank %d", peak$rank))
+    }
   )
 }
 
@@ -124,7 +127,9 @@ format_spy_costs <- function(summary, rows, findings) {
       spy_section("Longest calls", format_table(spy_call_table(summary$calls, rows)))
     },
     spy_section("Memory and CPU", c(
-      format_table(spy_resource_table(log$resources, rows), c("host", "program", "ended")),
+      if (is_watched(log)) {
+        format_table(spy_resource_table(log$resources, rows), c("host", "program", "ended"))
+      },
       format_paragraph(findings)
     ))
   )

@@ -38,6 +38,20 @@ spy_page_traffic <- function(summary) {
   )
 }
 
+spy_page_resources <- function(log) {
+  list(
+    page_heading("Memory and CPU"), page_list(spy_findings(log)),
+    page_table(
+      spy_resource_table(log$resources, MOST_PAGE_ROWS), c("host", "program", "ended"),
+      "Peaks of the largest ranks"
+    ),
+    page_table(
+      spy_thread_table(log$threads, MOST_PAGE_ROWS), c("thread", "role", "finding"),
+      "Busiest threads"
+    )
+  )
+}
+
 spy_page <- function(summary, prediction) {
   log <- summary$log
   headline <- spy_headline(log)
@@ -49,14 +63,6 @@ spy_page <- function(summary, prediction) {
       list(page_heading("Bottleneck"), page_list(say_findings(summary$bottleneck)))
     },
     spy_page_prediction(prediction), spy_page_traffic(summary),
-    page_heading("Memory and CPU"), page_list(spy_findings(log)),
-    page_table(
-      spy_resource_table(log$resources, MOST_PAGE_ROWS), c("host", "program", "ended"),
-      "Peaks of the largest ranks"
-    ),
-    page_table(
-      spy_thread_table(log$threads, MOST_PAGE_ROWS), c("thread", "role", "finding"),
-      "Busiest threads"
-    )
+    if (is_watched(log)) spy_page_resources(log)
   )
 }

@@ -3,9 +3,10 @@
 SPY_NOTABLE_SHARE <- 0.05
 SPY_EVENT_BYTES <- 48 # struct sz_event
 
-require_replayable <- function(log) {
+# Why the log is not the whole trace of one run; NULL if it is.
+trace_gap <- function(log) {
   ranks <- log$ranks
-  reason <- if (!nrow(ranks)) {
+  if (!nrow(ranks)) {
     "it holds no MPI rank"
   } else if (any(ranks$trace == "none")) {
     "it holds only counters: spy on the program again, with --trace"
@@ -20,6 +21,10 @@ require_replayable <- function(log) {
   } else if (!isTRUE(all(file.size(spy_trace_files(log)) == ranks$events * SPY_EVENT_BYTES))) {
     "a .trace file among its records is missing or cut"
   }
+}
+
+require_replayable <- function(log) {
+  reason <- trace_gap(log)
   if (!is.null(reason)) refuse("no prediction from %s: %s", log$path, reason)
 }
 
@@ -107,10 +112,19 @@ has_workers <- function(log) {
   cpu_s("program") > SPY_NOTABLE_SHARE * cpu_s("main")
 }
 
+import_findings <- function(log) {
+  share <- as.numeric(log$metadata[["Untraced-Seconds"]]) / max(log$ranks$span_s)
+  count <- as.numeric(log$metadata[["Estimated-Collectives"]])
+  c(
+    if (isTRUE(share > SPY_NOTABLE_SHARE)) finding("untraced_time", "doubt", share = share),
+    if (isTRUE(count > 0)) finding("estimated_blocks", "note", count = count)
+  )
+}
+
 trace_findings <- function(log, model, placement, tally) {
   polled_s <- longest_tallied_s(tally, "polls-waiting")
   c(
-    library_finding("trace_other_library", log, model), timing_finding(log),
+    library_finding("trace_other_library", log, model), timing_finding(log), import_findings(log),
     if ("shared-cores" %in% spy_codes(log)) finding("trace_cores_shared", "doubt"),
     if (is_folded(log) && has_workers(log)) finding("folded_threads", "doubt"),
     if (length(unique(placement)) == 1 && !is_one_node(model)) finding("trace_on_one_node", "note"),

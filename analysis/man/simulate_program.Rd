@@ -30,7 +30,7 @@ simulate_program(
 
 \item{command}{A program that \code{smpicc}, \code{smpicxx} or \code{smpif90} built, and its arguments.}
 
-\item{trace}{A spy's log to replay instead.}
+\item{trace}{A spy's log, or an OTF2 archive, to replay instead.}
 
 \item{nodes, ranks_per_node, hostfile}{Where the ranks run; by default as in the campaign's
 hostfile, or in the trace.}

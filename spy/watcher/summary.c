@@ -35,7 +35,7 @@ static const struct {
 };
 
 /* They would pass for the new launch's. `--report` makes them from the records, which stay. */
-static const char *const REPORT_FILES[] = {"trace.csv", "trace.paje", "report.html",
+static const char *const REPORT_FILES[] = {"trace.csv", "trace.paje", "trace.otf2", "report.html",
                                            "prediction.csv"};
 
 static void print_notes(FILE *file, const char *key, const struct sz_notes *notes) {
