@@ -26,7 +26,7 @@ endif
 LOG_READING := spy/watcher/log.c spy/watcher/text.c spy/remark.c spy/replayer/trace.c
 all: $(SPY)/paje $(if $(filter yes,$(OTF2)),$(SPY)/otf2)
 
-$(SPY)/paje: $(call spy_sources,paje) $(LOG_READING) spy/recorder/table.c common/mpi_calls.c common/fail.c $(SPY_HEADERS)
+$(SPY)/paje: $(call spy_sources,paje) $(LOG_READING) common/handle_table.c common/mpi_calls.c common/fail.c $(SPY_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(SPY_FLAGS) $(LDFLAGS) $(filter %.c,$^) -o $@
 

@@ -3,7 +3,7 @@
 #define SZ_OTF2_READ_DEFINITIONS_H
 
 #include "spy/otf2/archive.h"
-#include "spy/recorder/table.h"
+#include "common/handle_table.h"
 
 #define SZ_DAMAGED "the archive is cut or damaged"
 
