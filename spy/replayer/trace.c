@@ -165,6 +165,8 @@ struct sz_event sz_trace_resolve(struct sz_trace *trace, const struct sz_event *
     resolved.peer = end->peer;
     resolved.tag = end->tag;
     resolved.bytes = end->bytes;
+    resolved.communicator = end->communicator;
+    resolved.flags |= end->flags & SZ_FLAG_ANY_SOURCE;
   }
   return resolved;
 }
