@@ -56,6 +56,9 @@ resume_sweep <- function(job, table) {
 }
 
 tell_sweep <- function(job, predictions, rows, in_full) {
+  for (point in which(lengths(lapply(predictions, `[[`, "printed")) > 0)) {
+    tell(c(sprintf("SimGrid printed for row %d:", point), predictions[[point]]$printed))
+  }
   warnings <- say_findings(gathered(predictions, c("failure", "findings")))
   for (text in if (in_full) warnings else shortened(warnings, MOST_SWEEP_WARNINGS)) caution("%s", text)
   is_done <- !is.na(rows$predicted_s)

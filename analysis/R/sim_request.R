@@ -129,6 +129,9 @@ require_effective <- function(options, flags, without) {
   undone("computing-from", c(given_speed, untimed))
   refuse_together(options, "threads-per-rank", "trace")
   undone("threads-per-rank", untimed)
+  if (!is.null(options[["steps"]]) && "plugin" %in% names(flags)) {
+    refuse_usage("a plugin would report on the short runs of --steps, and not on the whole one")
+  }
   computing <- intersect(names(flags), c(
     "smpi/cpu-threshold", if (!is_computing_off(flags)) "smpi/simulate-computation"
   ))
