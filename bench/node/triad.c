@@ -9,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { PRINTED_SWEEPS = 3, LANES = 8, GAP_ELEMENTS = 40 };
+enum { PRINTED_SWEEPS = 4, LANES = 8, GAP_ELEMENTS = 40 };
 
 static const double CACHES_PER_WORKING_SET = 4;
 static const double SMALLEST_UNCACHED_BYTES = 64 << 20, LARGEST_UNCACHED_BYTES = 2e9;
@@ -47,9 +47,13 @@ void sz_triad_print_rate(void) {
   struct sz_node_cores *node = sz_node_cores_read();
   size_t bytes = sz_triad_uncached_bytes(sz_node_cache_bytes(node, 1));
   double *arrays = sz_triad_allocate(bytes);
-  clock_t start = clock();
-  sz_triad_sweep(arrays, bytes, PRINTED_SWEEPS);
-  printf("%.6e\n", PRINTED_SWEEPS * (double)bytes * CLOCKS_PER_SEC / (double)(clock() - start));
+  double best_s = INFINITY;
+  for (int i = 0; i < PRINTED_SWEEPS; i++) {
+    clock_t start = clock();
+    sz_triad_sweep(arrays, bytes, 1);
+    best_s = fmin(best_s, (double)(clock() - start) / CLOCKS_PER_SEC);
+  }
+  printf("%.6e\n", (double)bytes / best_s);
   free(arrays);
   free(node);
 }

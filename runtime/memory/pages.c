@@ -1,6 +1,5 @@
 #include "memory/pages.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <stdint.h>
@@ -21,19 +20,26 @@ enum { SAMPLED_PAGES = 2, BLOCK_PAGES = 32 };
 /* A mapping that is so much larger than the process is mostly reserved, and would take too long. */
 static const double RESERVED_FACTOR = 16;
 
-static double forgotten_at_bytes;
+static struct count {
+  double resident_bytes, cleared_bytes;
+} at_start;
 
-static double referenced_bytes(void) {
+static double field_bytes(const char *text, const char *name) {
+  const char *line = strstr(text, name);
+  return line ? 1024 * (double)strtoll(line + strlen(name), NULL, 10) : NAN;
+}
+
+static struct count count_pages(void) {
   char text[2048] = "";
   int file = open("/proc/self/smaps_rollup", O_RDONLY | O_CLOEXEC);
   (void)!read(file, text, sizeof text - 1);
   close(file);
-  const char *line = strstr(text, "Referenced:");
-  return line ? 1024 * (double)strtoll(line + strlen("Referenced:"), NULL, 10) : NAN;
+  double resident_bytes = field_bytes(text, "Rss:");
+  return (struct count){resident_bytes, resident_bytes - field_bytes(text, "Referenced:")};
 }
 
 /* The sample's place in its block is scattered, so that no stride of the program misses them all. */
-static bool clear_sample(uintptr_t from, uintptr_t to) {
+static void clear_sample(uintptr_t from, uintptr_t to) {
   uintptr_t sample_bytes = SAMPLED_PAGES * (uintptr_t)getpagesize();
   uintptr_t samples = BLOCK_PAGES / SAMPLED_PAGES;
   for (uintptr_t block = from / sample_bytes / samples; block * samples * sample_bytes < to;
@@ -42,23 +48,21 @@ static bool clear_sample(uintptr_t from, uintptr_t to) {
     uintptr_t start = (block * samples + place) * sample_bytes;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     if (start >= from && start + sample_bytes <= to && madvise((void *)start, sample_bytes, MADV_COLD))
-      return false;
+      return; /* locked, or a device's */
   }
-  return true;
 }
 
 /* A line of /proc/self/maps starts as "7f00-7f20 rw-p". */
-static bool clear_mapping(const char *line, double largest_bytes) {
+static void clear_mapping(const char *line, double largest_bytes) {
   char *rest = NULL;
   uintptr_t from = strtoull(line, &rest, 16);
   uintptr_t to = strtoull(rest + 1, &rest, 16);
-  return rest[2] == 'w' && (double)(to - from) <= largest_bytes && clear_sample(from, to);
+  if (rest[2] == 'w' && (double)(to - from) <= largest_bytes)
+    clear_sample(from, to);
 }
 
-bool sz_pages_forget(void) {
-  if (madvise(NULL, 0, MADV_COLD) != 0)
-    return false;
-  double largest_bytes = RESERVED_FACTOR * sz_pages_peak_bytes();
+void sz_pages_forget(void) {
+  double largest_bytes = RESERVED_FACTOR * sz_pages_growth().peak_bytes;
   int file = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
   char text[4096];
   char line[48] = "";
@@ -72,16 +76,25 @@ bool sz_pages_forget(void) {
         line[length++] = text[i];
       }
   close(file);
-  forgotten_at_bytes = referenced_bytes();
-  return file >= 0 && !isnan(forgotten_at_bytes);
 }
 
+bool sz_pages_prepare(void) {
+  if (madvise(NULL, 0, MADV_COLD) != 0)
+    return false;
+  sz_pages_forget();
+  at_start = count_pages();
+  return at_start.cleared_bytes > 0;
+}
+
+/* New pages were touched too, and those that were freed only left the sample. */
 double sz_pages_touched_bytes(void) {
-  return (referenced_bytes() - forgotten_at_bytes) * BLOCK_PAGES / SAMPLED_PAGES;
+  struct count now = count_pages();
+  return (at_start.cleared_bytes - now.cleared_bytes) * BLOCK_PAGES / SAMPLED_PAGES +
+         now.resident_bytes - at_start.resident_bytes;
 }
 
-double sz_pages_peak_bytes(void) {
+struct sz_pages_growth sz_pages_growth(void) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
-  return 1024 * (double)usage.ru_maxrss;
+  return (struct sz_pages_growth){1024 * (double)usage.ru_maxrss, (double)usage.ru_minflt};
 }

@@ -10,6 +10,7 @@ struct sz_probe {
   int readings;
   double read_s, touched_bytes; /* the last reading, in computing since the probe began */
   double due_s;                 /* the next one */
+  double first_bytes_per_s;     /* what the first reading proves */
   double bytes_per_s;           /* the result */
 };
 

@@ -15,15 +15,17 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Probes take this part of the simulation's time. One for a new site need not wait for its turn,
- * unless they have already taken the second part. */
-static const double USUAL_PART = 0.08, MOST_PART = 0.14;
-static const double FREE_S = 0.01;
+/* Probes add this part to the simulation's time. One for a new site need not wait for its turn,
+ * as long as they stay within the second. */
+static const double USUAL_PART = 0.09, MOST_PART = 0.16;
+static const double FREE_S = 0.03;
 
-/* A probe begins after this long without new pages: a program that fills its arrays for the first
- * time waits for the kernel, and would spend the probes on that. */
-static const double QUIET_S = 300e-6;
-static const double MOST_QUIET_BYTES_PER_S = 1e8;
+/* A program that fills its arrays for the first time waits for the kernel, and would spend the
+ * probes on that. So one begins after the first of these times without a new page, or after the
+ * second in which new pages only replaced others. */
+static const double QUIET_S = 300e-6, GROWN_FOR_S = 8e-3;
+
+static const double WARMING_PART = 0.25, LONGEST_WARMING_S = 20e-3; /* of the time to count */
 
 /* Without probes: the part of a triad's traffic that the median code of SPEChpc has. */
 static const double ASSUMED_PART = 1.0 / 3;
@@ -36,11 +38,13 @@ static struct interval {
 
 /* The handler only acts while a rank computes, and nothing else changes this meanwhile. */
 static struct {
-  enum { OFF, UNABLE, WAITING, WATCHING, PROBING, FINISHED } state;
+  enum { OFF, UNABLE, WAITING, WATCHING, WARMING, PROBING, FINISHED } state;
   timer_t timer;
   double opened_s, spent_s, spent_in_interval_s;
-  double peak_bytes, watched_from_s;
+  struct sz_pages_growth growth;
+  double watched_at_s, grown_at_s, warm_at_s;
   long count;
+  double probed_bytes; /* the sizes that the process had at all probes, added up */
   struct sz_probe probe;
   double cache_bytes;
   double computed_s, resumed_s; /* since the probe began, without the time that is running */
@@ -66,17 +70,21 @@ static void ring_in(double delay_s) {
   timer_settime(probing.timer, 0, &once, NULL);
 }
 
-/* How long the simulation must go on until probes have taken no more than this part of it. */
+static double next_probe_s(void) {
+  return probing.count ? probing.spent_s / probing.probed_bytes * sz_pages_growth().peak_bytes : 0;
+}
+
+/* How long the simulation must go on until the probes, with the next, take only this part of it. */
 static double overdrawn_s(double part) {
-  return (probing.spent_s - FREE_S) / part - (used_s() - probing.opened_s);
+  double own_s = used_s() - probing.opened_s - probing.spent_s;
+  return (probing.spent_s + next_probe_s() - FREE_S) / part - own_s;
 }
 
 /* At scattered times, so that the probes do not keep step with the program's loop. */
 static void await_turn(void) {
   double scatter = fmod((double)probing.count * 0.618034, 1);
-  double usual_s = probing.count ? probing.spent_s / (double)probing.count / USUAL_PART : 0;
   probing.state = WAITING;
-  ring_in(fmax(overdrawn_s(USUAL_PART), 0) + scatter * usual_s / 2);
+  ring_in(fmax(overdrawn_s(USUAL_PART), 0) + scatter * next_probe_s() / USUAL_PART / 2);
 }
 
 static void add_cache(const struct sz_rank *rank) {
@@ -86,12 +94,21 @@ static void add_cache(const struct sz_rank *rank) {
   intervals[rank->number].last_probe = probing.count;
 }
 
-static void begin_probe(const struct sz_rank *rank) {
-  if (!sz_pages_forget()) {
-    probing.state = UNABLE;
+/* Counting pages has emptied the caches, so the program first gets some time to fill them again. */
+static void prepare_probe(double now_s) {
+  probing.state = sz_pages_prepare() ? WARMING : UNABLE;
+  probing.count++;
+  probing.probed_bytes += probing.growth.peak_bytes;
+  probing.warm_at_s = used_s() + fmin(WARMING_PART * (used_s() - now_s), LONGEST_WARMING_S);
+  ring_in(probing.warm_at_s - used_s());
+}
+
+static void begin_probe(const struct sz_rank *rank, double now_s) {
+  if (now_s < probing.warm_at_s) {
+    ring_in(probing.warm_at_s - now_s);
     return;
   }
-  probing.count++;
+  sz_pages_forget();
   probing.cache_bytes = probing.computed_s = probing.booked_s = 0;
   add_cache(rank);
   sz_sites_open_window();
@@ -100,17 +117,22 @@ static void begin_probe(const struct sz_rank *rank) {
   ring_in(probing.probe.due_s);
 }
 
-static void watch(const struct sz_rank *rank, double now_s) {
-  double grown_bytes = sz_pages_peak_bytes() - probing.peak_bytes;
-  bool was_watching = probing.state == WATCHING;
-  if (was_watching && grown_bytes <= MOST_QUIET_BYTES_PER_S * (now_s - probing.watched_from_s)) {
-    begin_probe(rank);
+static void watch(double now_s) {
+  struct sz_pages_growth growth = sz_pages_growth();
+  bool is_watching = probing.state == WATCHING;
+  if (!is_watching || growth.peak_bytes > probing.growth.peak_bytes)
+    probing.grown_at_s = now_s;
+  bool is_quiet = is_watching && (growth.faults == probing.growth.faults ||
+                                  now_s - probing.grown_at_s > GROWN_FOR_S);
+  bool has_run = !is_watching || now_s - probing.watched_at_s > QUIET_S / 2;
+  if (has_run && is_quiet) {
+    prepare_probe(now_s);
     return;
   }
   probing.state = WATCHING;
-  probing.peak_bytes += grown_bytes;
-  probing.watched_from_s = now_s;
-  ring_in(was_watching ? 3 * QUIET_S : QUIET_S);
+  probing.growth = growth;
+  probing.watched_at_s = now_s;
+  ring_in(is_watching ? 3 * QUIET_S : QUIET_S);
 }
 
 static void continue_probe(double now_s) {
@@ -138,7 +160,9 @@ static void on_timer(int signal) {
   if (probing.state == PROBING)
     continue_probe(entered_s);
   else if (probing.state == WAITING || probing.state == WATCHING)
-    watch(computing, entered_s);
+    watch(entered_s);
+  else if (probing.state == WARMING)
+    begin_probe(computing, entered_s);
   probing.resumed_s = used_s();
   probing.spent_s += probing.resumed_s - entered_s;
   probing.spent_in_interval_s += probing.resumed_s - entered_s;
