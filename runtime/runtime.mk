@@ -31,6 +31,7 @@ all: $(BUILD)/include/smpi-zoo-mpi.h
 $(BUILD)/include/smpi-zoo-mpi.h: runtime/mpi/smpi-zoo-mpi.h
 	@install -D -m 644 $< $@
 
-$(BUILD)/tests/node/smoothing_test: runtime/node/smoothing_test.c runtime/node/smoothing.c common/fail.c
+$(patsubst runtime/%.c,$(BUILD)/tests/%,$(wildcard runtime/*/*_test.c)): \
+  $(BUILD)/tests/%_test: runtime/%_test.c runtime/%.c common/fail.c
 	@mkdir -p $(@D)
 	$(MPICC) $(C_OPTIONS) -Iruntime $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $^ -lcmocka -lm -o $@

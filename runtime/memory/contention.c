@@ -44,8 +44,7 @@ void sz_contention_open(void) {
   for (int rank = 0; rank < sz_rank_count; rank++)
     fullest = fmax(fullest, sz_domain_of(&sz_ranks[rank])->cores_in_use);
   double slowdown = core_s_per_byte(fullest) * sz_parameters->memory.simulator_bytes_per_s;
-  if (slowdown > LEAST_SLOWDOWN && sg_cfg_get_boolean("smpi/simulate-computation"))
-    sz_traffic_open();
+  sz_traffic_open(slowdown > LEAST_SLOWDOWN && sg_cfg_get_boolean("smpi/simulate-computation"));
 }
 
 /* The part of a triad's traffic that each of the rank's threads has. */

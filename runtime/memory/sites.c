@@ -66,5 +66,5 @@ bool sz_site_needs_probe(const struct sz_site *site) {
 }
 
 double sz_site_bytes_per_s(const struct sz_site *site) {
-  return site->probes > 0 ? site->bytes_per_s : program.probes > 0 ? program.bytes_per_s : NAN;
+  return site->probes > 0 ? site->bytes_per_s : program.bytes_per_s;
 }

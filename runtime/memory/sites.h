@@ -23,7 +23,7 @@ void sz_sites_close_window(double bytes_per_s);
 /* Whether it matters, and no probe has met it yet. */
 bool sz_site_needs_probe(const struct sz_site *site);
 
-/* Its own mean; without one, the whole program's; NAN before the first probe. */
+/* Its own mean; without one, the whole program's; 0 before the first probe. */
 double sz_site_bytes_per_s(const struct sz_site *site);
 
 #endif

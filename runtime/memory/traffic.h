@@ -5,13 +5,16 @@
 
 #include "core/ranks.h"
 
-/* Without this call, nothing is probed and all traffic is 0. */
-void sz_traffic_open(void);
+/* Unless it `is_probed`, only declared traffic counts. */
+void sz_traffic_open(bool is_probed);
 
 /* Around each compute interval, outside its timing. Stopping returns the part of `interval_s` that
  * probes took, which is not the program's. */
 void sz_traffic_start(const struct sz_rank *rank);
 double sz_traffic_stop(const struct sz_rank *rank, double interval_s);
+
+/* What that interval's threads have worked together on this machine, without its noise. */
+void sz_traffic_count(const struct sz_rank *rank, double work_s);
 
 /* For a rank that states the traffic of its interval itself. */
 void sz_traffic_declare(const struct sz_rank *rank, double bytes);

@@ -149,6 +149,7 @@ static void pass_time(struct sz_rank *rank) {
   sz_account_memory(rank);
   if (interval.time_s > 0) {
     place->threads = fmax(interval.busy_s / interval.time_s, 1);
+    sz_traffic_count(rank, interval.busy_s / interval.scale);
     sz_contention_compute(rank, interval.time_s, place->threads, execute);
   }
   place->stopped_s = sz_rank_now(rank);
