@@ -90,8 +90,8 @@ test_that("fit takes a file's memory and keeps it, and simulate says what was as
     "simulate", campaign, "--nodes", 1, "--ranks-per-node", 4, "--", compile("declared.c", "smpicc"),
     TRIAD
   ))
-  expect_match(result$stdout, "assumed 4 cores in a domain")
-  expect_equal(printed_number(result, "(?m)^0 \\K\\S+"), 2.5, tolerance = 0.05)
+  expect_match(result$stderr, "assumed 4 cores in a domain")
+  expect_equal(utils::read.table(text = result$stdout)[[2]], rep(2.5, 4), tolerance = 0.01)
   expect_refusal(fit("--cache", "32"), "--cache takes the size", 2L)
   expect_refusal(fit("--memory", "none", "--cores-per-domain", 2), "need --memory", 2L)
   expect_match(succeed(fit("--memory", "none"))$stdout, "Memory was not measured")

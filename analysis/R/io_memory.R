@@ -5,7 +5,7 @@ PLAUSIBLE_CORE_BYTES_PER_S <- c(0.3e9, 250e9)
 MOST_MEMORY_CORES <- 1024
 
 RATE_UNIT <- "(?i)(?<![a-z])([kmg]i?)?b(ytes?)? ?(/ ?|p|_per_|_)s(ec)?(?![a-z])"
-CORES_WORD <- "(?i)core|thread|rank|proc|task|cpu|^#? *n[pt]?$"
+CORES_WORD <- "(?i)core|thread|rank|proc|task|cpu|^n[pt]?$"
 RATE_WORDS <- c("(?i)triad", "(?i)total|aggreg|sum", "(?i)rate|bandw|bw|stream|^\\W*$")
 
 # The first group of `pattern` in each line that has it, named by that line's number.
@@ -55,14 +55,16 @@ rate_scales <- function(lines) {
 triad_columns <- function(numbers, header, path) {
   filled <- which(colMeans(!is.na(numbers)) > 0.5)
   named <- function(word, among) among[grepl(word, header[among], perl = TRUE)]
-  is_whole <- apply(numbers[, filled, drop = FALSE] %% 1 == 0, 2, all, na.rm = TRUE)
+  is_whole <- apply(numbers[, filled, drop = FALSE], 2, \(column) {
+    all(column %in% c(NA, 0:MOST_MEMORY_CORES))
+  })
   cores <- c(named(CORES_WORD, filled[is_whole]), if (length(filled) == 2) filled[is_whole])[1]
   rates <- setdiff(filled, cores)
   for (word in RATE_WORDS) if (length(named(word, rates))) rates <- named(word, rates)
   if (is.na(cores) || length(rates) != 1) {
     refuse(
-      "%s: expected a column of cores and one of the triad's total rate, as in 'cores,triad_GBps'",
-      path
+      "%s: expected a column of 1 to %d cores of one node, and one of the triad's total rate",
+      path, MOST_MEMORY_CORES
     )
   }
   c(cores, rates)
@@ -70,7 +72,7 @@ triad_columns <- function(numbers, header, path) {
 
 table_triads <- function(lines, path) {
   scales <- rate_scales(lines)
-  cells <- split_cells(gsub(RATE_UNIT, "", lines, perl = TRUE))
+  cells <- split_cells(gsub(RATE_UNIT, "", sub("^\\s*#+(?=\\s*[A-Za-z])", "", lines, perl = TRUE), perl = TRUE))
   numbers <- parse_numbers(cells)
   rows <- which(rowSums(!is.na(numbers)) >= 2 & rowSums(!is.na(numbers)) * 2 >= rowSums(cells != ""))
   if (!length(rows)) {

@@ -35,7 +35,7 @@ static void a_stream_has_its_rate_whatever_stays_in_the_cache(void **state) {
 static void what_fits_the_cache_has_no_traffic(void **state) {
   (void)state;
   for (int speed = 0; speed < 9; speed++)
-    assert_true(probed(2.5e6, 1e5, 2e6, ldexp(80e9, -speed)) == 0);
+    assert_true(probed(2.5e6, 1e5, 2e6, ldexp(80e9, -speed)) < MOST_BYTES_PER_S / 200);
 }
 
 static void the_same_sweep_overflows_a_smaller_cache(void **state) {

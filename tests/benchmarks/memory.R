@@ -19,7 +19,7 @@ compared <- function(...) {
     wall_s <- elapsed_s(result <- succeed(smpi_zoo(
       "simulate", athena, "--nodes", 1, "--ranks-per-node", 28, options, "--", triad, ...
     )))
-    c(rate = printed_number(result, "^\\S+"), wall_s = wall_s)
+    c(rate = as.numeric(result$stdout), wall_s = wall_s)
   }
   apply(replicate(3, cbind(with = run(NULL), without = run(c("--without", "memory")))), 1:2, median)
 }
