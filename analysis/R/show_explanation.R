@@ -74,7 +74,7 @@ answer_part <- function(prediction) {
         format_percent(efficiency)
       ),
       c(
-        paste0("predicted, ", paste(format_seconds(prediction$range_s), collapse = " to ")),
+        paste0("predicted (", paste(format_seconds(prediction$range_s), collapse = " to "), ")"),
         "computing, per rank", "waiting for other ranks", "transfer of messages",
         "parallel efficiency"
       )
@@ -132,7 +132,7 @@ path_part <- function(prediction) {
         rank = format_whole(shown$rank), host = shown$host, time = format_seconds(shown$path_s),
         "of the path" = share(shown$path_s)
       )),
-      table_tag(caption = "The calls with most of the path, and the computing that leads to each.", list(
+      table_tag(caption = "The calls with most of the path.", list(
         call = calls$call, "in the call" = share(calls$inside_s),
         "computing before it" = share(calls$before_s)
       ))
@@ -271,7 +271,11 @@ doubts_part <- function(prediction, findings) {
         format_count(prediction$stepping$steps), format_count(max(prediction$stepping$counts))
       )
     },
-    say_beyond_campaign(prediction), say_grounds(prediction), say_findings(findings)
+    say_beyond_campaign(prediction), say_grounds(prediction),
+    if (prediction$computing$source == "timed") {
+      "Noise in the timing of the computing shows as imbalance and serialisation: simulate again."
+    },
+    say_findings(findings)
   )
   if (length(said)) list_tag(said)
 }

@@ -1,10 +1,12 @@
 # The page of a sweep under `--explain`: how it scales, and then one of its points in full.
 
-# The first point that is not efficient, since that is where the scaling stops; or else the last.
+# The first point beyond the largest efficient one, where the scaling stops; or else the last.
 telling_point <- function(rows) {
   done <- which(!is.na(rows$predicted_s))
-  wanting <- done[(rows$efficiency[done] < EFFICIENT) %in% TRUE]
-  if (length(wanting)) wanting[which.min(rows$ranks[wanting])] else max(done)
+  best <- largest_efficient(rows)
+  reached <- best$ideal_speedup[match(network_of(rows), network_of(best))]
+  beyond <- intersect(done, which(rows$ideal_speedup > reached))
+  if (length(beyond)) beyond[which.min(rows$ideal_speedup[beyond])] else max(done)
 }
 
 point_labels <- function(rows) {

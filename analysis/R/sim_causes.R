@@ -53,19 +53,18 @@ lost_times <- function(prediction) {
   )
 }
 
-# What most of the transfers' time on the critical path is due to.
-transfer_cause <- function(path_s) {
+# The `cause` of the largest loss, and that loss as `lost_s`; "none" if nothing is lost. The loss to
+# transfers is shared out as their time on the critical path is.
+main_cause <- function(prediction) {
+  path_s <- prediction$path_s
   shares_s <- path_s[c("latency", "bandwidth", "inside_latency", "inside_bandwidth", "library")]
   shares_s[["bandwidth"]] <- shares_s[["bandwidth"]] + path_s[["uplink"]]
-  cause <- names(which.max(shares_s))
-  is_uplink <- cause == "bandwidth" && path_s[["uplink"]] > UPLINK_PART * shares_s[["bandwidth"]]
-  if (is_uplink) "uplink" else cause
-}
-
-# The `cause` of the largest loss, and that loss as `lost_s`; "none" if nothing is lost.
-main_cause <- function(prediction) {
   lost_s <- lost_times(prediction)
+  transfer_s <- lost_s[["transfer"]] * shares_s / max(sum(shares_s), SHORTEST_TIME_S)
+  lost_s <- c(lost_s[names(lost_s) != "transfer"], transfer_s)
   cause <- names(which.max(lost_s))
-  if (cause == "transfer") cause <- transfer_cause(prediction$path_s)
+  if (cause == "bandwidth" && path_s[["uplink"]] > UPLINK_PART * shares_s[["bandwidth"]]) {
+    cause <- "uplink"
+  }
   list(cause = if (sum(lost_s) > 1e-3 * prediction$span_s) cause else "none", lost_s = max(lost_s))
 }

@@ -9,8 +9,8 @@
  *            rank, when the message to it left, when that landed, and when the path left again
  *   count    the number of all legs
  *   ranks_s  the path's time on each rank, and on its way there
- *   calls_s  a column for each of list_calls(): the path's time in it or on the way to it, and in the
- *            computing before it */
+ *   calls_s  a column for each of list_calls(): the path's time in it or on the way to it, and in
+ * the computing before it */
 SEXP critical_path(SEXP joins_path, SEXP calls_path, SEXP last_join, SEXP rank_count,
                    SEXP most_legs);
 

@@ -24,11 +24,15 @@ struct timeline {
 };
 
 static int class_of(int call) {
-  static const int CLASSES[] = {
-      [SZ_KIND_LIFE] = OTHER,          [SZ_KIND_POINT] = POINT_TO_POINT,
-      [SZ_KIND_WAIT] = POINT_TO_POINT, [SZ_KIND_POLL] = POINT_TO_POINT,
-      [SZ_KIND_COLLECTIVE] = COLLECTIVE, [SZ_KIND_COMMUNICATOR] = OTHER,
-      [SZ_KIND_ONE_SIDED] = ONE_SIDED, [SZ_KIND_FILE] = OTHER, [SZ_KIND_OTHER] = OTHER};
+  static const int CLASSES[] = {[SZ_KIND_LIFE] = OTHER,
+                                [SZ_KIND_POINT] = POINT_TO_POINT,
+                                [SZ_KIND_WAIT] = POINT_TO_POINT,
+                                [SZ_KIND_POLL] = POINT_TO_POINT,
+                                [SZ_KIND_COLLECTIVE] = COLLECTIVE,
+                                [SZ_KIND_COMMUNICATOR] = OTHER,
+                                [SZ_KIND_ONE_SIDED] = ONE_SIDED,
+                                [SZ_KIND_FILE] = OTHER,
+                                [SZ_KIND_OTHER] = OTHER};
   return call < SZ_CALL_COUNT ? CLASSES[SZ_CALLS[call].kind] : OTHER;
 }
 
@@ -57,12 +61,14 @@ static struct timeline new_timeline(int ranks, double span_s, double most_bytes)
 }
 
 static void paint(struct timeline *line, struct sz_timed_call call) {
-  float(*row)[CLASS_COUNT] = line->cells + (ptrdiff_t)(call.rank / line->ranks_per_row) * line->columns;
+  float(*row)[CLASS_COUNT] =
+      line->cells + (ptrdiff_t)(call.rank / line->ranks_per_row) * line->columns;
   double from = call.start_s / line->span_s * line->columns;
   double to = call.end_s / line->span_s * line->columns;
   int class = class_of(call.call);
   for (int column = (int)from; column < to && column < line->columns; column++)
-    row[column][class] += (float)((to < column + 1 ? to : column + 1) - (from > column ? from : column));
+    row[column][class] +=
+        (float)((to < column + 1 ? to : column + 1) - (from > column ? from : column));
 }
 
 static bool is_in_window(const struct timeline *line, const struct sz_timed_call *call) {
@@ -98,7 +104,7 @@ static SEXP packed_cells(const struct timeline *line) {
   for (R_xlen_t i = 0; i < XLENGTH(result); i++) {
     int first_rank = (int)(i / line->columns) * line->ranks_per_row, main_class = 0;
     double busy = 0;
-    for (int class = 0; class < CLASS_COUNT; class++) {
+    for (int class = 0; class < CLASS_COUNT; class ++) {
       busy += line->cells[i][class];
       main_class = line->cells[i][class] > line->cells[i][main_class] ? class : main_class;
     }
@@ -127,12 +133,14 @@ static SEXP packed_calls(const struct timeline *line, int *counts) {
   for (int rank = 1; rank < line->ranks; rank++)
     places[rank].index = places[rank - 1].index + (size_t)counts[rank - 1];
   SEXP result = Rf_allocVector(RAWSXP, (R_xlen_t)line->kept_count * CALL_BYTES);
-  for (const struct sz_timed_call *call = line->kept; call < line->kept + line->kept_count; call++) {
+  for (const struct sz_timed_call *call = line->kept; call < line->kept + line->kept_count;
+       call++) {
     struct place *place = &places[call->rank];
     uint64_t fields[3] = {ticks_since(line, call->start_s, &place->ticks), 0, (uint64_t)call->call};
     fields[1] = ticks_since(line, call->end_s, &place->ticks);
     for (size_t plane = 0; plane < CALL_BYTES; plane++)
-      RAW(result)[plane * line->kept_count + place->index] = (Rbyte)(fields[plane / 4] >> plane % 4 * 8);
+      RAW(result)
+      [plane * line->kept_count + place->index] = (Rbyte)(fields[plane / 4] >> plane % 4 * 8);
     place->index++;
   }
   return result;
@@ -161,8 +169,10 @@ static SEXP packed(struct timeline *line) {
 }
 
 SEXP simulated_timeline(SEXP path, SEXP rank_count, SEXP span_s, SEXP most_bytes) {
-  struct timeline line = new_timeline(Rf_asInteger(rank_count), Rf_asReal(span_s), Rf_asReal(most_bytes));
-  struct sz_records calls = sz_records_open(CHAR(STRING_ELT(path, 0)), sizeof(struct sz_timed_call));
+  struct timeline line =
+      new_timeline(Rf_asInteger(rank_count), Rf_asReal(span_s), Rf_asReal(most_bytes));
+  struct sz_records calls =
+      sz_records_open(CHAR(STRING_ELT(path, 0)), sizeof(struct sz_timed_call));
   for (size_t i = 0; i < calls.count; i++)
     add_call(&line, *(const struct sz_timed_call *)sz_record(&calls, i));
   return packed(&line);
@@ -177,8 +187,10 @@ static void add_trace(struct timeline *line, const char *path, int rank, double 
     if (event->flags & SZ_FLAG_SAME_CALL || event->call >= SZ_CALL_COUNT)
       continue;
     double end_ns = (double)event->end_ns;
-    double from_ns = event->action == SZ_EVENT_POLLS ? end_ns - (double)event->bytes : (double)event->start_ns;
-    add_call(line, (struct sz_timed_call){start_s + 1e-9 * from_ns, start_s + 1e-9 * end_ns, rank, event->call});
+    double from_ns =
+        event->action == SZ_EVENT_POLLS ? end_ns - (double)event->bytes : (double)event->start_ns;
+    add_call(line, (struct sz_timed_call){start_s + 1e-9 * from_ns, start_s + 1e-9 * end_ns, rank,
+                                          event->call});
   }
   vmaxset(mark);
 }

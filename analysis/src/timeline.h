@@ -4,10 +4,10 @@
  *   window_s  the stretch of time, around the middle of the run, whose calls are all kept
  *   counts    the number of those calls on each rank
  *   calls     their bytes, rank by rank, in ten planes: the ticks since the last call's end and the
- *             call's own ticks, in four bytes each, and its number in two. The window has 2^31 ticks
- *   total     the number of all calls
- *   shape     the rows and columns of `cells`; both 0 if the window is the whole run
- *   cells     a byte for each: its main class of calls times 64, plus its time in MPI in 63rds */
+ *             call's own ticks, in four bytes each, and its number in two. The window has 2^31
+ * ticks total     the number of all calls shape     the rows and columns of `cells`; both 0 if the
+ * window is the whole run cells     a byte for each: its main class of calls times 64, plus its
+ * time in MPI in 63rds */
 #ifndef SZ_TIMELINE_H
 #define SZ_TIMELINE_H
 

@@ -113,3 +113,14 @@ double sz_loads_uplink_part(const struct sz_route *route, double bytes, double f
   double now_s = sz_engine.now_s();
   return has_uplink && now_s > own_s ? (now_s - own_s) / (now_s - from_s) : 0;
 }
+
+double sz_loads_uplink_backlog_s(const struct sz_route *route, double waiting_s) {
+  double backlogs_s[2] = {0, 0}; /* on the nodes' own links, and on uplinks */
+  for (int i = 0; i < route->shared_count && waiting_s > 0; i++) {
+    const struct sz_link *link = route->hops[i].link;
+    double backlog_s = (link->flows ? link->busy_until_s : link->paid_until_s) - sz_engine.now_s();
+    if (backlog_s > backlogs_s[is_uplink(link)])
+      backlogs_s[is_uplink(link)] = backlog_s;
+  }
+  return backlogs_s[1] > backlogs_s[0] ? waiting_s * (1 - backlogs_s[0] / backlogs_s[1]) : 0;
+}

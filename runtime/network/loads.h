@@ -19,4 +19,8 @@ void sz_loads_add(const struct sz_route *route, double bytes, double from_s, dou
  * it back. */
 double sz_loads_uplink_part(const struct sz_route *route, double bytes, double from_s);
 
+/* Of the time that a packet will now wait on the route's links: that for which only they hold it.
+ */
+double sz_loads_uplink_backlog_s(const struct sz_route *route, double waiting_s);
+
 #endif

@@ -29,6 +29,7 @@ struct lane {
   double landing_s;               /* of the last one that has left */
   double free_s;                  /* inside a node, when the last one has left */
   double flow_from_s, flow_bytes; /* of the one that is leaving */
+  double uplink_part;             /* of the last flow: see loads.h */
   double *drifts;                 /* see queues.h */
 };
 
@@ -80,18 +81,21 @@ static void land(void *subject) {
   packet->arrive(packet);
 }
 
-static void take_off(struct lane *lane, double from_s, double left_s, double uplink_part) {
+static void take_off(struct lane *lane, double from_s, double left_s) {
   struct sz_packet *packet = pop(&lane->waiting);
   push(&lane->flying, packet);
   double queued_s = packet->is_instant ? 0 : sz_queues_delay_s(lane->route);
   bool joins = packet->bytes == 0 && sz_queues_join_data(left_s - packet->sent_s);
   double landing_s = fmax(left_s + (joins ? 0 : packet->flight_s), packet->earliest_s) + queued_s;
   lane->landing_s = fmax(lane->landing_s, landing_s);
-  double on_links_s = left_s - packet->sent_s + queued_s;
+  /* So far it has waited for its lane's flows, and from now on for what else is on the links. */
+  double past_s = simgrid_get_clock() - packet->sent_s;
+  double ahead_s = left_s - simgrid_get_clock() + queued_s;
+  double uplink_s = lane->uplink_part * past_s + sz_loads_uplink_backlog_s(lane->route, ahead_s);
   sz_loads_add(lane->route, packet->link_bytes, from_s, left_s);
   sz_delays_account(packet->moment,
-                    (struct sz_passage){lane->route, packet->sent_s, lane->landing_s, on_links_s,
-                                        uplink_part * on_links_s, packet->is_instant});
+                    (struct sz_passage){lane->route, packet->sent_s, lane->landing_s,
+                                        past_s + ahead_s, uplink_s, packet->is_instant});
   sz_kernel_at(lane->landing_s, land, lane);
 }
 
@@ -100,8 +104,8 @@ static void drain(struct lane *lane);
 static void end_flow(void *subject) {
   struct lane *lane = subject;
   sz_bucket_end_flow(lane->route);
-  take_off(lane, lane->flow_from_s, simgrid_get_clock(),
-           sz_loads_uplink_part(lane->route, lane->flow_bytes, lane->flow_from_s));
+  lane->uplink_part = sz_loads_uplink_part(lane->route, lane->flow_bytes, lane->flow_from_s);
+  take_off(lane, lane->flow_from_s, simgrid_get_clock());
   drain(lane);
 }
 
@@ -114,7 +118,7 @@ static void drain(struct lane *lane) {
         (route->shared_count == 0 || sz_parameters->sharing.memory.count > 0)) {
       /* With no link to share, a flow would only slow the simulation. */
       lane->free_s = fmax(lane->free_s, simgrid_get_clock()) + packet->per_byte_s;
-      take_off(lane, lane->free_s - packet->per_byte_s, lane->free_s, 0);
+      take_off(lane, lane->free_s - packet->per_byte_s, lane->free_s);
       continue;
     }
     double left_s = 0;
@@ -126,7 +130,7 @@ static void drain(struct lane *lane) {
       sz_flow_start(route, bytes, sz_bucket_paid_s(route), end_flow, lane);
       return;
     }
-    take_off(lane, simgrid_get_clock(), left_s, 0);
+    take_off(lane, simgrid_get_clock(), left_s);
   }
 }
 

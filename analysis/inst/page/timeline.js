@@ -118,9 +118,12 @@ function drawPath(pen, legs, xOf, yOf, view) {
     pen.lineTo(xOf(toS), yOf(rank + 0.5));
   }
   // Many legs would hide the calls.
-  pen.strokeStyle = PATH_COLOUR;
-  pen.lineWidth = clamp(120 / shown, 0.15, 2);
-  pen.stroke();
+  const width = clamp(160 / shown, 0.15, 2);
+  for (const [colour, factor] of [["#fff", 2], [PATH_COLOUR, 1]]) {
+    pen.strokeStyle = colour;
+    pen.lineWidth = factor * width;
+    pen.stroke();
+  }
 }
 
 function drawPanel(panel, view, legs) {
