@@ -10,10 +10,11 @@ explained <- function(words, ...) planted_prediction(CAMPAIGN, words, ..., expla
 expect_cause <- function(prediction, cause, efficiencies) {
   testthat::expect_identical(smpizoo:::main_cause(prediction)$cause, cause)
   testthat::expect_lt(max(abs(smpizoo:::pop_efficiencies(prediction) / efficiencies - 1)), 0.03)
-  explanation <- prediction$explanation
-  lengths_s <- c(sum(prediction$path_s), sum(explanation$ranks$path_s), sum(explanation$path$calls[-1]))
+  found <- prediction$explanation
+  lengths_s <- c(sum(prediction$path_s), sum(found$ranks$path_s), sum(found$path$calls[-1]))
   testthat::expect_equal(lengths_s / prediction$span_s, c(1, 1, 1), tolerance = 1e-5)
-  testthat::expect_equal(prediction$waiting_s + prediction$transfer_s, sum(prediction$parts$time_s[-1]))
+  mpi_s <- sum(prediction$parts$time_s[-1])
+  testthat::expect_equal(prediction$waiting_s + prediction$transfer_s, mpi_s)
 }
 
 test_that("a slow rank is found behind a collective, polls, a fence and synchronous sends", {
@@ -37,12 +38,13 @@ test_that("a serial chain is no imbalance, and each rank of it is on the path", 
 test_that("latency is named, and the tolerated latency has its closed form", {
   found <- explained(c("pingpong", 10, 1e-3, 1), nodes = 2, latency = "1ms")
   expect_cause(found, "latency", c(1, 1, 1 / 3))
-  expect_equal(smpizoo:::latency_tolerances(found) / (c(1, 2, 5) * 3e-5 / 2), c(1, 1, 1), tolerance = 0.01)
+  # A step of 3 ms pays two latencies.
+  expect_equal(smpizoo:::latency_tolerances(found) * 2 / 3e-5, c(1, 2, 5), tolerance = 0.01)
   expect_lt(found$waiting_s, 1e-9)
 })
 
 test_that("bandwidth is named, and twice as much halves its time", {
-  moving_s <- 2 * 4e6 / goodput(400)
+  moving_s <- 2 * smpizoo:::curve_time(smpizoo::read_model(CAMPAIGN)$curves$pingpong, 4e6)
   found <- explained(c("pingpong", 2, 0.1, 4e6), nodes = 2)
   expect_cause(found, "bandwidth", c(1, 1, 0.1 / (0.1 + moving_s)))
   expect_equal(found$bandwidth_gain_s / moving_s, 1, tolerance = 0.03)
@@ -58,6 +60,12 @@ test_that("an oversubscribed uplink is named, and is the busiest link", {
   expect_identical(busiest$is_uplink, 1L)
   load <- busiest$load[[1]]
   expect_equal(load[round(c(0.2, 0.8) * length(load))], c(0, 1), tolerance = 0.03)
+})
+
+test_that("files are no serial chain, and no network shortens them", {
+  found <- explained(c("checkpoint", 1, 1e-3, 4e6))
+  expect_identical(smpizoo:::main_cause(found)$cause, "storage")
+  expect_gt(found$path_s[["storage"]], 4 * 4e6 / 1e9)
 })
 
 test_that("the tolerated latency costs what is stated, also where computing hides some", {
@@ -98,7 +106,9 @@ test_that("the page of a trace can be read and zoomed, with the real run beside 
   page <- expect_sound_explanation(file.path(folder, "explanation.html"))
   expect_match(page$text, "<b>log</script>.*Main cause of lost time: load imbalance")
   expect_true(all(c("Simulated", "Real", "Critical path", "Who waits for whom") %in% page$headings))
-  expect_identical(page$tips, c("rank 0 on node1\nMPI_Allreduce, 200 ms", "rank 1 on node2\ncomputing, 300 ms"))
+  expect_identical(page$tips, c(
+    "rank 0 on node1\nMPI_Allreduce, 200 ms", "rank 1 on node2\ncomputing, 300 ms"
+  ))
   expect_match(page$views[c(1, 4)], "^300 ms from 0, ranks 0 to 3$")
   expect_match(page$views[2], "^75(.[0-9])? ms from 75.[0-9] ms, ranks 0 to 3$")
 })
@@ -125,7 +135,8 @@ test_that("a timeline keeps to its size, and to the time in MPI, however many ca
   timeline <- smpizoo:::simulated_timeline(path, 2, 1, most_bytes = 4000)
   unpacked <- lapply(timeline[c("calls", "cells")], memDecompress, "gzip")
   expect_lte(sum(lengths(unpacked)), 4000)
-  expect_equal(sum(as.integer(unpacked$cells)) / 63 / timeline$shape[2], sum(lengths_s), tolerance = 0.01)
+  painted_s <- sum(as.integer(unpacked$cells)) / 63 / timeline$shape[2]
+  expect_equal(painted_s, sum(lengths_s), tolerance = 0.01)
   is_inside <- starts_s + lengths_s > timeline$window_s[1] & starts_s < timeline$window_s[2]
   expect_identical(sum(timeline$counts), sum(is_inside))
   expect_gt(sum(is_inside), 150)

@@ -87,9 +87,9 @@ efficiency_part <- function(prediction) {
   times <- format_seconds(c(prediction$useful_s, prediction$ideal_s, prediction$span_s))
   list(
     paragraphs(paste(
-      "The run's time is the mean rank's computing, and three losses. Each loss has an efficiency, as",
-      "the POP project defines it. An ideal network has no latency and unlimited bandwidth, also",
-      "inside a node."
+      "The run's time is the mean rank's computing, and three losses. Each loss has an efficiency,",
+      "as the POP project defines it. An ideal network has no latency and unlimited bandwidth,",
+      "also inside a node."
     )),
     share_figure(spent_times(prediction)),
     table_tag(left = c("efficiency", "is the ratio of"), list(
@@ -120,8 +120,8 @@ path_part <- function(prediction) {
   list(
     paragraphs(sprintf(
       paste(
-        "The critical path is the longest chain of computing and messages, and only what shortens it",
-        "shortens the run. It takes %s, and runs through %s of %s ranks."
+        "The critical path is the longest chain of computing and messages, and only what shortens",
+        "it shortens the run. It takes %s, and runs through %s of %s ranks."
       ),
       format_seconds(sum(prediction$path_s)), format_count(sum(ranks$path_s > 0)),
       format_count(nrow(ranks))
@@ -163,8 +163,8 @@ waiting_part <- function(prediction) {
   words <- list(unit = "s", rows = "waiting rank", columns = "awaited rank", verb = "waits for")
   list(
     paragraphs(paste(
-      "Waiting is the time in MPI that an ideal network would leave. It is put down to the rank whose",
-      "computing ended it, even where the message came by way of others."
+      "Waiting is the time in MPI that an ideal network would leave. It is put down to the rank",
+      "whose computing ended it, even where the message came by way of others."
     )),
     if (nrow(awaited)) {
       side_by_side(
@@ -182,8 +182,9 @@ waiting_part <- function(prediction) {
       paragraphs("No rank would wait for another on an ideal network.")
     },
     table_tag(caption = "The longest calls, as means per rank.", list(
-      call = rownames(calls), calls = format_count(ceiling(calls$count)), time = format_seconds(calls$time_s),
-      waiting = format_seconds(waiting_s), transfer = format_seconds(calls$time_s - waiting_s)
+      call = rownames(calls), calls = format_count(ceiling(calls$count)),
+      time = format_seconds(calls$time_s), waiting = format_seconds(waiting_s),
+      transfer = format_seconds(calls$time_s - waiting_s)
     ))
   )
 }
@@ -234,7 +235,7 @@ traffic_part <- function(prediction) {
   links <- explanation$links
   pairs <- explanation$pairs
   words <- list(unit = "B", rows = "sender", columns = "receiver", verb = "sends to")
-  kinds <- c("The busiest links and NICs of single nodes.", "The busiest links that several nodes share.")
+  kinds <- paste("The busiest links", c("and NICs of single nodes.", "that several nodes share."))
   busiest <- longest_rows(pairs, pairs$bytes)
   group <- function(first) {
     last <- pmin(first + busiest$group_size, length(prediction$placement)) - 1
@@ -267,7 +268,7 @@ doubts_part <- function(prediction, findings) {
   said <- c(
     if (!is.null(prediction$stepping)) {
       sprintf(
-        "The totals are extrapolated to %s steps. Tables, matrices and the timeline show a run of %s.",
+        "The totals are extrapolated to %s steps. The tables and the timeline show a run of %s.",
         format_count(prediction$stepping$steps), format_count(max(prediction$stepping$counts))
       )
     },
@@ -312,18 +313,20 @@ explanation_parts <- function(prediction, findings, real = NULL, against = NULL)
 explanation_page <- function(title, subtitle, opening, parts) {
   tags <- htmltools::tags
   anchors <- gsub("[^a-z]+", "-", tolower(names(parts)))
+  entry <- function(name, id) tags$li(tags$a(href = paste0("#", id), name))
+  section <- function(name, id, part) tags$section(id = id, tags$h2(name), part)
   body <- htmltools::tagList(
-    tags$nav(tags$ul(unname(Map(\(name, id) tags$li(tags$a(href = paste0("#", id), name)), names(parts), anchors)))),
+    tags$nav(tags$ul(unname(Map(entry, names(parts), anchors)))),
     tags$main(
       text_tags("h1", title), text_tags("p", subtitle, class = "subtitle"), opening,
-      unname(Map(\(name, id, part) tags$section(id = id, tags$h2(name), part), names(parts), anchors, parts))
+      unname(Map(section, names(parts), anchors, parts))
     ),
     drawing_tags()
   )
   template <- readLines(page_file("template.html"))
   head <- template[seq_len(match("</style>", template))]
   head[startsWith(head, "<title>")] <- as.character(tags$title(plain_text(title)))
-  c(append(head, EXPLANATION_MARK, 1), "</head>", "<body>", as.character(body), "</body>", "</html>")
+  c(append(head, EXPLANATION_MARK, 1), "</head><body>", as.character(body), "</body></html>")
 }
 
 say_subject <- function(subject) {

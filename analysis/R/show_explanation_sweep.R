@@ -19,7 +19,8 @@ losses_table <- function(predictions, rows) {
   times_s <- lapply(predictions[is_done], spent_times)
   shares <- lapply(times_s, \(spent_s) spent_s / max(sum(spent_s), SHORTEST_TIME_S))
   columns <- list(
-    point = point_labels(rows)[is_done], "main cause" = vapply(predictions[is_done], cause_title, ""),
+    point = point_labels(rows)[is_done],
+    "main cause" = vapply(predictions[is_done], cause_title, ""),
     "shares of the run" = lapply(shares, share_bar)
   )
   htmltools::div(
@@ -30,9 +31,10 @@ losses_table <- function(predictions, rows) {
 
 scaling_answer <- function(rows, kind, point, prediction) {
   answers <- say_efficient(rows)
+  heading <- paste(efficient_heading(), if (length(answers) == 1) paste0(answers, "."))
   htmltools::div(
     class = "verdict",
-    htmltools::p(text_tags("strong", paste(efficient_heading(), if (length(answers) == 1) answers))),
+    htmltools::p(text_tags("strong", heading)),
     if (length(answers) > 1) list_tag(answers),
     paragraphs(if (isTRUE(rows$efficiency[point] < EFFICIENT)) {
       sprintf(

@@ -39,7 +39,8 @@ timeline_figure <- function(timelines, hosts, path = NULL) {
     "zooms with Ctrl, and a double click shows all again.",
     unlist(Map(say_timeline_detail, timelines, names(timelines))),
     if (isTRUE(path$count > ncol(path$legs))) {
-      sprintf("Of the critical path's %s legs, %s are drawn.", format_count(path$count), format_count(ncol(path$legs)))
+      counts <- format_count(c(path$count, ncol(path$legs)))
+      sprintf("Of the critical path's %s legs, %s are drawn.", counts[1], counts[2])
     }
   )
   data <- list(

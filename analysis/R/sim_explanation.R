@@ -25,25 +25,26 @@ read_link_loads <- function(work, end_s) {
   periods <- ceiling(end_s / period_s)
   # The periods end with the last message, which may be long before the run does.
   joined <- 2^max(ceiling(log2(periods / nrow(busy_s))), 0)
-  busy_s <- rowsum(busy_s, (seq_len(nrow(busy_s)) - 1) %/% joined)
+  busy_s <- unname(rowsum(busy_s, (seq_len(nrow(busy_s)) - 1) %/% joined))
   links$mean_load <- colSums(busy_s) / end_s
   ranked <- order(-links$mean_load, links$name)
   shown <- ranked[data.table::rowid(links$is_uplink[ranked]) <= MOST_SHOWN_LINKS]
   periods <- ceiling(periods / joined)
   widths_s <- pmin(joined * period_s, end_s - (seq_len(periods) - 1) * joined * period_s)
   links <- links[shown, ]
-  links$load <- lapply(shown, \(link) c(busy_s[, link], numeric(periods))[seq_len(periods)] / widths_s)
+  links$load <- lapply(shown, function(link) {
+    c(busy_s[, link], numeric(periods))[seq_len(periods)] / widths_s
+  })
   links
 }
 
 # `delay_s_per_s` is what each second of added latency costs, up to each of TOLERATED_COSTS. Unlike
 # the tolerance it is a total, so that steps add up.
 network_sensitivity <- function(joins_path, account) {
-  span_s <- account$ranks$span_s
+  span_s <- as.numeric(account$ranks$span_s)
   costs_s <- rev(TOLERATED_COSTS) * max(span_s, SHORTEST_TIME_S)
-  found <- .Call(
-    C_network_sensitivity, joins_path, as.numeric(account$strands$join), max(span_s) - as.numeric(span_s), costs_s
-  )
+  last_joins <- as.numeric(account$strands$join)
+  found <- .Call(C_network_sensitivity, joins_path, last_joins, max(span_s) - span_s, costs_s)
   list(
     delay_s_per_s = rev(costs_s / found[seq_along(costs_s)]),
     bandwidth_gain_s = max(found[length(found)], 0)

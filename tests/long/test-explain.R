@@ -18,12 +18,12 @@ test_that("a sweep's page names the largest efficient layout, and explains the n
 
 test_that("a fat tree's uplinks are the cause only where they are oversubscribed", {
   campaign <- copy_of(file.path(ROOT, "results", "example"))
-  explained_on <- function(tree) {
-    succeed(smpi_zoo("fit", campaign, "--fat-tree", tree))
+  explained_on <- function(ratio) {
+    succeed(smpi_zoo("fit", campaign, "--fat-tree", "2x4", "--oversubscription", ratio))
     planted_prediction(campaign, c("across", 1, 0.1, 2e6), nodes = 8, explain = TRUE)
   }
-  full <- explained_on("2;4,2;1,4;1,1")
-  thin <- explained_on("2;4,2;1,1;1,1")
+  full <- explained_on(1)
+  thin <- explained_on(4)
   expect_identical(smpizoo:::main_cause(full)$cause, "bandwidth")
   expect_identical(smpizoo:::main_cause(thin)$cause, "uplink")
   expect_equal(thin$transfer_s / (4 * 2e6 / goodput(200)), 1, tolerance = 0.03)

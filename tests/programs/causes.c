@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 static int rank, ranks, bytes;
 static double seconds;
@@ -122,6 +123,17 @@ static void gather(void) {
   MPI_Bcast(in, 1, MPI_BYTE, 0, MPI_COMM_WORLD);
 }
 
+static void checkpoint(void) {
+  char path[4096];
+  snprintf(path, sizeof path, "%s/causes-%d.data", getenv("TMPDIR"), getpid());
+  MPI_File file;
+  compute(1);
+  MPI_File_open(MPI_COMM_WORLD, path, MPI_MODE_CREATE | MPI_MODE_WRONLY | MPI_MODE_DELETE_ON_CLOSE,
+                MPI_INFO_NULL, &file);
+  MPI_File_write_at(file, (MPI_Offset)rank * bytes, out, bytes, MPI_BYTE, MPI_STATUS_IGNORE);
+  MPI_File_close(&file);
+}
+
 static void alone(void) { compute(1); }
 
 #define CAUSE(name)                                                                                \
@@ -130,9 +142,9 @@ static void alone(void) { compute(1); }
 static const struct {
   const char *name;
   void (*step)(void);
-} CAUSES[] = {CAUSE(imbalance), CAUSE(chain),   CAUSE(pingpong), CAUSE(ring),
-              CAUSE(across),    CAUSE(overlap), CAUSE(jitter),   CAUSE(solver),
-              CAUSE(polling),   CAUSE(fence),   CAUSE(gather),   CAUSE(alone)};
+} CAUSES[] = {CAUSE(imbalance), CAUSE(chain),  CAUSE(pingpong),  CAUSE(ring),    CAUSE(across),
+              CAUSE(overlap),   CAUSE(jitter), CAUSE(solver),    CAUSE(polling), CAUSE(fence),
+              CAUSE(gather),    CAUSE(alone),  CAUSE(checkpoint)};
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);

@@ -4,7 +4,7 @@ delayedAssign("CAUSES_PROGRAM", compile("causes.c", "smpicc"))
 
 # The prediction for the program's `words`. The others are options of `simulate`.
 planted_prediction <- function(campaign, words, ...) {
-  options <- lapply(list(...), \(value) if (is.numeric(value)) format(value, digits = 12) else value)
+  options <- lapply(list(...), \(value) if (is.numeric(value)) format(value) else value)
   names(options) <- chartr("_", "-", names(options))
   job <- smpizoo:::open_job(campaign, c(options, list(
     command = c(CAUSES_PROGRAM, words), cfg = "smpi/simulate-computation:no", output = scratch()
@@ -47,7 +47,9 @@ EXPLANATION_VISIT <- '<script type="module">
   });
   found.views = [view()];
   found.colours = all("canvas").map(colours);
-  for (const [type, x] of [["down", 0.25], ["move", 0.5], ["up", 0.5]]) point("pointer" + type, x, 0.5);
+  for (const [type, x] of [["down", 0.25], ["move", 0.5], ["up", 0.5]]) {
+    point("pointer" + type, x, 0.5);
+  }
   found.views.push(view());
   for (const name of ["Single calls", "Whole run"]) {
     all("button").find((button) => button.textContent === name).click();

@@ -207,7 +207,7 @@ function listenTo(panel, view, redraw) {
   let drag = null;
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button === 0) drag = { from: placeOf(event), view: { ...view }, moves: event.shiftKey };
-    if (drag) canvas.setPointerCapture(event.pointerId);
+    if (drag && event.isTrusted) canvas.setPointerCapture(event.pointerId);
   });
   canvas.addEventListener("pointermove", (event) => {
     if (!drag) return;
