@@ -1,8 +1,10 @@
 #include "schedule.h"
 
 #include "common/fail.h"
+#include "common/simulated.h"
 #include "core/event.h"
 #include "core/messages.h"
+#include "core/shares.h"
 #include "core/stop.h"
 #include "experiments.h"
 #include "speed/busy_cores.h"
@@ -10,8 +12,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-enum { NONE = -1 };
 
 static const double LONGEST_TURN_S = 0.06;
 
@@ -21,14 +21,14 @@ static const double MOST_SHARED_WITH_PRECISION_S = 50;
 struct entry {
   struct sz_task task;
   bool is_chosen;
-  bool is_active;
-  double spent_s;
+  double measured_s;
 };
 
 struct turn {
   int experiment;
   double turn_s;
   double left_s;
+  double given_s;
 };
 
 static void save_metadata(struct sz_task *task, const char *name, const char *finished) {
@@ -38,7 +38,15 @@ static void save_metadata(struct sz_task *task, const char *name, const char *fi
   sz_metadata_save(&task->metadata, task->run->options.output, name);
 }
 
-static void open_entries(struct sz_run *run, struct entry *entries) {
+/* A simulation's samples repeat themselves, so their scatter says nothing. */
+static enum sz_need need_of(const struct sz_experiment *experiment, const struct sz_task *task) {
+  if (SZ_SIMULATED || experiment->goal == 0)
+    return SZ_FIXED;
+  bool is_known = !task->has_duties && sz_evidence_error(&task->evidence) <= experiment->goal;
+  return is_known ? SZ_KNOWN : SZ_WANTING;
+}
+
+static void open_entries(struct sz_run *run, struct entry *entries, struct sz_share *shares) {
   double shared_s = run->options.budget_s;
   if (run->options.precision_percent > 0)
     shared_s = fmin(shared_s, MOST_SHARED_WITH_PRECISION_S);
@@ -57,28 +65,53 @@ static void open_entries(struct sz_run *run, struct entry *entries) {
     save_metadata(&entry->task, SZ_EXPERIMENTS[i]->name, "no");
     double start = sz_now();
     SZ_EXPERIMENTS[i]->open(&entry->task);
-    entry->spent_s = sz_task_opening_s(&entry->task, sz_now() - start);
-    entry->is_active = true;
+    shares[i] = (struct sz_share){.need = need_of(SZ_EXPERIMENTS[i], &entry->task),
+                                  .own_s = entry->task.budget_s,
+                                  .spent_s = sz_task_opening_s(&entry->task, sz_now() - start)};
     save_metadata(&entry->task, SZ_EXPERIMENTS[i]->name, "no");
   }
 }
 
-/* The experiment that has used the smallest part of its budget. */
-static struct turn next_turn(const struct entry *entries) {
-  struct turn turn = {.experiment = NONE};
-  if (sz_stop_signal())
+static struct turn next_turn(const struct sz_shares *shares) {
+  struct turn turn = {.experiment = sz_stop_signal() ? SZ_NO_SHARE : sz_shares_next(shares)};
+  if (turn.experiment == SZ_NO_SHARE)
     return turn;
-  double least_used = 0.999;
-  for (int i = 0; i < SZ_EXPERIMENT_COUNT; i++) {
-    const struct entry *entry = &entries[i];
-    if (!entry->is_active || entry->spent_s / entry->task.budget_s >= least_used)
-      continue;
-    least_used = entry->spent_s / entry->task.budget_s;
-    turn.experiment = i;
-    turn.left_s = entry->task.budget_s - entry->spent_s;
-    turn.turn_s = fmin(turn.left_s, fmin(LONGEST_TURN_S, entry->task.budget_s / 8));
-  }
+  const struct sz_share *share = &shares->each[turn.experiment];
+  turn.left_s = sz_share_left_s(share);
+  turn.given_s = share->given_s;
+  turn.turn_s = fmin(turn.left_s, fmin(LONGEST_TURN_S, share->own_s / 8));
   return turn;
+}
+
+/* Returns the time that it spent waiting, which is no part of the budget. */
+static double take_turn(struct entry *entry, struct sz_shares *shares, struct turn turn,
+                        double start) {
+  const struct sz_experiment *experiment = SZ_EXPERIMENTS[turn.experiment];
+  struct sz_task *task = &entry->task;
+  struct sz_share *share = &shares->each[turn.experiment];
+  task->given_s = turn.given_s;
+  task->paused_s = 0;
+  bool goes_on = experiment->take_turn(task, turn.turn_s, turn.left_s);
+  sz_evidence_end_turn(&task->evidence);
+  share->need = goes_on ? need_of(experiment, task) : SZ_ENDED;
+  double turn_s = sz_now() - start - task->paused_s;
+  entry->measured_s += turn_s;
+  sz_shares_charge(shares, share, turn_s);
+  return task->paused_s;
+}
+
+static void close_entry(struct entry *entry, const struct sz_experiment *experiment) {
+  struct sz_task *task = &entry->task;
+  experiment->close(task);
+  double error = sz_evidence_error(&task->evidence);
+  sz_metadata_set(&task->metadata, "Measured-Seconds", "%.2f", entry->measured_s);
+  if (!SZ_SIMULATED && isfinite(error))
+    sz_metadata_set(&task->metadata, "Known-To-Percent", "%.1f", 100 * error);
+  if (sz_stop_signal())
+    sz_metadata_set(&task->metadata, "Stopped-By", "%s", sz_stop_signal());
+  save_metadata(task, experiment->name, sz_stop_signal() ? "no" : "yes");
+  sz_metadata_free(&task->metadata);
+  sz_evidence_free(&task->evidence);
 }
 
 static void show_progress(const struct sz_run *run, double elapsed_s, double *shown_s) {
@@ -97,30 +130,23 @@ void sz_schedule_run(struct sz_run *run) {
   sz_busy_cores_start(run);
   double start = sz_now();
   double shown_s = 0;
-  open_entries(run, entries);
+  struct sz_shares shares = {.each = sz_allocate((size_t)SZ_EXPERIMENT_COUNT, sizeof *shares.each),
+                             .count = SZ_EXPERIMENT_COUNT,
+                             .ends_early = run->ends_early};
+  open_entries(run, entries, shares.each);
   for (;;) {
-    struct turn turn = next_turn(entries);
+    struct turn turn = next_turn(&shares);
     double turn_start = sz_now();
     sz_announce(&turn, sizeof turn, SZ_TAG_TURN);
-    if (turn.experiment == NONE)
+    if (turn.experiment == SZ_NO_SHARE)
       break;
-    struct entry *entry = &entries[turn.experiment];
-    entry->is_active =
-        SZ_EXPERIMENTS[turn.experiment]->take_turn(&entry->task, turn.turn_s, turn.left_s);
-    entry->spent_s += sz_now() - turn_start - entry->task.paused_s;
-    start += entry->task.paused_s;
-    entry->task.paused_s = 0;
+    start += take_turn(&entries[turn.experiment], &shares, turn, turn_start);
     show_progress(run, sz_now() - start, &shown_s);
   }
   sz_busy_cores_stop();
-  for (int i = 0; i < SZ_EXPERIMENT_COUNT; i++) {
-    if (!entries[i].is_chosen)
-      continue;
-    SZ_EXPERIMENTS[i]->close(&entries[i].task);
-    if (sz_stop_signal())
-      sz_metadata_set(&entries[i].task.metadata, "Stopped-By", "%s", sz_stop_signal());
-    save_metadata(&entries[i].task, SZ_EXPERIMENTS[i]->name, sz_stop_signal() ? "no" : "yes");
-    sz_metadata_free(&entries[i].task.metadata);
-  }
+  for (int i = 0; i < SZ_EXPERIMENT_COUNT; i++)
+    if (entries[i].is_chosen)
+      close_entry(&entries[i], SZ_EXPERIMENTS[i]);
+  free(shares.each);
   free(entries);
 }

@@ -84,6 +84,7 @@ headline_numbers <- function(model) {
   mice <- model$regimes$mice
   has_sends <- "send" %in% fitted_operations(model)
   thresholds <- model$thresholds
+  is_inferred <- thresholds$source == "inferred"
   value <- c(
     latency_s = mice$time_s %||% times$pingpong[1],
     bandwidth_bytes_per_s = bandwidth,
@@ -95,6 +96,9 @@ headline_numbers <- function(model) {
   text <- mapply(function(value, format) {
     if (is.na(value)) "not measured" else if (is.finite(value)) format(value) else "none seen"
   }, value, formats)
+  # The platform needs a value, but only the bound was measured.
+  bound <- thresholds$searched_to_bytes
+  if (has_sends && length(bound)) text[["synchronous_from_bytes"]] <- paste(">", format_bytes(bound))
   data.frame(value, text, label = c(
     paste("One-way latency of", if (length(mice)) "small messages" else format_bytes(sizes[1])),
     sprintf(
@@ -105,7 +109,7 @@ headline_numbers <- function(model) {
     sprintf("Time in MPI_Send, for %s", format_bytes(sizes[1])),
     paste0(
       "Eager limit: larger sends wait for their receiver",
-      if (thresholds$source == "inferred") " (inferred)"
+      if (length(bound)) " (the search ended there)" else if (is_inferred) " (inferred)"
     )
   ))
 }

@@ -95,6 +95,6 @@ settle_thresholds <- function(metadata, curves, range_bytes) {
   synchronous <- infer_thresholds(curves, range_bytes, searched + 1)$synchronous_from_bytes
   list(
     detached_from_bytes = min(measured$detached_from_bytes, synchronous),
-    synchronous_from_bytes = synchronous, source = "inferred"
+    synchronous_from_bytes = synchronous, source = "inferred", searched_to_bytes = searched
   )
 }

@@ -60,7 +60,8 @@ format_thresholds <- function(thresholds) {
   )
   how <- c(measured = "measured", inferred = "inferred from the curves", assumed = "assumed")
   sprintf(
-    "Modes (%s): %s", how[[thresholds$source]],
+    "Modes (%s%s): %s", how[[thresholds$source]],
+    paste0("", sprintf("; no send waits up to %s B", format_whole(thresholds$searched_to_bytes))),
     paste(names(starts), spans, sep = ": ", collapse = "; ")
   )
 }

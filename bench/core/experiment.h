@@ -2,13 +2,17 @@
 #ifndef SZ_EXPERIMENT_H
 #define SZ_EXPERIMENT_H
 
+#include "core/evidence.h"
 #include "core/run.h"
 
 struct sz_task {
   struct sz_run *run;
   double budget_s; /* this experiment's part of the run's budget */
+  double given_s;  /* what others have added to it so far */
   double paused_s; /* what the last turn spent waiting for a plan: no part of the budget */
   struct sz_metadata metadata; /* rank 0 adds to it; the schedule saves it */
+  struct sz_evidence evidence; /* rank 0 adds its samples, if the experiment has a goal */
+  bool has_duties;             /* it must go on, whatever the evidence */
   void *state;                 /* the experiment's own */
 };
 
@@ -32,6 +36,7 @@ struct sz_experiment {
   bool (*joins)(const struct sz_run *run);
   /* Called before MPI starts, even if it will not run. Returns NULL, or a message to be freed. */
   char *(*check)(const struct sz_options *options);
+  double goal; /* the error of its evidence at which it may rest; 0 for a fixed part */
   bool seeks_precision; /* it follows --precision, and may end the run early */
 };
 

@@ -98,7 +98,7 @@ static const struct row {
     {"list-options", NULL, read_flag, FIELD(wants_option_list),
      "print the options below, each with a tab before its text", 0},
     {"budget", "SECONDS", read_budget, FIELD(budget_s),
-     "time for all the measuring (default 30; 50 on four hosts)", 0},
+     "time for all the measuring (default: as needed, up to 30; 50 on four hosts)", 0},
     {"only", "LIST", read_text, FIELD(only),
      "experiments to run: zoo (random sizes), ping (small ones), jumbo (contention)...", 0},
     {"seed", "N", read_seed, FIELD(seed), "seed of the random draws (default: a new one, recorded)",

@@ -35,7 +35,8 @@ static double default_budget_s(const struct sz_world *world) {
 void sz_run_open(struct sz_run *run) {
   sz_world_arrange(&run->world);
   sz_bind_ranks(&run->world, !run->options.keeps_binding);
-  if (run->options.budget_s == 0)
+  run->ends_early = run->options.budget_s == 0;
+  if (run->ends_early)
     run->options.budget_s = default_budget_s(&run->world);
   if (!run->options.has_seed)
     run->options.seed = ((unsigned long)time(NULL) * 65599 + (unsigned long)getpid()) % 1000000000;

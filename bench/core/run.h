@@ -12,6 +12,7 @@
 struct sz_run {
   struct sz_options options;
   struct sz_world world;
+  bool ends_early; /* no budget was asked for, so the default one is only a limit */
   struct sz_clock_quality clock;
   struct sz_metadata metadata; /* the lines that every experiment's metadata starts with */
   char *outgoing;              /* message buffers, already touched */

@@ -80,7 +80,7 @@ struct round {
 static void find_inside_thresholds(struct sz_task *task, const struct station *station) {
   const struct sz_probing *probing = &station->probing;
   struct sz_thresholds found =
-      sz_thresholds_find(&probing->pair, &probing->pilot, station->largest_bytes, NULL);
+      sz_thresholds_find(&probing->pair, &probing->pilot, station->largest_bytes, station->largest_bytes, NULL);
   if (probing->pair.leads && found.synchronous_from_bytes != SZ_NO_SUCH_MODE)
     sz_metadata_set(&task->metadata, "Inside-Synchronous-From-Bytes", "%d",
                     found.synchronous_from_bytes);
@@ -157,9 +157,14 @@ static void play(struct sz_task *task, enum sz_station place, struct round round
     double duration_s = take(test, &station->probing, bytes);
     station->spent_s += sz_now() - start;
     station->elephants_s += round.has_elephants ? sz_now() - start : 0;
-    if (station->probing.pair.leads)
-      fprintf(costs->table.file, "%s,%s,%d,%.3e,%.6f,%.6e\n", SZ_STATION_NAMES[place], test->name,
-              bytes, station->probing.away_s, start, duration_s);
+    if (!station->probing.pair.leads)
+      continue;
+    fprintf(costs->table.file, "%s,%s,%d,%.3e,%.6f,%.6e\n", SZ_STATION_NAMES[place], test->name,
+            bytes, station->probing.away_s, start, duration_s);
+    int decade = (int)log10(bytes + 1.0);
+    int cell = (decade * SZ_STATION_COUNT + (int)place) * TEST_COUNT + (int)(test - TESTS);
+    sz_evidence_add(&task->evidence, cell,
+                    duration_s / sz_pilot_one_way_s(&station->probing.pilot, bytes));
   }
   *(round.has_elephants ? &station->elephant_rounds : &station->rounds) += 1;
 }
@@ -248,5 +253,6 @@ const struct sz_experiment SZ_COSTS = {
     .open = open_costs,
     .take_turn = take_costs_turn,
     .close = close_costs,
+    .goal = 0.1,
     .joins = joins_jumbo,
 };

@@ -144,8 +144,10 @@ static void open_fullnode(struct sz_task *task) {
                 "operation,nodes,ranks_per_node,size_bytes,steps,start_s,notice_s,duration_s");
 }
 
-static void lead(struct fullnode *fullnode, struct stage *stage, struct sz_together *together,
+static void lead(struct sz_task *task, struct stage *stage, struct sz_together *together,
                  double end_s) {
+  struct fullnode *fullnode = task->state;
+  int first_cell = (int)(stage - fullnode->stages) * SZ_MOST_CELLS;
   do {
     const struct sz_cell *cell = sz_cell_deck_next(&stage->deck, MOST_PASSES, fullnode->generator);
     stage->is_done = !cell;
@@ -158,6 +160,7 @@ static void lead(struct fullnode *fullnode, struct stage *stage, struct sz_toget
     if (!(duration_s > 0))
       continue;
     sz_cell_deck_record(&stage->deck, duration_s);
+    sz_evidence_add(&task->evidence, first_cell + (int)(cell - stage->deck.cells), duration_s);
     fprintf(fullnode->table.file, "%s,%d,%d,%d,%d,%.6f,%.2e,%.6e\n", action->name,
             stage->layout.nodes, stage->layout.ranks_per_node, bytes,
             sz_action_steps(action, bytes), start_s, together->notice_s, duration_s);
@@ -176,7 +179,7 @@ static void play(struct sz_task *task, struct stage *stage, double turn_s) {
     sz_together_follow(&together);
     return;
   }
-  lead(fullnode, stage, &together, end_s);
+  lead(task, stage, &together, end_s);
   sz_together_dismiss(&together);
   stage->notice_s = together.notice_s;
   sz_table_flush(&fullnode->table);
@@ -221,5 +224,6 @@ const struct sz_experiment SZ_FULLNODE = {
     .open = open_fullnode,
     .take_turn = take_fullnode_turn,
     .close = close_fullnode,
+    .goal = 0.1,
     .joins = sz_joins_zoo,
 };

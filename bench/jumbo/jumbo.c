@@ -151,9 +151,17 @@ static void write_log(struct jumbo *jumbo, const struct sz_phase *phase, int ind
   sz_table_flush(flow->traffic == SZ_LOCAL ? &jumbo->local : &jumbo->samples);
 }
 
+/* Against the pace, so that a phase's luck with its random sizes cancels out. */
+static void add_evidence(struct sz_task *task, const struct sz_flow_log *log, int cell) {
+  for (const struct sz_flow_sample *s = log->samples; s < log->samples + log->count; s++)
+    sz_evidence_add(&task->evidence, cell,
+                    s->duration_s / (task->run->latency_s + s->size_bytes * task->run->s_per_byte));
+}
+
 /* Rank 0 asks for each log in turn. Its own, if it has one, is the subject's and comes first. */
-static void collect_logs(struct jumbo *jumbo, const struct sz_phase *phase, int rank,
+static void collect_logs(struct sz_task *task, const struct sz_phase *phase, int rank,
                          double origin) {
+  struct jumbo *jumbo = task->state;
   struct sz_flow_log *log = &jumbo->log;
   for (int i = 0; i < phase->flow_count; i++) {
     int logger = sz_flow_logger(&phase->flows[i]);
@@ -164,10 +172,13 @@ static void collect_logs(struct jumbo *jumbo, const struct sz_phase *phase, int 
                    (int)sizeof *log->samples;
     if (rank == 0)
       write_log(jumbo, phase, i, origin);
+    if (rank == 0 && i == 0)
+      add_evidence(task, log, phase->number);
   }
 }
 
-static void run_phase(struct jumbo *jumbo, const struct sz_phase *phase, int rank) {
+static void run_phase(struct sz_task *task, const struct sz_phase *phase, int rank) {
+  struct jumbo *jumbo = task->state;
   const struct sz_flow *flow = own_flow(phase, rank);
   jumbo->setting.length_s = phase->length * jumbo->unit_s;
   sz_set_yielding(true);
@@ -180,7 +191,7 @@ static void run_phase(struct jumbo *jumbo, const struct sz_phase *phase, int ran
   else
     sz_sleep(jumbo->setting.length_s);
   sz_set_yielding(true);
-  collect_logs(jumbo, phase, rank, origin);
+  collect_logs(task, phase, rank, origin);
 }
 
 /* A turn is one phase, whatever its length, unless it would end well past the budget. */
@@ -195,7 +206,7 @@ static bool take_jumbo_turn(struct sz_task *task, double turn_s, double left_s) 
                     sizeof *jumbo->phases);
   const struct sz_phase *phase = &jumbo->phases[position];
   if (phase->length * jumbo->unit_s <= left_s + OVERRUN_PART_OF_BUDGET * task->budget_s)
-    run_phase(jumbo, phase, task->run->world.rank);
+    run_phase(task, phase, task->run->world.rank);
   return ++jumbo->taken < MOST_ROUNDS * jumbo->phase_count;
 }
 
@@ -216,4 +227,5 @@ const struct sz_experiment SZ_JUMBO = {
     .open = open_jumbo,
     .take_turn = take_jumbo_turn,
     .close = close_jumbo,
+    .goal = 0.1,
 };

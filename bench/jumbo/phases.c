@@ -14,11 +14,11 @@ static struct sz_flow elephants(int source, int destination) {
 }
 
 static struct sz_phase quiet(const char *test, double length, struct sz_flow subject) {
-  return (struct sz_phase){test, length, 1, {subject}};
+  return (struct sz_phase){test, length, 1, .flows = {subject}};
 }
 
 static struct sz_phase loaded(const char *test, struct sz_flow subject, struct sz_flow rival) {
-  return (struct sz_phase){test, 1, 2, {subject, rival}};
+  return (struct sz_phase){test, 1, 2, .flows = {subject, rival}};
 }
 
 int sz_phases_baselines(const struct sz_layout *layout) { return layout->node_count > 1 ? 2 : 1; }
@@ -86,5 +86,7 @@ int sz_phases_list(const struct sz_layout *layout, struct sz_phase *phases) {
     next = list_two_nodes(layout, next);
   if (layout->node_count == 4)
     next = list_four_nodes(layout->nodes, next);
+  for (struct sz_phase *phase = phases; phase < next; phase++)
+    phase->number = (int)(phase - phases);
   return (int)(next - phases);
 }

@@ -31,6 +31,7 @@ struct sz_phase {
   double length; /* relative to the other phases */
   int flow_count;
   struct sz_flow flows[SZ_MOST_PAIRS];
+  int number; /* in the list, before any shuffle */
 };
 
 struct sz_layout {

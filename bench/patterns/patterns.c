@@ -162,7 +162,8 @@ static struct cell *draw(struct deck *deck, gsl_rng *generator) {
   return &deck->cells[deck->taken++ % deck->count];
 }
 
-static void play(struct patterns *patterns, struct deck *deck, double turn_s) {
+static void play(struct sz_task *task, struct deck *deck, double turn_s) {
+  struct patterns *patterns = task->state;
   struct sz_team *team = &deck->team;
   for (double end = sz_now() + turn_s;;) {
     bool goes_on = team->rank == 0 && sz_now() < end && rounds(deck) < MOST_ROUNDS;
@@ -177,6 +178,8 @@ static void play(struct patterns *patterns, struct deck *deck, double turn_s) {
     double duration_s = time_cell(team, cell);
     if (!drawn)
       continue;
+    int number = cell.pattern * SIZE_COUNT + cell.size;
+    sz_evidence_add(&task->evidence, 2 * number + (deck != patterns->decks), duration_s);
     drawn->rehearsals = next_rehearsals(cell, duration_s);
     fprintf(patterns->table.file, "%s,%d,%d,%d,%.6f,%.6e\n", SZ_PATTERN_TABLE[cell.pattern].name,
             team->size, SIZES[cell.size].bytes, SIZES[cell.size].steps, sz_now() - duration_s,
@@ -203,7 +206,7 @@ static bool take_patterns_turn(struct sz_task *task, double turn_s, double left_
   sz_set_yielding(deck->is_oversubscribed);
   if (deck->is_oversubscribed)
     sz_forced_yield_start();
-  play(patterns, deck, turn_s);
+  play(task, deck, turn_s);
   if (deck->is_oversubscribed)
     sz_forced_yield_stop();
   if (rank == 0)
@@ -228,5 +231,6 @@ const struct sz_experiment SZ_PATTERNS = {
     .open = open_patterns,
     .take_turn = take_patterns_turn,
     .close = close_patterns,
+    .goal = 0.05,
     .joins = sz_joins_zoo,
 };

@@ -23,8 +23,10 @@ static void add(struct sz_decks *decks, const struct sz_ping_design *design,
   if (sleep_latencies > 4) /* intervals rest on the number of series, not of messages */
     most = fmin(most, MOST_SLOW_MESSAGES);
   struct sz_deck *deck = &decks->of[kind];
-  deck->cards[deck->count++] =
+  int card = deck->count++;
+  deck->cards[card] =
       (struct sz_series_order){.kind = kind,
+                               .card = card,
                                .size_bytes = size_bytes,
                                .messages = (int)fmax(fmin(span_s / each_s, most), FEWEST_MESSAGES),
                                .sleep_latencies = sleep_latencies,

@@ -137,8 +137,15 @@ static struct sz_decks *main_decks(struct ping *ping) {
   return ping->capture ? &ping->captured : &ping->plain;
 }
 
+static void add_evidence(struct sz_evidence *evidence, const struct sz_series *series) {
+  const struct sz_series_order *order = &series->order;
+  for (int i = 0; order->kind == SZ_GRID && i < order->messages; i++)
+    sz_evidence_add(evidence, order->card, series->sender.calls[i].end_s - series->sender.calls[i].start_s);
+}
+
 /* Returns what the series cost: its time, or its part of the pace if that is more. */
-static double lead_series(struct ping *ping, struct sz_decks *decks) {
+static double lead_series(struct sz_task *task, struct sz_decks *decks) {
+  struct ping *ping = task->state;
   struct sz_series_order *order = &ping->series.order;
   double start = sz_now();
   *order = sz_decks_deal(decks, ping->generator);
@@ -146,12 +153,15 @@ static double lead_series(struct ping *ping, struct sz_decks *decks) {
   sz_series_take(&ping->series, &ping->pair, ping->carrier.connection);
   sz_capture_drain(ping->capture);
   sz_ping_tables_add(&ping->tables, &ping->series, decks == &ping->captured);
+  if (decks == &ping->plain)
+    add_evidence(&task->evidence, &ping->series);
   double cost_s = fmax(sz_now() - start, order->messages / MESSAGES_PER_SECOND);
   decks->of[order->kind].cost_s += cost_s;
   return cost_s;
 }
 
-static void lead_turn(struct ping *ping, double turn_s) {
+static void lead_turn(struct sz_task *task, double turn_s) {
+  struct ping *ping = task->state;
   double end = sz_now() + turn_s;
   struct sz_decks *decks = main_decks(ping);
   if (has_whole_grid(decks) && sz_decks_cost_s(decks) > sz_decks_cost_s(&ping->plain))
@@ -160,7 +170,7 @@ static void lead_turn(struct ping *ping, double turn_s) {
   double cost_s = 0;
   double grace_s = ping->tables.series_count == 0 ? FIRST_GRID_GRACE_S : 0;
   do
-    cost_s += lead_series(ping, decks);
+    cost_s += lead_series(task, decks);
   while (has_whole_grid(decks) ? sz_now() < end && cost_s < turn_s : sz_now() < end + grace_s);
   sz_capture_listen(ping->capture, false);
   sz_sleep(end - sz_now());
@@ -187,7 +197,7 @@ static bool take_ping_turn(struct sz_task *task, double turn_s, double left_s) {
   }
   take_buffers(ping, task->run);
   if (ping->pair.leads)
-    lead_turn(ping, fmin(left_s, fmax(turn_s, SHORTEST_TURN_S)));
+    lead_turn(task, fmin(left_s, fmax(turn_s, SHORTEST_TURN_S)));
   else
     follow_turn(ping);
   return ping->tables.message_count < MOST_MESSAGES;
@@ -211,4 +221,5 @@ const struct sz_experiment SZ_PING = {
     .open = open_ping,
     .take_turn = take_ping_turn,
     .close = close_ping,
+    .goal = 0.1,
 };

@@ -17,6 +17,7 @@ enum sz_series_kind {
 
 struct sz_series_order {
   enum sz_series_kind kind;
+  int card; /* its number among those of its kind */
   int size_bytes;
   int messages; /* 0 ends the turn */
   double sleep_latencies;

@@ -116,16 +116,22 @@ static int next_group(const struct station *station, double left_s) {
   return chosen;
 }
 
-static void take_group(struct station *station, struct group *group, const char *place,
-                       FILE *file) {
+static void take_group(struct sz_task *task, enum sz_station place, int number) {
+  struct transfers *transfers = task->state;
+  struct station *station = &transfers->stations[place];
+  struct group *group = &station->groups[number];
+  FILE *file = transfers->table.file;
+  int first_cell = (number * SZ_STATION_COUNT + (int)place) * SZ_MOST_CELLS;
   double first = sz_now();
   for (const struct sz_cell *cell = group->cells; cell < group->cells + group->count; cell++) {
     double start = sz_now();
     struct sz_cell_sample sample = sz_cell_take(&station->step, &station->pilot, cell);
-    if (file)
-      fprintf(file, "%s,%s,%d,%d,%d,%d,%.3e,%d,%.6f,%.6e\n", place, sz_test_name(cell->test),
+    if (!file)
+      continue;
+    fprintf(file, "%s,%s,%d,%d,%d,%d,%.3e,%d,%.6f,%.6e\n", SZ_STATION_NAMES[place], sz_test_name(cell->test),
               cell->bytes, cell->block_bytes, cell->stride_bytes, cell->steps, cell->away_s,
               sample.sent, start, sample.duration_s);
+    sz_evidence_add(&task->evidence, first_cell + (int)(cell - group->cells), sample.duration_s);
   }
   group->shortest_s = fmin(group->rounds++ ? group->shortest_s : INFINITY, sz_now() - first);
 }
@@ -143,7 +149,7 @@ static bool take_transfers_turn(struct sz_task *task, double turn_s, double left
       sz_pair_share(&station->step.pair, &next, sizeof next);
       if (next < 0)
         break;
-      take_group(station, &station->groups[next], SZ_STATION_NAMES[place], transfers->table.file);
+      take_group(task, place, next);
     }
   }
   if (task->run->world.rank == 0)
@@ -194,4 +200,5 @@ const struct sz_experiment SZ_TRANSFERS = {
     .open = open_transfers,
     .take_turn = take_transfers_turn,
     .close = close_transfers,
+    .goal = 0.1,
 };

@@ -119,12 +119,29 @@ static double next_round_s(const struct sz_rounds *rounds, double left_s) {
   return left_s < 1.5 * growing_s ? left_s : growing_s;
 }
 
+bool sz_rounds_have_duties(const struct sz_rounds *rounds) {
+  return rounds->asks_left > 0 || seeks_precision(rounds) || rounds->task->run->options.plan ||
+         !sz_source_kept_promise(rounds->source);
+}
+
+/* One round places the breakpoints. Further ones are for the pieces that are still vague. */
+static bool has_enough_rounds(const struct sz_rounds *rounds) {
+  const struct sz_task *task = rounds->task;
+  return rounds->number > 0 && task->run->ends_early && !seeks_precision(rounds) &&
+         task->run->options.rounds == SZ_AUTOMATIC_ROUNDS &&
+         sz_evidence_error(&task->evidence) <= SZ_ZOO_GOAL;
+}
+
 bool sz_rounds_advance(struct sz_rounds *rounds, double left_s) {
   if (rounds->asks_left == 0 || left_s > rounds->ask_at_left_s || rounds->ask_at_left_s <= 0)
     return true;
   /* Nothing can be followed up while the random draws need all the time for their promise. */
   if (sz_source_spare_s(rounds->source, left_s) <= 0)
     return true;
+  if (has_enough_rounds(rounds)) {
+    rounds->asks_left = 0;
+    return true;
+  }
   struct sz_plan plan;
   double start = sz_now();
   enum answer answer = await_answer(rounds, &plan);

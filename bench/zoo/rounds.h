@@ -8,6 +8,8 @@
 #include "core/experiment.h"
 #include "zoo/source.h"
 
+#define SZ_ZOO_GOAL 0.05
+
 struct sz_rounds {
   struct sz_task *task;
   struct sz_source *source;
@@ -27,6 +29,9 @@ double sz_rounds_open(struct sz_rounds *rounds, struct sz_task *task, struct sz_
 /* Call between turns. If a round is over, asks for the next, which may take seconds. Returns false
  * when the precision is reached. */
 bool sz_rounds_advance(struct sz_rounds *rounds, double left_s);
+
+/* Whether rounds, a plan, a precision or the promised samples are still to come. */
+bool sz_rounds_have_duties(const struct sz_rounds *rounds);
 
 /* Writes the samples of a batch: the random ones to `zoo`, the others to followup.csv. */
 void sz_rounds_record(struct sz_rounds *rounds, struct sz_table *zoo,

@@ -17,6 +17,10 @@
 /* The threshold search covers at least this much, whatever the zoo's range. */
 enum { SEARCHED_BYTES = 1 << 20, SEARCHED_ON_SLOW_LINK_BYTES = 1 << 17 };
 
+/* Whatever the budget, it goes on towards SEARCHED_BYTES while one message takes less than this.
+ * It stops at the eager limit, so it pays for such messages only where that is high. */
+static const double LONGEST_SEARCHED_S = 1;
+
 static const double CALLS_PART_OF_BUDGET = 0.02;
 static const double LONGEST_BATCH_S = 0.05;
 
@@ -39,15 +43,21 @@ static void record_threshold(struct sz_metadata *metadata, const char *key, int 
     sz_metadata_set(metadata, key, "%d", bytes);
 }
 
+static int searchable_bytes(const struct sz_pilot *pilot, int bytes, double longest_s) {
+  while (bytes > SEARCHED_ON_SLOW_LINK_BYTES && !SZ_SIMULATED &&
+         sz_pilot_one_way_s(pilot, bytes) > longest_s)
+    bytes = (int)fmax(bytes * 0.9, SEARCHED_ON_SLOW_LINK_BYTES);
+  return bytes;
+}
+
 static void find_thresholds(struct sz_task *task, struct zoo *zoo) {
-  int limit = task->run->buffer_bytes;
-  while (limit > SEARCHED_ON_SLOW_LINK_BYTES && !SZ_SIMULATED &&
-         sz_pilot_one_way_s(&zoo->source.pilot, limit) > task->budget_s / 300)
-    limit = (int)fmax(limit * 0.9, SEARCHED_ON_SLOW_LINK_BYTES);
+  const struct sz_pilot *pilot = &zoo->source.pilot;
+  int cheap = searchable_bytes(pilot, task->run->buffer_bytes, task->budget_s / 300);
+  int limit = (int)fmax(cheap, searchable_bytes(pilot, SEARCHED_BYTES, LONGEST_SEARCHED_S));
   struct sz_table trials = {0};
   if (zoo->pair.leads)
     sz_table_open(&trials, task->run->options.output, "thresholds", SZ_THRESHOLDS_HEADER);
-  struct sz_thresholds found = sz_thresholds_find(&zoo->pair, &zoo->source.pilot, limit, &trials);
+  struct sz_thresholds found = sz_thresholds_find(&zoo->pair, pilot, limit, cheap, &trials);
   zoo->source.synchronous_from_bytes = found.synchronous_from_bytes;
   if (!zoo->pair.leads)
     return;
@@ -165,7 +175,24 @@ static void take_sample(struct zoo *zoo, struct sz_sample *sample) {
     sz_debt_await(pilot, sample, sz_source_is_synchronous(&zoo->source, sample->size_bytes));
 }
 
-static void take_batch(struct zoo *zoo, struct batch *batch, double rest_s) {
+/* A cell is an operation in an octave of sizes, against the pilot's time for each size. */
+static void add_evidence(struct sz_evidence *evidence, const struct sz_source *source,
+                         const struct batch *batch) {
+  for (int i = 0; i < batch->count; i++) {
+    const struct sz_sample *sample = &batch->samples[i];
+    int octave = (int)log2(sample->size_bytes + 1.0);
+    bool travels = sample->operation == SZ_PINGPONG ||
+                   (sample->operation != SZ_ISEND && sz_source_is_synchronous(source, sample->size_bytes));
+    double expected_s = travels ? sz_pilot_one_way_s(&source->pilot, sample->size_bytes) : 1;
+    if (source->aims[i] == SZ_AT_RANDOM)
+      sz_evidence_add(evidence, octave * SZ_OPERATION_COUNT + (int)sample->operation,
+                      sample->duration_s / expected_s);
+  }
+}
+
+static void take_batch(struct sz_task *task, struct batch *batch) {
+  struct zoo *zoo = task->state;
+  double rest_s = task->run->options.rest_s;
   double start = sz_now();
   sz_pair_share(&zoo->pair, batch->samples, batch->count * (int)sizeof *batch->samples);
   for (int i = 0; i < batch->count; i++) {
@@ -183,6 +210,7 @@ static void take_batch(struct zoo *zoo, struct batch *batch, double rest_s) {
     return;
   sz_rounds_record(&zoo->rounds, &zoo->samples, batch->samples, batch->count);
   sz_table_flush(&zoo->calls);
+  add_evidence(&task->evidence, &zoo->source, batch);
 }
 
 static bool take_zoo_turn(struct sz_task *task, double turn_s, double left_s) {
@@ -194,6 +222,10 @@ static bool take_zoo_turn(struct sz_task *task, double turn_s, double left_s) {
   sz_set_yielding(zoo->is_oversubscribed);
   zoo->pair.outgoing = task->run->outgoing;
   zoo->pair.incoming = task->run->incoming;
+  /* The rounds are timed by the zoo's own budget. What it was given comes after them. */
+  if (left_s - task->given_s > turn_s)
+    left_s -= task->given_s;
+  task->has_duties = zoo->pair.leads && sz_rounds_have_duties(&zoo->rounds);
   struct batch batch;
   double start = sz_now();
   for (;;) {
@@ -206,7 +238,7 @@ static bool take_zoo_turn(struct sz_task *task, double turn_s, double left_s) {
     sz_pair_share(&zoo->pair, &batch, offsetof(struct batch, samples));
     if (batch.count == 0)
       return used_s >= turn_s && sz_rounds_advance(&zoo->rounds, left_s - used_s);
-    take_batch(zoo, &batch, task->run->options.rest_s);
+    take_batch(task, &batch);
   }
 }
 
@@ -248,5 +280,6 @@ const struct sz_experiment SZ_ZOO = {
     .take_turn = take_zoo_turn,
     .close = close_zoo,
     .check = check_options,
+    .goal = SZ_ZOO_GOAL,
     .seeks_precision = true,
 };
