@@ -41,7 +41,7 @@ run_finish <- function(path, options) {
   page_line <- sprintf("Report: %s", file.path(path, "report.html"))
   offer <- if (!is.null(fitted)) offer_simulation(path, fitted$line)
   # A failed replay or a bad verdict needs its page most of all; and a platform serves without one.
-  outcome <- if (!is.null(fitted)) {
+  outcome <- if (!is.null(fitted) && nzchar(Sys.which("smpirun"))) {
     writeLines("")
     most_lines <- SCREEN_LINES - fitted$lines_said - length(c("", "", page_line, offer))
     tryCatch(run_validate(path, options, most_lines), smpizoo_error = identity)

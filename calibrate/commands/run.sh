@@ -15,9 +15,8 @@ parse_measuring_options "Measures the network, fits a platform, validates it and
   --noisy             also build the platform library, which draws the measured noise
   --verbose           print every table and finding" take_run_option "$@"
 # Node hours are dear: find out before measuring, not after.
-if ! can_analyse || ! has smpirun; then
-  fail "this needs R and SimGrid. Without them, use \`smpi-zoo measure\` and fit elsewhere"
-fi
+can_analyse || fail "this needs R. Without it, use \`smpi-zoo measure\` and fit elsewhere"
+has smpirun || say "warning: the platform will be exported but not validated, since SimGrid is missing"
 measure
 release_folder
 [[ $OUTPUT != -* ]] || OUTPUT=./$OUTPUT
