@@ -49,6 +49,8 @@ long|command|aarch64-linux-gnu-gcc|gcc-aarch64-linux-gnu
 long|file|/usr/aarch64-linux-gnu/include/stdio.h|libc6-dev-arm64-cross
 long|command|qemu-aarch64|qemu-user
 test|command|NPmpich2|netpipe-mpich2
+long|command|qemu-system-x86_64|qemu-system-x86
+long|command|ucx_info|ucx-utils
 long|command|hpcc|hpcc
 benchmark|command|hpcc|hpcc
 benchmark|command|lmp|lammps
