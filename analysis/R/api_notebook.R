@@ -40,7 +40,7 @@ page_format <- function(...) {
 #' @export
 notebook_sections <- function(campaign, model = NULL, validation = NULL) {
   is_pool <- !is.null(campaign$metadata$zoo[["Pooled-Runs"]])
-  lapply(FUN = page_join, list(
+  lapply(FUN = page_join, list_side_by_side(
     verdict = report_verdict(campaign, validation),
     numbers = if (!is.null(model)) {
       # What is proven comes last, so that the commands stay on the first screen.

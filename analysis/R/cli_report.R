@@ -72,6 +72,9 @@ write_report <- function(path, output, runs_own_notebook = FALSE) {
     ensure_validation(path)
   }
   create_folder(dirname(output))
+  # A user's chunks may draw, and so start threads.
+  before <- options(smpizoo.may_copy = !runs_own_notebook && copies_allowed() > 1)
+  on.exit(options(before))
   render_page(choose_notebook(path, runs_own_notebook), output, path)
   if (file.access(path, 2) == 0) write_folder_guide(path)
   output

@@ -98,9 +98,9 @@ summarise_ping <- function(campaign, capture = NULL) {
     if (!is.null(capture)) refuse("%s is of no use here: ping did not run", capture)
     return(NULL)
   }
-  samples <- mark_overheads(mark_bursts(ping_samples(campaign)))
+  samples <- ping_samples(campaign)
   samples$cells <- list_cells(samples)
-  samples <- add_capture(samples, campaign, capture)
+  samples <- mark_overheads(mark_bursts(add_capture(samples, campaign, capture)))
   list(
     findings = ping_findings(samples, campaign),
     summary = bind_rows(lapply(seq_len(nrow(samples$cells)), summarise_cell, samples = samples)),

@@ -1,4 +1,4 @@
-# Which messages the sender aggregated, and what made them leave, from the timings alone.
+# Which messages the sender aggregated, and what made them leave.
 
 # Pushing a packet through a network stack costs at least this much more than keeping it.
 CHEAPEST_PUSH_S <- 5e-7
@@ -14,6 +14,7 @@ COLD_AFTER_S <- 3e-4
 # Shorter bursts give the buffer's size too coarsely.
 SHORTEST_FULL_BURST <- 4
 LARGEST_ENVELOPE_BYTES <- 200
+TELLING_LENGTH_RATIO <- 2
 
 # An exchange's send surely pushed a packet, since its answer came. A call that takes much less
 # cannot have, and two messages that arrive closer together did not travel apart.
@@ -54,6 +55,37 @@ split_bursts <- function(samples, is_cold) {
   samples
 }
 
+# The share of mice that needed no packet of their own, by the capture or else by the RDMA ports'
+# counters. NULL if neither counted.
+counted_share <- function(samples) {
+  packet <- samples$messages$last_packet[mouse_rows(samples)]
+  packet <- packet[!is.na(packet)]
+  if (length(packet)) mean(duplicated(packet)) else if (is.finite(samples$packets_per_mouse)) {
+    max(1 - samples$packets_per_mouse, 0)
+  }
+}
+
+# Cheap sends may only have queued for a busy NIC. So it takes fewer packets than messages or, where
+# nothing counted them, the mark of a timer or a buffer.
+has_evidence <- function(samples) {
+  counted <- counted_share(samples)
+  if (!is.null(counted)) {
+    return(counted >= AGGREGATING_SHARE)
+  }
+  is_known(find_timeout(samples)) || is_known(find_buffer(samples))
+}
+
+# Each message on its own; `cheap_share` keeps what the timings alone had suggested.
+without_bursts <- function(samples) {
+  messages <- samples$messages
+  samples$cheap_share <- aggregated_share(samples)
+  messages$is_held <- FALSE
+  messages$burst <- seq_len(nrow(messages))
+  samples$messages <- messages
+  samples$bursts <- list_bursts(messages, following(messages$position, 1) > 1, samples$latency_s)
+  samples
+}
+
 # Adds `bursts`, and `is_held` (the send pushed nothing) and `burst` to the messages. After a long
 # sleep no send is short, so the receiver's side must do; but a stalled receiver looks the same, so
 # only for a sender that is known to aggregate.
@@ -62,7 +94,8 @@ mark_bursts <- function(samples) {
   if (aggregated_share(samples)$value < AGGREGATING_SHARE) {
     return(samples)
   }
-  split_bursts(samples, (samples$series$sleep_s > COLD_AFTER_S)[samples$messages$series])
+  marked <- split_bursts(samples, (samples$series$sleep_s > COLD_AFTER_S)[samples$messages$series])
+  if (has_evidence(marked)) marked else without_bursts(samples)
 }
 
 # `pushed_s` is when the send that made a burst leave began; NA if it left by itself.
@@ -132,7 +165,9 @@ find_buffer <- function(samples) {
   each_bytes <- pmax(full$size_bytes + envelope_bytes, 1)
   bytes <- (full$messages + 0.5) * each_bytes
   kept <- dominant_cluster(bytes, full$messages, full$series)
-  kept <- kept & length(unique(full$size_bytes[kept])) > 1
+  # A queue holds the same number of messages at all sizes, which a large envelope makes look alike.
+  lengths <- tapply(full$messages[kept], full$size_bytes[kept], median)
+  kept <- kept & max(lengths, 0) >= TELLING_LENGTH_RATIO * min(lengths, Inf)
   # The smallest messages measure it most finely.
   kept <- kept & each_bytes <= 2 * min(each_bytes[kept], Inf)
   buffer <- estimate(bytes[kept], full$series[kept])
@@ -143,7 +178,10 @@ find_buffer <- function(samples) {
 find_triggers <- function(samples) {
   share <- aggregated_share(samples)
   if (share$value < AGGREGATING_SHARE) {
-    return(list(aggregates = FALSE, aggregated_share = share))
+    return(Filter(length, list(
+      aggregates = FALSE, aggregated_share = share, cheap_share = samples$cheap_share,
+      counted_share = counted_share(samples)
+    )))
   }
   list(
     aggregates = TRUE, aggregated_share = share, timeout_s = find_timeout(samples),

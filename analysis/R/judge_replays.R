@@ -1,12 +1,22 @@
 # Replaying the trials on a platform, and grading them.
 
-# A function from a trial's name to its simulated times. It runs SimGrid once for each.
-new_replayer <- function(trials, platform, hosts) {
+# A function from a trial's name to its simulated times. It runs SimGrid once for each, unless it
+# is given the `times`. A replay that fails goes to `on_failure`.
+new_replayer <- function(trials, platform, hosts, on_failure = stop) {
   replayed <- list()
-  function(name) {
-    replayed[[name]] <<- replayed[[name]] %||% trials[[name]]$replay(platform, hosts)
+  function(name, times = NULL) {
+    replayed[[name]] <<- times %||% replayed[[name]] %||%
+      tryCatch(trials[[name]]$replay(platform, hosts), smpizoo_error = on_failure)
     replayed[[name]]
   }
+}
+
+# Runs side by side the replays that are sure to be needed: for each replayer, some trials' names.
+replay_ahead <- function(replayers, wanted) {
+  replayers <- rep(replayers[names(wanted)], lengths(wanted))
+  names <- unlist(wanted)
+  times <- side_by_side(Map(\(replayer, name) function() replayer(name), replayers, names))
+  Map(\(replayer, name, known) replayer(name, known), replayers, names, times)
 }
 
 # The `rows` that the platform could replay, and their `table`.

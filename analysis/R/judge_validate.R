@@ -4,13 +4,10 @@
 # `full`, `plain`, and `without` one mechanism.
 platform_replayers <- function(trials, file, hosts, own, own_hosts) {
   on_own <- function(platform) new_replayer(trials, platform, own_hosts)
-  of_file <- new_replayer(trials, file, hosts)
   list(
-    file = function(name) {
-      tryCatch(of_file(name), smpizoo_error = function(failure) {
-        refuse("%s\n`smpi-zoo check` finds such faults in a platform.", conditionMessage(failure))
-      })
-    },
+    file = new_replayer(trials, file, hosts, function(failure) {
+      refuse("%s\n`smpi-zoo check` finds such faults in a platform.", conditionMessage(failure))
+    }),
     default = new_replayer(trials, without_configuration(file), hosts),
     full = on_own(own), plain = on_own(without_mechanisms(own)),
     without = lapply(stats::setNames(nm = names(own$mechanisms)), function(mechanism) {
@@ -37,13 +34,18 @@ validate_platform <- function(campaign, model, path, hostfile = NULL, is_campaig
   own_hosts <- replay_hosts(model, own, path, NULL)
   trials <- campaign_trials(campaign, model, is_campaigns)
   replayers <- platform_replayers(trials, file, hosts, own, own_hosts)
+  compared <- intersect(c("zoo", "patterns"), names(trials))
+  # Before the copies, each of which would otherwise build what is missing.
+  lapply(c("benchmark", if (is_campaigns) "runtime"), simulated_part)
+  replay_ahead(replayers, list(
+    full = if (is_campaigns) names(trials), file = names(plain_trials(trials)), default = compared
+  ))
   judged <- if (is_campaigns) {
     judged <- judge_runtime(trials, replayers$full)
     with_errors_of(judged, plain_trials(trials), replayers$file, "plain")
   } else {
     judge_file(trials, replayers)
   }
-  compared <- intersect(c("zoo", "patterns"), names(trials))
   tables <- tables_of(with_errors_of(judged, trials[compared], replayers$default, "default"))
   objections <- c(
     table_objections(tables), mean_objections(tables),

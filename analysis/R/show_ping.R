@@ -16,9 +16,27 @@ format_share <- function(share) format_estimate(share, format_percent)
 
 format_byte_count <- function(bytes) paste(format_whole(bytes), "B")
 
+say_uneven_sends <- function(triggers) {
+  uneven <- sprintf(
+    "sends cost unevenly (%s of mice are cheap, and received beside the one before)",
+    format_share(triggers$cheap_share)
+  )
+  if (is.null(triggers$counted_share)) {
+    sentence("Unknown: ", uneven, ", but no timer, buffer or count of packets shows any merging")
+  } else {
+    sentence(
+      "Nothing: ", uneven, ", but the count of packets shows that ",
+      format_percent(triggers$counted_share), " were merged"
+    )
+  }
+}
+
 say_trigger <- function(findings) {
   triggers <- findings$triggers
   share <- format_share(triggers$aggregated_share)
+  if (!is.null(triggers$cheap_share)) {
+    return(say_uneven_sends(triggers))
+  }
   if (!triggers$aggregates) {
     return(sentence(
       "Nothing: each message leaves at once (", share, " of mice travel with the one before)"

@@ -27,13 +27,19 @@ plot_theme <- function() {
   )
 }
 
+draw_png <- function(plot, path, width, height) {
+  # png() takes a % in the name for a page number.
+  grDevices::png(gsub("%", "%%", path), width, height, units = "in", res = 110)
+  on.exit(grDevices::dev.off())
+  print(plot)
+  NULL
+}
+
 save_plot <- function(plot, path, width = 10, height = 7) {
   force(plot)
   write_atomically(path, function(draft) {
-    # png() takes a % in the name for a page number.
-    grDevices::png(gsub("%", "%%", draft), width, height, units = "in", res = 110)
-    on.exit(grDevices::dev.off())
-    print(plot)
+    # In a copy, since fonts start threads, after which this R could make no more copies.
+    list_side_by_side(draw_png(plot, draft, width, height))
   })
 }
 

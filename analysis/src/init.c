@@ -1,5 +1,6 @@
 /* The routines that R may call. */
 #include "critical_path.h"
+#include "fork.h"
 #include "read_packets.h"
 #include "schedules.h"
 #include "segment.h"
@@ -19,6 +20,9 @@ void R_init_smpizoo(DllInfo *library) {
       {"list_calls", (DL_FUNC)(void (*)(void))list_calls, 0},
       {"simulated_timeline", (DL_FUNC)(void (*)(void))simulated_timeline, 4},
       {"traced_timeline", (DL_FUNC)(void (*)(void))traced_timeline, 4},
+      {"fork_copy", (DL_FUNC)(void (*)(void))fork_copy, 0},
+      {"end_copy", (DL_FUNC)(void (*)(void))end_copy, 0},
+      {"await_copy", (DL_FUNC)(void (*)(void))await_copy, 1},
       {NULL, NULL, 0}};
   R_registerRoutines(library, NULL, routines, NULL, NULL);
   R_useDynamicSymbols(library, FALSE);

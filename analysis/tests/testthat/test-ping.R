@@ -37,6 +37,25 @@ test_that("a timer without a buffer, and no aggregation at all, are told apart",
   expect_equal(direct$summary$bursts, direct$summary$messages)
 })
 
+test_that("cheap sends are no aggregation without a timer, a buffer or fewer packets", {
+  # Every tenth send pays for the nine before it, whatever their size and however long they waited.
+  orders <- expand.grid(kind = "grid", size_bytes = c(2, 8, 32), sleep_latencies = rep(0, 8))
+  queued <- planted_ping(
+    buffer_bytes = 1e7, envelope_bytes = 1e6 - 32, on_tcp = FALSE,
+    orders = cbind(orders, messages = 250)
+  )
+  with_count <- function(campaign, packets) {
+    campaign$metadata$ping[["Packets-Per-Mouse"]] <- packets
+    analyse_ping(campaign)
+  }
+  unknown <- analyse_ping(queued)
+  expect_match(say_trigger(unknown$findings), "^Unknown: sends cost unevenly [(]90")
+  expect_equal(unknown$summary$bursts, unknown$summary$messages)
+  expect_match(say_trigger(with_count(queued, "2.016")$findings), "^Nothing: sends cost unevenly")
+  expect_match(say_trigger(with_count(queued, "0.1")$findings), "^The sender holds mice back")
+  expect_false(with_count(planted_ping(rounds = 1), "1")$findings$triggers$aggregates)
+})
+
 test_that("a stalled receiver is a scheduling quantum, and no aggregation", {
   stalled <- analyse_ping(planted_ping(buffer_bytes = 0, stall_share = 0.005, os_s = 8e-8))
   expect_equal(stalled$summary$bursts, stalled$summary$messages)

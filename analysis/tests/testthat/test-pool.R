@@ -164,3 +164,18 @@ test_that("a pool without a usable run says why", {
   expect_identical(result$status, 1L)
   expect_match(result$stderr, "no run to fit yet.*first: no zoo was measured")
 })
+
+test_that("transports are never pooled, and a comparison names them", {
+  over <- function(seed, transport, device, rate = "25000000000") {
+    planted_launch(seed, Transport = transport, Device = device, "Device-Bits-Per-Second" = rate)
+  }
+  launches <- list(
+    a = over(1, "RoCE", "mlx5_0:1"), b = over(2, "TCP", "ens2"), c = over(3, "RoCE", "mlx5_1:1"),
+    d = over(4, "TCP", "eno1", "1000000000")
+  )
+  pools <- build_pools(folder_of_runs(launches))
+  expect_identical(lapply(pools, \(pool) read_pool(pool)$runs$run), list(c("a", "c"), "b", "d"))
+  expect_identical(read_pool(pools[3])$setting, "over TCP at 1 Gbit/s")
+  said <- gsub("\\s+", " ", paste(format(compare_campaigns(launches[1:2])), collapse = " "))
+  expect_match(said, "Transport: TCP on ens2; the baseline has RoCE on mlx5_0:1.", fixed = TRUE)
+})
