@@ -17,6 +17,8 @@ for (transport in c("sm", "tcp")) {
       succeed(smpi_zoo("fit", campaign))
       expect_identical(platform_options(campaign)[["smpi/send-is-detached-thresh"]], bytes)
       expect_match(zoo_metadata(campaign)[["Transport-Variables"]], paste0("THRESH=", bytes))
+      named <- c(sm = "shared memory", tcp = "TCP")[[transport]]
+      expect_identical(recorded(campaign, "Transport"), named)
     }
   })
 }
@@ -79,4 +81,12 @@ test_that("a seed repeats the sizes, which are shuffled with the operations", {
   expect_identical(drawn(7), rows)
   expect_false(identical(drawn(8), rows))
   expect_equal(mean(rows$operation[-1] == rows$operation[-2000]), 0.25, tolerance = 0.15)
+})
+
+test_that("a search that found no eager limit gives its bound, and no guess", {
+  campaign <- simulated_campaign(planted_platform(), budget_s = 1)
+  file <- file.path(campaign, "zoo.meta")
+  lines <- sub("^(Synchronous-From-Bytes:).*", "\\1 none", readLines(file))
+  writeLines(sub("^(Thresholds-Searched-To-Bytes:).*", "\\1 20000", lines), file)
+  expect_match(succeed(smpi_zoo("fit", campaign))$stdout, "> 20.* kB +Eager limit.*search ended")
 })

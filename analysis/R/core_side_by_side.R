@@ -41,7 +41,7 @@ work_as_copy <- function(tasks, folder) {
 }
 
 taken_outcome <- function(file) {
-  if (!file.exists(file)) refuse("a part of the work was lost: is the memory or %s full?", tempdir())
+  if (!file.exists(file)) refuse("some work was lost: is the memory or %s full?", tempdir())
   outcome <- readRDS(file)
   for (said in outcome$said) if (inherits(said, "warning")) warning(said) else message(said)
   if (!is.null(outcome$error)) stop(outcome$error)

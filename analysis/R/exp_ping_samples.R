@@ -54,7 +54,8 @@ ping_samples <- function(campaign) {
   samples <- list(
     messages = rows_of_series(campaign[["ping"]], series),
     exchanges = rows_of_series(campaign[["ping-exchanges"]], series),
-    latency_s = metadata_number(metadata, "Latency-Seconds"), timer_s = timer_cost(campaign, "ping"),
+    latency_s = metadata_number(metadata, "Latency-Seconds"),
+    timer_s = timer_cost(campaign, "ping"),
     packets_per_mouse = metadata_number(metadata, "Packets-Per-Mouse", NA)
   )
   require_whole_series(samples, series)

@@ -98,7 +98,7 @@ headline_numbers <- function(model) {
   }, value, formats)
   # The platform needs a value, but only the bound was measured.
   bound <- thresholds$searched_to_bytes
-  if (has_sends && length(bound)) text[["synchronous_from_bytes"]] <- paste(">", format_bytes(bound))
+  if (length(bound)) text[["synchronous_from_bytes"]] <- paste(">", format_bytes(bound))
   data.frame(value, text, label = c(
     paste("One-way latency of", if (length(mice)) "small messages" else format_bytes(sizes[1])),
     sprintf(

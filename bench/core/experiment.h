@@ -36,7 +36,7 @@ struct sz_experiment {
   bool (*joins)(const struct sz_run *run);
   /* Called before MPI starts, even if it will not run. Returns NULL, or a message to be freed. */
   char *(*check)(const struct sz_options *options);
-  double goal; /* the error of its evidence at which it may rest; 0 for a fixed part */
+  double goal;          /* the error of its evidence at which it may rest; 0 for a fixed part */
   bool seeks_precision; /* it follows --precision, and may end the run early */
 };
 

@@ -204,7 +204,8 @@ char *sz_options_parse(struct sz_options *options, int argc, char **argv) {
   if (options->wants_captured_pass && options->wants_no_capture)
     return sz_format("--capture and --no-capture contradict each other");
   bool only_answers = options->wants_help || options->wants_option_list || options->wants_speed ||
-                      options->wants_triad || options->wants_cores || options->wants_rdma || options->wants_probe;
+                      options->wants_triad || options->wants_cores || options->wants_rdma ||
+                      options->wants_probe;
   if (!only_answers && (!options->output || !*options->output))
     return sz_format("-o DIR is required");
   return NULL;

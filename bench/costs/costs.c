@@ -79,8 +79,8 @@ struct round {
 
 static void find_inside_thresholds(struct sz_task *task, const struct station *station) {
   const struct sz_probing *probing = &station->probing;
-  struct sz_thresholds found =
-      sz_thresholds_find(&probing->pair, &probing->pilot, station->largest_bytes, station->largest_bytes, NULL);
+  struct sz_thresholds found = sz_thresholds_find(
+      &probing->pair, &probing->pilot, station->largest_bytes, station->largest_bytes, NULL);
   if (probing->pair.leads && found.synchronous_from_bytes != SZ_NO_SUCH_MODE)
     sz_metadata_set(&task->metadata, "Inside-Synchronous-From-Bytes", "%d",
                     found.synchronous_from_bytes);

@@ -140,7 +140,8 @@ static struct sz_decks *main_decks(struct ping *ping) {
 static void add_evidence(struct sz_evidence *evidence, const struct sz_series *series) {
   const struct sz_series_order *order = &series->order;
   for (int i = 0; order->kind == SZ_GRID && i < order->messages; i++)
-    sz_evidence_add(evidence, order->card, series->sender.calls[i].end_s - series->sender.calls[i].start_s);
+    sz_evidence_add(evidence, order->card,
+                    series->sender.calls[i].end_s - series->sender.calls[i].start_s);
 }
 
 /* Returns what the series cost: its time, or its part of the pace if that is more. */

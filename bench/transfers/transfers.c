@@ -128,9 +128,9 @@ static void take_group(struct sz_task *task, enum sz_station place, int number) 
     struct sz_cell_sample sample = sz_cell_take(&station->step, &station->pilot, cell);
     if (!file)
       continue;
-    fprintf(file, "%s,%s,%d,%d,%d,%d,%.3e,%d,%.6f,%.6e\n", SZ_STATION_NAMES[place], sz_test_name(cell->test),
-              cell->bytes, cell->block_bytes, cell->stride_bytes, cell->steps, cell->away_s,
-              sample.sent, start, sample.duration_s);
+    fprintf(file, "%s,%s,%d,%d,%d,%d,%.3e,%d,%.6f,%.6e\n", SZ_STATION_NAMES[place],
+            sz_test_name(cell->test), cell->bytes, cell->block_bytes, cell->stride_bytes,
+            cell->steps, cell->away_s, sample.sent, start, sample.duration_s);
     sz_evidence_add(&task->evidence, first_cell + (int)(cell - group->cells), sample.duration_s);
   }
   group->shortest_s = fmin(group->rounds++ ? group->shortest_s : INFINITY, sz_now() - first);

@@ -167,7 +167,8 @@ static int find_detached(const struct search *search, int largest_bytes) {
 }
 
 struct sz_thresholds sz_thresholds_find(const struct sz_pair *pair, const struct sz_pilot *pilot,
-                                        int limit_bytes, int detached_limit_bytes, struct sz_table *trials) {
+                                        int limit_bytes, int detached_limit_bytes,
+                                        struct sz_table *trials) {
   struct search search = {pair, pilot, trials};
   int synchronous = find_synchronous(&search, limit_bytes);
   int largest_bytes = synchronous == SZ_NO_SUCH_MODE ? limit_bytes : synchronous - 1;

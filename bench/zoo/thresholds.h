@@ -20,6 +20,7 @@ struct sz_thresholds {
 /* Both ranks call it and get the same result. The leader logs each trial in its table, if any.
  * Telling detached from eager takes many messages, and so has a limit of its own. */
 struct sz_thresholds sz_thresholds_find(const struct sz_pair *pair, const struct sz_pilot *pilot,
-                                        int limit_bytes, int detached_limit_bytes, struct sz_table *trials);
+                                        int limit_bytes, int detached_limit_bytes,
+                                        struct sz_table *trials);
 
 #endif

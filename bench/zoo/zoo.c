@@ -181,8 +181,9 @@ static void add_evidence(struct sz_evidence *evidence, const struct sz_source *s
   for (int i = 0; i < batch->count; i++) {
     const struct sz_sample *sample = &batch->samples[i];
     int octave = (int)log2(sample->size_bytes + 1.0);
-    bool travels = sample->operation == SZ_PINGPONG ||
-                   (sample->operation != SZ_ISEND && sz_source_is_synchronous(source, sample->size_bytes));
+    bool travels =
+        sample->operation == SZ_PINGPONG ||
+        (sample->operation != SZ_ISEND && sz_source_is_synchronous(source, sample->size_bytes));
     double expected_s = travels ? sz_pilot_one_way_s(&source->pilot, sample->size_bytes) : 1;
     if (source->aims[i] == SZ_AT_RANDOM)
       sz_evidence_add(evidence, octave * SZ_OPERATION_COUNT + (int)sample->operation,

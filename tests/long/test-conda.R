@@ -1,15 +1,15 @@
-test_alone("as an ordinary user, the conda environment builds the product, which measures and fits", {
+test_alone("in the conda environment, an ordinary user builds, measures and fits", {
   made <- conda_prefix("environment", c("-f", file.path(ROOT, "packaging", "environment.yml")))
   home <- tempfile("home", "/tmp")
   dir.create(home)
   withr::defer(unlink(home, recursive = TRUE))
   succeed(make("dist", paste0("DIST=", file.path(home, "sources.tar.gz"))))
   Sys.chmod(home, "777", use_umask = FALSE)
-  # What the machine has of SimGrid must not stand in for what the environment lacks.
+  # The machine's own programs must not stand in for what the environment lacks.
   dir.create(tools <- file.path(home, "tools"))
   programs <- list.files("/usr/bin", full.names = TRUE)
-  is_hidden <- grepl("^(smpi|mpi|R$|Rscript|pandoc|make$|cc$|gcc|g[+]{2}|c[+]{2})", basename(programs))
-  file.symlink(programs[!is_hidden], tools)
+  hidden <- "^(smpi|mpi|R$|Rscript|pandoc|make$|cc$|gcc|[gc][+]{2})"
+  file.symlink(programs[!grepl(hidden, basename(programs))], tools)
   in_environment <- function(line) {
     script <- paste(
       'export PATH=$1/bin:$HOME/local/bin:$HOME/tools CONDA_PREFIX=$1; cd "$HOME"',

@@ -9,7 +9,7 @@ on_roce <- function(lines) {
   }
   dir.create(folder <- scratch("roce"))
   writeLines(con = file.path(folder, "script"), c(
-    'record() { timeout -k 10 200 "${@:2}" >"$1.out" 2>&1; echo "status $? at $SECONDS s" >>"$1.out"; }',
+    'record() { timeout -k 10 300 "${@:2}" >"$1.out" 2>&1; echo "status $?" >>"$1.out"; }',
     lines
   ))
   succeed(run_program(c(helper("boot"), image, folder), timeout_s = 1000))

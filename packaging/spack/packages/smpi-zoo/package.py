@@ -15,6 +15,7 @@ class SmpiZoo(MakefilePackage):
     variant("analysis", default=True, description="Fit, export, compare and report, with R")
     variant("simgrid", default=True, when="+analysis", description="Validate and simulate")
     variant("hwloc", default=True, description="Bind ranks near the NIC")
+    variant("otf2", default=True, description="Read and write OTF2 traces")
     variant("pcap", default=True, description="Capture packets")
 
     depends_on("c", type="build")
@@ -23,6 +24,7 @@ class SmpiZoo(MakefilePackage):
     depends_on("mpi", type=("build", "link", "run"))
     depends_on("gsl")
     depends_on("hwloc@2.1:", when="+hwloc")
+    depends_on("otf2@3:", when="+otf2")
     depends_on("libpcap", when="+pcap")
 
     with when("+analysis"):
@@ -36,7 +38,6 @@ class SmpiZoo(MakefilePackage):
         depends_on("cxx", type="build")
         depends_on("simgrid@3.32:+smpi", type=("build", "link", "run"))
         depends_on("binutils", type=("build", "run"))
-        depends_on("otf2")
 
     # Left to itself, make would use whatever it finds on the machine.
     def settings(self):
@@ -45,8 +46,7 @@ class SmpiZoo(MakefilePackage):
             f"MPICC={spec['mpi'].mpicc}",
             "MPIS=",
             "BUILD=build-spack",
-            f"HWLOC={'yes' if spec.satisfies('+hwloc') else 'no'}",
-            f"PCAP={'yes' if spec.satisfies('+pcap') else 'no'}",
+            *(f"{name.upper()}=no" for name in ("hwloc", "otf2", "pcap") if spec.satisfies(f"~{name}")),
             f"SMPICC={spec['simgrid'].prefix.bin.smpicc if spec.satisfies('+simgrid') else 'none'}",
         ]
 
