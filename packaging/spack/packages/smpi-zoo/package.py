@@ -28,7 +28,8 @@ class SmpiZoo(MakefilePackage):
     depends_on("libpcap", when="+pcap")
 
     with when("+analysis"):
-        depends_on("r@4.1:", type=("build", "link", "run"))
+        # Without X, it cannot write the figures' PNG.
+        depends_on("r@4.1:+X", type=("build", "link", "run"))
         depends_on("r-ggplot2@3.4:", type=("build", "run"))
         for name in "data-table htmltools jsonlite knitr optparse processx rmarkdown xml2 yaml".split():
             depends_on(f"r-{name}", type=("build", "run"))
