@@ -15,14 +15,14 @@ LAUNCH_NOISE <- 0.05
 # A smaller difference between the steps of two runs is not a trend.
 NOTABLE_STEP_CHANGE <- 0.02
 
-# The counts to run, which take about a thirtieth of `steps` together. They differ by tens, since
+# The counts to run, which take about a fiftieth of `steps` together. They differ by tens, since
 # programs often do more in every second, fifth or tenth step. The first runs twice, to show the
 # noise. Few steps are simply run.
 step_counts <- function(steps) {
   if (steps < 30) {
     return(steps)
   }
-  strides <- unique(10 * floor(steps / 400 / 4^(20:0)))
+  strides <- unique(10 * floor(steps / 600 / 6^(20:0)))
   strides <- utils::head(strides[strides > 0], MOST_STEP_COUNTS - 1)
   if (length(strides) < 2) strides <- if (steps < 100) c(2, 4) else c(10, max(strides, 20))
   WARM_UP_STEPS + c(0, 0, strides)

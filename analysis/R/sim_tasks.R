@@ -21,7 +21,6 @@ layout_names <- function(requests) {
 
 job_tasks <- function(job) {
   layouts <- layout_names(job$requests)
-  # A layout that is listed again is timed again.
   groups <- unname(split(seq_along(layouts), data.table::rleid(layouts)))
   do.call(c, lapply(groups, function(points) {
     ranks <- length(requested_layout(job$requests[[points[1]]])$node)

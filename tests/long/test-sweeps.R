@@ -70,7 +70,7 @@ test_that("in a Slurm allocation, timed points get a node each, and end with the
   result <- succeed(testbed_script("--slurm", folder = folder, c(
     paste("echo typed |", sweep, '--nodes 2,3 --bandwidth 1x,2x -- "$AMDAHL" 1 serial=1e6 host=1'),
     "cat >stop.sh <<'END'",
-    'smpi-zoo simulate "$CAMPAIGN" --jobs 2 -o stopped --nodes 3,3 -- "$AMDAHL" 1 gate=3 </dev/null &',
+    'smpi-zoo simulate "$CAMPAIGN" --jobs 2 -o stopped --nodes 2,3 -- "$AMDAHL" 1 gate={ranks} </dev/null &',
     'steps() { squeue --steps --noheader | wc -l; }',
     'until [ "$(steps)" = 2 ]; do sleep 0.2; done',
     "kill -KILL $!",
