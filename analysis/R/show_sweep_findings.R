@@ -1,8 +1,8 @@
 # What a user is told while a long simulation runs, and of its steps and its memory.
 
 MEMORY_ADVICE <- paste(
-  "Simulate on a machine with more memory, or see \"When the ranks do not fit in memory\" in the",
-  "guide to predicting"
+  "A trace needs none of the program's arrays: make one where they fit, with --record or with",
+  "`smpi-zoo spy --fold --trace` on several nodes, and give it to --trace"
 )
 
 format_duration <- function(seconds) {

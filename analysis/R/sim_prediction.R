@@ -112,8 +112,7 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
 
 # A `job` has the `model`, the `subject`, SimGrid's `flags`, and the campaign's `standing`. The
 # prediction gains its `range_s`, and its `row` of the table.
-predict_request <- function(job, request) {
-  planned <- scenario(job$model, request)
+predict_request <- function(job, request, planned = scenario(job$model, request)) {
   prediction <- predict_run(job$subject, job$model, planned, job$flags, job$standing$margins)
   failure <- if (!is.null(prediction$tally)) {
     trace_failure(job$subject$log, job$model, request, planned$placement, prediction$tally)

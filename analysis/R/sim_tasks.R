@@ -15,6 +15,8 @@ is_timed <- function(job, task, needed) {
   executes_program(job, task, needed) && !is_computing_off(job$flags)
 }
 
+seconds_since <- function(time) as.numeric(Sys.time() - time, units = "secs")
+
 layout_names <- function(requests) {
   vapply(requests, \(request) paste(request$nodes, "x", request$ranks_per_node), "")
 }
@@ -38,23 +40,24 @@ job_tasks <- function(job) {
 execute_program <- function(job, request, folder = NULL, report = function(...) NULL) {
   command <- job$subject$command
   counts <- if (!is.null(job$steps)) step_counts(job$steps)
+  planned <- scenario(job$model, request)
   runs <- list()
   for (number in seq_len(max(length(counts), 1))) {
     if (number > 1) report(steps_progress(counts, runs))
     job$subject$command <- filled_command(command, requested_layout(request)$node, counts[number])
     if (!is.null(folder)) job$subject$record <- file.path(folder, number)
-    elapsed_s <- system.time(run <- predict_request(job, request), gcFirst = FALSE)[["elapsed"]]
-    runs[[number]] <- c(run, list(steps = counts[number], cost = elapsed_s))
+    started <- Sys.time()
+    run <- predict_request(job, request, planned)
+    runs[[number]] <- c(run, list(steps = counts[number], cost = seconds_since(started)))
     if (!is.null(run$failure) || are_steps_settled(runs, job$steps)) break
   }
   runs
 }
 
-replaying <- function(job, run) replace(job, "subject", list(list(log = run$recorded)))
-
 # What a replay cannot know of the program comes from the `run` that was recorded.
-replay_run <- function(run, job, request) {
-  replayed <- predict_request(replaying(job, run), request)
+replay_run <- function(run, job, request, planned) {
+  job$subject <- list(log = run$recorded)
+  replayed <- predict_request(job, request, planned)
   if (!is.null(replayed$failure)) {
     return(replayed)
   }
@@ -62,6 +65,10 @@ replay_run <- function(run, job, request) {
   replayed$findings <- unique(c(run$findings, own))
   kept <- intersect(c("steps", "recorded", "uncalibrated"), names(run))
   replace(replayed, kept, run[kept])
+}
+
+replay_runs <- function(runs, job, request) {
+  lapply(runs, replay_run, job, request, scenario(job$model, request))
 }
 
 # A replay stands for the program if it gives the recorded time back, and the time in calls that it
@@ -78,7 +85,7 @@ record_layout <- function(job, task, report) {
   create_folder(folder)
   runs <- execute_program(job, request, folder, report)
   last <- runs[[length(runs)]]
-  replays <- if (is.null(last$failure)) lapply(runs, replay_run, job, request)
+  replays <- if (is.null(last$failure)) replay_runs(runs, job, request)
   list(
     runs = runs, peak_bytes = last$peak_bytes, point = task$point, replays = replays,
     is_unreplayable = !is.null(replays) && !all(mapply(is_faithful, replays, runs))
@@ -96,7 +103,7 @@ point_runs <- function(job, task, needed, report) {
   } else if (task$point == needed$point) {
     needed$replays
   } else {
-    lapply(needed$runs, replay_run, job, request)
+    replay_runs(needed$runs, job, request)
   }
 }
 
@@ -133,5 +140,5 @@ run_task <- function(job, task, needed, report = function(...) NULL) {
   } else {
     predict_point(job, task, needed, report)
   }
-  c(result, list(elapsed_s = as.numeric(Sys.time() - started, units = "secs")))
+  c(result, list(elapsed_s = seconds_since(started)))
 }
