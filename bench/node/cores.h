@@ -1,4 +1,5 @@
-/* The cores that the job may use on this node, with their memory domains and caches. No MPI here. */
+/* The cores that the job may use on this node, with their memory domains and caches. No MPI here.
+ */
 #ifndef SZ_CORES_H
 #define SZ_CORES_H
 

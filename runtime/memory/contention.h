@@ -1,6 +1,6 @@
 /* Mechanism `memory`: the ranks of a memory domain share its bandwidth, with the messages that they
- * receive from their own node. With c(n) a core's time for a byte of the triad while n cores run it,
- * an interval that takes t alone and moves V bytes takes t + V (c(n) - c(1)). */
+ * receive from their own node. With c(n) a core's time for a byte of the triad while n cores run
+ * it, an interval that takes t alone and moves V bytes takes t + V (c(n) - c(1)). */
 #ifndef SZ_CONTENTION_H
 #define SZ_CONTENTION_H
 

@@ -45,9 +45,13 @@ static bool has_helpers(void) {
   return read_clock(CLOCK_PROCESS_CPUTIME_ID) - own_s() > LEAST_HELP_S;
 }
 
-double sz_interrupted_s(void) { return interrupted_s + (isnan(entered_s) ? 0 : own_s() - entered_s); }
+double sz_interrupted_s(void) {
+  return interrupted_s + (isnan(entered_s) ? 0 : own_s() - entered_s);
+}
 
-double sz_uninterrupted_s(void) { return read_clock(CLOCK_PROCESS_CPUTIME_ID) - sz_interrupted_s(); }
+double sz_uninterrupted_s(void) {
+  return read_clock(CLOCK_PROCESS_CPUTIME_ID) - sz_interrupted_s();
+}
 
 static void on_signal(int signal) {
   (void)signal;

@@ -20,9 +20,7 @@ enum { SAMPLED_PAGES = 2, BLOCK_PAGES = 32 };
 /* A mapping that is so much larger than the process is mostly reserved, and would take too long. */
 static const double RESERVED_FACTOR = 16;
 
-static struct count {
-  double resident_bytes, cleared_bytes;
-} at_start;
+static struct count { double resident_bytes, cleared_bytes; } at_start;
 
 static double field_bytes(const char *text, const char *name) {
   const char *line = strstr(text, name);
@@ -38,7 +36,8 @@ static struct count count_pages(void) {
   return (struct count){resident_bytes, resident_bytes - field_bytes(text, "Referenced:")};
 }
 
-/* The sample's place in its block is scattered, so that no stride of the program misses them all. */
+/* The sample's place in its block is scattered, so that no stride of the program misses them all.
+ */
 static void clear_sample(uintptr_t from, uintptr_t to) {
   uintptr_t sample_bytes = SAMPLED_PAGES * (uintptr_t)getpagesize();
   uintptr_t samples = BLOCK_PAGES / SAMPLED_PAGES;
@@ -47,7 +46,8 @@ static void clear_sample(uintptr_t from, uintptr_t to) {
     uintptr_t place = (uintptr_t)((block * UINT64_C(0x9E3779B97F4A7C15)) >> 32) * samples >> 32;
     uintptr_t start = (block * samples + place) * sample_bytes;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    if (start >= from && start + sample_bytes <= to && madvise((void *)start, sample_bytes, MADV_COLD))
+    if (start >= from && start + sample_bytes <= to &&
+        madvise((void *)start, sample_bytes, MADV_COLD))
       return; /* locked, or a device's */
   }
 }

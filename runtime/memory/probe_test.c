@@ -27,7 +27,8 @@ static void a_stream_has_its_rate_whatever_stays_in_the_cache(void **state) {
       for (int tenths = 0; tenths < 4; tenths++) {
         double cache_bytes = ldexp(1e6, size);
         double bytes_per_s = ldexp(MOST_BYTES_PER_S, -speed);
-        double ratio = probed(cache_bytes, cache_bytes * tenths / 10, 1e12, bytes_per_s) / bytes_per_s;
+        double ratio =
+            probed(cache_bytes, cache_bytes * tenths / 10, 1e12, bytes_per_s) / bytes_per_s;
         assert_true(ratio > 0.999 && ratio < 1.25);
       }
 }

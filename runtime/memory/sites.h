@@ -1,5 +1,5 @@
-/* The parts of a program's computing, told apart by the chain of calls that ends them, each with the
- * mean of its probes. Probes are few, so all ranks pool theirs; otherwise their scatter would
+/* The parts of a program's computing, told apart by the chain of calls that ends them, each with
+ * the mean of its probes. Probes are few, so all ranks pool theirs; otherwise their scatter would
  * become the program's imbalance. */
 #ifndef SZ_SITES_H
 #define SZ_SITES_H

@@ -55,7 +55,8 @@ static volatile sig_atomic_t was_missed;
 static double most_bytes_per_s(void) { return sz_parameters->memory.simulator_bytes_per_s; }
 
 static double next_probe_s(void) {
-  return probing.count ? sz_interrupted_s() / probing.probed_bytes * sz_pages_growth().peak_bytes : 0;
+  return probing.count ? sz_interrupted_s() / probing.probed_bytes * sz_pages_growth().peak_bytes
+                       : 0;
 }
 
 /* How long the simulation must go on until the probes, with the next, add only this part to it. */
@@ -68,7 +69,8 @@ static double overdrawn_s(double part) {
 static void await_turn(void) {
   double scatter = fmod((double)probing.count * 0.618034, 1);
   probing.state = WAITING;
-  sz_interrupt_in(fmax(overdrawn_s(USUAL_PART), 0) + scatter * next_probe_s() / USUAL_PART / 2, false);
+  sz_interrupt_in(fmax(overdrawn_s(USUAL_PART), 0) + scatter * next_probe_s() / USUAL_PART / 2,
+                  false);
 }
 
 static void add_cache(const struct sz_rank *rank) {
@@ -95,7 +97,8 @@ static void watch(double now_s) {
   bool is_watching = probing.state == WATCHING;
   if (!is_watching || growth.peak_bytes > probing.growth.peak_bytes)
     probing.grown_at_s = now_s;
-  bool is_quiet = growth.faults == probing.growth.faults || now_s - probing.grown_at_s > GROWN_FOR_S;
+  bool is_quiet =
+      growth.faults == probing.growth.faults || now_s - probing.grown_at_s > GROWN_FOR_S;
   if (is_watching && is_quiet && now_s - probing.watched_at_s > QUIET_S / 2) {
     prepare_probe(now_s);
     return;

@@ -1,5 +1,5 @@
-/* triad BYTES SWEEPS STEPS: each rank sweeps three arrays of BYTES together, SWEEPS times between two
- * barriers. Rank 0 prints the bytes per second of all ranks. */
+/* triad BYTES SWEEPS STEPS: each rank sweeps three arrays of BYTES together, SWEEPS times between
+ * two barriers. Rank 0 prints the bytes per second of all ranks. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
