@@ -23,7 +23,7 @@ test_that("a rank has the memory to itself once the others are done", {
   expect_equal(times_s, c(5.5, 2.5, 2.5, 2.5), tolerance = 0.05)
 })
 
-test_that("ranks fill a node's domains in order, and those of other domains and nodes do not count", {
+test_that("ranks fill a node's domains in order, and other domains and nodes do not count", {
   expect_equal(declared_s(SHARING, rep(TRIAD, 5)), c(rep(2.5, 4), 1), tolerance = 1e-4)
   apart_s <- declared_s(SHARING, rep(TRIAD, 3), c("left", "right", "left"))
   expect_equal(apart_s, c(2 / 1.4, 1, 2 / 1.4), tolerance = 1e-4)
@@ -59,7 +59,7 @@ test_that("a message between sockets takes longer by the measured ratio", {
 test_that("the trial passes the measured memory, and fails one that is four times off", {
   node <- data.frame(cores = 1:4, working_set_bytes = 1e8, sweeps = 1, start_s = rep(1:5, each = 4))
   node$duration_s <- node$cores * 1e8 / PLANTED_TRIADS$bytes_per_s
-  memory <- smpizoo:::fit_memory(smpizoo:::summarise_node(list(node = node)), list())
+  memory <- smpizoo:::fit_node_memory(smpizoo:::summarise_node(list(node = node)), list())
   trial <- smpizoo:::memory_trial(list(node = node), list(memory = memory))
   verdicts <- function(factors) {
     memory$rates$bytes_per_s <- memory$rates$bytes_per_s * factors
@@ -87,8 +87,8 @@ test_that("fit takes a file's memory and keeps it, and simulate says what was as
   memory <- smpizoo::read_model(campaign)$memory
   expect_equal(memory[c("cache_bytes", "assumed")], list(cache_bytes = 2^25, assumed = "domains"))
   result <- succeed(smpi_zoo(
-    "simulate", campaign, "--nodes", 1, "--ranks-per-node", 4, "--", compile("declared.c", "smpicc"),
-    TRIAD
+    "simulate", campaign, "--nodes", 1, "--ranks-per-node", 4, "--",
+    compile("declared.c", "smpicc"), TRIAD
   ))
   expect_match(result$stderr, "assumed 4 cores in a domain")
   expect_equal(utils::read.table(text = result$stdout)[[2]], rep(2.5, 4), tolerance = 0.01)

@@ -15,7 +15,7 @@
 #' @param pcap A capture that someone took while ping ran.
 #' @param memory The path of HPCC's or STREAM's output, or of a table of cores and the triad's total
 #'   rate; or `"none"`.
-#' @param cores_per_domain,cache_bytes The cores of one memory domain, and all their caches together.
+#' @param cores_per_domain,cache_bytes The cores of one memory domain, and all their caches.
 #' @return The model, invisibly; `NULL` without a zoo. Runs of several settings give a list of
 #'   models, named by their folders. What the user must know of a fit comes as a warning.
 #' @examples

@@ -1,5 +1,5 @@
-# The part of a fit's request that describes the nodes' memory: the `file`, its `cache_bytes` and its
-# `cores_per_domain`.
+# The part of a fit's request that describes the nodes' memory: the `file`, its `cache_bytes` and
+# its `cores_per_domain`.
 
 CACHE_RANGE_BYTES <- c(64e3, 8e9)
 
@@ -35,7 +35,8 @@ with_memory_request <- function(model, request, last) {
       request[[name]] %||% if (!assumption %in% memory$assumed) memory[[name]]
     }
     memory <- c(is_given = TRUE, describe_memory(
-      memory$triads, memory$source, known("cores_per_domain", "domains"), known("cache_bytes", "cache")
+      memory$triads, memory$source, known("cores_per_domain", "domains"),
+      known("cache_bytes", "cache")
     ))
   }
   model[["memory"]] <- memory

@@ -14,7 +14,7 @@ node_experiment <- function() {
     summarise = summarise_node,
     fit = function(campaign, summary, model) {
       list(
-        memory = fit_memory(summary, campaign$metadata$node),
+        memory = fit_node_memory(summary, campaign$metadata$node),
         variation = fit_variation(campaign$variation)
       )
     }
@@ -50,7 +50,7 @@ visible_cache_bytes <- function(rates) {
 }
 
 # One core alone tells nothing of sharing.
-fit_memory <- function(rates, metadata) {
+fit_node_memory <- function(rates, metadata) {
   if (isTRUE(max(rates$cores, 0) > 1)) {
     domain_cores <- metadata_number(metadata, "Cores-Per-Domain", max(rates$cores))
     reported_bytes <- metadata_number(metadata, "Domain-Cache-Bytes", 0)
@@ -62,8 +62,8 @@ fit_memory <- function(rates, metadata) {
   }
 }
 
-# Standard deviations of the logarithm of a time. What slows all cores at once makes no rank wait for
-# another, and is left out.
+# Standard deviations of the logarithm of a time. What slows all cores at once makes no rank wait
+# for another, and is left out.
 fit_variation <- function(samples) {
   times <- if (NROW(samples)) {
     logs <- log(pmax(samples$duration_s, SHORTEST_TIME_S))

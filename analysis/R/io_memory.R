@@ -4,7 +4,7 @@
 PLAUSIBLE_CORE_BYTES_PER_S <- c(0.3e9, 250e9)
 MOST_MEMORY_CORES <- 1024
 
-RATE_UNIT <- "(?i)(?<![a-z])([kmg]i?)?b(ytes?)? ?(/ ?|p|_per_|_)s(ec)?(?![a-z])"
+BYTES_PER_S_UNIT <- "(?i)(?<![a-z])([kmg]i?)?b(ytes?)? ?(/ ?|p|_per_|_)s(ec)?(?![a-z])"
 CORES_WORD <- "(?i)core|thread|rank|proc|task|cpu|^n[pt]?$"
 RATE_WORDS <- c("(?i)triad", "(?i)total|aggreg|sum", "(?i)rate|bandw|bw|stream|^\\W*$")
 
@@ -46,7 +46,7 @@ stream_triads <- function(lines) {
 
 # The scale of each line's first unit of rate, or NA.
 rate_scales <- function(lines) {
-  found <- regexpr(RATE_UNIT, lines, perl = TRUE)
+  found <- regexpr(BYTES_PER_S_UNIT, lines, perl = TRUE)
   sizes <- sub("(?i)^([kmg]i?)?b.*", "\\1b", regmatches(lines, found), perl = TRUE)
   replace(rep(NA, length(lines)), found > 0, unit_scale(unit_named(sizes, "size")))
 }
@@ -72,9 +72,10 @@ triad_columns <- function(numbers, header, path) {
 
 table_triads <- function(lines, path) {
   scales <- rate_scales(lines)
-  cells <- split_cells(gsub(RATE_UNIT, "", sub("^\\s*#+(?=\\s*[A-Za-z])", "", lines, perl = TRUE), perl = TRUE))
+  uncommented <- sub("^\\s*#+(?=\\s*[A-Za-z])", "", lines, perl = TRUE)
+  cells <- split_cells(gsub(BYTES_PER_S_UNIT, "", uncommented, perl = TRUE))
   numbers <- parse_numbers(cells)
-  rows <- which(rowSums(!is.na(numbers)) >= 2 & rowSums(!is.na(numbers)) * 2 >= rowSums(cells != ""))
+  rows <- which(rowSums(!is.na(numbers)) >= pmax(rowSums(cells != "") / 2, 2))
   if (!length(rows)) {
     refuse("%s is not HPCC's or STREAM's output, nor a table of cores and total rate", path)
   }
@@ -92,7 +93,8 @@ table_triads <- function(lines, path) {
   }
   table <- data.frame(cores = numbers[rows, columns[1]], bytes_per_s = numbers[rows, columns[2]])
   least <- table[which.min(table$cores), ]
-  fitting <- 1000^ceiling(log(PLAUSIBLE_CORE_BYTES_PER_S[1] * least$cores / least$bytes_per_s, 1000))
+  each <- max(least$bytes_per_s / least$cores, 0, na.rm = TRUE)
+  fitting <- 1000^ceiling(log(PLAUSIBLE_CORE_BYTES_PER_S[1] / each, 1000))
   usual <- c(rev(stats::na.omit(scales[above])), fitting)[1]
   table$bytes_per_s <- table$bytes_per_s * ifelse(is.na(scales[rows]), usual, scales[rows])
   table

@@ -17,8 +17,8 @@ visible_domain_cores <- function(triads) {
   if (any(is_full)) triads$cores[which(is_full)[1]]
 }
 
-# The rates of 1, 2, 3... cores of one domain. A core's squared time for a byte is taken to be linear
-# in the squared number of cores, which bends from the scaling of the first to a saturated memory.
+# The rates of 1, 2, 3... cores of one domain. A core's squared time for a byte is taken to be
+# linear in the squared number of cores, which bends from perfect scaling to a saturated memory.
 domain_rates <- function(triads, domain_cores) {
   known <- triads[seq_len(min(sum(triads$cores < domain_cores) + 1, nrow(triads))), ]
   x <- pmin(known$cores, domain_cores)^2
@@ -37,7 +37,8 @@ describe_memory <- function(triads, source, cores_per_domain = NULL, cache_bytes
   }
   domain_cores <- cores_per_domain %||% visible_domain_cores(triads) %||% max(triads$cores)
   is_assumed <- c(
-    cache = is.null(cache_bytes), domains = is.null(cores_per_domain), single_core = !is.null(single)
+    cache = is.null(cache_bytes), domains = is.null(cores_per_domain),
+    single_core = !is.null(single)
   )
   Filter(length, list(
     source = source, triads = triads, rates = domain_rates(rbind(single, triads), domain_cores),

@@ -24,7 +24,7 @@ say_memory <- function(memory) {
       "Memory: a triad gets %s on one core, and %s on a domain of %d", rates[1],
       rates[length(rates)], memory$cores_per_domain
     ),
-    if (!"cache" %in% memory$assumed) sprintf(" with %s of cache", format_bytes(memory$cache_bytes)),
+    if (!"cache" %in% memory$assumed) paste(" with", format_bytes(memory$cache_bytes), "of cache"),
     ".", if (length(memory$assumed)) sprintf(" Assumed: %s.", say_memory_assumptions(memory))
   )
 }

@@ -24,7 +24,7 @@ test_alone("one rank measures all the cores of its node, and the report shows th
   expect_gte(cores, 2)
   expect_setequal(read$variation$core, seq_len(cores) - 1)
   rates <- smpizoo:::summarise_node(read)
-  memory <- smpizoo:::fit_memory(rates, read$metadata$node)
+  memory <- smpizoo:::fit_node_memory(rates, read$metadata$node)
   expect_equal(range(memory$triads$cores), c(1, cores))
   expect_gte(length(unique(rates$working_set_bytes[rates$cores == 1])), 8)
   expect_s3_class(ggplot2::ggplot_build(smpizoo:::plot_memory(memory, rates)), "ggplot_built")

@@ -1,12 +1,13 @@
 /* declared WORK...: each rank does what its word says, or the last word, and prints its time.
  *   SECONDS:BYTES   computes so long alone, with this memory traffic
  *   send:RANK:BYTES, receive:RANK:BYTES   1000 messages, after a pause of 1 ms */
-#include "../../runtime/mpi/smpi-zoo-mpi.h"
-
+#include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+void smpi_zoo_compute(double alone_s, double traffic_bytes) __attribute__((weak));
 
 enum { MESSAGES = 1000 };
 

@@ -16,7 +16,7 @@ declared_s <- function(platform, words, hosts = rep("left", length(words))) {
   times[order(times[[1]]), 2]
 }
 
-# The error for each of nine codes on `ranks` of Fritz, from its time on one and its counted traffic.
+# The error for each of nine codes on `ranks` of Fritz, from its time on one and its traffic.
 fritz_code_errors <- function(ranks) {
   file <- function(name) shared_path("data", "memory", sprintf("fritz-%s.csv", name))
   platform <- memory_platform(smpizoo:::describe_memory(smpizoo:::read_triads(file("triad")), ""))

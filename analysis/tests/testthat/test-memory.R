@@ -9,7 +9,7 @@ CLEAN_TRIADS <- data.frame(cores = c(1, 4, 16), bytes_per_s = c(12.5e9, 40e9, 80
 test_that("a table gives the same rates however it was saved", {
   tables <- list(
     c("cores,triad_GBps", "1,12.5", "4,40", "16,80"),
-    c("\ufeffSTREAM on node 7", "", "Threads;Triad (GB/s)", "16;80,0", ";", "1;12,5", "4;40,0", ";"),
+    c("\ufeffNode 7", "", "Threads;Triad (GB/s)", "16;80,0", ";", "1;12,5", "4;40,0", ";"),
     c("# threads  MB/s", "1  12500", "4  40000", "16  80000"),
     c("1\t12500", "4\t40000", "16\t80000"),
     c("1 12.5 GB/s", "4 40000 MB/s", "16 80 GB/s"),
@@ -24,7 +24,7 @@ test_that("a table gives the same rates however it was saved", {
 
 test_that("STREAM's runs count their threads and ranks, and HPCC's each rank's rate", {
   run <- function(counted, rate) {
-    c("STREAM version $Revision: 5.10 $", counted, "Copy: 1.0 1 1 1", paste("Triad: ", rate, "1 1 1"))
+    c("STREAM version 5.10", counted, "Copy: 1.0 1 1 1", paste("Triad: ", rate, "1 1 1"))
   }
   expect_equal(CLEAN_TRIADS, triads_of(
     run(c("Number of Threads requested = 8", "Number of Threads counted = 4"), "40000.0"),
@@ -76,10 +76,10 @@ test_that("a planted cache and memory come back in spite of outliers", {
   rates <- ifelse(is_cached, 4e10, saturating(node$cores, 8)$bytes_per_s / node$cores)
   node$duration_s <- 2 * node$working_set_bytes / rates * ifelse(node$start_s == 4, 30, 1)
   metadata <- list("Cores-Per-Domain" = "8", "Domain-Cache-Bytes" = "300000000")
-  memory <- fit_memory(summarise_node(list(node = node)), metadata)
+  memory <- fit_node_memory(summarise_node(list(node = node)), metadata)
   expect_equal(memory$rates, saturating(1:8, 8))
   expect_equal(memory$cache_bytes, 24e6, tolerance = 0.05)
-  expect_null(fit_memory(summarise_node(list(node = node[node$cores == 1, ])), metadata))
+  expect_null(fit_node_memory(summarise_node(list(node = node[node$cores == 1, ])), metadata))
 })
 
 test_that("variation between cores and over time is told apart from what slows all cores", {
