@@ -65,9 +65,9 @@ static void paint(struct timeline *line, struct sz_timed_call call) {
       line->cells + (ptrdiff_t)(call.rank / line->ranks_per_row) * line->columns;
   double from = call.start_s / line->span_s * line->columns;
   double to = call.end_s / line->span_s * line->columns;
-  int class = class_of(call.call);
+  int kind = class_of(call.call);
   for (int column = (int)from; column < to && column < line->columns; column++)
-    row[column][class] +=
+    row[column][kind] +=
         (float)((to < column + 1 ? to : column + 1) - (from > column ? from : column));
 }
 
@@ -99,17 +99,22 @@ static void add_call(struct timeline *line, struct sz_timed_call call) {
     line->kept[line->kept_count++] = call;
 }
 
+static Rbyte packed_cell(const float *cell, double ranks) {
+  long main_class = 0;
+  double busy = 0;
+  for (int kind = 0; kind < CLASS_COUNT; kind++) {
+    busy += cell[kind];
+    main_class = cell[kind] > cell[main_class] ? kind : main_class;
+  }
+  return (Rbyte)(main_class * SHADES + lround(fmin(busy / ranks, 1) * (SHADES - 1)));
+}
+
 static SEXP packed_cells(const struct timeline *line) {
   SEXP result = Rf_allocVector(RAWSXP, (R_xlen_t)line->rows * line->columns);
-  for (R_xlen_t i = 0; i < XLENGTH(result); i++) {
-    int first_rank = (int)(i / line->columns) * line->ranks_per_row, main_class = 0;
-    double busy = 0;
-    for (int class = 0; class < CLASS_COUNT; class ++) {
-      busy += line->cells[i][class];
-      main_class = line->cells[i][class] > line->cells[i][main_class] ? class : main_class;
-    }
-    busy /= fmin(line->ranks_per_row, line->ranks - first_rank);
-    RAW(result)[i] = (Rbyte)(main_class * SHADES + lround(fmin(busy, 1) * (SHADES - 1)));
+  for (int row = 0, i = 0; row < line->rows; row++) {
+    double ranks = fmin(line->ranks_per_row, line->ranks - row * line->ranks_per_row);
+    for (int column = 0; column < line->columns; column++, i++)
+      RAW(result)[i] = packed_cell(line->cells[i], ranks);
   }
   return result;
 }
@@ -140,7 +145,7 @@ static SEXP packed_calls(const struct timeline *line, int *counts) {
     fields[1] = ticks_since(line, call->end_s, &place->ticks);
     for (size_t plane = 0; plane < CALL_BYTES; plane++)
       RAW(result)
-      [plane * line->kept_count + place->index] = (Rbyte)(fields[plane / 4] >> plane % 4 * 8);
+    [plane * line->kept_count + place->index] = (Rbyte)(fields[plane / 4] >> plane % 4 * 8);
     place->index++;
   }
   return result;

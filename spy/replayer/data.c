@@ -5,11 +5,18 @@
 #include "common/simulated.h"
 
 #include <limits.h>
+#include <sys/mman.h>
 
-#if SZ_SIMULATED /* SimGrid neither stores nor copies the contents of these */
-#define NEW_BUFFER(bytes) SMPI_SHARED_MALLOC(bytes)
+#if SZ_SIMULATED
+/* SimGrid neither stores nor copies the contents of these. But it maps all their pages, which
+ * would count as resident for each rank. */
+static void *new_buffer(size_t bytes) {
+  void *memory = SMPI_SHARED_MALLOC(bytes);
+  madvise(memory, bytes, MADV_DONTNEED);
+  return memory;
+}
 #else
-#define NEW_BUFFER(bytes) sz_allocate(bytes, 1)
+static void *new_buffer(size_t bytes) { return sz_allocate(bytes, 1); }
 #endif
 
 enum { SMALLEST_BUFFER_BYTES = 1 << 20 };
@@ -35,7 +42,7 @@ char *sz_buffer(enum sz_action side, int64_t bytes) {
   if (!buffers[which].memory || bytes > buffers[which].bytes) {
     buffers[which].bytes =
         bytes > SMALLEST_BUFFER_BYTES ? bytes + bytes / 2 : SMALLEST_BUFFER_BYTES;
-    buffers[which].memory = NEW_BUFFER((size_t)buffers[which].bytes);
+    buffers[which].memory = new_buffer((size_t)buffers[which].bytes);
   }
   return buffers[which].memory;
 }

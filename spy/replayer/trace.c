@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* A request's end is looked for among the next NEAR_EVENTS. Later ones are noted beforehand. */
-enum { NEAR_EVENTS = 1024, RESIDENT_EVENTS = 16384 };
+enum { NEAR_EVENTS = 1024, RESIDENT_EVENTS = 2048 };
 
 /* A type of absolute addresses has gaps that no buffer could span. */
 enum { WIDEST_GAP_BYTES = 1 << 16 };
