@@ -1,6 +1,6 @@
 # The examples folded: two ranks on one core against their run on two cores, and 64 ranks on two.
 for (part in c("cases", "record")) {
-  source(file.path("benchmarks", "programs", paste0(part, ".R")), local = TRUE)
+  source(file.path("tests", "benchmarks", "programs", paste0(part, ".R")), local = TRUE)
 }
 FOLDED_WORDS <- list(stencil = c(96, 150), cg = c(64, 150), fft = c(512, 20), sort = c(2e6, 3))
 folder <- dirname(scratch())

@@ -1,7 +1,7 @@
 # Patterns, the examples and Debian's hpcc, lammps and gromacs: predicted against real. What is
 # recorded stays in the build, so that tests/benchmarks/programs/main.R can score it again.
 for (part in c("cases", "score", "table")) {
-  source(file.path("benchmarks", "programs", paste0(part, ".R")), local = TRUE)
+  source(file.path("tests", "benchmarks", "programs", paste0(part, ".R")), local = TRUE)
 }
 folder <- file.path(BUILD, "programs")
 unlink(folder, recursive = TRUE)

@@ -25,7 +25,7 @@ pattern <- c(parsed$args, "")[4]
 source("tests/support/setup.R")
 use_build(parsed$args[1])
 for (part in c("cases", "record", "score", "table")) {
-  source(file.path("benchmarks", "programs", paste0(part, ".R")))
+  source(file.path("tests", "benchmarks", "programs", paste0(part, ".R")))
 }
 dir.create(parsed$args[3], showWarnings = FALSE, recursive = TRUE)
 folder <- normalizePath(parsed$args[3])

@@ -58,7 +58,8 @@ predicted_s <- function(case, origin, real, options, folder) {
   } else {
     c("--trace", file.path(folder, case$name, origin))
   }
-  placement <- c("--nodes", case$nodes, "--ranks-per-node", 1)
+  nodes <- if (case$network == "shm") 1 else case$nodes
+  placement <- c("--nodes", nodes, "--ranks-per-node", case$nodes / nodes)
   campaign <- campaign_of(case, folder)
   words <- c(campaign, placement, options, "--csv", csv, subject)
   result <- smpi_zoo("simulate", words, timeout_s = 600)
