@@ -1,32 +1,56 @@
 #include "node/page_faults.h"
 
-#include <math.h>
-#include <sys/resource.h>
+#include "node/stopwatch.h"
 
-/* The kernel tells its own time from the program's by ticks, of this length at most. */
+#include <math.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { TRIED_PAGES = 64, TRIES = 3 };
+
+/* The kernel tells its own time from the program's by ticks, typically of this length. */
 static const double TICK_S = 4e-3;
 
-/* With fewer faults, the kernel's time is that of system calls. */
-static const double FEWEST_FAULTS = 200, LONGEST_FAULT_S = 50e-6;
+/* With fewer faults, or more time for each, the kernel's time is that of system calls. */
+static const double FEWEST_FAULTS = 200, LONGEST_FAULT_S = 100e-6;
 
-static const double SLOW_FACTOR = 3;
+static const double SLOW_FACTOR = 2.5;
+
+/* What a page costs to get and to give back, if the kernel has one at hand. */
+static double usual_page_s(void) {
+  size_t page = (size_t)getpagesize();
+  double least_s = INFINITY;
+  for (int attempt = 0; attempt < TRIES; attempt++) {
+    double start_s = sz_read_clock(CLOCK_THREAD_CPUTIME_ID);
+    char *pages =
+        mmap(NULL, TRIED_PAGES * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+      break;
+    for (size_t i = 0; i < TRIED_PAGES; i++)
+      ((volatile char *)pages)[i * page] = 1;
+    munmap(pages, TRIED_PAGES * page);
+    least_s = fmin(least_s, sz_read_clock(CLOCK_THREAD_CPUTIME_ID) - start_s);
+  }
+  return least_s / TRIED_PAGES;
+}
 
 double sz_slow_faults_s(double lap_s) {
-  static double seen_s, seen_faults, all_s, all_faults;
+  static struct rusage seen;
   if (lap_s < TICK_S / 2)
     return 0;
-  struct rusage usage;
-  getrusage(RUSAGE_THREAD, &usage);
-  double kernel_s = (double)usage.ru_stime.tv_sec + 1e-6 * (double)usage.ru_stime.tv_usec - seen_s;
-  double faults = (double)usage.ru_minflt - seen_faults;
-  seen_s += kernel_s;
-  seen_faults += faults;
-  if (faults < FEWEST_FAULTS || kernel_s > faults * LONGEST_FAULT_S)
+  struct rusage now;
+  getrusage(RUSAGE_THREAD, &now);
+  double kernel_s = (double)(now.ru_stime.tv_sec - seen.ru_stime.tv_sec) +
+                    1e-6 * (double)(now.ru_stime.tv_usec - seen.ru_stime.tv_usec);
+  double faults = (double)(now.ru_minflt - seen.ru_minflt);
+  /* One fault may bring a huge page. */
+  double pages = fmax(faults, 1024 * (double)(now.ru_maxrss - seen.ru_maxrss) / getpagesize());
+  seen = now;
+  if (faults < FEWEST_FAULTS || kernel_s > faults * LONGEST_FAULT_S || kernel_s < 2 * TICK_S)
     return 0;
-  double usual_s = all_s > 4 * TICK_S ? faults * all_s / all_faults : INFINITY;
-  all_s += kernel_s;
-  all_faults += faults;
-  /* The rest of the kernel's time was spent before this lap. */
-  kernel_s = fmin(kernel_s, lap_s);
+  double usual_s = pages * usual_page_s();
+  /* Any more was spent before this lap. And the program's own code took some of it. */
+  kernel_s = fmin(kernel_s, lap_s - fmin(usual_s, lap_s));
   return kernel_s > SLOW_FACTOR * usual_s + TICK_S ? kernel_s - usual_s : 0;
 }
