@@ -12,6 +12,7 @@ struct sz_recording {
   int (*pause)(void); /* the calling rank, or -1 if the call is not the program's own */
   void (*resume)(void);
   double (*now_s)(void);
+  int (*take_send_flags)(void); /* of the messages that the calling rank has just sent */
   /* The recorder's: */
   void (*start)(int rank, int ranks, const char *host);
   void (*stop)(int rank);

@@ -92,6 +92,10 @@ enum sz_event_flag {
   SZ_FLAG_NO_SUCCEED = 512,
   SZ_FLAG_NO_OP = 1024,
   SZ_FLAG_SHARED_MEMORY = 2048,
+  /* Only a simulation knows these. */
+  SZ_FLAG_FRESH = 4096, /* on a SEND: its bytes had changed since they were last sent */
+  SZ_FLAG_CLEAN = 8192,
+  SZ_FLAG_SIMULATED = 16384, /* on a DERIVE */
 };
 
 struct sz_event {

@@ -63,7 +63,7 @@ $(SPY)/simulated-recorder.so: $(call spy_sources,simulated) $(TRANSCRIBING) comm
 
 $(SPY)/replayer: $(call spy_sources,replayer) $(TRANSCRIBING) common/shape.c $(SPY_HEADERS)
 	@mkdir -p $(@D)
-	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -DSZ_TRANSCRIBING -O1 $(LDFLAGS) $(filter %.c,$^) -o $@
+	$(SMPICC) $(C_OPTIONS) $(CPPFLAGS) -DSMPI_NO_OVERRIDE_MALLOC -DSZ_TRANSCRIBING -O2 $(LDFLAGS) $(filter %.c,$^) -o $@
 
 $(BUILD)/tests/recorder/files_test: spy/recorder/files.c spy/recorder/recorder.c spy/remark.c \
   spy/watcher/log.c spy/watcher/text.c common/fail.c

@@ -64,6 +64,7 @@ import_otf2 <- function(anchor) {
     ))
   }
   if (!nrow(log$calls)) fail("it holds no MPI call that communicates")
+  log$anchor <- anchor
   log$metadata <- c(log$metadata, as.list(read.dcf(textConnection(said))[1, ]))
   log
 }

@@ -333,7 +333,7 @@ say_subject <- function(subject) {
   if (is.null(subject$log)) {
     paste(c(basename(subject$command[1]), subject$command[-1]), collapse = " ")
   } else {
-    paste("The trace in", subject$log$path)
+    paste("The trace in", subject$log$anchor %||% subject$log$path)
   }
 }
 

@@ -31,7 +31,7 @@ sweep_inputs <- function(job) {
   product <- c(simulated_part("runtime"), system.file("R", "smpizoo.rdb", package = "smpizoo"))
   vapply(FUN = value_digest, FUN.VALUE = "", c(list(
     "the program" = unname(tools::md5sum(as.character(code))),
-    "the trace" = if (!is.null(log)) file_stamps(spy_trace_files(log)),
+    "the trace" = if (!is.null(log)) file_stamps(log$anchor %||% spy_trace_files(log)),
     "the campaign" = list(job$model, job$standing),
     "the placement or the platform" = lapply(job$requests, function(request) {
       list(requested_layout(request), request[names(request) != "simulator"])

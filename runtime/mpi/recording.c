@@ -3,6 +3,7 @@
 #include "common/fail.h"
 #include "common/recording.h"
 #include "mpi/calls.h"
+#include "node/freshness.h"
 
 #include <dlfcn.h>
 #include <simgrid/host.h>
@@ -15,10 +16,13 @@ static int pause_rank(void) {
   return rank ? rank->number : -1;
 }
 
+static int take_send_flags(void) { return sz_freshness_take_flag(sz_self()); }
+
 static struct sz_recording recording = {.relink_call = sz_relink_call,
                                         .pause = pause_rank,
                                         .resume = sz_resume_computing,
-                                        .now_s = smpi_zoo_now_s};
+                                        .now_s = smpi_zoo_now_s,
+.take_send_flags = take_send_flags};
 
 void sz_recording_load(void) {
   const char *path = getenv(SZ_RECORDER_VARIABLE);

@@ -1,5 +1,6 @@
 #include "node/cores.h"
 
+#include "accounting/watchdog.h"
 #include "common/fail.h"
 #include "common/parameters.h"
 #include "kernel/kernel.h"
@@ -8,6 +9,9 @@
 #include <simgrid/exec.h>
 #include <simgrid/host.h>
 #include <stdlib.h>
+
+/* Longer computing takes a turn of the simulator, and follows a host's profile of speeds too. */
+static const double LONGEST_DELAY_S = 50e-6;
 
 static double simulator_flops_per_s;
 
@@ -53,16 +57,20 @@ static void execute(const struct sz_rank *rank, double time_s, double cores) {
 }
 
 void sz_cores_load(struct sz_rank *rank, double time_s, double cores) {
-  /* A longer one follows a host's profile of speeds too. */
-  static const double LONGEST_DELAY_S = 50e-6;
   if (time_s > 0 && (does_load_matter || time_s > LONGEST_DELAY_S))
     execute(rank, time_s, does_load_matter ? cores : 1);
   else
     rank->owed_s += time_s;
 }
 
-bool smpi_zoo_load_core(double time_s) {
-  if (is_watched)
-    execute(sz_self(), time_s, 1);
-  return is_watched;
+void smpi_zoo_load_core(double time_s) {
+  struct sz_rank *rank = sz_self();
+  sz_watchdog_calm();
+  if (is_watched) {
+    execute(rank, time_s, 1);
+    return;
+  }
+  rank->owed_s += time_s;
+  if (time_s > LONGEST_DELAY_S)
+    sz_rank_settle(rank);
 }

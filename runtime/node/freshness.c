@@ -2,6 +2,7 @@
 
 #include "accounting/account.h"
 #include "common/fail.h"
+#include "common/trace.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -21,6 +22,7 @@ struct buffer {
 static struct writer {
   struct buffer buffers[REMEMBERED_BUFFERS];
   double computed_s, written_bytes;
+  int last_flag; /* as the last message was, or as a trace says that the next will be */
 } * writers;
 
 void sz_freshness_open(void) { writers = sz_allocate((size_t)sz_rank_count, sizeof *writers); }
@@ -55,14 +57,28 @@ static bool had_time_to_write(struct writer *writer, const struct sz_rank *rank,
   return had_time;
 }
 
+int sz_freshness_take_flag(const struct sz_rank *rank) {
+  int flag = writers[rank->number].last_flag;
+  writers[rank->number].last_flag = 0;
+  return flag;
+}
+
+void smpi_zoo_send_as(int flags) {
+  writers[sz_self()->number].last_flag = flags & (SZ_FLAG_FRESH | SZ_FLAG_CLEAN);
+}
+
 double sz_freshness_s(const struct sz_rank *from, enum sz_path path, const void *address,
                       const void *content, double bytes) {
   if (!sz_path(path)->freshness.is_given || bytes == 0)
     return 0;
   struct writer *writer = &writers[from->number];
-  bool is_fresh = sz_parameters->trace
-                      ? had_time_to_write(writer, from, bytes)
-                      : content && has_changed(writer, address, content, (size_t)bytes);
+  bool is_fresh = writer->last_flag == SZ_FLAG_FRESH;
+  if (!sz_parameters->trace) {
+    is_fresh = content && has_changed(writer, address, content, (size_t)bytes);
+    writer->last_flag = is_fresh ? SZ_FLAG_FRESH : SZ_FLAG_CLEAN;
+  } else if (!writer->last_flag) {
+    is_fresh = had_time_to_write(writer, from, bytes);
+  }
   if (!is_fresh)
     return 0;
   return fmax(sz_curve_s(&sz_path(path)->freshness.fresh, bytes) -

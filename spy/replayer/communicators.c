@@ -156,15 +156,44 @@ static void meet(const struct sz_event *event) {
     MPI_Barrier(handle);
 }
 
-void sz_replay_derivation(struct sz_trace *trace, const struct sz_event *event) {
-  const struct sz_event *creation = sz_next_part(trace, event, SZ_EVENT_CREATE);
-  sz_do_work();
-  meet(event);
+/* SimGrid makes these without a split, and with no meeting of the parent's ranks. */
+static bool is_only_joined(enum sz_mpi_call call) {
+  return call == SZ_MPI_Comm_dup || call == SZ_MPI_Comm_dup_with_info ||
+         call == SZ_MPI_Comm_create || call == SZ_MPI_Cart_create;
+}
+
+static void split(struct sz_trace *trace, MPI_Comm parent, const struct sz_event *creation) {
+  struct members own =
+      creation ? members_from(trace, creation + 1, SZ_EVENT_MEMBER) : (struct members){0};
+  int self = 0, place = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &self);
+  while (place < own.count && own.first[place].peer != self)
+    place++;
+  MPI_Comm handle;
+  MPI_Comm_split(parent, own.count ? own.first->peer : MPI_UNDEFINED, place, &handle);
   if (!creation)
     return;
-  if (!event->request)
-    create(trace, creation);
-  sz_trace_next(trace);
+  keep(creation->communicator, SZ_NO_PEER, (struct sz_replayed_communicator){.handle = handle});
+  create_offspring(trace, creation->communicator, own, (struct members){0});
+}
+
+/* What a simulation did is done again, at the same cost. */
+void sz_replay_derivation(struct sz_trace *trace, const struct sz_event *event) {
+  const struct sz_event *creation = sz_next_part(trace, event, SZ_EVENT_CREATE);
+  struct sz_replayed_communicator parent = sz_communicator_at(event);
+  bool is_repeated = event->flags & SZ_FLAG_SIMULATED && !event->request &&
+                     parent.handle != MPI_COMM_NULL && !parent.is_inter;
+  sz_do_work();
+  if (is_repeated && !is_only_joined(event->call)) {
+    split(trace, parent.handle, creation);
+  } else {
+    if (!is_repeated)
+      meet(event);
+    if (creation && !event->request)
+      create(trace, creation);
+  }
+  if (creation)
+    sz_trace_next(trace);
 }
 
 void sz_replay_creation(struct sz_trace *trace, const struct sz_event *event) {

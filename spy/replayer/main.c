@@ -119,8 +119,7 @@ static void replay_trace(struct sz_trace *trace, int rank, int64_t span_ns) {
       sz_add_work(event->start_ns - last.end_ns);
     if (!(event->flags & SZ_FLAG_SAME_CALL))
       sz_retime_start(event);
-    if (smpi_zoo_book_as)
-      smpi_zoo_book_as(SZ_CALLS[event->call].name);
+    smpi_zoo_book_as(SZ_CALLS[event->call].name);
     replay_event(trace, event);
     if (event->end_ns > last.end_ns)
       last = *event;
@@ -129,8 +128,7 @@ static void replay_trace(struct sz_trace *trace, int rank, int64_t span_ns) {
   sz_add_work(span_ns - last.end_ns);
   sz_do_work();
   sz_retiming_close();
-  if (smpi_zoo_book_as)
-    smpi_zoo_book_as(NULL);
+  smpi_zoo_book_as(NULL);
 }
 
 static int64_t read_span_ns(int rank) {

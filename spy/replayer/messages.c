@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+/* The runtime's: it learns whether the next message is fresh. */
+void smpi_zoo_send_as(int flags) __attribute__((weak));
+
 enum { TAG_MASK = 0x3fffffff };
 
 /* A message that a matching probe has taken, which SimGrid cannot do. Its receive is posted when
@@ -121,6 +124,7 @@ void sz_replay_message(struct sz_trace *trace, const struct sz_event *event) {
     replay_receive(&message, sz_data_of(trace, event, SZ_EVENT_SHAPE_IN, message.bytes, 1));
     return;
   }
+  smpi_zoo_send_as(event->flags);
   struct sz_data out = sz_data_of(trace, event, SZ_EVENT_SHAPE_OUT, message.bytes, 1);
   const struct sz_event *receive = sz_next_part(trace, event, SZ_EVENT_RECEIVE);
   if (!receive) {

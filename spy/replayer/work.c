@@ -1,12 +1,11 @@
 #include "spy/replayer/work.h"
 
 #include <math.h>
-#include <mpi.h> /* SimGrid's makes nanosleep pass simulated time */
 #include <stdbool.h>
 #include <stdio.h>
-#include <time.h>
 
-bool smpi_zoo_load_core(double time_s) __attribute__((weak));
+/* The runtime's: that time passes, whatever the platform says of its hosts' speed. */
+void smpi_zoo_load_core(double time_s) __attribute__((weak));
 
 struct total {
   int64_t count, time_ns;
@@ -33,14 +32,10 @@ int64_t sz_computed_ns(void) { return computed_ns; }
 
 int64_t sz_undone_work_ns(void) { return owed_ns; }
 
-/* Sleeping keeps the traced time whatever the platform says of its hosts' speed. */
 void sz_do_work(void) {
   if (owed_ns <= 0)
     return;
-  if (smpi_zoo_load_core && smpi_zoo_load_core((double)owed_ns * 1e-9))
-    owed_ns = 0;
-  struct timespec length = {owed_ns / 1000000000, owed_ns % 1000000000};
-  nanosleep(&length, NULL);
+  smpi_zoo_load_core((double)owed_ns * 1e-9);
   owed_ns = 0;
 }
 

@@ -43,6 +43,13 @@ static bool begin(void) {
 }
 
 static void end(enum sz_mpi_call call) {
+  struct sz_event *events = sz_caller->events.memory;
+  uint16_t send_flags = (uint16_t)runtime->take_send_flags();
+  for (size_t i = 0; i < sz_caller->event_count; i++)
+    if (events[i].action == SZ_EVENT_SEND)
+      events[i].flags |= send_flags;
+    else if (events[i].action == SZ_EVENT_DERIVE)
+      events[i].flags |= SZ_FLAG_SIMULATED;
   sz_transcript_end_call(call, own_ns());
   runtime->resume();
 }
