@@ -206,6 +206,10 @@ predict_job <- function(job, after_each = identity, report = identity, results =
   if (length(job$requests) > 1 || length(c(job$steps, job$anchor_log))) {
     job$subject$spool <- if (is.null(job$subject$log)) file.path(job$store, "input")
   }
+  if (length(job$nodes) && !is.null(job$subject$log$anchor)) {
+    file.copy(job$subject$log$path, job$store, recursive = TRUE)
+    job$subject$log$path <- file.path(job$store, basename(job$subject$log$path))
+  }
   # All points share one timing of the processor, before a stop and after it.
   speeds <- results$speeds %||% anchored_job(job)[c("computing", "flags", "requests")]
   if (is_kept) save_in_store(speeds, job$store, "speeds")
