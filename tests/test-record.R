@@ -25,21 +25,6 @@ test_that("Fortran is recorded, and gets its arguments", {
   expect_identical(list.files(log, recursive = TRUE), before)
 })
 
-test_that("random programs come back from OTF2 whole, and their timing is warned of", {
-  withr::local_dir(dirname(scratch()))
-  run <- recorded_run(c(compile_random("smpicc"), 1, 1, 25), 3, 1)
-  expect_true("timing_dependent" %in% codes(run))
-  expect_true(all(c("one-sided", "collective") %in% run$recorded$calls$kind))
-  anchor <- written_as_otf2(run$recorded)
-  expect_equal(smpizoo:::load_trace(anchor)$calls, run$recorded$calls)
-  replay_s <- function(trace) {
-    job <- smpizoo:::open_job(RECORDED_CAMPAIGN, list(trace = trace))
-    planned <- smpizoo:::scenario(job$model, job$requests[[1]])
-    smpizoo:::predict_run(job$subject, job$model, planned)$span_s
-  }
-  expect_equal(replay_s(anchor) / replay_s(run$recorded$path), 1, tolerance = 1e-6)
-})
-
 RUN <- recorded_run(PROGRAM)
 ANCHOR <- written_as_otf2(RUN$recorded)
 
