@@ -3,6 +3,7 @@
 #include "common/fail.h"
 #include "kernel/events.h"
 
+#include <math.h>
 #include <mpi.h>
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
@@ -63,9 +64,10 @@ struct sz_rank *sz_self(void) {
 
 double sz_rank_now(const struct sz_rank *rank) { return simgrid_get_clock() + rank->owed_s; }
 
+/* SimGrid's own precision. Less is not worth a turn of the simulator. */
+static const double CLOCK_STEP_S = 1e-9;
+
 bool sz_rank_owes(const struct sz_rank *rank) {
-  /* SimGrid's own precision. Less is not worth a turn of the simulator. */
-  static const double CLOCK_STEP_S = 1e-9;
   return rank->owed_s >= CLOCK_STEP_S;
 }
 
@@ -79,14 +81,21 @@ bool sz_rank_settle(struct sz_rank *rank) {
   return true;
 }
 
-void sz_rank_wait(struct sz_rank *rank) {
+bool sz_rank_wait(struct sz_rank *rank) {
+  bool owed = sz_rank_owes(rank);
+  rank->waits_from_s = owed ? sz_rank_now(rank) : -INFINITY;
+  rank->owed_s = owed ? 0 : rank->owed_s;
   rank->is_waiting = true;
   sz_kernel_pause();
+  return simgrid_get_clock() <= rank->waits_from_s + CLOCK_STEP_S;
 }
 
 void sz_rank_wake(struct sz_rank *rank) {
   if (!rank->is_waiting)
     return;
   rank->is_waiting = false;
-  sz_kernel_resume(rank->actor);
+  if (rank->waits_from_s > simgrid_get_clock())
+    sz_kernel_at(rank->waits_from_s, sz_kernel_resume, rank->actor);
+  else
+    sz_kernel_resume(rank->actor);
 }

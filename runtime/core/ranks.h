@@ -13,6 +13,7 @@ struct sz_rank {
   double packed_until_s; /* see protocols/packing.h */
   struct sz_actor *actor;
   bool is_waiting;
+  double waits_from_s; /* it cannot be woken before, since it owed time */
 };
 
 extern struct sz_rank *sz_ranks;
@@ -42,8 +43,8 @@ bool sz_rank_owes(const struct sz_rank *rank);
  * Returns whether time has passed. */
 bool sz_rank_settle(struct sz_rank *rank);
 
-/* Sleeps until the rank is woken. */
-void sz_rank_wait(struct sz_rank *rank);
+/* Sleeps what the rank owes, and on until it is woken. Returns whether the first sufficed. */
+bool sz_rank_wait(struct sz_rank *rank);
 void sz_rank_wake(struct sz_rank *rank);
 
 #endif

@@ -9,7 +9,7 @@
 static struct processor {
   struct sz_job *first, *last;
   double free_from_s; /* in the past while the rank idles in a wait */
-  double looked_s;
+  double looked_s, next_look_s;
   double left_s, away_s; /* when the rank last left MPI, and its time outside before that */
   double thread_free_s;
   int thread_reasons;
@@ -91,7 +91,19 @@ bool sz_processor_work(struct sz_rank *rank) {
 }
 
 double sz_processor_looked_s(const struct sz_rank *rank) {
-  return processors[rank->number].looked_s;
+  const struct processor *processor = &processors[rank->number];
+  bool is_past = processor->next_look_s < simgrid_get_clock();
+  return fmax(processor->looked_s, is_past ? processor->next_look_s : 0);
+}
+
+bool sz_processor_is_idle(const struct sz_rank *rank) { return !processors[rank->number].first; }
+
+void sz_processor_idle(struct sz_rank *rank) {
+  struct processor *processor = &processors[rank->number];
+  processor->looked_s = sz_rank_owes(rank) ? sz_processor_looked_s(rank) : sz_rank_now(rank);
+  processor->next_look_s = sz_rank_now(rank);
+  if (sz_rank_wait(rank))
+    sz_processor_work(rank);
 }
 
 /* Background work gives way, and ends later. */

@@ -24,6 +24,12 @@ bool sz_processor_work(struct sz_rank *rank);
 /* When the rank last looked for work, and so saw all that had arrived. */
 double sz_processor_looked_s(const struct sz_rank *rank);
 
+bool sz_processor_is_idle(const struct sz_rank *rank);
+
+/* The calling rank has no job, and sleeps until it is woken. That takes one turn of the simulator,
+ * even if it owes time first. */
+void sz_processor_idle(struct sz_rank *rank);
+
 /* Takes the rank's time at once. */
 void sz_processor_spend(struct sz_rank *rank, double work_s);
 

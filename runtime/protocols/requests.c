@@ -246,10 +246,12 @@ void sz_requests_progress(void) {
 }
 
 static void step(struct sz_rank *rank, const struct sz_rank *peer, int tag, bool is_send) {
-  bool had_to_sleep = sz_rank_settle(rank);
-  if (!sz_processor_work(rank) && !had_to_sleep) {
+  if (sz_processor_is_idle(rank)) {
     sz_account_awaits(rank, peer ? peer->number : -1, tag, is_send);
-    sz_rank_wait(rank);
+    sz_processor_idle(rank);
+  } else {
+    sz_rank_settle(rank);
+    sz_processor_work(rank);
   }
   reap_abandoned(rank);
 }
