@@ -67,9 +67,7 @@ double sz_rank_now(const struct sz_rank *rank) { return simgrid_get_clock() + ra
 /* SimGrid's own precision. Less is not worth a turn of the simulator. */
 static const double CLOCK_STEP_S = 1e-9;
 
-bool sz_rank_owes(const struct sz_rank *rank) {
-  return rank->owed_s >= CLOCK_STEP_S;
-}
+bool sz_rank_owes(const struct sz_rank *rank) { return rank->owed_s >= CLOCK_STEP_S; }
 
 bool sz_rank_settle(struct sz_rank *rank) {
   double owed_s = rank->owed_s;

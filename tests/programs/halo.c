@@ -17,7 +17,8 @@ int main(int argc, char **argv) {
   char *out = calloc(2 * neighbours, bytes), *in = out + neighbours * (size_t)bytes;
   for (int step = 0; step < steps; step++) {
     if (neighbours == 1) {
-      MPI_Sendrecv(out, bytes, MPI_BYTE, (rank + 1) % ranks, 0, in, bytes, MPI_BYTE, (rank + ranks - 1) % ranks, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      MPI_Sendrecv(out, bytes, MPI_BYTE, (rank + 1) % ranks, 0, in, bytes, MPI_BYTE,
+                   (rank + ranks - 1) % ranks, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
       continue;
     }
     MPI_Request requests[2 * MOST];
@@ -25,8 +26,8 @@ int main(int argc, char **argv) {
       MPI_Irecv(in + i * (size_t)bytes, bytes, MPI_BYTE, (rank + ranks - offsets[i]) % ranks, i,
                 MPI_COMM_WORLD, &requests[i]);
     for (int i = 0; i < neighbours; i++)
-      MPI_Isend(out + i * (size_t)bytes, bytes, MPI_BYTE, (rank + offsets[i]) % ranks, i, MPI_COMM_WORLD,
-                &requests[neighbours + i]);
+      MPI_Isend(out + i * (size_t)bytes, bytes, MPI_BYTE, (rank + offsets[i]) % ranks, i,
+                MPI_COMM_WORLD, &requests[neighbours + i]);
     MPI_Waitall(2 * neighbours, requests, MPI_STATUSES_IGNORE);
   }
   free(out);
