@@ -224,15 +224,13 @@ fit_from_tables <- function(fields, model, cells, links_from) {
     rings <- cells[cells$operation == "ring", ]
     ranks <- rings$nodes * rings$ranks_per_node
     rings <- rings[ranks == max(ranks) & rings$size_bytes <= model$range_bytes[2], ]
-    ring <- cells_curve(rings)
-    fields$curves <- assumed_curves(ring)
     # That rank also receives from inside its node.
     inside_s <- curve_time(fields$inside$pingpong %||% new_curve(0, 0, 0), rings$size_bytes)
     rings$time_s <- pmax(rings$time_s - ASSUMED_OVERHEAD_PART * inside_s, rings$time_s / 2)
-    eager <- cells_curve(rings)
+    eager <- pieces_of_summary(rings, 0)
     eager <- eager[eager$from_bytes < ASSUMED_SYNCHRONOUS_BYTES, ]
-    waiting <- new_curve(ASSUMED_SYNCHRONOUS_BYTES, ring$intercept_s[1], 0)
-    fields$curves$isend <- rbind(eager, waiting)
+    waiting <- new_curve(ASSUMED_SYNCHRONOUS_BYTES, model$curves$pingpong$intercept_s[1], 0)
+    fields$curves <- replace(model$curves, "isend", list(rbind(eager, waiting)))
   }
   fields
 }

@@ -61,7 +61,7 @@ with_follow_ups <- function(observed, campaign, operation) {
     span_s <- range(campaign$followup$start_s[campaign$followup$round == added$round[rows[1]]])
     added$time_s[rows] <- added$time_s[rows] / anchor_shift(anchors, span_s)(added$size_bytes[rows])
   }
-  both <- data.table::rbindlist(list(observed, added[names(added) != "round"]), fill = TRUE)
+  both <- data.table::rbindlist(list(observed, added), fill = TRUE)
   data.table::setDF(data.table::setorderv(both, "size_bytes"))
 }
 

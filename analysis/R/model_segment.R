@@ -82,13 +82,15 @@ shortest_ends <- function(sizes, starts) {
   pmax(starts + FEWEST_PER_PIECE, first_at(sizes, next_bytes)) - 1
 }
 
+rules_of <- function(hints) if (isTRUE(hints$is_call)) CALL_RULES else ONE_WAY_RULES
+
 search_pieces <- function(sizes, time_s, weights, hints) {
   penalty <- PIECE_PENALTY * log(min(length(sizes), 1000))
   inside <- function(breaks) first_at(sizes, breaks[breaks > sizes[1] & breaks <= max(sizes)])
   pinned <- inside(hints$pinned)
   shared <- inside(hints$shared)
   starts <- c(first_candidates(sizes), pinned, shared)
-  rules <- if (isTRUE(hints$is_call)) CALL_RULES else ONE_WAY_RULES
+  rules <- rules_of(hints)
   latest <- first_at(sizes, (max(sizes) + 1) / span_of(sizes, rules$narrowest_last) - 1)
   allowed <- function(starts) {
     starts <- starts[starts <= latest | starts %in% c(pinned, shared)]
@@ -112,12 +114,18 @@ search_pieces <- function(sizes, time_s, weights, hints) {
   new_curve(c(0, breaks), found[, 2], found[, 3])
 }
 
+# The samples of one size come in the order of time, so neighbours would share the machine's drift,
+# and seem calmer than they are. Steps of the golden ratio put them far apart.
+unrelated_neighbours <- function(sizes) order(sizes, (seq_along(sizes) * (sqrt(5) - 1) / 2) %% 1)
+
 # `observed` is sorted by size. `hints$pinned` sizes must start a piece, and `hints$shared` ones
 # may do so cheaply. `hints$forbidden` is a list of c(from, to), both included, in which none but
 # a pinned piece may start. `hints$is_call` says that these are no one-way times. Returns the curve,
 # which observations it was fitted on, and their least-squares weights.
 segment_curve <- function(observed, hints = list()) {
   is_one_way <- !isTRUE(hints$is_call)
+  rows <- unrelated_neighbours(observed$size_bytes)
+  observed <- lapply(observed[names(observed) %in% TESTED_COLUMNS], `[`, rows)
   fitted_s <- running_level(observed$time_s)
   lowest_s <- if (is_one_way) cummax(fitted_s) / DEEPEST_DIP else 0
   # Each later pass judges outliers and weights by the pieces of the one before.
@@ -133,5 +141,6 @@ segment_curve <- function(observed, hints = list()) {
     fitted_s <- pmax(curve_time(curve, observed$size_bytes), SHORTEST_TIME_S)
     if (pass > 1 && mean(abs(log(fitted_s / before_s))) < SETTLED_CHANGE) break
   }
-  list(curve = curve, kept = kept, weights = weights)
+  curve <- needed_pieces(curve, observed, list(size_bytes = sizes, time_s = time_s, weights = weights), hints)
+  list(curve = curve, kept = replace(kept, rows, kept), weights = weights[order(rows[kept])])
 }

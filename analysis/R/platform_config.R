@@ -20,18 +20,22 @@ format_overheads <- function(curve) {
   format_pieces(curve$from_bytes, 0, curve$intercept_s, curve$slope_s_per_byte)
 }
 
-transfer_config <- function(transfer, link) {
-  latency_s <- transfer$intercept_s - ENVELOPE_BYTES * transfer$slope_s_per_byte
+# SMPI adds its envelope to each message, and S4U adds none.
+transfer_config <- function(transfer, link, envelope_bytes = ENVELOPE_BYTES) {
+  latency_s <- transfer$intercept_s - envelope_bytes * transfer$slope_s_per_byte
   c(
     "smpi/lat-factor" = format_pieces(
-      transfer$from_bytes, ENVELOPE_BYTES, pmax(latency_s / link$latency_s, SMALLEST_LATENCY_FACTOR)
+      transfer$from_bytes, envelope_bytes, pmax(latency_s / link$latency_s, SMALLEST_LATENCY_FACTOR)
     ),
     "smpi/bw-factor" = format_pieces(
-      transfer$from_bytes, ENVELOPE_BYTES,
+      transfer$from_bytes, envelope_bytes,
       1 / (transfer$slope_s_per_byte * link$bandwidth_bytes_per_s)
     )
   )
 }
+
+# The measurements already hold whatever TCP's window and acknowledgements cost.
+UNDISTORTED <- c("network/TCP-gamma" = "0", "network/crosstraffic" = "0")
 
 smpi_config <- function(model, link) {
   solved <- solve_smpi(model, link)
@@ -42,15 +46,13 @@ smpi_config <- function(model, link) {
     "smpi/send-is-detached-thresh" = threshold("synchronous_from_bytes"),
     "smpi/os" = format_overheads(solved$send),
     "smpi/or" = format_overheads(solved$recv),
-    "smpi/ois" = format_overheads(solved$isend),
+    "smpi/ois" = format_overheads(solve_overhead(model$curves$isend, model$range_bytes)),
     transfer_config(solved$transfer, link),
     "smpi/wtime" = call("wtime_s"),
     "smpi/iprobe" = call("iprobe_s"),
     "smpi/test" = call("test_s"),
     "smpi/grow-injected-times" = "no",
     tuned_collective_config(model),
-    # The measurements already hold whatever TCP's window and acknowledgements cost.
-    "network/TCP-gamma" = "0",
-    "network/crosstraffic" = "0"
+    UNDISTORTED
   )
 }

@@ -6,11 +6,8 @@
 # At 0, SimGrid starves a flow that has a rival.
 SMALLEST_LATENCY_FACTOR <- 1e-5
 
-# How closely a span follows the best that SMPI can express, before it is split.
-SPAN_TOLERANCE <- 0.005
-
-# A span is split no further than this ratio of sizes: for its overheads, and for its one-way time.
-NARROWEST_SPANS <- c(overheads = 1.25, one_way = 1.02)
+# A burst no longer shows in a message this many times its size.
+BEYOND_BURST <- 200
 
 # The least that a byte of the transfer takes. The wire is paid first; but a measured burst passes
 # for free, so that much may give way to the overheads, and the one-way time itself may beat it.
@@ -26,69 +23,64 @@ wire_slope <- function(padded, wanted_s, one_way_s, link) {
   min(wire, paid, middle(one_way_s))
 }
 
-# The lowest times at both ends, not below `wanted_s`, that sound factors can produce; and the
-# slope.
-feasible_transfer <- function(ends, wanted_s, one_way_s, link) {
+# The line that sound factors can produce, which misses `wanted_s` at both `ends` by the same part of
+# `scale_s`: not at all, if it grows at least by `slope` and leaves at least `latency_s`.
+sound_transfer <- function(ends, wanted_s, scale_s, latency_s, slope) {
   padded <- ends + ENVELOPE_BYTES
-  latency_s <- SMALLEST_LATENCY_FACTOR * link$latency_s
-  slope <- wire_slope(padded, wanted_s, one_way_s, link)
-  low <- latency_s + padded[1] * max(slope, (wanted_s - latency_s) / padded)
-  high <- max(wanted_s[2], low + slope * diff(ends))
-  c(low, high, if (diff(ends) > 0) (high - low) / diff(ends) else slope)
+  balanced <- function(values, by) sum(values * rev(scale_s)) / sum(by * rev(scale_s))
+  line <- line_through(padded, wanted_s)
+  if (line[2] < slope) line <- c(balanced(wanted_s - slope * padded, 1), slope)
+  if (line[1] < latency_s) line <- c(latency_s, max(balanced(wanted_s - latency_s, padded), slope))
+  c(line[1] + ENVELOPE_BYTES * line[2], line[2])
 }
 
+# The model's times at each size, and the overheads `send_s` and `recv_s` that come closest to them.
 # An overhead that is assumed to be nothing stays so, and then costs the tables no piece.
 exported_times <- function(model, size_bytes, link) {
   times <- lapply(model$curves, function(curve) pmax(curve_time(curve, size_bytes), 0))
-  c(times, list(wire = wire_times(link$bandwidth_bytes_per_s, link$burst_bytes, size_bytes)))
+  times$wire <- wire_times(link$bandwidth_bytes_per_s, link$burst_bytes, size_bytes)
+  # Beyond the measured sizes, a line may beat the wire.
+  times$pingpong <- pmax(times$pingpong, if (is.null(link$burst_bytes)) times$wire else 1e-12)
+  overheads <- serial_overheads(times, mode_at(model$thresholds, size_bytes))
+  c(times[c("pingpong", "send", "recv")], overheads, list(size_bytes = size_bytes))
 }
 
-# One span of sizes, inside one mode and one piece of every curve.
-solve_span <- function(ends, model, link) {
-  mode <- mode_at(model$thresholds, ends[1])
-  times <- exported_times(model, ends, link)
-  wanted <- serial_overheads(times, mode)
-  transfer <- feasible_transfer(
-    ends, times$pingpong - wanted$send_s - wanted$recv_s, times$pingpong, link
+line_misfits <- function(line, size_bytes, time_s, scale_s = time_s) {
+  abs(line[1] + line[2] * size_bytes - time_s) / (scale_s + SHORTEST_TIME_S)
+}
+
+# The lines of one span of exported_times(), inside one mode. The overheads fill what the transfer
+# leaves, so only without them does the one-way time miss.
+solve_span <- function(times, link) {
+  sizes <- times$size_bytes
+  ends <- lapply(times, `[`, c(1, length(sizes)))
+  overheads_s <- ends$send_s + ends$recv_s
+  wanted_s <- ends$pingpong - overheads_s
+  transfer <- sound_transfer(
+    ends$size_bytes, wanted_s, if (all(overheads_s > 0)) overheads_s else ends$pingpong,
+    SMALLEST_LATENCY_FACTOR * link$latency_s,
+    wire_slope(ends$size_bytes + ENVELOPE_BYTES, wanted_s, ends$pingpong, link)
   )
-  overheads <- share_room(wanted$send_s, wanted$recv_s, pmax(times$pingpong - transfer[1:2], 0))
+  room_s <- ends$pingpong - transfer[1] - transfer[2] * ends$size_bytes
+  filling <- ifelse(overheads_s > 0 & room_s > 0, room_s / overheads_s, 0)
+  send <- line_through(ends$size_bytes, filling * ends$send_s)
+  recv <- line_through(ends$size_bytes, filling * ends$recv_s)
   list(
-    from_bytes = ends[1],
-    send = line_through(ends, overheads$send_s),
-    recv = line_through(ends, overheads$recv_s),
-    transfer = c(transfer[1] - transfer[3] * ends[1], transfer[3])
+    send = send, recv = recv, transfer = transfer,
+    misfits = line_misfits(send + transfer + recv, sizes, times$pingpong),
+    overhead_misfits = c(
+      line_misfits(send, sizes, times$send_s, times$send),
+      line_misfits(recv, sizes, times$recv_s, times$recv)
+    )
   )
 }
 
-# The worst relative errors of the span's overheads, and of its one-way time.
-span_misfits <- function(span, ends, model, link) {
-  sizes <- round(seq(ends[1], ends[2], length.out = 7))
-  times <- exported_times(model, sizes, link)
-  wanted <- serial_overheads(times, mode_at(model$thresholds, ends[1]))
-  off <- function(line, time_s, scale_s = time_s) {
-    max(abs(line[1] + line[2] * sizes - time_s) / (scale_s + SHORTEST_TIME_S))
-  }
-  c(
-    overheads = max(
-      off(span$send, wanted$send_s, times$send), off(span$recv, wanted$recv_s, times$recv)
-    ),
-    one_way = off(span$send + span$transfer + span$recv, times$pingpong)
-  )
-}
-
-# Overheads that bend, or a time that grows more slowly than the wire's, take several spans.
-solve_spans <- function(ends, model, link) {
-  span <- solve_span(ends, model, link)
-  is_wide <- ends[2] + ENVELOPE_BYTES >= NARROWEST_SPANS * (ends[1] + ENVELOPE_BYTES)
-  if (!any(is_wide & span_misfits(span, ends, model, link) > SPAN_TOLERANCE)) {
-    return(list(span))
-  }
-  middle <- floor(sqrt(prod(ends + ENVELOPE_BYTES))) - ENVELOPE_BYTES
-  c(solve_spans(c(ends[1], middle), model, link), solve_spans(c(middle + 1, ends[2]), model, link))
+mode_starts <- function(model) {
+  unlist(model$thresholds[c("detached_from_bytes", "synchronous_from_bytes")], use.names = FALSE)
 }
 
 span_starts <- function(model) {
-  thresholds <- unlist(model$thresholds[c("detached_from_bytes", "synchronous_from_bytes")])
+  thresholds <- mode_starts(model)
   below <- function(name, limit) Filter(\(size) size < limit, curve_breaks(model$curves[[name]]))
   starts <- c(
     0, thresholds, curve_breaks(model$curves$pingpong), below("send", thresholds[2]),
@@ -97,18 +89,29 @@ span_starts <- function(model) {
   sort(unique(starts[is.finite(starts)]))
 }
 
-# Curves for `send`, `recv` and `isend` (the overheads) and for `transfer` (X).
+# Curves for `send` and `recv` (the overheads) and for `transfer` (X).
 solve_smpi <- function(model, link) {
   link$burst_bytes <- burst_bytes(model)
   starts <- span_starts(model)
-  # The last span is extrapolated, so it must lie where a burst no longer shows.
-  last <- max(model$range_bytes[2], 2 * max(starts), burst_bytes(model) / SPAN_TOLERANCE)
-  spans <- unlist(recursive = FALSE, Map(function(from, to) {
-    solve_spans(c(from, to), model, link)
-  }, starts, c(starts[-1] - 1, last)))
-  solved <- lapply(c(send = "send", recv = "recv", transfer = "transfer"), function(name) {
-    lines <- vapply(spans, `[[`, c(0, 0), name)
-    simplify_curve(new_curve(vapply(spans, `[[`, 1, "from_bytes"), lines[1, ], lines[2, ]))
+  last <- max(model$range_bytes[2], 2 * max(starts), BEYOND_BURST * link$burst_bytes)
+  sizes <- cell_ends(starts, last)
+  times <- exported_times(model, sizes, link)
+  spans <- fewest_spans(sizes, starts, mode_starts(model), model$range_bytes, function(points) {
+    solve_span(lapply(times, `[`, points), link)
   })
-  c(solved, list(isend = model$curves$isend))
+  Map(\(name) spans_curve(spans, name), c("send", "recv", "transfer"))
+}
+
+# An overhead that nothing else bears on keeps its own pieces, if a table has room for them.
+solve_overhead <- function(curve, range_bytes) {
+  if (nrow(curve) <= MOST_TABLE_ROWS) {
+    return(curve)
+  }
+  sizes <- cell_ends(curve$from_bytes, max(range_bytes[2], 2 * curve$from_bytes))
+  time_s <- curve_time(curve, sizes)
+  spans_curve(name = "line", fewest_spans(sizes, curve$from_bytes, 0, range_bytes, \(points) {
+    line <- line_through(sizes[range(points)], time_s[range(points)])
+    misfits <- line_misfits(line, sizes[points], time_s[points])
+    list(line = line, misfits = 0 * misfits, overhead_misfits = misfits)
+  }))
 }
