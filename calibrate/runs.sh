@@ -24,7 +24,7 @@ set_aside() {
   has_started "$1" || return 0
   while [[ -e $1/partial-$number ]]; do number=$((number + 1)); done
   mkdir -- "$1/partial-$number"
-  for file in "$1"/{*.{meta,csv,pcap,paje,png},{model,ping}.json,platform{,-noisy}.*,validation*,report.*} \
+  for file in "$1"/{*.{meta,csv,pcap,paje,png},{model,ping}.json,platform{,-noisy,-s4u}.*,validation*,report.*} \
     "$1"/{.round-*,hostfile,cfg-flags.txt,00-README.txt,captured}; do
     [[ ! -e $file ]] || mv -- "$file" "$1/partial-$number"
   done

@@ -76,7 +76,7 @@ say_next_steps <- function(fitted) {
   if (!is.null(fitted)) {
     writeLines(c(
       "",
-      sprintf("Wrote model.json, platform.xml, hostfile and cfg-flags.txt to %s", fitted$output),
+      sprintf("Wrote platform.xml, platform-s4u.xml, hostfile and model.json to %s", fitted$output),
       sprintf("Validate the platform with: smpi-zoo validate %s", shell_word(fitted$output)),
       offer_simulation(fitted$output, fitted$line)
     ))

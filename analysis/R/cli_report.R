@@ -23,7 +23,7 @@ report_command <- function() {
 ensure_validation <- function(path) {
   stored <- or_caution(read_validation(path), "replaying")
   if (is.null(stored)) {
-    or_caution(write_validation(validate(read_campaign(path)), path), "the page has no verdict")
+    or_caution(keep_validation(validate(read_campaign(path)), path), "the page has no verdict")
   }
 }
 

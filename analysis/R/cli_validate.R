@@ -33,7 +33,7 @@ run_validate <- function(path, options, most_lines = SCREEN_LINES) {
     if (NROW(validation$patterns)) {
       write_table(validation$patterns, file.path(path, "validation-patterns.csv"))
     }
-    write_validation(validation, path)
+    keep_validation(validation, path)
     save_plot(plot(validation), file.path(path, "validation.png"))
     write_folder_guide(path)
   }

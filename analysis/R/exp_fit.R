@@ -31,6 +31,7 @@ fit_zoo <- function(campaign, constraints, precision) {
   if (length(hosts) < 2) refuse("%s: the Hosts line must name two hosts", attr(metadata, "path"))
   model <- new_model(list(
     source = metadata[["Source"]] %||% "unknown",
+    started = metadata[["Started"]],
     mpi_library = metadata[["MPI-Library"]] %||% "unknown",
     transport = name_transport(metadata),
     hosts = hosts,

@@ -43,15 +43,15 @@ campaign_standing <- function(path) {
 }
 
 # Takes the validation of the campaign `path` into the `draft` of a new fit of its samples: whole if
-# the model is the same, as after a change of size.
+# the model is the same, as after a change of size. It is then returned, for the caller to store.
 carry_validation <- function(path, draft) {
   current <- tryCatch(load_validation(path), smpizoo_error = function(condition) NULL)
   models <- tools::md5sum(file.path(c(path, draft), "model.json"))
   if (!is.null(current) && models[[1]] == models[[2]]) {
     kept <- intersect(VALIDATION_FILES[-1], list.files(path))
     Map(copy_file, file.path(path, kept), file.path(draft, kept))
-    write_validation(current, draft)
-  } else {
-    for (file in last_validation_file(path)) copy_file(file, file.path(draft, EARLIER_VALIDATION))
+    return(current)
   }
+  for (file in last_validation_file(path)) copy_file(file, file.path(draft, EARLIER_VALIDATION))
+  NULL
 }

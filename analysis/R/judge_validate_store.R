@@ -3,17 +3,19 @@
 VALIDATION_FORMAT <- 2
 MOST_STORED_ROWS <- 1500
 
-judged_checksums <- function(path) {
-  unname(tools::md5sum(file.path(path, c("model.json", "platform.xml"))))
+# What the draft in `path` lacks stays as it is in `folder`.
+judged_checksums <- function(path, folder = path) {
+  files <- c("model.json", "platform.xml")
+  unname(tools::md5sum(file.path(ifelse(file.exists(file.path(path, files)), path, folder), files)))
 }
 
-write_validation <- function(validation, path) {
+write_validation <- function(validation, path, folder = path) {
   stored <- Filter(NROW, unclass(validation)[names(validation) != "model"])
   stored$replayed <- bind_rows(lapply(
     split(stored$replayed, stored$replayed$operation), thin_rows, MOST_STORED_ROWS
   ))
   json <- jsonlite::toJSON(dataframe = "columns", digits = I(6), na = "null", c(stored, list(
-    format_version = VALIDATION_FORMAT, checksums = judged_checksums(path),
+    format_version = VALIDATION_FORMAT, checksums = judged_checksums(path, folder),
     tables = names(Filter(is.data.frame, stored))
   )))
   write_text(json, file.path(path, "validation.json"))

@@ -5,10 +5,17 @@
 TESTED_COLUMNS <- c("size_bytes", "time_s", "start_s", "round")
 
 # By this many standard errors, two lines must predict the left-out samples better than one.
-LEAST_GAIN <- 1.645
+LEAST_GAIN <- 1.45
+
+# Frequent stalls would drown any step, so a sample counts as at most this many times its neighbours.
+SLOWEST_TESTED <- 3
 
 # These show any step that matters, and bound the cost.
 MOST_TESTED_PER_PIECE <- 5000
+
+fitted_times <- function(curve, samples) {
+  pmax(curve_time(curve, samples$size_bytes), SHORTEST_TIME_S)
+}
 
 # The best curve for `samples` whose pieces start at `from_bytes`. A last piece may start below 0 s,
 # down to its root.
@@ -61,8 +68,8 @@ tested_samples <- function(samples, curve, pieces) {
     rows[unique(round(seq(1, length(rows), length.out = min(length(rows), MOST_TESTED_PER_PIECE))))]
   })
   samples <- lapply(samples, `[`, unlist(pieces))
-  level_s <- pmax(curve_time(curve, samples$size_bytes), SHORTEST_TIME_S)
-  ratio <- samples$time_s / level_s
+  level_s <- fitted_times(curve, samples)
+  ratio <- pmin(samples$time_s, SLOWEST_TESTED * running_level(samples$time_s)) / level_s
   fences <- range(1, ratio[inside_fences(ratio)])
   ratio <- clamp(ratio, fences[1], fences[2])
   squares <- (ratio - 1)^2 + TOLERANCE[["noise_free"]]^2
@@ -77,6 +84,11 @@ tested_samples <- function(samples, curve, pieces) {
 # Where the last piece of a curve may reach 0 s, if it starts at `from_bytes`.
 root_of <- function(sizes, from_bytes, hints) {
   rules_of(hints)$most_free_part * c(0, sizes)[first_at(sizes, from_bytes)]
+}
+
+fit_pieces <- function(samples, from_bytes, hints) {
+  root_bytes <- root_of(samples$size_bytes, max(from_bytes), hints)
+  do.call(new_curve, fit_lines(samples, from_bytes, root_bytes))
 }
 
 # What the start of `piece` gains, in standard errors. These come from the samples themselves: each
@@ -112,9 +124,7 @@ needed_pieces <- function(curve, observed, fitted, hints) {
   needs <- vapply(seq_len(nrow(curve)), need, 1)
   while (min(needs) < 1) {
     weakest <- which.min(needs)
-    from_bytes <- curve$from_bytes[-weakest]
-    root_bytes <- root_of(fitted$size_bytes, max(from_bytes), hints)
-    curve <- do.call(new_curve, fit_lines(fitted, from_bytes, root_bytes))
+    curve <- fit_pieces(fitted, curve$from_bytes[-weakest], hints)
     needs <- needs[-weakest]
     beside <- intersect(weakest - 1:0, seq_along(needs))
     needs[beside] <- vapply(beside, need, 1)

@@ -16,7 +16,8 @@ export_faults <- function(config, link, model) {
     return(sprintf("%s is not made of numbers", names(pieces)[!is_sound]))
   }
   factors <- pieces[["smpi/bw-factor"]]$value
-  is_wild <- factors <= 0 | factors > if (is.null(burst_bytes(model))) 1 + 1e-6 else 1e6
+  largest <- if (is.null(burst_bytes(model))) 1 + 1e-6 else LARGEST_BANDWIDTH_FACTOR
+  is_wild <- factors <= 0 | factors > largest
   if (any(is_wild)) {
     return(sprintf("smpi/bw-factor has the factor %g", factors[is_wild][1]))
   }

@@ -6,11 +6,14 @@
 # At 0, SimGrid starves a flow that has a rival.
 SMALLEST_LATENCY_FACTOR <- 1e-5
 
+LARGEST_BANDWIDTH_FACTOR <- 1e6
+
 # A burst no longer shows in a message this many times its size.
 BEYOND_BURST <- 200
 
 # The least that a byte of the transfer takes. The wire is paid first; but a measured burst passes
-# for free, so that much may give way to the overheads, and the one-way time itself may beat it.
+# for free, so that much may give way to the overheads, and the one-way time itself may beat it, or
+# grow more slowly.
 wire_slope <- function(padded, wanted_s, one_way_s, link) {
   wire <- 1 / link$bandwidth_bytes_per_s
   if (is.null(link$burst_bytes)) {
@@ -20,7 +23,8 @@ wire_slope <- function(padded, wanted_s, one_way_s, link) {
     exp(mean(log(pmax(values, SMALLEST_TRANSFER_PART * one_way_s) / padded)))
   }
   paid <- max(middle(wanted_s), middle(wire * (padded - link$burst_bytes)))
-  min(wire, paid, middle(one_way_s))
+  growth <- max(line_through(padded, one_way_s)[2], 10 * wire / LARGEST_BANDWIDTH_FACTOR)
+  min(wire, paid, middle(one_way_s), if (padded[2] > padded[1]) growth)
 }
 
 # The line that sound factors can produce, which misses `wanted_s` at both `ends` by the same part of

@@ -4,7 +4,7 @@
 #   config       SimGrid's options, by name
 #   mechanisms   for the runtime: by name, each one's tables. Without any, SimGrid runs plain
 #   burst_bytes  the measured burst that lets the tables beat a link, or NULL
-#   remarks      sentences for the reader of the file
+#   remarks      sentences for the reader: on the `file`, its `options` by name, and its `zones`
 #   library      the `path` and `seed` of a platform library that SimGrid loads instead, or NULL
 #   threads      how many OpenMP starts in each rank, or NULL
 #   verbatim     set by `check` alone: the bytes of the file that it judges, which SimGrid must read

@@ -30,16 +30,29 @@ topology_zones <- function(topology, properties) {
   grouped_zone(topology, switch, properties)
 }
 
-# Two hyphens would end a comment.
-xml_comments <- function(texts) sprintf("<!-- %s -->", gsub("-(?=-)", "- ", texts, perl = TRUE))
+# Two hyphens would end a comment, and smpirun looks for hosts' tags even there.
+xml_comments <- function(texts) {
+  texts <- gsub("[[:cntrl:]]+", " ", iconv(as.character(texts), "UTF-8", "ASCII", sub = "?"))
+  sprintf("<!-- %s -->", gsub("-(?=-)", "- ", htmltools::htmlEscape(texts), perl = TRUE))
+}
+
+# SimGrid 3.32 to 4.1 draw the zones into a trace before they have routed them, and then abort on
+# all but a full table of routes.
+tracing_config <- function(topology) {
+  if (is.null(topology$zones)) c("tracing/platform/topology" = "no")
+}
+
+config_lines <- function(config, remarks) {
+  lines <- Map(\(name, prop) c(xml_comments(remarks[[name]]), prop), names(config), prop_elements(config))
+  if (length(config)) c("<config>", paste0("  ", unlist(lines)), "</config>")
+}
 
 platform_xml <- function(platform) {
-  config <- platform$config
+  remarks <- platform$remarks
   properties <- format_whole(platform$burst_bytes)
   names(properties) <- rep(BURST_PROPERTY, length(properties))
   c('<?xml version="1.0"?>', PLATFORM_DOCTYPE, '<platform version="4.1">', paste0("  ", c(
-    xml_comments(platform$remarks),
-    if (length(config)) c("<config>", paste0("  ", prop_elements(config)), "</config>"),
-    topology_zones(platform$topology, properties)
+    xml_comments(remarks$file), config_lines(platform$config, remarks$options),
+    xml_comments(remarks$zones), topology_zones(platform$topology, properties)
   )), "</platform>")
 }

@@ -183,3 +183,33 @@ test_that("the noisy library of SimGrid 4 draws the same times from a seed", {
     expect_lt(max(abs(there_s / noisy_pingpongs(sizes, hosts = hosts) - 1)), 0.005)
   }
 })
+
+test_that("on SimGrid 4 and here, S4U, link tracing and the graphicator take each sort of export", {
+  skip_without_tree()
+  work <- dirname(scratch())
+  file.copy(file.path(ROOT, "examples", c("transfer.cpp", "stencil.c", "example.h")), work)
+  here <- function(folder, script) succeed(run_program(c("sh", "-ec", script), wd = folder))
+  example <- file.path(ROOT, "results", "example")
+  conf <- written_file("topology.conf", FOUR_RACKS, "SwitchName=far Nodes=m[001-020],oak")
+  exports <- list(
+    fit_machine(input = example), fit_machine("--nodes", 16), fit_machine("--topology", conf),
+    fit_machine("--fat-tree", "2x2x4")
+  )
+  for (run in c(here, in_tree)) {
+    run(work, "g++ -std=c++17 transfer.cpp -o transfer -lsimgrid; smpicc stencil.c -o stencil -lm")
+    for (export in exports) {
+      file.copy(file.path(export, c("platform.xml", "platform-s4u.xml")), work, overwrite = TRUE)
+      hosts <- unique(readLines(file.path(export, "hostfile")))
+      writeLines(hosts[c(1, length(hosts))], file.path(work, "hostfile"))
+      said <- run(work, paste(c("./transfer platform-s4u.xml", S4U_SIZES), collapse = " "))$stdout
+      expect_one_way_times(said, export)
+      run(work, paste(
+        "rm -f graph.dot links.paje; simgrid-graphicator platform-s4u.xml graph.dot;",
+        "smpirun -np 2 -platform platform.xml -hostfile hostfile -trace -trace-resource",
+        "-trace-file links.paje ./stencil 24 2"
+      ))
+      expect_gte(length(loaded_links(file.path(work, "links.paje"))), 4)
+      expect_match(read_all(file.path(work, "graph.dot")), " -- ")
+    }
+  }
+})

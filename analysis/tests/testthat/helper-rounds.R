@@ -94,3 +94,42 @@ planted_trials <- function(trials, measure, truth = STEPPED) {
     withr::with_seed(seed, intervals_on_truth(fit_pingpongs(measure()), truth))
   }))
 }
+
+# Jumps of 20% at 3001 bytes and of 100% at 70001.
+TWO_JUMPS <- STEPPED[1:3, ]
+
+# A machine that slows by 10 to 40%, evenly, at once, or only in its latency. It has a second mode,
+# and three rounds of follow-ups crowd a few sizes, mostly small ones.
+restless_pingpongs <- function(seed, count = 2500) {
+  withr::local_seed(seed)
+  rows <- data.frame(random_rows(count), start_s = stats::runif(count), round = 0)
+  for (round in 1:3) {
+    firsts <- c(draw_sizes(2, c(1, 100)), draw_sizes(1, c(1, 1e6)))
+    sizes <- unlist(lapply(firsts, \(from) draw_sizes(150, from * c(1, stats::runif(1, 1.2, 3)))))
+    start_s <- 0.4 + 0.2 * (round - stats::runif(length(sizes)))
+    rows <- rbind(rows, data.frame(size_bytes = sizes, aim = "piece", start_s, round))
+  }
+  rows <- rows[order(rows$start_s), ]
+  time_s <- curve_time(TWO_JUMPS, rows$size_bytes)
+  time_s <- time_s + stats::runif(1, 0.1, 0.4) * switch(seed %% 3 + 1,
+    time_s * rows$start_s,
+    time_s * (rows$start_s > stats::runif(1, 0.3, 0.9)),
+    time_s[which.min(time_s)] * rows$start_s
+  )
+  is_slow <- stats::runif(nrow(rows)) < stats::runif(1, 0.05, 0.35)
+  time_s <- time_s * ifelse(is_slow, stats::runif(1, 1.2, 1.5), 1)
+  rows$duration_s <- 2 * disturb(time_s, stats::runif(1, 0.02, 0.06), 0.005)
+  rows$operation <- factor("pingpong", OPERATIONS)
+  is_random <- rows$round == 0
+  new_campaign(NULL, list(zoo = list()), list(zoo = rows[is_random, ], followup = rows[!is_random, ]))
+}
+
+# Of these campaigns, how many get a `false` breakpoint, and in how many both jumps are `found`.
+restless_breakpoints <- function(seeds) {
+  rowSums(vapply(seeds, function(seed) {
+    breaks <- curve_breaks(fit_pingpongs(restless_pingpongs(seed))$curves$pingpong)
+    is_near <- abs(log(outer(curve_breaks(TWO_JUMPS), breaks, "/"))) < log(1.25)
+    found <- sum(rowSums(is_near) > 0)
+    c(false = length(breaks) > found, found = found == 2)
+  }, c(false = TRUE, found = TRUE)))
+}

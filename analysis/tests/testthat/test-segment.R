@@ -142,3 +142,20 @@ test_that("a disturbance among the very largest sizes does not make larger ones 
   slowdown <- curve_time(segmented(observed), 1e9) / curve_time(JUMP, 1e9)
   expect_true(slowdown > 1 && slowdown < 2) # as that of the disturbed samples
 })
+
+test_that("drift, a second mode and crowded follow-ups start no piece, and hide no jump of 20%", {
+  counts <- restless_breakpoints(1:20)
+  expect_lte(counts[["false"]], 1)
+  expect_gte(counts[["found"]], 19)
+})
+
+test_that("a round of follow-ups that no anchor explains starts no piece, but shows a jump in it", {
+  for (jump in c(1, 1.2)) {
+    observed <- planted_observations(planted_curve(c(0, 2, 1)), 300, 0.05)
+    crowd <- planted_observations(planted_curve(c(0, 2, 1)), 1000, 0.05, range_bytes = c(10, 40))
+    crowd$time_s <- 1.1 * crowd$time_s
+    both <- rbind(data.frame(observed, round = NA), data.frame(crowd, round = 1))
+    both$time_s <- both$time_s * ifelse(both$size_bytes >= 22, jump, 1)
+    expect_identical(curve_breaks(segmented(both[order(both$size_bytes), ])), 22[jump > 1])
+  }
+})
