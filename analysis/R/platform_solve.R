@@ -61,7 +61,7 @@ solve_span <- function(times, link) {
   overheads_s <- ends$send_s + ends$recv_s
   wanted_s <- ends$pingpong - overheads_s
   transfer <- sound_transfer(
-    ends$size_bytes, wanted_s, if (all(overheads_s > 0)) overheads_s else ends$pingpong,
+    ends$size_bytes, wanted_s, if (any(overheads_s > 0)) overheads_s else ends$pingpong,
     SMALLEST_LATENCY_FACTOR * link$latency_s,
     wire_slope(ends$size_bytes + ENVELOPE_BYTES, wanted_s, ends$pingpong, link)
   )

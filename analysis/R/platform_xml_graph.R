@@ -41,39 +41,29 @@ host_elements <- function(hosts, overheads) {
   ), kind_props(hosts, overheads))
 }
 
-# A duplex link has one rate in SimGrid, so one with two rates is written as a link for each way.
-is_uneven <- function(links) {
-  links$policy == "SPLITDUPLEX" & (links$back_bytes_per_s != links$bytes_per_s) %in% TRUE
-}
+# A duplex link is written as a link for each way: SimGrid's own has one rate, and traces no load.
+is_duplex <- function(links) links$policy == "SPLITDUPLEX"
 
 link_elements <- function(links) {
   links <- links[!duplicated(links$id), ]
-  one_way <- function(rows, suffix, rate) {
-    data.frame(id = sprintf("%s%s", rows$id, suffix), rate, rows["latency_s"], rows["policy"])
-  }
-  even <- links[!is_uneven(links), ]
-  uneven <- links[is_uneven(links), ]
-  uneven$policy <- rep("SHARED", nrow(uneven))
-  rows <- rbind(
-    one_way(uneven, "_UP", uneven$bytes_per_s), one_way(uneven, "_DOWN", uneven$back_bytes_per_s),
-    one_way(even, "", even$bytes_per_s)
-  )
+  rows <- rep(seq_len(nrow(links)), 1 + is_duplex(links))
+  is_back <- duplicated(rows)
+  is_split <- is_duplex(links)[rows]
+  back <- data.table::fcoalesce(as.numeric(links$back_bytes_per_s), as.numeric(links$bytes_per_s))
   xml_elements(
     "link",
-    id = rows$id, bandwidth = rate_attribute(rows$rate), latency = time_attribute(rows$latency_s),
-    sharing_policy = rows$policy
+    id = paste0(links$id[rows], c("", "_UP", "_DOWN")[1 + is_split + is_back]),
+    bandwidth = rate_attribute(ifelse(is_back, back[rows], links$bytes_per_s[rows])),
+    latency = time_attribute(links$latency_s[rows]),
+    sharing_policy = ifelse(is_split, "SHARED", links$policy[rows])
   )
 }
 
 # The routes that cross these links, one for each edge. With `zone_of`, which names a vertex's
 # zone, they join those.
 one_way_routes <- function(links, from, to, direction, zone_of) {
-  suffix <- ifelse(is_uneven(links), paste0("_", direction), "")
-  crossed <- ifelse(
-    links$policy == "SPLITDUPLEX" & !is_uneven(links),
-    xml_elements("link_ctn", id = links$id, direction = direction),
-    xml_elements("link_ctn", id = paste0(links$id, suffix))
-  )
+  suffix <- ifelse(is_duplex(links), paste0("_", direction), "")
+  crossed <- xml_elements("link_ctn", id = paste0(links$id, suffix))
   edges <- if (is.null(zone_of)) {
     xml_elements("route", src = from, dst = to, symmetrical = "NO")
   } else {

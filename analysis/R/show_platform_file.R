@@ -75,7 +75,7 @@ shared_option_remarks <- function(model) {
 }
 
 LINK_REMARKS <- c(
-  link = "HOST/link (a cluster's bw and lat) joins a node to its switch, for all of its ranks.",
+  link = "HOST/link, or a cluster's bw and lat, joins a node to its switch. _UP and _DOWN are its ways.",
   limiter = "HOST/limiter caps what a node sends and receives together.",
   "flow-cap" = "HOST/flow-cap is the most that one pair of ranks moves.",
   backbone = "backbone caps all flows through the switch together.",

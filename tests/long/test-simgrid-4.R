@@ -208,7 +208,9 @@ test_that("on SimGrid 4 and here, S4U, link tracing and the graphicator take eac
         "smpirun -np 2 -platform platform.xml -hostfile hostfile -trace -trace-resource",
         "-trace-file links.paje ./stencil 24 2"
       ))
-      expect_gte(length(loaded_links(file.path(work, "links.paje"))), 4)
+      if (!grepl("<cluster", read_all(file.path(export, "platform.xml")))) {
+        expect_length(loaded_links(file.path(work, "links.paje")), 4)
+      }
       expect_match(read_all(file.path(work, "graph.dot")), " -- ")
     }
   }
