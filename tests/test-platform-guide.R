@@ -39,10 +39,11 @@ test_that("the plugin's joules reach the user, and busy hosts use more than idle
 test_that("validate writes its verdict into the files that nobody has edited, and a fit keeps it", {
   campaign <- simulated_campaign()
   paths <- file.path(campaign, c("platform.xml", "platform-s4u.xml"))
-  verdicts <- function() unname(vapply(paths, \(path) find_all(read_all(path), "Verdict: \\K\\w+"), ""))
+  verdict_in <- function(text) find_all(text, "Verdict: \\K\\w+")
+  verdicts <- function() vapply(lapply(paths, read_all), verdict_in, "")
   fit_here(campaign)
   append_line(paths[2], "<!-- mine -->")
-  verdict <- find_all(succeed(smpi_zoo("validate", campaign))$stdout, "Verdict: \\K\\w+")
+  verdict <- verdict_in(succeed(smpi_zoo("validate", campaign))$stdout)
   expect_identical(verdicts(), c(verdict, "none"))
   expect_identical(smpizoo::read_validation(campaign)$verdict, verdict)
   fit_here(campaign, nodes = 3)

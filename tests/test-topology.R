@@ -16,7 +16,7 @@ test_that("zones of hosts give the routes of the plain graph, and stay small", {
     "SwitchName=c Nodes=ash", "SwitchName=d Switches=a,b", "SwitchName=e Switches=d,c"
   )
   folder <- fit_machine("--topology", conf, "--oversubscription", "61:1")
-  expect_lt(file.size(file.path(folder, "platform.xml")), 1e4)
+  expect_lt(nchar(smpizoo:::read_simgrid(file.path(folder, "platform.xml"))$zones), 1e4)
   routes <- c("n001", "n002", "n003", "n120", "oak", "n050", "n004", "m9000", "m1", "ash")
   latencies <- relative_latencies(folder, routes, c(rep(1e8, 4), 1e8 / 61))
   expect_equal(latencies, c(1, 1, 1, 2, 2.5), tolerance = 0.01)

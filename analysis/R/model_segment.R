@@ -45,7 +45,8 @@ segment_curve <- function(observed, hints = list()) {
   })
   needed <- needed_pieces(found$curve, observed, found$samples, hints)
   if (nrow(needed) < nrow(found$curve)) {
-    found <- settled_fit(observed, fitted_times(needed, observed), lowest_s, hints, TRUE, \(samples) {
+    rough_s <- fitted_times(needed, observed)
+    found <- settled_fit(observed, rough_s, lowest_s, hints, TRUE, function(samples) {
       fit_pieces(samples, needed$from_bytes, hints)
     })
   }

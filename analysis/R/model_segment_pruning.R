@@ -7,7 +7,7 @@ TESTED_COLUMNS <- c("size_bytes", "time_s", "start_s", "round")
 # By this many standard errors, two lines must predict the left-out samples better than one.
 LEAST_GAIN <- 1.45
 
-# Frequent stalls would drown any step, so a sample counts as at most this many times its neighbours.
+# Frequent stalls would drown any step, so a sample is at most this many times its neighbours.
 SLOWEST_TESTED <- 3
 
 # These show any step that matters, and bound the cost.

@@ -27,8 +27,8 @@ wire_slope <- function(padded, wanted_s, one_way_s, link) {
   min(wire, paid, middle(one_way_s), if (padded[2] > padded[1]) growth)
 }
 
-# The line that sound factors can produce, which misses `wanted_s` at both `ends` by the same part of
-# `scale_s`: not at all, if it grows at least by `slope` and leaves at least `latency_s`.
+# The line that sound factors can produce, which misses `wanted_s` at both `ends` by the same part
+# of `scale_s`: not at all, if it grows at least by `slope` and leaves at least `latency_s`.
 sound_transfer <- function(ends, wanted_s, scale_s, latency_s, slope) {
   padded <- ends + ENVELOPE_BYTES
   balanced <- function(values, by) sum(values * rev(scale_s)) / sum(by * rev(scale_s))

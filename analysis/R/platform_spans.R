@@ -3,7 +3,7 @@
 MOST_TABLE_ROWS <- 32
 
 # Spans start and end on a grid this fine, and their lengths on it are tried in steps of an eighth.
-CELLS_PER_DECADE <- 200
+SPAN_CELLS_PER_DECADE <- 200
 SPAN_LENGTHS <- unique(round(1.125^(0:70)))
 
 # How closely the spans follow the one-way time, at `worst` and in the `mean` over the log scale of
@@ -17,7 +17,7 @@ SLACKS <- c(1, 2, 4, 8, 32, Inf)
 
 # The first and the last size of each cell, in turn. Every one of `breaks` starts a cell.
 cell_ends <- function(breaks, last_bytes) {
-  starts <- sort(unique(c(0, breaks, log_grid(1, last_bytes, CELLS_PER_DECADE))))
+  starts <- sort(unique(c(0, breaks, log_grid(1, last_bytes, SPAN_CELLS_PER_DECADE))))
   starts <- starts[starts < last_bytes]
   c(rbind(starts, c(starts[-1] - 1, last_bytes)))
 }

@@ -43,7 +43,8 @@ tracing_config <- function(topology) {
 }
 
 config_lines <- function(config, remarks) {
-  lines <- Map(\(name, prop) c(xml_comments(remarks[[name]]), prop), names(config), prop_elements(config))
+  comments <- lapply(names(config), function(name) xml_comments(remarks[[name]]))
+  lines <- Map(c, comments, prop_elements(config))
   if (length(config)) c("<config>", paste0("  ", unlist(lines)), "</config>")
 }
 

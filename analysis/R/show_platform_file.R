@@ -45,7 +45,7 @@ smpi_option_remarks <- function(model) {
     ),
     "smpi/wtime" = "Seconds in MPI_Wtime, MPI_Iprobe and MPI_Test.",
     "smpi/coll-selector" = "SimGrid's safe algorithms that are nearest to the library's.",
-    "smpi/host-speed" = "The speed of the machine that ran the fit. Set it to that of the one that simulates."
+    "smpi/host-speed" = "The speed of the machine that simulates, taken to be the one that fitted."
   )
 }
 
@@ -75,7 +75,7 @@ shared_option_remarks <- function(model) {
 }
 
 LINK_REMARKS <- c(
-  link = "HOST/link, or a cluster's bw and lat, joins a node to its switch. _UP and _DOWN are its ways.",
+  link = "HOST/link, or a cluster's bw and lat, joins a node to its switch, _UP and _DOWN.",
   limiter = "HOST/limiter caps what a node sends and receives together.",
   "flow-cap" = "HOST/flow-cap is the most that one pair of ranks moves.",
   backbone = "backbone caps all flows through the switch together.",
@@ -87,7 +87,7 @@ LINK_REMARKS <- c(
 
 say_file_links <- function(model, topology) {
   if (!is.null(topology$zones)) {
-    return(sprintf("The zones of %s, with their links scaled to the measured.", model$machine$source))
+    return(sprintf("The zones of %s, scaled to the measured links.", model$machine$source))
   }
   links <- topology$links
   unmeasured <- unique(links$role[!links$role %in% links$role[links$is_measured]])

@@ -8,6 +8,7 @@ for (error in names(REFERENCE_ERRORS)) {
   limit <- round(mean(reference), 2)
   figure(paste("mean", error, "error"), mean(fits[[error]]), "%", at_most = limit)
 }
+Map(figure, paste0(rownames(REFERENCE_ERRORS), ": longest table"), fits$rows, "rows", at_most = 32)
 
 for (cluster in rownames(REFERENCE_ERRORS)) {
   found <- crowded_link(cluster, round(10^seq(1, 6, 0.25)))

@@ -36,6 +36,10 @@ report_coverage("correlated, followed up", planting$planted_trials(200, function
   planting$followed_pingpongs(2000, noise = planting$NOISES$correlated)
 }))
 
+counts <- planting$restless_breakpoints(201:300)
+figure("restless campaigns with a false breakpoint, of 100", counts[["false"]], at_most = 5)
+figure("  in which both jumps are found", counts[["found"]])
+
 noisy_validation <- function(name, campaign) {
   succeed(smpi_zoo("fit", campaign, "--noisy"))
   validation <- smpizoo::validate(smpizoo::read_campaign(campaign))

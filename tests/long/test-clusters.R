@@ -5,6 +5,7 @@ test_that("fits of six real clusters match a reference, and let small sends retu
     expect_identical(rownames(REFERENCE_ERRORS)[is_worse], character(), label = error)
     expect_lt(mean(fits[[error]]), mean(REFERENCE_ERRORS[[error]]))
   }
+  expect_lte(max(fits$rows), 32)
 
   # A deadlock ends with status 0, so only the output tells.
   program <- compile("send_first.c", "smpicc")

@@ -206,7 +206,7 @@ test_that("on SimGrid 4 and here, S4U, link tracing and the graphicator take eac
       run(work, paste(
         "rm -f graph.dot links.paje; simgrid-graphicator platform-s4u.xml graph.dot;",
         "smpirun -np 2 -platform platform.xml -hostfile hostfile -trace -trace-resource",
-        "-trace-file links.paje ./stencil 24 2"
+        "-trace-file links.paje ./stencil 64 2"
       ))
       if (!grepl("<cluster", read_all(file.path(export, "platform.xml")))) {
         expect_length(loaded_links(file.path(work, "links.paje")), 4)

@@ -11,7 +11,14 @@ REFERENCE_ERRORS <- data.frame(
 # carried them, and SMPI's tables must add the two: this is what paying the wire first costs there.
 WIRE_FIRST_COST <- list(pingpong = 0, overall = 3.1 * (rownames(REFERENCE_ERRORS) == "sirocco"))
 
-# Fits every other size. Returns the `campaign`, and its errors in percent on the other sizes.
+# The rows of the longest table in a folder's platforms.
+most_rows <- function(folder) {
+  lines <- unlist(lapply(file.path(folder, c("platform.xml", "platform-s4u.xml")), readLines))
+  max(lengths(strsplit(grep("<prop ", lines, value = TRUE), ";")))
+}
+
+# Fits every other size. Returns the `campaign`, its errors in percent on the other sizes, and the
+# `rows` of its longest table.
 judged_fit <- function(cluster) {
   judge <- shared_path("judge", "judge")
   data <- file.path(shared_path("data", "clusters", cluster), cluster)
@@ -20,7 +27,10 @@ judged_fit <- function(cluster) {
   succeed(run_program(c(judge, "split", data, training)))
   succeed(smpi_zoo("fit", training, "-o", campaign))
   score <- jsonlite::parse_json(succeed(run_program(c(judge, "score", data, campaign)))$stdout)
-  data.frame(campaign, pingpong = 100 * score$pingpong$error, overall = 100 * score$overall)
+  data.frame(
+    campaign,
+    pingpong = 100 * score$pingpong$error, overall = 100 * score$overall, rows = most_rows(campaign)
+  )
 }
 
 # Fits a cluster for 16 nodes. Returns its link's rate against the `best` one that a ping-pong's

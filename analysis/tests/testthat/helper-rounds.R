@@ -120,8 +120,8 @@ restless_pingpongs <- function(seed, count = 2500) {
   time_s <- time_s * ifelse(is_slow, stats::runif(1, 1.2, 1.5), 1)
   rows$duration_s <- 2 * disturb(time_s, stats::runif(1, 0.02, 0.06), 0.005)
   rows$operation <- factor("pingpong", OPERATIONS)
-  is_random <- rows$round == 0
-  new_campaign(NULL, list(zoo = list()), list(zoo = rows[is_random, ], followup = rows[!is_random, ]))
+  tables <- list(zoo = rows[rows$round == 0, ], followup = rows[rows$round > 0, ])
+  new_campaign(NULL, list(zoo = list()), tables)
 }
 
 # Of these campaigns, how many get a `false` breakpoint, and in how many both jumps are `found`.

@@ -72,7 +72,7 @@ test_that("the files say what was measured, and users' text stays inside their c
   for (path in file.path(folder, EXPORTED_PLATFORMS)) {
     document <- xml2::read_xml(path)
     comments <- paste(xml2::xml_text(xml_all(document, "//comment()")), collapse = "\n")
-    facts <- c("left and right", "2024-05-06", "Some MPI 1.2", "RoCE on mlx5_0:1", "evil", "HOST/link")
+    facts <- c("left and right", "2024-05-06", "MPI 1.2", "RoCE on mlx5_0:1", "evil", "HOST/link")
     for (fact in c(facts, "Verdict: none yet")) expect_match(comments, fact, fixed = TRUE)
     expect_length(grep("<host ", readLines(path)), 2)
   }
