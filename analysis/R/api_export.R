@@ -63,7 +63,8 @@ write_export <- function(model, topology, path, nodes, ranks_per_node, noisy,
   claims <- say_findings(extrapolations(model, placement[seq_len(ranks)]))
   for (claim in claims) caution("extrapolated: %s", claim)
   flags <- config_flags(platform$config)
-  platform <- as_exported(platform, model, claims, is_s4u = FALSE)
+  smpi <- as_exported(platform, model, claims, is_s4u = FALSE)
+  platform$remarks <- list(file = say_file_origin(model, claims))
   s4u <- as_exported(s4u_platform(model, nodes, ranks_per_node), model, claims, is_s4u = TRUE)
   # These speak of the platform that an export replaces.
   judgements <- c(VALIDATION_FILES, "report.html")
@@ -71,7 +72,7 @@ write_export <- function(model, topology, path, nodes, ranks_per_node, noisy,
   written <- write_folder(path, function(draft) {
     export_noisy(model, platform, draft, noisy, path)
     write_model(model, file.path(draft, "model.json"))
-    write_simgrid(platform, draft, placement)
+    write_simgrid(smpi, draft, placement)
     write_simgrid(s4u, draft, stem = "platform-s4u")
     write_text(flags, file.path(draft, "cfg-flags.txt"))
     carried <- if (is_campaign(source)) carry_validation(source, draft)

@@ -36,10 +36,11 @@ xml_comments <- function(texts) {
   sprintf("<!-- %s -->", gsub("-(?=-)", "- ", htmltools::htmlEscape(texts), perl = TRUE))
 }
 
-# SimGrid 3.32 to 4.1 draw the zones into a trace before they have routed them, and then abort on
-# all but a full table of routes.
+# SimGrid draws the zones into a trace before it has computed their routes, and aborts on those that
+# need that: ours, and some that others wrote.
 tracing_config <- function(topology) {
-  if (is.null(topology$zones)) c("tracing/platform/topology" = "no")
+  is_routed <- all(grepl('routing="(Dijkstra|Floyd)', topology$zones))
+  if (is_routed) c("tracing/platform/topology" = "no")
 }
 
 config_lines <- function(config, remarks) {

@@ -7,7 +7,7 @@ say_file_verdict <- function(verdict = NULL) {
   sprintf("Verdict: %s, for `smpi-zoo simulate`. `smpi-zoo validate` has the errors.", verdict)
 }
 
-say_file_origin <- function(model) {
+say_file_origin <- function(model, claims) {
   hosts <- paste(unique(model$hosts[1:2]), collapse = " and ")
   c(
     sprintf(
@@ -18,7 +18,8 @@ say_file_origin <- function(model) {
     ),
     sprintf("When: %s. With: %s.", model[["started"]] %||% "not recorded", model$source),
     sprintf("MPI library: %s.", model$mpi_library),
-    sprintf("Transport: %s.", model[["transport"]] %||% "not recorded")
+    sprintf("Transport: %s.", model[["transport"]] %||% "not recorded"),
+    sprintf("Extrapolated: %s.", claims)
   )
 }
 
@@ -109,7 +110,7 @@ file_remarks <- function(model, topology, claims, is_s4u) {
       } else {
         "A platform for smpirun, from smpi-zoo. S4U programs take platform-s4u.xml instead."
       },
-      say_file_origin(model), say_file_verdict(), sprintf("Extrapolated: %s.", claims)
+      say_file_origin(model, claims), say_file_verdict()
     ),
     options = c(
       if (is_s4u) S4U_OPTION_REMARKS else smpi_option_remarks(model), shared_option_remarks(model)

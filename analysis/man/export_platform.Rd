@@ -29,8 +29,8 @@ has all the mechanisms of \code{simulate}, with its \code{.xml} and \code{.txt}.
 The \code{smpirun} command line that uses the platform, invisibly.
 }
 \description{
-Writes \code{model.json}, \code{platform.xml}, \code{hostfile} and \code{cfg-flags.txt}. Nothing is written unless
-the platform passes its checks.
+Writes \code{model.json}, \code{platform.xml}, \code{platform-s4u.xml}, \code{hostfile} and \code{cfg-flags.txt}. Nothing
+is written unless the platform passes its checks.
 }
 \examples{
 folder <- tempfile()
