@@ -38,7 +38,8 @@ test_that("follow-ups inside a piece are brought to the speed of the whole campa
   unanchored <- both
   unanchored$zoo <- rbind(both$zoo, both$followup[names(both$zoo)])
   unanchored$followup <- NULL
-  expect_gt(sum(curve_breaks(fit_pingpongs(unanchored)$curves$pingpong) < 2000), 0)
+  pulled_s <- curve_time(fit_pingpongs(unanchored)$curves$pingpong, 200)
+  expect_gt(pulled_s / curve_time(curve, 200), 1.01)
 })
 
 test_that("a plan aims at the open breakpoints, the noisy piece and the largest sizes", {
