@@ -7,6 +7,10 @@ TESTED_COLUMNS <- c("size_bytes", "time_s", "start_s", "round")
 # By this many standard errors, two lines must predict the left-out samples better than one.
 LEAST_GAIN <- 1.45
 
+# Few samples prove little, and to lose a marked change costs more than to keep a false one. So the
+# gain of a breakpoint that changes several samples' times markedly counts this many times.
+MARKED_CREDIT <- 3
+
 # Frequent stalls would drown any step, so a sample is at most this many times its neighbours.
 SLOWEST_TESTED <- 3
 
@@ -107,7 +111,11 @@ breakpoint_gain <- function(samples, curve, piece, hints) {
   apart <- left_out_errors(samples, from_bytes[piece - 1:0], roots[2], periods)
   joined <- left_out_errors(samples, from_bytes[piece - 1], roots[1], periods)
   luck <- 2 * apart * (joined - apart)
-  sum(joined^2 - apart^2) / sqrt(max(sum(luck^2), sum(rowsum(luck, periods)^2), 1e-300))
+  gain <- sum(joined^2 - apart^2) / sqrt(max(sum(luck^2), sum(rowsum(luck, periods)^2), 1e-300))
+  change <- fitted_times(fit_lines(samples, from_bytes[piece - 1], roots[1]), samples) /
+    fitted_times(curve, samples)
+  is_marked <- sum(exceeds(pmax(change, 1 / change), 1, "marked")) > FEWEST_PER_PIECE
+  if (is_marked) MARKED_CREDIT * gain else gain
 }
 
 # `curve` without its needless breakpoints, which go one by one, the weakest first. It was `fitted`
