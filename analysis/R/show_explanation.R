@@ -21,7 +21,7 @@ SHARE_LOOKS <- rbind(
 
 paragraphs <- function(...) text_tags("p", as.character(c(...)))
 
-side_by_side <- function(...) htmltools::div(class = "pair", lapply(list(...), htmltools::div))
+paired_panels <- function(...) htmltools::div(class = "pair", lapply(list(...), htmltools::div))
 
 # A bar of the `shares`, which are named as in SHARE_LOOKS and add up to 1.
 share_bar <- function(shares) {
@@ -127,7 +127,7 @@ path_part <- function(prediction) {
       format_count(nrow(ranks))
     )),
     share_figure(prediction$path_s),
-    side_by_side(
+    paired_panels(
       table_tag(left = "host", caption = "The ranks with most of the path.", list(
         rank = format_whole(shown$rank), host = shown$host, time = format_seconds(shown$path_s),
         "of the path" = share(shown$path_s)
@@ -167,7 +167,7 @@ waiting_part <- function(prediction) {
       "whose computing ended it, even where the message came by way of others."
     )),
     if (nrow(awaited)) {
-      side_by_side(
+      paired_panels(
         matrix_figure(
           explanation$pairs, "waiting_s", nrow(ranks), words,
           "A dark column is a rank that keeps many waiting."
@@ -251,7 +251,7 @@ traffic_part <- function(prediction) {
       links_table(links[links$is_uplink == kind, ], kinds[kind + 1], explanation$span_s)
     }),
     if (nrow(busiest)) {
-      side_by_side(
+      paired_panels(
         matrix_figure(
           pairs, "bytes", length(prediction$placement), words, "The bytes between the ranks."
         ),
