@@ -17,7 +17,7 @@ typedef void (*sz_function)(void);
 /* For functions that hand their arguments on, each as one word. */
 #define SZ_WORD_PARAMETER(number) uintptr_t word##number
 #define SZ_WORD(number) word##number
-#define SZ_FORWARD(function, arity) \
+#define SZ_FORWARD(function, arity)                                                                \
   ((int (*)(SZ_LIST_##arity(SZ_WORD_PARAMETER)))(function))(SZ_LIST_##arity(SZ_WORD))
 
 struct sz_hooks {

@@ -122,7 +122,8 @@ static void *load(const char *path, int flags) {
   return loaders(path, flags);
 }
 
-/* SimGrid tells the process's libgfortran of the program's arguments. A rank's own needs them too. */
+/* SimGrid tells the process's libgfortran of the program's arguments. A rank's own needs them too.
+ */
 static int argument_count;
 static char **arguments;
 

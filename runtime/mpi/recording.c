@@ -22,7 +22,7 @@ static struct sz_recording recording = {.relink_call = sz_relink_call,
                                         .pause = pause_rank,
                                         .resume = sz_resume_computing,
                                         .now_s = smpi_zoo_now_s,
-.take_send_flags = take_send_flags};
+                                        .take_send_flags = take_send_flags};
 
 void sz_recording_load(void) {
   const char *path = getenv(SZ_RECORDER_VARIABLE);

@@ -12,8 +12,8 @@ void sz_freshness_open(void);
 double sz_freshness_s(const struct sz_rank *from, enum sz_path path, const void *address,
                       const void *content, double bytes);
 
-/* For the trace of a simulated run: SZ_FLAG_FRESH or SZ_FLAG_CLEAN for the rank's last message, or 0
- * if none has been judged since it was last asked. */
+/* For the trace of a simulated run: SZ_FLAG_FRESH or SZ_FLAG_CLEAN for the rank's last message, or
+ * 0 if none has been judged since it was last asked. */
 int sz_freshness_take_flag(const struct sz_rank *rank);
 
 /* The replayer gives that flag back, among those of the event that the rank will send next. */

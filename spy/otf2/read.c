@@ -77,7 +77,9 @@ static int64_t field(const OTF2_AttributeList *attributes, enum sz_field name) {
   return value;
 }
 
-static uint32_t request_number(uint64_t identifier) { return (uint32_t)(identifier % UINT32_MAX) + 1; }
+static uint32_t request_number(uint64_t identifier) {
+  return (uint32_t)(identifier % UINT32_MAX) + 1;
+}
 
 static struct request *open_request(struct sz_event start) {
   struct request *request = sz_allocate(1, sizeof *request);
@@ -357,8 +359,8 @@ ON(ParameterInt, OTF2_ParameterRef parameter, int64_t action) {
   if (!sz_archive.is_ours)
     return OTF2_CALLBACK_SUCCESS;
   come_to(location, time);
-  struct sz_communicator_definition *communicator = sz_communicator_seen_by(
-      rank.number, (OTF2_CommRef)field(attributes, SZ_COMMUNICATOR_FIELD));
+  struct sz_communicator_definition *communicator =
+      sz_communicator_seen_by(rank.number, (OTF2_CommRef)field(attributes, SZ_COMMUNICATOR_FIELD));
   int64_t peer = field(attributes, SZ_PEER_FIELD), bytes = field(attributes, SZ_BYTES_FIELD);
   bool needs_peer = action == SZ_EVENT_SEND || action == SZ_EVENT_SEND_DONE;
   if (action < 0 || action >= SZ_ACTION_COUNT || peer < (needs_peer ? 0 : SZ_NO_PEER) ||

@@ -26,7 +26,9 @@ size_t sz_list_collective(void) {
   return count++;
 }
 
-struct sz_listed_collective *sz_listed_collective(size_t place) { return &listed[place]; }
+struct sz_listed_collective *sz_listed_collective(size_t place) {
+  return &listed[place];
+}
 
 const struct sz_listed_collective *sz_take_collective(void) { return &listed[taken++]; }
 
@@ -69,7 +71,8 @@ static uint64_t even_block(const struct sz_listed_collective *own, uint64_t size
   case OTF2_COLLECTIVE_OP_GATHER:
     return own->sent ? own->sent : own->received / others;
   case OTF2_COLLECTIVE_OP_SCAN:
-    return (own->sent + own->received) / ((own->sent + own->received) % (size + 1) ? others : size + 1);
+    return (own->sent + own->received) /
+           ((own->sent + own->received) % (size + 1) ? others : size + 1);
   case OTF2_COLLECTIVE_OP_EXSCAN:
     return (own->sent + own->received) / others;
   default:

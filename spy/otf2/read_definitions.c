@@ -194,9 +194,13 @@ void sz_definitions_read(OTF2_Reader *reader) {
     chain_threads(main_threads[rank]);
 }
 
-struct sz_location *sz_location(OTF2_LocationRef location) { return defined(&locations, location); }
+struct sz_location *sz_location(OTF2_LocationRef location) {
+  return defined(&locations, location);
+}
 
-struct sz_location *sz_main_thread(int rank) { return main_threads[rank]; }
+struct sz_location *sz_main_thread(int rank) {
+  return main_threads[rank];
+}
 
 const char *sz_host_of(int rank) { return text_of(&processes, main_threads[rank]->process); }
 

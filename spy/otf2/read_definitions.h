@@ -2,8 +2,8 @@
 #ifndef SZ_OTF2_READ_DEFINITIONS_H
 #define SZ_OTF2_READ_DEFINITIONS_H
 
-#include "spy/otf2/archive.h"
 #include "common/handle_table.h"
+#include "spy/otf2/archive.h"
 
 #define SZ_DAMAGED "the archive is cut or damaged"
 

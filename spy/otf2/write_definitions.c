@@ -123,9 +123,9 @@ static void write_processes(const struct sz_log *log) {
   }
   free(hosts);
   for (const struct location *one = locations; one < locations + location_count; one++)
-    OTF2_GlobalDefWriter_WriteLocation(writer, sz_location_of(one->rank, one->thread),
-                                       numbered("Thread", one->thread),
-                                       OTF2_LOCATION_TYPE_CPU_THREAD, one->events, (uint32_t)one->rank);
+    OTF2_GlobalDefWriter_WriteLocation(
+        writer, sz_location_of(one->rank, one->thread), numbered("Thread", one->thread),
+        OTF2_LOCATION_TYPE_CPU_THREAD, one->events, (uint32_t)one->rank);
 }
 
 static OTF2_RegionRole role_of(enum sz_mpi_call call) {

@@ -62,7 +62,8 @@ struct end {
 #define ADD(list, ...)                                                                             \
   do {                                                                                             \
     if ((list).count == (list).room)                                                               \
-      (list).items = sz_resize((list).items, (list).room += (list).room + 1, sizeof *(list).items); \
+      (list).items =                                                                               \
+          sz_resize((list).items, (list).room += (list).room + 1, sizeof *(list).items);           \
     (list).items[(list).count] = __VA_ARGS__;                                                      \
     (list).count++;                                                                                \
   } while (0)

@@ -24,26 +24,26 @@ static inline void load_once(void) {
 }
 
 #define ENTRIES(name, arity, kind)                                                                 \
-  static int intercept_##name(SZ_LIST_##arity(SZ_WORD_PARAMETER)) {                                        \
+  static int intercept_##name(SZ_LIST_##arity(SZ_WORD_PARAMETER)) {                                \
     if (!sz_hooks.real[SZ_##name])                                                                 \
       return NO_SUCH_CALL;                                                                         \
     if (is_inside || !sz_hooks.begin || !sz_hooks.begin(SZ_##name))                                \
-      return SZ_FORWARD(sz_hooks.real[SZ_##name], arity);                                             \
+      return SZ_FORWARD(sz_hooks.real[SZ_##name], arity);                                          \
     is_inside = true;                                                                              \
-    int result = SZ_FORWARD(sz_hooks.wrappers[SZ_##name], arity);                                     \
+    int result = SZ_FORWARD(sz_hooks.wrappers[SZ_##name], arity);                                  \
     sz_hooks.end(SZ_##name);                                                                       \
     is_inside = false;                                                                             \
     return result;                                                                                 \
   }                                                                                                \
-  SZ_EXPORTED int P##name(SZ_LIST_##arity(SZ_WORD_PARAMETER)) {                                            \
+  SZ_EXPORTED int P##name(SZ_LIST_##arity(SZ_WORD_PARAMETER)) {                                    \
     load_once();                                                                                   \
-    return intercept_##name(SZ_LIST_##arity(SZ_WORD));                                            \
+    return intercept_##name(SZ_LIST_##arity(SZ_WORD));                                             \
   }                                                                                                \
-  SZ_EXPORTED int name(SZ_LIST_##arity(SZ_WORD_PARAMETER)) {                                               \
+  SZ_EXPORTED int name(SZ_LIST_##arity(SZ_WORD_PARAMETER)) {                                       \
     load_once();                                                                                   \
     if (sz_other_tool[SZ_##name])                                                                  \
-      return SZ_FORWARD(sz_other_tool[SZ_##name], arity);                                             \
-    return intercept_##name(SZ_LIST_##arity(SZ_WORD));                                            \
+      return SZ_FORWARD(sz_other_tool[SZ_##name], arity);                                          \
+    return intercept_##name(SZ_LIST_##arity(SZ_WORD));                                             \
   }
 
 SZ_ALL_CALLS(ENTRIES)

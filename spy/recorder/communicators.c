@@ -99,7 +99,8 @@ static struct sz_communicator *describe(MPI_Comm handle, MPI_Comm model, uint32_
 struct sz_communicator *sz_communicator_of(MPI_Comm handle) {
   if (!sz_recorder.last_communicator || sz_recorder.last_communicator->entry.key != SZ_KEY(handle))
     sz_recorder.last_communicator = sz_table_find(&sz_recorder.communicators, SZ_KEY(handle));
-  return sz_recorder.last_communicator ? sz_recorder.last_communicator : describe(handle, handle, 0);
+  return sz_recorder.last_communicator ? sz_recorder.last_communicator
+                                       : describe(handle, handle, 0);
 }
 
 void sz_communicator_release(struct sz_communicator *communicator) {
@@ -218,7 +219,8 @@ CREATION(MPI_Intercomm_create_from_groups, MPI_COMM_NULL,
 /* Before the real call, after which another thread may be given the same handle. */
 static void forget_communicator(const MPI_Comm *handle) {
   sz_lock();
-  struct sz_communicator *known = handle ? sz_table_remove(&sz_recorder.communicators, SZ_KEY(*handle)) : NULL;
+  struct sz_communicator *known =
+      handle ? sz_table_remove(&sz_recorder.communicators, SZ_KEY(*handle)) : NULL;
   if (known)
     sz_note((struct sz_event){
         .action = SZ_EVENT_FREE, .peer = SZ_NO_PEER, .communicator = known->number});

@@ -23,7 +23,8 @@ static struct sz_event window_event(enum sz_action action, MPI_Win handle, int p
 static void note_window(MPI_Win handle, MPI_Comm comm, int flags) {
   const struct sz_communicator *communicator = sz_communicator_of(comm);
   struct window *window = malloc(sizeof *window);
-  if (communicator && window && sz_table_insert(&sz_recorder.windows, &window->entry, SZ_KEY(handle))) {
+  if (communicator && window &&
+      sz_table_insert(&sz_recorder.windows, &window->entry, SZ_KEY(handle))) {
     window->number = sz_recorder.last_window = sz_recorder.last_window % INT32_MAX + 1;
     window->communicator = communicator->number;
   } else {

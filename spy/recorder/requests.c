@@ -252,7 +252,8 @@ static int note_starts(const struct waiting *waiting, int result) {
     struct sz_request *request = sz_table_find(&sz_recorder.requests, SZ_KEY(waiting->before[i]));
     if (request &&
         (waiting->now[i] == waiting->before[i] ||
-         sz_table_insert(&sz_recorder.requests, sz_table_remove(&sz_recorder.requests, SZ_KEY(waiting->before[i])),
+         sz_table_insert(&sz_recorder.requests,
+                         sz_table_remove(&sz_recorder.requests, SZ_KEY(waiting->before[i])),
                          SZ_KEY(waiting->now[i])))) {
       request->unready_partitions = request->partitions;
       if (request->partitions == 0)
@@ -275,7 +276,8 @@ int sz_wrap_MPI_Startall(int count, MPI_Request *handles) {
 
 int sz_wrap_MPI_Cancel(MPI_Request *handle) {
   sz_lock();
-  struct sz_request *request = handle ? sz_table_find(&sz_recorder.requests, SZ_KEY(*handle)) : NULL;
+  struct sz_request *request =
+      handle ? sz_table_find(&sz_recorder.requests, SZ_KEY(*handle)) : NULL;
   if (request)
     request->may_be_cancelled = true;
   sz_unlock();

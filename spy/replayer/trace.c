@@ -117,8 +117,9 @@ static void foresee(struct sz_trace *trace, const struct sz_event *event,
 void sz_trace_survey(struct sz_trace *trace, int ranks) {
   struct sz_handle_table starts = {0};
   struct sz_handle_table variants = {0};
-  trace->version =
-      trace->events < trace->end && trace->events->action == SZ_EVENT_BEGIN ? trace->events->tag : 2;
+  trace->version = trace->events < trace->end && trace->events->action == SZ_EVENT_BEGIN
+                       ? trace->events->tag
+                       : 2;
   for (const struct sz_event *event; (event = sz_trace_next(trace));) {
     if (event->call >= SZ_CALL_COUNT || event->action >= SZ_ACTION_COUNT ||
         event->peer < SZ_NO_PEER || event->peer >= ranks || event->bytes < 0)

@@ -1,6 +1,6 @@
-/* The recorder inside SimGrid. The runtime leads each MPI call of the program to its entry here, and
- * so through the wrapper that records it on a real machine. Arguments are handed on as words, as in
- * preload/entries.c. */
+/* The recorder inside SimGrid. The runtime leads each MPI call of the program to its entry here,
+ * and so through the wrapper that records it on a real machine. Arguments are handed on as words,
+ * as in preload/entries.c. */
 #include "common/fail.h"
 #include "common/recording.h"
 #include "spy/recorder/transcript.h"
@@ -59,9 +59,9 @@ static void end(enum sz_mpi_call call) {
 #define ENTRY(name, arity, kind)                                                                   \
   extern void wrapper_of_##name(void) __asm__("sz_wrap_" #name) __attribute__((weak));             \
   static int keep_turn_in_##name(SZ_LIST_##arity(SZ_WORD_PARAMETER)) {                             \
-    struct sz_recorder_state *own = sz_recorder_in_turn;                                                 \
+    struct sz_recorder_state *own = sz_recorder_in_turn;                                           \
     int result = SZ_FORWARD(served[SZ_##name], arity);                                             \
-    sz_give_turn(own);                                                                     \
+    sz_give_turn(own);                                                                             \
     return result;                                                                                 \
   }                                                                                                \
   static int enter_##name(SZ_LIST_##arity(SZ_WORD_PARAMETER)) {                                    \

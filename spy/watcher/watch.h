@@ -23,7 +23,8 @@ struct sz_watching {
 
 void sz_watch(const struct sz_watching *watching);
 
-/* Makes a log of records that no watcher saw being written. It needs only `launch` and `command`. */
+/* Makes a log of records that no watcher saw being written. It needs only `launch` and `command`.
+ */
 bool sz_conclude_transcript(const struct sz_watching *watching);
 
 #endif
