@@ -46,7 +46,8 @@ computing_mechanism <- function(model) list(computing = 1)
 
 # Until this machine is timed, it is brought to its best speed.
 smoothing_mechanism <- function(model, simulator = NULL) {
-  list(smoothing.flops_per_s = if (is.null(simulator)) 0 else simulator_speed(model$node, simulator))
+  speed <- if (!is.null(simulator)) simulator_speed(model$node, simulator, model$variation)
+  list(smoothing.flops_per_s = speed %||% 0)
 }
 
 latency_mechanism <- function(model) list(latency.measured_s = nominal_link(model)$latency_s)

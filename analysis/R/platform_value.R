@@ -19,7 +19,7 @@ new_platform <- function(topology, config = character(), mechanisms = list(), bu
 # `simulator` is what time_simulator() found.
 model_platform <- function(model, topology = model_topology(model), simulator = NULL) {
   link <- nominal_link(model)
-  speed <- paste0(format_number(simulator_speed(model$node, simulator)), "f")
+  speed <- paste0(format_number(simulator_speed(model$node, simulator, model$variation)), "f")
   config <- c(smpi_config(model, link), "smpi/host-speed" = speed)
   new_platform(topology, c(config, topology$config), burst_bytes = burst_bytes(model))
 }

@@ -76,7 +76,7 @@ timed_computing <- function(model, simulator) {
   if (!length(model$node$flops_per_s) || !length(simulator$flops_per_s)) {
     return(computing)
   }
-  taken <- simulator_speed(model$node, simulator)
+  taken <- simulator_speed(model$node, simulator, model$variation)
   slowness <- taken / host_speed(model$node)
   is_same <- slowness == 1 && identical(simulator$processor, model$node$processor)
   utils::modifyList(computing, list(
@@ -107,7 +107,7 @@ computing_source <- function(subject, model, simulator, flags, options) {
 # SimGrid's flags, with the job's speed of the processor.
 computing_flags <- function(flags, computing, model, simulator) {
   if (computing$source == "timed" && computing$speed != 1) {
-    speed <- simulator_speed(model$node, simulator) / computing$speed
+    speed <- simulator_speed(model$node, simulator, model$variation) / computing$speed
     flags[["smpi/host-speed"]] <- paste0(format_number(speed), "f")
   }
   flags

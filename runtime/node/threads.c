@@ -151,8 +151,10 @@ struct sz_teamwork sz_threads_take(struct sz_lap lap) {
     double awaited_s = fmin(lap.children_s, idle_s);
     team.work_s += lap.children_s;
     team.span_s = fmax(team.span_s + awaited_s, team.work_s / cores());
-    team.waited_s =
-        lap_so_far.helped_s > 0 && lap.wall_s < SHORTEST_QUEUED_S ? 0 : idle_s - awaited_s;
+    /* Threads also wait to be woken, and for the host of a virtual machine. */
+    bool is_unexplained = lap_so_far.helped_s == 0 ||
+                          (lap.wall_s > SHORTEST_QUEUED_S && idle_s > lap_so_far.helped_s / 2);
+    team.waited_s = is_unexplained ? idle_s - awaited_s : 0;
   }
   memset(&lap_so_far, 0, sizeof lap_so_far);
   return team;

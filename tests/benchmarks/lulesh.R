@@ -6,7 +6,9 @@ testthat::skip_if_not(nzchar(lulesh), "needs $SMPI_ZOO_LULESH")
 fritz <- function(name) shared_path("data", "memory", sprintf("fritz-%s.csv", name))
 real <- subset(utils::read.csv(fritz("lulesh")), size == 30)
 REAL_STEPS <- 300
-STEPS <- 10
+
+# Each simulation should last long enough to see this machine at more than one speed.
+steps_on <- function(ranks) max(round(400 / ranks), 10)
 
 # The table starts at 2 kB. Smaller messages are a guess.
 guessed <- data.frame(size_bytes = c(1, 8, 64, 256, 1024), latency_us = c(1.5, 1.5, 1.6, 1.9, 2.6))
@@ -32,10 +34,10 @@ predicted_s <- function(ranks, steps, speed = 1) {
   steps_s * REAL_STEPS / steps * unlist(row[c("predicted_s", "low_s", "high_s")]) / row$predicted_s
 }
 
-speed <- predicted_s(1, REAL_STEPS)[1] / real$time_s[real$ranks == 1]
+speed <- predicted_s(1, steps_on(1))[1] / real$time_s[real$ranks == 1]
 times_s <- numeric()
 for (ranks in c(8, 64, 216)) {
-  found_s <- predicted_s(ranks, STEPS, speed)
+  found_s <- predicted_s(ranks, steps_on(ranks), speed)
   real_s <- real$time_s[real$ranks == ranks]
   figure(sprintf("%d ranks, error", ranks), 100 * (found_s[1] / real_s - 1), "%", -25, 25)
   figure("the range's lower end over the real time", found_s[2] / real_s, "times", at_most = 1)

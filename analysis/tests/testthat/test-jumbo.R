@@ -56,6 +56,9 @@ test_that("a slower node scales the hosts' speed, and noise on one machine does 
   expect_equal(speeds(processor = "other", flops_per_s = 2.2e9), c(2e9, 2.2e9))
   expect_equal(speeds(processor = "one", flops_per_s = 2.2e9), c(2e9, 2e9))
   expect_equal(speeds(processor = "one", flops_per_s = 8e9), c(2e9, 8e9))
+  faster <- list(processor = "one", flops_per_s = 3.5e9)
+  expect_equal(simulator_speed(node, faster, list(over_time = 0.01)), 3.5e9)
+  expect_equal(simulator_speed(node, faster, list(over_time = 0.2)), 2e9)
 })
 
 test_that("the selector follows the MPI library", {
