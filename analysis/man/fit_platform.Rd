@@ -20,7 +20,10 @@ fit_platform(
   oversubscription = NULL,
   kinds = NULL,
   pcap = NULL,
-  options = import_options()
+  options = import_options(),
+  memory = NULL,
+  cores_per_domain = NULL,
+  cache_bytes = NULL
 )
 }
 \arguments{
@@ -53,6 +56,11 @@ has all the mechanisms of \code{simulate}, with its \code{.xml} and \code{.txt}.
 \item{pcap}{A capture that someone took while ping ran.}
 
 \item{options}{How to read another tool's table, from \code{\link[=import_options]{import_options()}}.}
+
+\item{memory}{The path of HPCC's or STREAM's output, or of a table of cores and the triad's total
+rate; or \code{"none"}.}
+
+\item{cores_per_domain, cache_bytes}{The cores of one memory domain, and all their caches.}
 }
 \value{
 The model, invisibly; \code{NULL} without a zoo. Runs of several settings give a list of

@@ -15,8 +15,9 @@ notebook_sections(campaign, model = NULL, validation = NULL)
 }
 \value{
 A list of Markdown, for the chunks of a notebook: \code{verdict}, \code{numbers}, \code{curves},
-\code{regimes}, \code{noise}, \code{time_order}, \code{runs}, \code{ping}, \code{jumbo}, \code{collectives}, \code{topology},
-\code{validation} and \code{provenance}. A section that the campaign has no data for is empty.
+\code{regimes}, \code{noise}, \code{time_order}, \code{runs}, \code{ping}, \code{jumbo}, \code{collectives}, \code{node},
+\code{topology}, \code{validation} and \code{provenance}. A section that the campaign has no data for is
+empty.
 }
 \description{
 The sections of a campaign's report
