@@ -3,7 +3,8 @@ spy_command <- function() {
     usage = "--report DIR [options]",
     description = paste(
       "Analyses a log of the spy, and writes report.html; from a trace, also trace.csv,",
-      "trace.paje and\ntrace.otf2. With a campaign, it checks the sizes and predicts the run time there."
+      "trace.paje and\ntrace.otf2.",
+      "With a campaign, it checks the sizes and predicts the run time there."
     ),
     options = list(
       option("--report", "DIR", "the log"),

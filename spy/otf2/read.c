@@ -177,6 +177,7 @@ static void open_transcript(void) {
 }
 
 #pragma GCC diagnostic ignored "-Wunused-parameter" /* the library chooses them */
+// NOLINTBEGIN(misc-unused-parameters)
 
 #define ON(kind, ...)                                                                              \
   static OTF2_CallbackCode on_##kind(OTF2_LocationRef location, OTF2_TimeStamp time, void *data,   \
@@ -384,6 +385,8 @@ static OTF2_CallbackCode note_earliest(OTF2_LocationRef location, OTF2_TimeStamp
   earliest = time < earliest ? time : earliest;
   return OTF2_CALLBACK_SUCCESS;
 }
+
+// NOLINTEND(misc-unused-parameters)
 
 #define LISTEN(kind) OTF2_GlobalEvtReaderCallbacks_Set##kind##Callback(callbacks, on_##kind)
 

@@ -124,6 +124,8 @@ bool sz_translate_collective(const struct sz_listed_collective *collective,
                          .bytes = (int64_t)bytes,
                          .communicator = communicator->number,
                          .request = request});
+  if (!collective->all)
+    return false;
   bool sends = is_alltoallv || pattern == SZ_TRACED_REDUCE_SCATTER ||
                (pattern == SZ_TRACED_SCATTERV && self == root);
   bool receives = is_alltoallv || pattern == SZ_TRACED_ALLGATHERV ||

@@ -48,6 +48,7 @@ static OTF2_CallbackCode name(struct sz_handle_table *table, uint64_t reference,
 }
 
 #pragma GCC diagnostic ignored "-Wunused-parameter" /* the library chooses them */
+// NOLINTBEGIN(misc-unused-parameters)
 
 static OTF2_CallbackCode on_ClockProperties(void *data, uint64_t ticks_per_s, uint64_t offset,
                                             uint64_t length, uint64_t date) {
@@ -163,6 +164,8 @@ static OTF2_CallbackCode on_Parameter(void *data, OTF2_ParameterRef self, OTF2_S
   sz_archive.is_ours |= strcmp(text_of(&strings, title), SZ_EVENT_PARAMETER) == 0;
   return OTF2_CALLBACK_SUCCESS;
 }
+
+// NOLINTEND(misc-unused-parameters)
 
 static void chain_threads(struct sz_location *last) {
   const struct sz_location *first = last;
