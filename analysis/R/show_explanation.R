@@ -182,9 +182,8 @@ waiting_part <- function(prediction) {
       paragraphs("No rank would wait for another on an ideal network.")
     },
     table_tag(caption = "The longest calls, as means per rank.", list(
-      call = rownames(calls), calls = format_count(ceiling(calls$count)),
-      time = format_seconds(calls$time_s), waiting = format_seconds(waiting_s),
-      transfer = format_seconds(calls$time_s - waiting_s)
+      call = rownames(calls), time = format_seconds(calls$time_s),
+      waiting = format_seconds(waiting_s), transfer = format_seconds(calls$time_s - waiting_s)
     ))
   )
 }

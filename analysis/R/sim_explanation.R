@@ -73,7 +73,7 @@ read_explanation <- function(work, account, timeline_bytes) {
       legs = path$legs, count = path$count, calls = calls[calls$inside_s + calls$before_s > 0, ]
     ),
     ranks = data.frame(path_s = path$ranks_s, awaited_s = account$strands$awaited_s),
-    calls = rowsum(account$calls[c("count", "time_s", "waiting_s")], account$calls$call) / ranks,
+    calls = rowsum(account$calls[c("time_s", "waiting_s")], account$calls$call) / ranks,
     pairs = utils::read.csv(file.path(work, "pairs.csv"), colClasses = "numeric"),
     links = read_link_loads(work, end_s),
     timeline = simulated_timeline(log("calls"), ranks, end_s, timeline_bytes)

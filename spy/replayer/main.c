@@ -5,6 +5,7 @@
  * which it called MPI_Finalize. An argument scales the computing. It prints the lines of
  * sz_print_tally. */
 #include "common/fail.h"
+#include "spy/replayer/code.h"
 #include "spy/replayer/collectives.h"
 #include "spy/replayer/communicators.h"
 #include "spy/replayer/messages.h"
@@ -145,6 +146,7 @@ static int64_t read_span_ns(int rank) {
 int main(int argc, char **argv) {
   int rank = 0;
   int ranks = 0;
+  sz_share_code(argv[0]);
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);

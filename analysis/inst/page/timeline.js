@@ -118,7 +118,7 @@ function drawPath(pen, legs, xOf, yOf, view) {
     pen.lineTo(xOf(toS), yOf(rank + 0.5));
   }
   // Many legs would hide the calls.
-  const width = clamp(160 / shown, 0.15, 2);
+  const width = clamp(600 / shown, 0.5, 2);
   for (const [colour, factor] of [["#fff", 2], [PATH_COLOUR, 1]]) {
     pen.strokeStyle = colour;
     pen.lineWidth = factor * width;
