@@ -205,6 +205,22 @@ alltoall_bytes_per_s <- function(cells) {
   if (nrow(cells)) max(cells$ranks_per_node^2 * (cells$nodes - 1) * cells$size_bytes / cells$time_s)
 }
 
+# A row of a table stays only if the curve through the others misses it. Among messages of less than
+# a double, only noise differs.
+needed_rows <- function(rows) {
+  rows <- rows[rows$size_bytes >= 8, ]
+  all <- rows
+  while (nrow(rows) > 2) {
+    misfits <- vapply(seq_len(nrow(rows) - 2) + 1, function(row) {
+      others <- curve_through(rows$size_bytes[-row], rows$time_s[-row])
+      max(abs(curve_time(others, all$size_bytes) / all$time_s - 1))
+    }, 1)
+    if (min(misfits) > SUMMARY_TOLERANCE) break
+    rows <- rows[-(which.min(misfits) + 1), ]
+  }
+  rows
+}
+
 # The fields that only tables leave to the full nodes. A ring of small messages goes at the pace at
 # which a rank can send them, so its time is the sender's. Nothing times a copy or a sum: they take
 # as long as the quickest bytes inside a node.
@@ -224,13 +240,18 @@ fit_from_tables <- function(fields, model, cells, links_from) {
     rings <- cells[cells$operation == "ring", ]
     ranks <- rings$nodes * rings$ranks_per_node
     rings <- rings[ranks == max(ranks) & rings$size_bytes <= model$range_bytes[2], ]
+    rings <- needed_rows(rings)
+    ring <- cells_curve(rings)
+    # Large messages keep the summary's pieces, which grow no more slowly than the wire.
+    large <- model$curves$send[-1, ]
+    fields$curves <- assumed_curves(rbind(ring[ring$from_bytes < large$from_bytes[1], ], large))
     # That rank also receives from inside its node.
     inside_s <- curve_time(fields$inside$pingpong %||% new_curve(0, 0, 0), rings$size_bytes)
     rings$time_s <- pmax(rings$time_s - ASSUMED_OVERHEAD_PART * inside_s, rings$time_s / 2)
-    eager <- pieces_of_summary(rings, 0)
+    eager <- cells_curve(rings)
     eager <- eager[eager$from_bytes < ASSUMED_SYNCHRONOUS_BYTES, ]
-    waiting <- new_curve(ASSUMED_SYNCHRONOUS_BYTES, model$curves$pingpong$intercept_s[1], 0)
-    fields$curves <- replace(model$curves, "isend", list(rbind(eager, waiting)))
+    waiting <- new_curve(ASSUMED_SYNCHRONOUS_BYTES, ring$intercept_s[1], 0)
+    fields$curves$isend <- rbind(eager, waiting)
   }
   fields
 }

@@ -9,7 +9,7 @@ SMALLEST_LATENCY_FACTOR <- 1e-5
 LARGEST_BANDWIDTH_FACTOR <- 1e6
 
 # A burst no longer shows in a message this many times its size.
-BEYOND_BURST <- 200
+BEYOND_BURST <- 2000
 
 # The least that a byte of the transfer takes. The wire is paid first; but a measured burst passes
 # for free, so that much may give way to the overheads, and the one-way time itself may beat it, or

@@ -7,10 +7,10 @@ SPAN_CELLS_PER_DECADE <- 200
 SPAN_LENGTHS <- unique(round(1.125^(0:70)))
 
 # How closely the spans follow the one-way time, at `worst` and in the `mean` over the log scale of
-# the measured sizes. `slight` holds for a span that joins pieces, and for the last one, which is
+# the measured sizes. `slight` holds for a span that joins pieces. The `last` one is
 # extrapolated. The `overheads`' misfits are summed over the log scale of a span, so that a corner
 # which SMPI cannot express takes few rows.
-MISFITS <- c(worst = 0.027, mean = 0.004, slight = 0.004, overheads = 0.012)
+MISFITS <- c(worst = 0.027, mean = 0.004, slight = 0.004, last = 0.002, overheads = 0.012)
 
 # Where the rows do not suffice, the overheads and the joins give way, by these factors.
 SLACKS <- c(1, 2, 4, 8, 32, Inf)
@@ -48,7 +48,7 @@ cover_cells <- function(cells, solve, worst, slack, most_spans) {
       points <- (2 * first - 1):(2 * last)
       span <- solve(points)
       joining <- if (first < own) slack * MISFITS[["slight"]] else Inf
-      span$fits <- max(span$misfits) <= min(worst, joining, MISFITS[["slight"]][!length(spans)]) &&
+      span$fits <- max(span$misfits) <= min(worst, joining, MISFITS[["last"]][!length(spans)]) &&
         max(span$overhead_misfits) <= joining &&
         sum(cells$widths[points] * span$overhead_misfits) <= slack * MISFITS[["overheads"]]
       c(span, first = first)
@@ -70,15 +70,17 @@ fewest_spans <- function(sizes, breaks, walls, range_bytes, solve) {
     widths = rep(diff(log(pmax(c(starts, max(sizes)), 1))) / 2, each = 2)
   )
   widths <- cells$widths * (sizes >= range_bytes[1] & sizes <= range_bytes[2])
+  # A table that stays short all the same follows more closely. A row's mean is half of its worst.
+  spans <- cover_cells(cells, solve, 2 * MISFITS[["mean"]], 1, MOST_TABLE_ROWS / 2)
   worst <- MISFITS[["worst"]]
   for (slack in SLACKS) {
+    if (length(spans)) break
     repeat {
       spans <- cover_cells(cells, solve, worst, slack, if (slack < Inf) MOST_TABLE_ROWS else Inf)
       mean <- sum(widths * unlist(lapply(spans, `[[`, "misfits"))) / sum(widths)
       if (min(mean, worst, na.rm = TRUE) <= MISFITS[["mean"]]) break
       worst <- worst * min(MISFITS[["mean"]] / mean, 0.9)
     }
-    if (length(spans)) break
   }
   lapply(spans, function(span) c(span, from_bytes = starts[span$first]))
 }

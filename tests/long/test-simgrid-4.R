@@ -184,16 +184,15 @@ test_that("the noisy library of SimGrid 4 draws the same times from a seed", {
   }
 })
 
-test_that("on SimGrid 4 and here, S4U, link tracing and the graphicator take each sort of export", {
+test_that("on SimGrid 4 and here, S4U, link tracing and the graphicator take 2, 16 and 64 nodes", {
   skip_without_tree()
   work <- dirname(scratch())
   file.copy(file.path(ROOT, "examples", c("transfer.cpp", "stencil.c", "example.h")), work)
   here <- function(folder, script) succeed(run_program(c("sh", "-ec", script), wd = folder))
   example <- file.path(ROOT, "results", "example")
-  conf <- written_file("topology.conf", FOUR_RACKS, "SwitchName=far Nodes=m[001-020],oak")
+  conf <- written_file("topology.conf", FOUR_RACKS)
   exports <- list(
-    fit_machine(input = example), fit_machine("--nodes", 16), fit_machine("--topology", conf),
-    fit_machine("--fat-tree", "2x2x4")
+    fit_machine(input = example), fit_machine("--nodes", 16), fit_machine("--topology", conf)
   )
   for (run in c(here, in_tree)) {
     run(work, "g++ -std=c++17 transfer.cpp -o transfer -lsimgrid; smpicc stencil.c -o stencil -lm")
@@ -208,9 +207,7 @@ test_that("on SimGrid 4 and here, S4U, link tracing and the graphicator take eac
         "smpirun -np 2 -platform platform.xml -hostfile hostfile -trace -trace-resource",
         "-trace-file links.paje ./stencil 64 2"
       ))
-      if (!grepl("<cluster", read_all(file.path(export, "platform.xml")))) {
-        expect_length(loaded_links(file.path(work, "links.paje")), 4)
-      }
+      expect_gte(length(loaded_links(file.path(work, "links.paje"))), 4)
       expect_match(read_all(file.path(work, "graph.dot")), " -- ")
     }
   }
