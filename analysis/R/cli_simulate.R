@@ -28,7 +28,7 @@ simulate_flags <- function() {
     option("--latency", "L", "another latency: a factor (0.5x) or a time (2us)"),
     option("--bandwidth", "B", "another rate of each node's link: 2x, 10Gbit/s, 1.25GB/s"),
     option("--steps", "N", "extrapolate to N steps from a few short runs; an ARGUMENT is {steps}"),
-    option("--scaling", "KIND", "strong or weak (default: weak if an ARGUMENT has {ranks}, {nodes})"),
+    option("--scaling", "KIND", "strong or weak (default: weak with {ranks} or {nodes})"),
     option("--jobs", "N", "simulate up to N points at once; in a Slurm allocation, on its nodes"),
     option("--trace", "SPYLOG", "replay this trace of the spy, or FILE.otf2, instead of a program"),
     option("--record", "LOG", "write the simulated run there, as a log of the spy with a trace"),

@@ -41,7 +41,7 @@ with_store <- function(job, table, options, use) {
 resume_sweep <- function(job, table) {
   opened <- open_store(job, table)
   if (length(opened$changed)) {
-    tell(paste("Starting the stopped sweep anew, since this has changed:", list_some(opened$changed)))
+    tell(paste("Starting the sweep anew, since this has changed:", list_some(opened$changed)))
   }
   note <- store_file(job$store, "table")
   if (length(opened$results)) {
@@ -55,29 +55,30 @@ resume_sweep <- function(job, table) {
   list(results = opened$results, table = table)
 }
 
+MOST_SWEEP_WARNINGS <- 5
+
 tell_sweep <- function(job, predictions, rows, in_full) {
   for (point in which(lengths(lapply(predictions, `[[`, "printed")) > 0)) {
     tell(c(sprintf("SimGrid printed for row %d:", point), predictions[[point]]$printed))
   }
   warnings <- say_findings(gathered(predictions, c("failure", "findings")))
-  for (text in if (in_full) warnings else shortened(warnings, MOST_SWEEP_WARNINGS)) caution("%s", text)
+  if (!in_full) warnings <- shortened(warnings, MOST_SWEEP_WARNINGS)
+  for (text in warnings) caution("%s", text)
   is_done <- !is.na(rows$predicted_s)
   largest <- predictions[[which.max(rows$ranks * is_done)]]
   largest$uncalibrated <- gathered(predictions, "uncalibrated")
   opening <- c(
-    if (in_full && any(is_done)) format_details(largest, largest$mechanisms), format_doubts(largest),
-    format_grounds(largest),
+    if (in_full && any(is_done)) format_details(largest, largest$mechanisms),
+    format_doubts(largest), format_grounds(largest),
     if (!is.null(largest$stepping)) {
       sprintf("Each point is extrapolated to %s steps from short runs.", format_count(job$steps))
     }
   )
   closing <- format_scaling(rows, job_growth(job, rows), is.null(job$scaling))
-  others <- length(c(job$findings, utils::head(warnings, MOST_SWEEP_WARNINGS + 1), opening, closing))
-  room <- if (in_full) Inf else max(SCREEN_LINES - others - 2, 8)
+  others <- length(c(job$findings, warnings, opening, closing))
+  room <- if (in_full) Inf else max(SCREEN_LINES - others - 4, 8)
   tell(c(opening, within_lines(format_sweep(rows), room), closing))
 }
-
-MOST_SWEEP_WARNINGS <- 5
 
 # The table is written after each run, so that a sweep that is stopped keeps them. A run that fails
 # leaves its row empty, and the others go on.

@@ -64,7 +64,8 @@ say_efficient <- function(rows) {
   networks <- swept_labels(best, intersect(swept_columns(rows), c("latency_s", "bytes_per_s")))
   largest <- max(rows[[scaled_column(rows)]])
   outcome <- ifelse(
-    best$ideal_speedup == 1, "the smallest tried", paste(format_percent(best$efficiency), "efficient")
+    best$ideal_speedup == 1, "the smallest tried",
+    paste(format_percent(best$efficiency), "efficient")
   )
   is_largest <- best[[scaled_column(rows)]] == largest
   paste0(

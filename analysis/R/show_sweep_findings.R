@@ -14,7 +14,9 @@ format_duration <- function(seconds) {
 format_progress <- function(progress) {
   needs <- c(
     if (!is.null(progress$left_s)) format_duration(progress$left_s),
-    if (!is.null(progress$peak_bytes)) paste(format_bytes(signif(progress$peak_bytes, 2)), "of memory")
+    if (!is.null(progress$peak_bytes)) {
+      paste(format_bytes(signif(progress$peak_bytes, 2)), "of memory")
+    }
   )
   paste0(
     sprintf("%d of %d %s done", progress$done, progress$total, progress$unit),

@@ -1,6 +1,7 @@
 # The nodes of a Slurm allocation, as places for simulations. They need SimGrid, but no R.
 
-# The `most` that are needed; none outside an allocation. Our own comes last, since R disturbs it a little.
+# The `most` that are needed; none outside an allocation. Our own comes last, since R disturbs
+# it a little.
 allocated_nodes <- function(most) {
   if (!nzchar(Sys.getenv("SLURM_JOB_ID"))) {
     return(character())

@@ -42,7 +42,7 @@ fit_steps <- function(counts, span_s, computing_s, steps) {
   noise <- min(10 * repeat_s / max(computing_s[1], SHORTEST_TIME_S), LAUNCH_NOISE)
   error_s <- pmax(repeat_s, noise * drop(averaging %*% computing_s))
   slope <- function(from, to) (time_s[to] - time_s[from]) / (count[to] - count[from])
-  slope_error <- function(from, to) sqrt(error_s[to]^2 + error_s[from]^2) / (count[to] - count[from])
+  slope_error <- \(from, to) sqrt(error_s[to]^2 + error_s[from]^2) / (count[to] - count[from])
   step_s <- slope(seq_len(last - 1), 2:last)
   step_error_s <- slope_error(seq_len(last - 1), 2:last)
   change_s <- diff(step_s)
@@ -75,7 +75,8 @@ fit_steps <- function(counts, span_s, computing_s, steps) {
 # `runs` are predictions, each with its `steps`.
 fit_runs <- function(runs, steps) {
   each <- function(value) vapply(runs, value, 1)
-  fit_steps(each(\(run) run$steps), each(\(run) run$span_s), each(\(run) run$parts$time_s[1]), steps)
+  computing_s <- each(\(run) run$parts$time_s[1])
+  fit_steps(each(\(run) run$steps), each(\(run) run$span_s), computing_s, steps)
 }
 
 are_steps_settled <- function(runs, steps) {
@@ -97,7 +98,7 @@ extrapolate_steps <- function(runs, job) {
     failure <- finding("steps_unseen", "fault", counts = fit$counts)
     return(c(longest[c("placement", "figures")], list(failure = failure)))
   }
-  extended <- function(value) pmax(Reduce(`+`, Map(\(run, by) by * value(run), runs, fit$weights)), 0)
+  extended <- \(value) pmax(Reduce(`+`, Map(\(run, by) by * value(run), runs, fit$weights)), 0)
   whole <- longest
   for (name in names(which(vapply(longest, is.numeric, TRUE) & endsWith(names(longest), "_s")))) {
     whole[[name]] <- extended(\(run) run[[name]])

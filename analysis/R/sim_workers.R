@@ -9,7 +9,10 @@ work_on_task <- function(folder) {
   Sys.setenv(TMPDIR = order$temporary)
   warnings <- list()
   outcome <- withCallingHandlers(
-    tryCatch(with_node(order$node, run_task(order$job, order$task, order$needed)), error = identity),
+    tryCatch(
+      with_node(order$node, run_task(order$job, order$task, order$needed)),
+      error = identity
+    ),
     smpizoo_warning = function(condition) {
       warnings <<- c(warnings, list(condition))
       invokeRestart("muffleWarning")

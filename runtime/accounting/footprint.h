@@ -6,8 +6,8 @@
 
 void sz_footprint_open(void);
 
-/* Call after each compute interval; it looks only now and then. Returns false once the ranks cannot fit, if
- * the watchdog is on. A terminal is told how far a long simulation is. */
+/* Call after each compute interval; it looks only now and then. Returns false once the ranks 
+ * cannot fit, if the watchdog is on. A terminal is told how far a long simulation is. */
 bool sz_footprint_watch(const struct sz_rank *rank);
 
 double sz_footprint_peak_bytes(void);

@@ -8,14 +8,17 @@ test_that("--jobs changes neither the table nor the output, and each run reads t
   results <- lapply(c(1, 3), function(jobs) {
     csv <- scratch("sweep.csv")
     result <- succeed(run_program(c(
-      "sh", "-c", 'echo typed | "$@"', "sh", "smpi-zoo", "simulate", CAMPAIGN, EXACT, "--jobs", jobs,
-      "--nodes", "4,2", "--latency", "1x,9x", "--csv", csv, "--", AMDAHL, 3, "serial=10", "{ranks}"
+      "sh", "-c", 'echo typed | "$@"', "sh", "smpi-zoo", "simulate", CAMPAIGN, EXACT,
+      "--jobs", jobs, "--nodes", "4,2", "--latency", "1x,9x", "--csv", csv,
+      "--", AMDAHL, 3, "serial=10", "{ranks}"
     )))
-    expect_setequal(list.files(dirname(csv), all.files = TRUE, no.. = TRUE), c("sweep.csv", "sweep.png"))
+    left <- list.files(dirname(csv), all.files = TRUE, no.. = TRUE)
+    expect_setequal(left, c("sweep.csv", "sweep.png"))
     expect_match(result$stderr, "Weak scaling")
     list(result$stdout, readLines(csv))
   })
-  expect_identical(results[[1]][[1]], "4 ranks: 3 serial=10 4 < typed\n2 ranks: 3 serial=10 2 < typed\n")
+  printed <- sprintf("%1$d ranks: 3 serial=10 %1$d < typed\n", c(4, 2))
+  expect_identical(results[[1]][[1]], paste(printed, collapse = ""))
   expect_identical(results[[2]], results[[1]])
 })
 
@@ -25,7 +28,8 @@ test_that("a stopped sweep resumes, unless something that it depends on has chan
   file.copy(AMDAHL, inside("program"))
   writeLines("1", inside("deck.in"))
   writeLines("typed", input <- scratch("input"))
-  words <- c("simulate", CAMPAIGN, EXACT, "--nodes", "2,3", "-o", "out", "--", "./program", 1, "gate=3")
+  command <- c("./program", 1, "gate=3")
+  words <- c("simulate", CAMPAIGN, EXACT, "--nodes", "2,3", "-o", "out", "--", command)
   start <- function() {
     unlink(inside(".open"))
     processx::process$new("smpi-zoo", words, wd = folder, stdin = input, stdout = "|", stderr = "|")
@@ -70,7 +74,8 @@ test_that("in a Slurm allocation, timed points get a node each, and end with the
   result <- succeed(testbed_script("--slurm", folder = folder, c(
     paste("echo typed |", sweep, '--nodes 2,3 --bandwidth 1x,2x -- "$AMDAHL" 1 serial=1e6 host=1'),
     "cat >stop.sh <<'END'",
-    'smpi-zoo simulate "$CAMPAIGN" --jobs 2 -o stopped --nodes 2,3 -- "$AMDAHL" 1 gate={ranks} </dev/null &',
+    'smpi-zoo simulate "$CAMPAIGN" --jobs 2 -o stopped --nodes 2,3 \\',
+    '  -- "$AMDAHL" 1 gate={ranks} </dev/null &',
     'steps() { squeue --steps --noheader | wc -l; }',
     'until [ "$(steps)" = 2 ]; do sleep 0.2; done',
     "kill -KILL $!",
@@ -83,12 +88,12 @@ test_that("in a Slurm allocation, timed points get a node each, and end with the
   expect_true(all(rows$predicted_s >= 1))
 })
 
-test_that("ranks that cannot fit are refused once the first have shown it, but not a few large ones", {
+test_that("ranks that cannot fit are refused early, but not a few large ones", {
   limited <- function(...) {
     words <- c("smpi-zoo", "simulate", CAMPAIGN, EXACT, "--nodes", 64, "--", AMDAHL, 1, ...)
     limit <- 'ulimit -v 2000000 && OPENBLAS_NUM_THREADS=1 exec "$@"'
     run_program(c("bash", "-c", limit, "bash", words))
   }
-  expect_refusal(limited("megabytes=80"), "64 ranks would take [45][.0-9]* GB .* 2.05 GB may be used")
+  expect_refusal(limited("megabytes=80"), "64 ranks would take [45][.0-9]* GB .* 2.05 GB may")
   succeed(limited("megabytes=150", "holders=2"))
 })

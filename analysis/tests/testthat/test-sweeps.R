@@ -1,7 +1,7 @@
 test_that("placeholders become numbers, and all other text stays", {
-  words <- c("{ranks}", "-n{nodes},{20*px}x{py}", "{{ranks}}", "{steps}}", "\u00e9{rank}{ranks}", "")
+  words <- c("{ranks}", "-n{nodes},{20*px}x{py}", "{{ranks}}", "{steps}}", "\u00e9{r}{ranks}", "")
   filled <- filled_command(c("{ranks}", words), rep(1:3, each = 4), 1e5)
-  expected <- c("{ranks}", "12", "-n3,80x3", "{ranks}", "100000}", "\u00e9{rank}12", "")
+  expected <- c("{ranks}", "12", "-n3,80x3", "{ranks}", "100000}", "\u00e9{r}12", "")
   expect_identical(lapply(filled, charToRaw), lapply(expected, charToRaw))
 })
 
