@@ -76,3 +76,18 @@ test_that("options that would leave an anchor or a speed without effect are refu
   refused("no effect with --cfg=smpi/sim", `cpu-speed` = "2x", cfg = "smpi/simulate-computation:no")
   refused("takes a factor", `cpu-speed` = "2", command = WORK)
 })
+
+test_that("the variation between cores is added to a folded trace, and to no other", {
+  program <- spied_program("planted_work.c")
+  growth <- function(...) {
+    log <- succeed(spy(c(launcher("mpich", 2), program, 1, 20, "wait"), c("--trace", ...)))$log
+    job <- smpizoo:::open_job(CAMPAIGN, list(trace = log, `ranks-per-node` = "1"))
+    span_s <- function(variation) {
+      job$model$variation <- variation
+      smpizoo:::predict_request(job, job$requests[[1]])$span_s
+    }
+    span_s(list(between_cores = 0.3, over_time = 0, interval_s = 1e-3)) / span_s(NULL)
+  }
+  expect_identical(growth(), 1)
+  expect_gt(abs(log(growth("--fold"))), 0.1)
+})

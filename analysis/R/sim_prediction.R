@@ -36,6 +36,8 @@ execute_subject <- function(subject, platform, placement, flags, records = NULL)
       )
     } else {
       platform$mechanisms$trace <- list(trace = 1)
+      # A trace holds the variation between its cores, unless its ranks took turns on the same ones.
+      if (!is_folded(subject$log)) platform$mechanisms$variation <- NULL
       command <- c(stage_trace(subject$log, work), format_number(1 / (subject$speed %||% 1)))
       flags <- c(flags, NO_COMPUTATION)
       run_simgrid(platform, placement, command, work, flags, environment = recording)

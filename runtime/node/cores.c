@@ -4,6 +4,7 @@
 #include "common/fail.h"
 #include "common/parameters.h"
 #include "kernel/kernel.h"
+#include "node/variation.h"
 
 #include <simgrid/actor.h>
 #include <simgrid/exec.h>
@@ -65,6 +66,7 @@ void sz_cores_load(struct sz_rank *rank, double time_s, double cores) {
 
 void smpi_zoo_load_core(double time_s) {
   struct sz_rank *rank = sz_self();
+  time_s *= sz_variation_factor(rank, time_s);
   sz_watchdog_calm();
   if (is_watched) {
     execute(rank, time_s, 1);

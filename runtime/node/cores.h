@@ -13,7 +13,8 @@ double sz_cores_scale(const struct sz_rank *rank);
 /* The calling rank keeps so many cores busy, on average, for that time. */
 void sz_cores_load(struct sz_rank *rank, double time_s, double cores);
 
-/* For the replayer: the calling rank computes for so long, whatever its host's speed. */
+/* For the replayer: the calling rank computes for so long, whatever its host's speed, but with
+ * the mechanism `variation`. */
 void smpi_zoo_load_core(double time_s);
 
 #endif
