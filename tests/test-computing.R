@@ -60,7 +60,8 @@ test_that("the target's variation makes equal ranks wait for the slowest", {
 
 # Two nodes of four cores, which take 100 W when idle and 20 W more for each busy core.
 energy_platform <- function() {
-  host <- '<host id="%s" speed="1Gf" core="4"><prop id="wattage_per_state" value="100:100:180"/></host>'
+  watts <- '<prop id="wattage_per_state" value="100:100:180"/>'
+  host <- paste0('<host id="%s" speed="1Gf" core="4">', watts, "</host>")
   path <- scratch("watts.xml")
   writeLines(con = path, c(
     "<?xml version='1.0'?>", '<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">',

@@ -27,6 +27,7 @@ require_informed_plugins <- function(flags, model, request) {
 asked_output <- function(log, flags) {
   if (length(flags)) {
     notices <- grep("/INFO] ", log, value = TRUE, fixed = TRUE, useBytes = TRUE)
-    grep("[[](xbt_cfg|smpi_config|smpi_coll|[a-z]+_parse)/", notices, value = TRUE, invert = TRUE, useBytes = TRUE)
+    routine <- "[[](xbt_cfg|smpi_config|smpi_coll|[a-z]+_parse)/"
+    grep(routine, notices, value = TRUE, invert = TRUE, useBytes = TRUE)
   }
 }

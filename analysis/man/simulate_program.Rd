@@ -22,7 +22,8 @@ simulate_program(
   cpu_speed = NULL,
   steps = NULL,
   scaling = NULL,
-  jobs = NULL
+  jobs = NULL,
+  threads_per_rank = NULL
 )
 }
 \arguments{
@@ -58,6 +59,8 @@ arguments must hold \code{{steps}}.}
 arguments hold \code{{ranks}} or \code{{nodes}}.}
 
 \item{jobs}{The most points to simulate at once.}
+
+\item{threads_per_rank}{The threads of each rank, and the cores that they have.}
 }
 \value{
 A data frame with a row for each run, as \code{--csv} writes it. What the user must know of a

@@ -5,7 +5,8 @@ campaign <- scratch()
 succeed(smpi_zoo("measure", "--only", "zoo", "--budget", 6, "-o", campaign))
 succeed(smpi_zoo("fit", campaign))
 model <- smpizoo::read_model(campaign)
-planned <- smpizoo:::scenario(model, list(nodes = 1, simulator = smpizoo:::time_simulator(model$node)))
+simulator <- smpizoo:::time_simulator(model$node)
+planned <- smpizoo:::scenario(model, list(nodes = 1, simulator = simulator))
 planned$platform$threads <- 16
 
 built <- function(compiler, ...) {
@@ -21,16 +22,17 @@ numbers_in <- function(text) {
 
 # Reports the program's printed times under `names`; those without a name are left out.
 compare <- function(programs, words, names) {
-  ratios <- replicate(5, simplify = FALSE, {
+  times <- replicate(5, simplify = FALSE, {
     real <- succeed(run_program(c(programs[1], words), c(OMP_NUM_THREADS = "16")))
     simulated <- smpizoo:::run_simgrid(
       planned$platform, planned$placement, c(programs[2], words), dirname(scratch())
     )
     cbind(numbers_in(simulated$output), numbers_in(real$stdout))
   })
-  medians <- apply(simplify2array(ratios, except = NULL), 1:2, median)
+  medians <- apply(simplify2array(times), 1:2, median)
   for (row in which(nzchar(names))) {
-    figure(paste(names[row], "over the real time"), medians[row, 1] / medians[row, 2], "times", 0.8, 1.2)
+    ratio <- medians[row, 1] / medians[row, 2]
+    figure(paste(names[row], "over the real time"), ratio, "times", 0.8, 1.2)
   }
 }
 
