@@ -60,8 +60,10 @@ split_bursts <- function(samples, is_cold) {
 counted_share <- function(samples) {
   packet <- samples$messages$last_packet[mouse_rows(samples)]
   packet <- packet[!is.na(packet)]
-  if (length(packet)) mean(duplicated(packet)) else if (is.finite(samples$packets_per_mouse)) {
-    max(1 - samples$packets_per_mouse, 0)
+  if (length(packet)) {
+    mean(duplicated(packet))
+  } else if (is.finite(samples$port_packets_per_mouse)) {
+    max(1 - samples$port_packets_per_mouse, 0)
   }
 }
 

@@ -56,7 +56,7 @@ ping_samples <- function(campaign) {
     exchanges = rows_of_series(campaign[["ping-exchanges"]], series),
     latency_s = metadata_number(metadata, "Latency-Seconds"),
     timer_s = timer_cost(campaign, "ping"),
-    packets_per_mouse = metadata_number(metadata, "Packets-Per-Mouse", NA)
+    port_packets_per_mouse = metadata_number(metadata, "Packets-Per-Mouse", NA)
   )
   require_whole_series(samples, series)
   series$captured <- series$captured == "yes"
