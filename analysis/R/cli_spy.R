@@ -57,7 +57,7 @@ write_spy_report <- function(summary, prediction) {
   if (!is.null(prediction)) write_table(prediction$times, file.path(log$path, "prediction.csv"))
   variables <- list2env(list(summary = summary, prediction = prediction), parent = topenv())
   page <- file.path(log$path, "report.html")
-  render_page(page_file("spy.Rmd"), page, envir = variables, drawn = spy_timeline_html(log))
+  render_page(page_file("spy.Rmd"), page, envir = variables)
   written <- c("report.html", traces, if (!is.null(prediction)) "prediction.csv")
   message("Wrote ", paste(written, collapse = ", "), " to ", log$path)
 }

@@ -149,12 +149,9 @@ require_renderer <- function() {
   }
 }
 
-DRAWN_MARK <- "<!-- drawn -->"
-
-# The notebook's code runs in `folder`, and sees the variables of `envir`. Pandoc is slow on
-# megabytes, so a `drawn` figure is put in afterwards, behind DRAWN_MARK.
+# The notebook's code runs in `folder`, and sees the variables of `envir`.
 render_page <- function(notebook, output, folder = dirname(output),
-                        envir = new.env(parent = globalenv()), drawn = NULL) {
+                        envir = new.env(parent = globalenv())) {
   require_renderer()
   require_file(notebook)
   # rmarkdown writes beside its input, and hands paths to a shell: so it works on a copy.
@@ -173,9 +170,5 @@ render_page <- function(notebook, output, folder = dirname(output),
       refuse("cannot render %s: %s", notebook, conditionMessage(condition))
     }
   )
-  if (!is.null(drawn)) {
-    lines <- readLines(page, warn = FALSE)
-    writeLines(append(lines, drawn, match(DRAWN_MARK, lines)), page, useBytes = TRUE)
-  }
   write_atomically(output, function(draft) file.copy(page, draft))
 }

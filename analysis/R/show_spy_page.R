@@ -52,16 +52,6 @@ spy_page_resources <- function(log) {
   )
 }
 
-has_timeline <- function(log) is.null(trace_gap(log)) && !is_folded(log)
-
-spy_timeline_html <- function(log) {
-  if (has_timeline(log)) {
-    title <- if ("simulation" %in% log$metadata$Origin) "Simulated" else "Real"
-    timelines <- stats::setNames(list(trace_timeline(log)), title)
-    as.character(htmltools::tagList(timeline_figure(timelines, log$resources$host), drawing_tags()))
-  }
-}
-
 spy_page <- function(summary, prediction) {
   log <- summary$log
   headline <- spy_headline(log)
@@ -72,9 +62,7 @@ spy_page <- function(summary, prediction) {
     if (length(summary$bottleneck)) {
       list(page_heading("Bottleneck"), page_list(say_findings(summary$bottleneck)))
     },
-    spy_page_prediction(prediction),
-    if (has_timeline(log)) list(page_heading("Timeline"), DRAWN_MARK),
-    spy_page_traffic(summary),
+    spy_page_prediction(prediction), spy_page_traffic(summary),
     if (is_watched(log)) spy_page_resources(log)
   )
 }
