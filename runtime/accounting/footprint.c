@@ -66,8 +66,9 @@ static double control_group_bytes(void) {
   while (file && fgets(line, sizeof line, file)) {
     char *first_version = strstr(line, ":memory:");
     if (first_version)
-      least = fmin(least, group_limit_bytes("/sys/fs/cgroup/memory", strchr(first_version + 1, ':') + 1,
-                                            "memory.limit_in_bytes"));
+      least =
+          fmin(least, group_limit_bytes("/sys/fs/cgroup/memory", strchr(first_version + 1, ':') + 1,
+                                        "memory.limit_in_bytes"));
     else if (strncmp(line, "0::", 3) == 0)
       least = fmin(least, group_limit_bytes("/sys/fs/cgroup", line + 3, "memory.max"));
   }

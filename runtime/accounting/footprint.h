@@ -6,7 +6,7 @@
 
 void sz_footprint_open(void);
 
-/* Call after each compute interval; it looks only now and then. Returns false once the ranks 
+/* Call after each compute interval; it looks only now and then. Returns false once the ranks
  * cannot fit, if the watchdog is on. A terminal is told how far a long simulation is. */
 bool sz_footprint_watch(const struct sz_rank *rank);
 
