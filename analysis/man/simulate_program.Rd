@@ -23,7 +23,8 @@ simulate_program(
   steps = NULL,
   scaling = NULL,
   jobs = NULL,
-  threads_per_rank = NULL
+  threads_per_rank = NULL,
+  explain = NULL
 )
 }
 \arguments{
@@ -61,6 +62,9 @@ arguments hold \code{{ranks}} or \code{{nodes}}.}
 \item{jobs}{The most points to simulate at once.}
 
 \item{threads_per_rank}{The threads of each rank, and the cores that they have.}
+
+\item{explain}{A folder in which to write \code{explanation.html}. The result then has the columns
+of \code{--explain}.}
 }
 \value{
 A data frame with a row for each run, as \code{--csv} writes it. What the user must know of a
