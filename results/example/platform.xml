@@ -1,41 +1,67 @@
 <?xml version="1.0"?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <platform version="4.1">
+  <!-- A platform for smpirun, from smpi-zoo. S4U programs take platform-s4u.xml instead. -->
+  <!-- Measured: ping-pongs, sends and receives of 1 B to 1.08 MB, between node1 and node2. -->
+  <!-- When: 2026-12-30T02:02:59Z. With: smpi-zoo 0.1.0. -->
+  <!-- MPI library: MPICH Version: 4.0.2. -->
+  <!-- Transport: not recorded. -->
+  <!-- Verdict: usable, for `smpi-zoo simulate`. `smpi-zoo validate` has the errors. -->
   <config>
+    <!-- From this size on, a transfer waits for its receive. -->
     <prop id="smpi/async-small-thresh" value="19522"/>
+    <!-- The eager limit: from here on, MPI_Send waits too. Both sizes were measured. -->
     <prop id="smpi/send-is-detached-thresh" value="19522"/>
-    <prop id="smpi/os" value="0:1.09480761e-05:-8.43820909e-10;33:1.0960155e-05:-9.32665149e-11;136:1.09638952e-05:1.46527458e-10;455:1.09651981e-05:2.24447352e-10;1435:1.31416212e-05:6.5065992e-10;1938:1.37711616e-05:3.25987223e-10;2615:1.38879341e-05:2.84503481e-10;4752:1.38880339e-05:2.88019298e-10;8625:1.38913031e-05:2.89593652e-10;11616:1.38931274e-05:2.90151396e-10;13480:1.38838171e-05:-4.13892297e-10;15642:1.31416212e-05:6.5065992e-10;15645:-4.49222244e-08:1.08453076e-09;17433:-6.09768373e-08:1.17583796e-09;18442:-7.63103898e-08:1.06030292e-09;19521:0:0"/>
-    <prop id="smpi/or" value="0:4.50744245e-06:1.76992161e-10;1435:1.46404763e-05:-9.89188337e-11;1938:1.40110768e-05:2.34241424e-10;2615:1.38879341e-05:2.84503481e-10;4752:1.38880339e-05:2.88019298e-10;8625:1.38913031e-05:2.89593652e-10;11616:1.38931274e-05:2.90151396e-10;13480:1.38838171e-05:-4.13892297e-10;15642:-1.32100528e-05:2.85670181e-09;15645:-4.49222244e-08:1.08453076e-09;17433:-6.09768373e-08:1.17583796e-09;18442:-7.63103898e-08:1.06030292e-09;19521:0:0"/>
-    <prop id="smpi/ois" value="0:1.3844617e-05:6.03456824e-10;15645:0:7.29611326e-09;19521:1.89571833e-05:0"/>
-    <prop id="smpi/lat-factor" value="0:0.00342609579;49:0.00340800638;152:0.0034329233;471:0.0034184211;1451:0.00197517459;1954:0.00197385448;2631:0.00365529967;4768:0.00363284239;8641:0.00195718037;11632:0.00101950044;13496:1e-05;18458:1.00000001e-05;19537:1.00000002e-05;20786:1e-05;25334:1.00000002e-05;25820:1e-05;26819:1.00000008e-05;27333:1.00000006e-05;27857:1.00000004e-05;28391:1.00000009e-05;28935:1.00000003e-05;29489:1.00000004e-05;30054:1.0000001e-05;30630:1e-05;31815:1.00000013e-05;32425:1.00000012e-05;33046:1e-05;33679:1.00000014e-05;34325:1e-05;34983:1.00000012e-05;36336:1.0000002e-05;37032:1e-05;39202:1.00000016e-05;39953:1e-05;40719:1.00000012e-05;41499:1e-05;43931:1.00000015e-05;44773:1.0000002e-05;45631:1.00000007e-05;46505:1e-05;48305:1.00000033e-05;49231:1e-05;52115:1.00000021e-05;53113:1e-05;55168:1.00000012e-05;56225:1e-05;57303:1.00000009e-05;58401:1.00000007e-05;60661:1e-05;61823:1.00000017e-05;63008:1.00000043e-05;64215:1.00000012e-05;65446:1.00000038e-05;66700:1e-05;69281:1.00000025e-05;70608:1.00000021e-05;71961:1.00000014e-05;73340:1.00000019e-05;74746:1e-05;76178:1.00000024e-05;77638:1e-05;79125:1.00000007e-05;80641:1.00000006e-05;82186:1e-05;83761:1.00000029e-05;85366:1.00000064e-05;87002:1e-05;90368:1.00000011e-05;92100:1e-05;95664:1.00000008e-05;97497:1.00000053e-05;99365:1e-05;107203:1.00000004e-05;111351:1.00000029e-05;115659:1.00000036e-05;120134:1.00000024e-05;124782:1e-05;134625:1.00000034e-05;139834:1.00000044e-05;145244:1e-05;162764:1.00000015e-05;169062:1e-05;175603:1.00000056e-05;182398:1.00000064e-05;189455:1.00000108e-05;196785:1e-05;212307:1.00000031e-05;229054:1.00000015e-05;247121:1.0000004e-05;266614:1e-05;310334:1.00000042e-05;334813:1e-05;420457:1.00000025e-05;489403:1.00000007e-05;569656:1e-05;663068:1.00000025e-05;898358:1.00000026e-05;1217141:1e-05;1649044:1.00000005e-05"/>
-    <prop id="smpi/bw-factor" value="0:38.2439707;49:118.841572;152:363.775037;471:1101.39638;1451:1238.62869;1954:1647.96542;2631:2503.73308;4768:4286.92984;8641:6294.34969;11632:7546.19948;13496:29.9388669;15658:9.90148242;15661:7.54062528;17449:5.55462085;18458:4.43821083;19537:2.5343698;20786:2.15115744;23482:1.95877361;23932:1.92413234;24390:1.89122849;24858:1.86008173;25334:1.83044939;25820:1.80229609;26315:1.77552673;26819:1.75000561;27333:1.72566091;27857:1.70242553;28391:1.68023676;28935:1.65903595;29489:1.63873342;30054:1.6192841;30630:1.6006453;31217:1.58277661;31815:1.56561248;32425:1.54914718;33046:1.53332189;33679:1.51808515;34325:1.5034351;34983:1.4893454;35653:1.47577159;36336:1.46269281;37032:1.45007166;37742:1.4379079;38465:1.42616717;39202:1.41483383;39953:1.40387871;40719:1.39330238;41499:1.38307787;42294:1.3731812;43105:1.36361366;43931:1.35435287;44773:1.3453891;45631:1.33671274;46505:1.32830514;47396:1.32014963;48305:1.31224795;49231:1.30459225;50174:1.29716724;51135:1.2899592;52115:1.28296949;53113:1.27617857;54131:1.26958805;55168:1.26318646;56225:1.25696342;57303:1.25092036;58401:1.24504733;59520:1.23933534;60661:1.23378557;61823:1.22838491;63008:1.22313462;64215:1.21802288;65446:1.21305098;66700:1.20821194;67978:1.20349945;69281:1.19891447;70608:1.19444762;71961:1.19009676;73340:1.18585671;74746:1.18172837;76178:1.17770395;77638:1.1737843;79125:1.16996231;80641:1.1662364;82186:1.16260262;83761:1.1590595;85366:1.15560342;87002:1.15223301;88669:1.1489449;90368:1.14573599;92100:1.14260514;93865:1.13954946;95664:1.13656785;97497:1.1336576;99365:1.12804133;103210:1.12268763;107203:1.11758052;111351:1.1127079;115659:1.10805643;120134:1.10361495;124782:1.09937228;129610:1.09531821;134625:1.09144333;139834:1.08773898;145244:1.08419587;150864:1.08080674;156701:1.07756373;162764:1.07445966;169062:1.07148838;175603:1.06864289;182398:1.06591799;189455:1.0633077;196785:1.05840987;212307:1.05391008;229054:1.04977354;247121:1.04596814;266614:1.04246546;287645:1.03923989;310334:1.03626788;334813:1.0335283;361223:1.02867124;420457:1.02453483;489403:1.02100757;569656:1.01799659;663068:1.01322407;898358:1.00973013;1217141:1.00716671;1649044:1.00389719"/>
+    <!-- Overheads. A row T:a:b gives a message of more than T bytes a + b * size seconds. -->
+    <!-- The time in an MPI_Send that does not wait for its receive. -->
+    <prop id="smpi/os" value="0:1.08933879e-05:6.82527682e-12;46:1.09062112e-05:2.72439067e-10;1435:1.32005862e-05:6.28727515e-10;1761:1.37918079e-05:3.015607e-10;5501:1.38979249e-05:2.75407792e-10;15134:1.38899957e-05:-2.20165039e-10;15642:8.96541786e-07:1.43063645e-09;15645:0.000228687618:-1.12467131e-08;16592:1.38618157e-05:6.11853332e-10;17433:5.97415598e-05:-1.71555473e-09;18442:3.56545354e-05:-4.40436275e-10;19521:0:0"/>
+    <!-- The time that the receive of such a message adds. -->
+    <prop id="smpi/or" value="0:4.54129865e-06:-6.82527682e-12;46:4.54664029e-06:1.03973121e-10;1435:1.45952156e-05:-8.09066513e-11;1761:1.40042607e-05:2.6293994e-10;5501:1.38979249e-05:2.75407792e-10;15134:1.38899957e-05:-2.20165039e-10;15642:-9.65046376e-07:2.07216077e-09;15645:-0.000228733266:1.61780043e-08;16592:-1.39412681e-05:2.20670699e-09;17433:-5.98522801e-05:4.76930807e-09;18442:-3.57966163e-05:3.21978357e-09;19521:0:0"/>
+    <!-- The time in MPI_Isend. -->
+    <prop id="smpi/ois" value="0:1.38216885e-05:6.06984543e-10;15645:0:7.29640701e-09;19521:1.89571833e-05:0"/>
+    <!-- The transfer: the one-way time less the overheads. A row T:f holds if size + 16 is above T. -->
+    <!-- The first table multiplies the route's latency. -->
+    <prop id="smpi/lat-factor" value="0:0.00315243938;62:1e-05"/>
+    <!-- The second multiplies its bandwidth. -->
+    <!-- Factors above 1 stand for a token bucket, which lets 15.1 kB through at once. -->
+    <prop id="smpi/bw-factor" value="0:87.9967544;62:404.765756;1451:1183.2214;1777:2217.01316;5517:1291.3321;15150:41.3356497;15658:9.89092165;15661:14.8474163;16608:8.52738259;17449:6.11837042;18458:4.76753646;19537:2.53444211;20786:2.15125149;23482:1.94356937;24830:1.84757309;26299:1.7567644;28176:1.67238002;30188:1.59545145;32717:1.52092151;35868:1.45080212;39778:1.38077145;45661:1.31397735;53021:1.25245749;64465:1.19397108;82068:1.13630715;121324:1.08016205;228345:1.02868026;3035390:1.00214152"/>
+    <!-- Seconds in MPI_Wtime, MPI_Iprobe and MPI_Test. -->
     <prop id="smpi/wtime" value="3.5749375e-08"/>
     <prop id="smpi/iprobe" value="6.509922e-07"/>
     <prop id="smpi/test" value="6.72952566e-07"/>
     <prop id="smpi/grow-injected-times" value="no"/>
+    <!-- SimGrid's safe algorithms that are nearest to the library's. -->
     <prop id="smpi/coll-selector" value="mpich"/>
     <prop id="smpi/bcast" value="binomial_tree"/>
     <prop id="smpi/reduce" value="binomial"/>
     <prop id="smpi/allgather" value="bruck"/>
     <prop id="smpi/alltoall" value="ring"/>
+    <!-- Off: the measured times already hold TCP's window and acknowledgements. -->
     <prop id="network/TCP-gamma" value="0"/>
     <prop id="network/crosstraffic" value="0"/>
-    <prop id="smpi/host-speed" value="2.79e+09f"/>
+    <!-- The speed of the machine that simulates, taken to be the one that fitted. -->
+    <prop id="smpi/host-speed" value="9.39e+09f"/>
+    <!-- SimGrid cannot draw this zone into a trace. The links' load is traced all the same. -->
+    <prop id="tracing/platform/topology" value="no"/>
   </config>
+  <!-- HOST/link, or a cluster's bw and lat, joins a node to its switch, _UP and _DOWN. -->
+  <!-- HOST/loopback carries the messages inside a node. -->
   <zone id="smpi-zoo" routing="DijkstraCache">
     <prop id="smpi-zoo/burst-bytes" value="15135"/>
     <host id="node1" speed="2.79e+09f" core="2"/>
     <host id="node2" speed="2.79e+09f" core="2"/>
     <router id="switch/1"/>
-    <link id="node1/link" bandwidth="23627000Bps" latency="1.936e-06s" sharing_policy="SPLITDUPLEX"/>
-    <link id="node2/link" bandwidth="23627000Bps" latency="1.936e-06s" sharing_policy="SPLITDUPLEX"/>
-    <link id="node1/loopback" bandwidth="6.62124927e+09Bps" latency="8.95627618e-07s" sharing_policy="FATPIPE"/>
-    <link id="node2/loopback" bandwidth="6.62124927e+09Bps" latency="8.95627618e-07s" sharing_policy="FATPIPE"/>
-    <route src="node1" dst="switch/1" symmetrical="NO"><link_ctn id="node1/link" direction="UP"/></route>
-    <route src="node2" dst="switch/1" symmetrical="NO"><link_ctn id="node2/link" direction="UP"/></route>
+    <link id="node1/link_UP" bandwidth="23627000Bps" latency="1.932e-06s" sharing_policy="SHARED"/>
+    <link id="node1/link_DOWN" bandwidth="23627000Bps" latency="1.932e-06s" sharing_policy="SHARED"/>
+    <link id="node2/link_UP" bandwidth="23627000Bps" latency="1.932e-06s" sharing_policy="SHARED"/>
+    <link id="node2/link_DOWN" bandwidth="23627000Bps" latency="1.932e-06s" sharing_policy="SHARED"/>
+    <link id="node1/loopback" bandwidth="6.48015759e+09Bps" latency="8.96729366e-07s" sharing_policy="FATPIPE"/>
+    <link id="node2/loopback" bandwidth="6.48015759e+09Bps" latency="8.96729366e-07s" sharing_policy="FATPIPE"/>
+    <route src="node1" dst="switch/1" symmetrical="NO"><link_ctn id="node1/link_UP"/></route>
+    <route src="node2" dst="switch/1" symmetrical="NO"><link_ctn id="node2/link_UP"/></route>
     <route src="node1" dst="node1" symmetrical="NO"><link_ctn id="node1/loopback"/></route>
     <route src="node2" dst="node2" symmetrical="NO"><link_ctn id="node2/loopback"/></route>
-    <route src="switch/1" dst="node1" symmetrical="NO"><link_ctn id="node1/link" direction="DOWN"/></route>
-    <route src="switch/1" dst="node2" symmetrical="NO"><link_ctn id="node2/link" direction="DOWN"/></route>
+    <route src="switch/1" dst="node1" symmetrical="NO"><link_ctn id="node1/link_DOWN"/></route>
+    <route src="switch/1" dst="node2" symmetrical="NO"><link_ctn id="node2/link_DOWN"/></route>
   </zone>
 </platform>
