@@ -9,7 +9,8 @@ speed_experiment <- function() {
   )
 }
 
-kernel_speed <- function(timings) median(timings$flops / timings$duration_s)
+# A core that is shared has two speeds, and the median would leap from one to the other.
+kernel_speed <- function(timings) 1 / typical_mean(timings$duration_s / timings$flops)
 
 fit_node <- function(campaign) {
   metadata <- campaign$metadata$speed

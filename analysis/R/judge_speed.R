@@ -12,7 +12,7 @@ speed_trial <- function(campaign, model) {
   speed_here <- function() time_simulator(model$node)$flops_per_s %||% kernel_speed(timings)
   first_speed <- speed_here()
   rows <- data.frame(name = names(times))
-  trial <- timed_trial(rows, lapply(times, median), function(platform, hosts) {
+  trial <- timed_trial(rows, lapply(times, typical_mean), function(platform, hosts) {
     scales <- simulate_computing(platform, hosts[match(names(times), model$hosts)])
     # Whatever else runs on this machine only slows the kernel, and seldom twice.
     here_s <- median(timings$flops) / max(first_speed, speed_here())
