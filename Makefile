@@ -144,7 +144,7 @@ $(LIB)/hostfile.awk: analysis/inst/hostfile.awk
 $(R_PACKAGE): $(R_SOURCES)
 	@rm -rf $(BUILD)/objects/analysis && mkdir -p $(BUILD)/objects $(LIB)/R
 	@cp -RL analysis $(BUILD)/objects/
-	@MAKEFLAGS= R CMD INSTALL --preclean -l $(LIB)/R $(BUILD)/objects/analysis >$(BUILD)/R.log 2>&1 || \
+	@MAKEFLAGS= R CMD INSTALL --preclean --no-lock -l $(LIB)/R $(BUILD)/objects/analysis >$(BUILD)/R.log 2>&1 || \
 	  { cat $(BUILD)/R.log; echo "The R package did not build; \`make measuring\` needs no R."; exit 1; } >&2
 
 # Parts with rules of their own. They add to `all`, `measuring` or BENCH_LIBS.
