@@ -48,7 +48,7 @@ test_that("an anchor carries a planted processor over to a larger layout", {
   )
   anchored <- row_of(layout(3), "--computing-from", log, "--", WORK, 10, 4, "wait")
   expect_equal(anchored$computing_s, 2.5 * 0.04 * 7 / 6, tolerance = 0.1)
-  expect_match(anchored$said, "Computing: anchored on the real run")
+  expect_match(anchored$said, "Computing: anchored on the recorded run")
   other <- smpi_zoo("simulate", CAMPAIGN, "--computing-from", log, "--", WORK, 30, 1, "wait")
   expect_refusal(other, "is not a run of `planted_work.* 30 1 wait`")
 })

@@ -66,8 +66,9 @@ test_that("Score-P's trace replays with all its messages", {
   expect_length(unique(replayed$resources$host), 2)
 })
 
-test_that("SimGrid's tracing, and a log in a campaign, are refused", {
+test_that("SimGrid's tracing, and a log in a campaign or over a real one, are refused", {
   simulate <- function(...) smpi_zoo("simulate", RECORDED_CAMPAIGN, ..., "--", PROGRAM)
   expect_refusal(simulate("--cfg=tracing:yes"), "--record", 2L)
   expect_refusal(simulate("--record", RECORDED_CAMPAIGN), "holds a campaign", 2L)
+  expect_refusal(simulate("--record", released("spy-log")), "log of a real run", 2L)
 })

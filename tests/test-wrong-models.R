@@ -53,7 +53,7 @@ test_that("small messages take their mean time with the stalls, and the answer s
   typical_s <- predict(fitted(folder), 8)
   simulated <- function() {
     succeed(smpi_zoo("fit", folder))
-    succeed(smpi_zoo("simulate", folder, "--", program, 8))
+    succeed(smpi_zoo("simulate", folder, "--cfg=smpi/simulate-computation:no", "--", program, 8))
   }
   # The stalls took 3.773 s and 0.0325 s, of which the longest may be accidents; the rest 0.328 s.
   result <- simulated()

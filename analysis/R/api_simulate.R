@@ -153,6 +153,8 @@ open_job <- function(path, options) {
     threads = if (!is.null(options[["threads-per-rank"]])) {
       whole_option(options[["threads-per-rank"]], "--threads-per-rank", 1, MOST_RANKS_PER_NODE)
     },
+    is_traced = !is.null(subject$log),
+    uses_openmp = is.null(subject$log) && uses_openmp(subject$command[1]),
     timeline_bytes = if (isTRUE(options[["explain"]])) TIMELINES_BYTES / (1 + !is.null(real)),
     seed = if (isTRUE(options[["noisy"]])) noise_seed(),
     simulator = simulator, is_timed = computing$source == "timed",

@@ -45,7 +45,10 @@ write_spy_traces <- function(log) {
   refresh_spy_tables(log$path, with_trace = TRUE)
   has_paje <- all(log$ranks$world == 0 & file.exists(spy_trace_files(log)))
   if (has_paje) write_spy_paje(log, file.path(log$path, "trace.paje"))
-  lack <- trace_gap(log) %||% if (is.null(spy_program("otf2"))) NO_OTF2
+  lack <- c(
+    trace_gap(log), if (is_folded(log)) "it would pass for a run with a core for each rank",
+    if (is.null(spy_program("otf2"))) NO_OTF2
+  )[1]
   if (is.null(lack)) write_spy_otf2(log) else message("No trace.otf2, since ", lack)
   c("trace.csv", if (has_paje) "trace.paje", if (is.null(lack)) "trace.otf2")
 }

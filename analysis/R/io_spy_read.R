@@ -61,6 +61,8 @@ spy_trace_files <- function(log) {
 }
 
 # Only a run that the spy watched has figures of memory, CPU use and threads.
+is_simulated_log <- function(log) "simulation" %in% log$metadata$Origin
+
 is_watched <- function(log) is.null(log$metadata$Origin)
 
 has_spy_trace <- function(log) sum(log$ranks$events) > 0

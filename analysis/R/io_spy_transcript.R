@@ -5,6 +5,9 @@ require_log_folder <- function(path) {
   if (length(setdiff(list.files(path, "[.]meta$"), "spy.meta"))) {
     refuse_usage("%s holds a campaign: choose another folder for the log", path)
   }
+  if (is_spy_log(path) && !"simulation" %in% read_metadata(file.path(path, "spy.meta"))$Origin) {
+    refuse_usage("%s holds the log of a real run: choose another folder", path)
+  }
   create_folder(path)
   require_writable(file.path(path, "spy.meta"))
 }

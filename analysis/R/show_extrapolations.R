@@ -42,6 +42,12 @@ extrapolation_wordings <- function() {
         claim$path, paste(unique(three_digits(claim$speeds)), collapse = " to ")
       )
     },
+    file_links = \(claim) {
+      sprintf(paste(
+        "the hosts and links are those of %s, but a trace keeps its computing whatever their speed",
+        "and cores: --cpu-speed scales it"
+      ), claim$path)
+    },
     file_cores = \(claim) {
       sprintf(
         "%d ranks share the %d core%s that %s gives the host %s", claim$ranks, claim$cores,

@@ -36,8 +36,9 @@ say_computing <- function(computing) {
     "as a simulation recorded it, whose processor is assumed to be the nodes'"
   } else if (!is.null(anchor)) {
     sprintf(
-      "anchored on the real run %s, whose processor%s took %s times the simulated time",
-      anchor$path, processor, three_digits(anchor$ratio)
+      "anchored on the %s run %s, whose processor%s took %s times the simulated time",
+      if (isTRUE(anchor$is_simulated)) "recorded" else "real", anchor$path,
+      processor, three_digits(anchor$ratio)
     )
   } else if (computing$source == "timed") {
     say_timed_computing(computing)

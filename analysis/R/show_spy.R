@@ -7,7 +7,7 @@ spy_headline <- function(log) {
   peak <- largest_row(log$resources, log$resources$rss_max_bytes)
   elapsed <- format_seconds(metadata_number(log$metadata, "Elapsed-Seconds"))
   c(
-    stats::setNames(elapsed, if ("simulation" %in% log$metadata$Origin) "simulated" else "elapsed"),
+    stats::setNames(elapsed, if (is_simulated_log(log)) "simulated" else "elapsed"),
     if (nrow(log$ranks)) {
       c(
         ranks = format_count(nrow(log$ranks)),

@@ -38,15 +38,19 @@ with_anchor <- function(job) {
   request[c("nodes", "ranks_per_node", "hostfile", "file", "changes", "seed")] <- NULL
   request$traced <- as.character(log$resources$host)
   message("Simulating the run of ", log$path, ", to anchor the computing")
-  prediction <- predict_run(subject, job$model, scenario(job$model, request), job$given_flags)
+  planned <- scenario(job$model, request)
+  prediction <- predict_run(subject, job$model, planned, job$given_flags)
   if (!is.null(prediction$failure)) {
     return(replace(job, "anchor_failure", list(prediction$failure)))
   }
   require_same_work(log, prediction$counts, subject$command)
   real_s <- mean(log$ranks$span_s - log$ranks$mpi_s)
   ratio <- real_s / max(prediction$parts$time_s[1], SHORTEST_TIME_S)
-  job$computing$anchor <- list(path = log$path, real_s = real_s, ratio = ratio)
-  job$computing$per_node <- ranks_at_once(log) * (request$threads %||% 1)
+  job$computing$anchor <- list(
+    path = log$path, real_s = real_s, ratio = ratio, is_simulated = is_simulated_log(log)
+  )
+  threads <- planned$platform$mechanisms$threads$threads.per_rank %||% 1
+  job$computing$per_node <- ranks_at_once(log) * threads
   job$computing$processor <- log$metadata[["Processor"]]
   job$requests <- lapply(job$requests, c, computing_scale = ratio)
   job

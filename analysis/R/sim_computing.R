@@ -50,8 +50,9 @@ traced_speed <- function(text, model) {
 }
 
 traced_computing <- function(log, model) {
-  if (identical(log$metadata[["Origin"]], "simulation")) {
-    return(list(source = "recorded", likeness = "unknown", per_node = 1))
+  if (is_simulated_log(log)) {
+    per_node <- if (is.null(model[["memory"]])) 1 else ranks_at_once(log)
+    return(list(source = "recorded", likeness = "unknown", per_node = per_node))
   }
   processor <- log$metadata[["Processor"]]
   is_nodes <- if (length(processor) && length(model$node)) {

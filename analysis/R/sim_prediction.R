@@ -124,7 +124,7 @@ predict_request <- function(job, request, planned = scenario(job$model, request)
   prediction$mechanisms <- intersect(names(planned$platform$mechanisms), named)
   prediction$placement <- planned$placement
   prediction$figures <- planned$figures
-  prediction$threads <- request$threads
+  prediction$threads <- planned$platform$mechanisms$threads$threads.per_rank
   if (is.null(prediction$failure)) prediction <- with_range(prediction, job)
   replace(prediction, "row", list(prediction_row(prediction)))
 }

@@ -91,7 +91,7 @@ processor_margin <- function(computing, computing_s) {
   unheeded <- exp(abs(log(computing$unheeded %||% 1)) / 2)
   factor <- max(factor, min(unheeded, PROCESSOR_FACTORS[["scaled"]]))
   anchor <- computing$anchor
-  if (!is.null(anchor)) {
+  if (!is.null(anchor) && !isTRUE(anchor$is_simulated)) {
     is_near <- abs(log(computing_s / anchor$real_s)) < log(2)
     factor <- min(factor, PROCESSOR_FACTORS[[if (is_near) "anchored" else "anchored_far"]])
   }

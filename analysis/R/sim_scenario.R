@@ -164,7 +164,10 @@ nodes_for <- function(layout) {
 }
 
 # How a file's hosts differ from the measured ones, for the ranks that are placed on them.
-file_claims <- function(model, file, placement) {
+file_claims <- function(model, file, placement, is_timed) {
+  if (!is_timed) {
+    return(finding("file_links", "note", path = file$path))
+  }
   hosts <- zone_hosts(file$topology$zones, unique(placement))
   ranks <- as.vector(table(placement)[hosts$name])
   fullest <- which.max(ranks / hosts$cores)
@@ -206,7 +209,9 @@ scenario <- function(model, request) {
     platform = platform, placement = placement,
     figures = requested_figures(model, request),
     extrapolations = c(
-      if (length(request$file)) file_claims(model, request$file, placement),
+      if (length(request$file)) {
+        file_claims(model, request$file, placement, !isTRUE(request$is_traced))
+      },
       threads_findings(request, cores, per_node),
       extrapolations(model, placement, network %||% "campaign"),
       if (isTRUE(request$is_timed)) memory_claims(model, placement)

@@ -34,7 +34,8 @@ sweep_inputs <- function(job) {
     "the trace" = if (!is.null(log)) file_stamps(log$anchor %||% spy_trace_files(log)),
     "the campaign" = list(job$model, job$standing),
     "the placement or the platform" = lapply(job$requests, function(request) {
-      list(requested_layout(request), request[names(request) != "simulator"])
+      timed_anew <- c("simulator", "streaming_bytes_per_s")
+      list(requested_layout(request), request[!names(request) %in% timed_anew])
     }),
     "the run of --computing-from" = job$anchor_log,
     "the processor" = job$computing$processor,

@@ -27,7 +27,8 @@ job_tasks <- function(job) {
   do.call(c, lapply(groups, function(points) {
     ranks <- length(requested_layout(job$requests[[points[1]]])$node)
     task <- function(name, point, ...) list(name = name, point = point, ranks = ranks, ...)
-    is_recorded <- is.null(job$subject$log) && length(points) > 1
+    # A replay loads one core for each rank, and a plugin would miss the threads.
+    is_recorded <- is.null(job$subject$log) && length(points) > 1 && !"plugin" %in% names(job$flags)
     recording <- if (is_recorded) task(paste0("record-", points[1]), points[1], records = TRUE)
     c(if (is_recorded) list(recording), lapply(points, function(point) {
       task(paste0("point-", point), point, needs = recording$name)

@@ -15,8 +15,8 @@ rank_cores <- function(model, request, ranks_per_node) {
   min(request$threads, max(cores %/% ranks_per_node, 1))
 }
 
-threads_mechanism <- function(request, cores) {
-  Filter(length, list(threads.cores = cores, threads.per_rank = if (length(request$threads)) cores))
+uses_openmp <- function(program) {
+  any(grepl("^lib[gi]?omp", names(needed_libraries(program, character()))))
 }
 
 # OpenMP would start as many threads as this machine has cores, and let them spin while they wait.
@@ -31,6 +31,13 @@ openmp_threads <- function(request, cores) {
   request$threads %||% if (isTRUE(given > 0)) given else cores
 }
 
+# A rank may use its `cores`, and is expected to keep `per_rank` of them busy.
+threads_mechanism <- function(request, cores) {
+  is_threaded <- length(request$threads) || isTRUE(request$uses_openmp)
+  busy <- if (is_threaded) min(openmp_threads(request, cores), cores)
+  Filter(length, list(threads.cores = cores, threads.per_rank = busy))
+}
+
 threads_findings <- function(request, cores, ranks_per_node) {
   if (isTRUE(request$threads > cores)) {
     finding("few_cores", "note", threads = request$threads, cores = cores, ranks = ranks_per_node)
@@ -38,10 +45,8 @@ threads_findings <- function(request, cores, ranks_per_node) {
 }
 
 # Time that the ranks did not compute, and that was not simulated either.
-NOTABLE_SHARE <- 0.05
-
 beside_findings <- function(account) {
-  notable_s <- NOTABLE_SHARE * max(account$ranks$span_s)
+  notable_s <- SPY_NOTABLE_SHARE * max(account$ranks$span_s)
   beside <- account$beside
   c(
     if (isTRUE(beside$waited_s > max(notable_s, 1e-3))) {
