@@ -16,7 +16,7 @@
   ROW(SZ_FULLNODE)                                                                                 \
   ROW(SZ_PATTERNS)                                                                                 \
   ROW(SZ_SOCKETS)                                                                                  \
-  ROW(SZ_NODE) \
+  ROW(SZ_NODE)                                                                                     \
   ROW(SZ_SPEED)                                                                                    \
   ROW(SZ_CAPTURED_PASS)
 

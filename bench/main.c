@@ -124,10 +124,8 @@ static const struct replay {
   const char *flag;
   void (*run)(struct sz_run *run, const char *path);
 } REPLAYS[] = {
-    {"--replay-flows", sz_replay_flows},
-    {"--replay-costs", sz_costs_replay},
-    {"--replay-transfers", sz_transfers_replay},
-    {"--replay-computing", sz_replay_computing},
+    {"--replay-flows", sz_replay_flows},         {"--replay-costs", sz_costs_replay},
+    {"--replay-transfers", sz_transfers_replay}, {"--replay-computing", sz_replay_computing},
     {"--replay-triads", sz_replay_triads},
 };
 

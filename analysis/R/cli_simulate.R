@@ -22,7 +22,7 @@ simulate_flags <- function() {
   list(
     option("--nodes", "N", "the number of nodes (default: those of DIR/hostfile)"),
     option("--ranks-per-node", "K", "the ranks on each; they fill the nodes in order (default: 1)"),
-    option("--threads-per-rank", "T", "the threads and cores of each (default: its part of a node)"),
+    option("--threads-per-rank", "T", "the threads and cores of each (default: its share)"),
     option("--hostfile", "FILE", "or a host for each rank"),
     option("--platform", "FILE", "take the hosts and links from this SimGrid platform"),
     option("--latency", "L", "another latency: a factor (0.5x) or a time (2us)"),

@@ -28,7 +28,8 @@ job_tasks <- function(job) {
     ranks <- length(requested_layout(job$requests[[points[1]]])$node)
     task <- function(name, point, ...) list(name = name, point = point, ranks = ranks, ...)
     # A replay loads one core for each rank, and a plugin would miss the threads.
-    is_recorded <- is.null(job$subject$log) && length(points) > 1 && !"plugin" %in% names(job$flags)
+    is_replayable <- is.null(job$subject$log) && !"plugin" %in% names(job$flags)
+    is_recorded <- is_replayable && length(points) > 1
     recording <- if (is_recorded) task(paste0("record-", points[1]), points[1], records = TRUE)
     c(if (is_recorded) list(recording), lapply(points, function(point) {
       task(paste0("point-", point), point, needs = recording$name)

@@ -11,8 +11,8 @@ void sz_replay_flows(struct sz_run *run, const char *path);
 /* Collective. Every rank computes for a known real time, and says how long SimGrid made that. */
 void sz_replay_computing(struct sz_run *run, const char *path);
 
-/* Each line has a number of ranks, and the time alone and the memory traffic of each. Prints how long
- * they take together. */
+/* Each line has a number of ranks, and the time alone and the memory traffic of each. Prints how
+ * long they take together. */
 void sz_replay_triads(struct sz_run *run, const char *path);
 
 #endif

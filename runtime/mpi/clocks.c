@@ -29,16 +29,16 @@ double PMPI_Wtime(void) {
 }
 
 int smpi_clock_gettime(clockid_t clk_id, struct timespec *tp) {
-  double time_s = tp ? now_s() : NAN;
-  if (isnan(time_s))
+  double time_s = now_s();
+  if (!tp || isnan(time_s))
     return SZ_SIMGRID(smpi_clock_gettime)(clk_id, tp);
   *tp = (struct timespec){(time_t)time_s, (long)(1e9 * (time_s - trunc(time_s)))};
   return 0;
 }
 
 int smpi_gettimeofday(struct timeval *tv, struct timezone *tz) {
-  double time_s = tv ? now_s() : NAN;
-  if (isnan(time_s))
+  double time_s = now_s();
+  if (!tv || isnan(time_s))
     return SZ_SIMGRID(smpi_gettimeofday)(tv, tz);
   *tv = (struct timeval){(time_t)time_s, (long)(1e6 * (time_s - trunc(time_s)))};
   return 0;

@@ -100,7 +100,7 @@ static double smoothed_s(const struct sz_rank *rank, double span_s, double own_s
   static double unwitnessed_s;
   if (!smoothing)
     return span_s;
-  span_s -= sz_slow_faults_s(own_s);
+  span_s -= sz_slow_faults_s(rank->number, own_s);
   unwitnessed_s += span_s;
   if (unwitnessed_s > WORK_PER_WITNESS_S) {
     unwitnessed_s = 0;

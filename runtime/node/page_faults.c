@@ -1,8 +1,11 @@
 #include "node/page_faults.h"
 
+#include "common/fail.h"
+#include "core/ranks.h"
 #include "node/stopwatch.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -35,8 +38,26 @@ static double usual_page_s(void) {
   return least_s / TRIED_PAGES;
 }
 
-double sz_slow_faults_s(double lap_s) {
+/* All ranks share one heap, and the one that frees its top gives back the pages of all. Returns
+ * how many of those that the heap has just lost were not the rank's own. */
+static double others_trimmed_pages(int rank) {
+  static double *grown_bytes;
+  static char *top;
+  if (!grown_bytes)
+    grown_bytes = sz_allocate((size_t)sz_rank_count, sizeof *grown_bytes);
+  char *earlier = top;
+  top = sbrk(0);
+  grown_bytes[rank] += earlier ? (double)(top - earlier) : 0;
+  double others_bytes = -grown_bytes[rank];
+  if (others_bytes <= 0)
+    return 0;
+  memset(grown_bytes, 0, (size_t)sz_rank_count * sizeof *grown_bytes);
+  return others_bytes / getpagesize();
+}
+
+double sz_slow_faults_s(int rank, double lap_s) {
   static struct rusage seen;
+  double others_pages = others_trimmed_pages(rank);
   if (lap_s < TICK_S / 2)
     return 0;
   struct rusage now;
@@ -47,6 +68,8 @@ double sz_slow_faults_s(double lap_s) {
   /* One fault may bring a huge page. */
   double pages = fmax(faults, 1024 * (double)(now.ru_maxrss - seen.ru_maxrss) / getpagesize());
   seen = now;
+  if (others_pages >= FEWEST_FAULTS && kernel_s > TICK_S)
+    return fmin(fmin(kernel_s + TICK_S, lap_s), others_pages * usual_page_s());
   if (faults < FEWEST_FAULTS || kernel_s > faults * LONGEST_FAULT_S || kernel_s < 2 * TICK_S)
     return 0;
   double usual_s = pages * usual_page_s();

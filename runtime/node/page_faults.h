@@ -4,7 +4,8 @@
 #ifndef SZ_PAGE_FAULTS_H
 #define SZ_PAGE_FAULTS_H
 
-/* Of the lap that has just ended, the time that such faults took beyond the usual. */
-double sz_slow_faults_s(double lap_s);
+/* Of the lap that has just ended, the time that such faults took beyond the usual, or that went
+ * into giving back the pages of other ranks. */
+double sz_slow_faults_s(int rank, double lap_s);
 
 #endif

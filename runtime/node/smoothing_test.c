@@ -56,7 +56,7 @@ static double simulated_ratio(struct machine machine, work_function *work, int i
 static double mean_ratio(double slowdown, double noise, double sensitivity, work_function *work,
                          int is_smoothed) {
   double sum = 0;
-  for (unsigned short seed = 0; seed < SEEDS; seed++)
+  for (unsigned short seed = 0; seed < (unsigned short)SEEDS; seed++)
     sum += simulated_ratio((struct machine){slowdown, noise, sensitivity, {7, 8, seed}, 0}, work,
                            is_smoothed);
   return sum / SEEDS;

@@ -76,7 +76,7 @@ test_that("in a Slurm allocation, timed points get a node each, and end with the
     "cat >stop.sh <<'END'",
     'smpi-zoo simulate "$CAMPAIGN" --jobs 2 -o stopped --nodes 2,3 \\',
     '  -- "$AMDAHL" 1 gate={ranks} </dev/null &',
-    'steps() { squeue --steps --noheader | wc -l; }',
+    "steps() { squeue --steps --noheader | wc -l; }",
     'until [ "$(steps)" = 2 ]; do sleep 0.2; done',
     "kill -KILL $!",
     'until [ "$(steps)" = 0 ]; do sleep 0.2; done',

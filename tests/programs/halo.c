@@ -14,7 +14,7 @@ int main(int argc, char **argv) {
   while (side * side < ranks)
     side++;
   const int offsets[MOST] = {1, ranks - 1, side, ranks - side};
-  char *out = calloc(2 * neighbours, bytes), *in = out + neighbours * (size_t)bytes;
+  char *out = calloc(2 * (size_t)neighbours, bytes), *in = out + neighbours * (size_t)bytes;
   for (int step = 0; step < steps; step++) {
     if (neighbours == 1) {
       MPI_Sendrecv(out, bytes, MPI_BYTE, (rank + 1) % ranks, 0, in, bytes, MPI_BYTE,
