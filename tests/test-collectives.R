@@ -113,7 +113,7 @@ test_that("the range widens with each doubling beyond the measured scale", {
 
 test_that("a simulation that fills the memory gets advice", {
   account <- list(ranks = data.frame(rank = 1:6), memory = list(peak_bytes = 6, machine_bytes = 10))
-  expect_match(smpizoo:::say_findings(smpizoo:::memory_findings(account)), "about 10 fit.*SHARED")
+  expect_match(smpizoo:::say_findings(smpizoo:::memory_findings(account)), "about 10 fit.*--trace")
   account$memory$peak_bytes <- 4
   expect_null(smpizoo:::memory_findings(account))
   killed <- smpizoo:::run_failure(list(status = 137, log = "", is_out_of_room = FALSE), NULL)

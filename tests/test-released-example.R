@@ -3,6 +3,7 @@
 test_that("the first example's stored platform still holds", {
   stored <- released("example")
   campaign <- smpizoo::read_campaign(stored)
+  campaign$speed <- NULL # the stored smpi/host-speed is that of the machine that fitted
   expect_true(smpizoo::validate(campaign)$verdict %in% c("good", "usable"))
   exported <- scratch()
   smpizoo::export_platform(smpizoo::read_model(stored), exported)

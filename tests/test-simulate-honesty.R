@@ -17,7 +17,7 @@ job_of <- function(folder, ...) {
 test_that("one machine has no network unless it is given, and its export says so", {
   folder <- scratch()
   expect_warning(smpizoo::export_platform(one_machine_model(), folder, 16), "no network was meas")
-  expect_match(readLines(file.path(folder, "platform.xml"))[4], "<!-- .*no network was measured")
+  expect_match(read_all(file.path(folder, "platform.xml")), "<!-- [^>]*no network was measured")
   expect_refusal(smpi_zoo("simulate", folder, PINGPONG), "no network for 16 nodes.*--platform")
   expect_error(job_of(folder, nodes = "1,2", bandwidth = "1Gbit/s"), "no network for 2 nodes")
   given <- predicted(folder, "--nodes", 2, "--latency", "2us", "--bandwidth", "1Gbit/s", PINGPONG)

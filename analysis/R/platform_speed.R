@@ -7,8 +7,8 @@ UNMEASURED_FLOPS_PER_S <- 1e9
 SAME_SPEED_RATIO <- 1.25
 
 # Where equal work varies by more than this, the cores are shared with others. The kernel then takes
-# up to a little over twice as long at one moment as at another.
-SHARED_CORES <- c(over_time = 0.05, speed_ratio = 2.5)
+# up to twice as long at one moment as at another.
+SHARED_CORES <- c(over_time = 0.05, speed_ratio = 2)
 
 same_speed_ratio <- function(variation) {
   is_shared <- isTRUE(variation$over_time > SHARED_CORES[["over_time"]])

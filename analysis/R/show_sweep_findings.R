@@ -48,8 +48,8 @@ sweep_wordings <- function() {
     },
     memory_short = \(found) {
       sprintf(
-        "the ranks took %s, so about %.0f fit in this machine", format_bytes(found$peak_bytes),
-        found$most_ranks
+        "the ranks took %s, so about %.0f fit in this machine; a replay with --trace needs less",
+        format_bytes(found$peak_bytes), found$most_ranks
       )
     },
     steps_unseen = \(found) {

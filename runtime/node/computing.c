@@ -82,6 +82,8 @@ void sz_computing_start(struct sz_rank *rank) {
     return;
   interval = (struct interval){.started_s = sz_rank_now(rank), .scale = sz_cores_scale(rank)};
   sz_threads_resume((interval.started_s - places[rank->number].stopped_s) / interval.scale);
+  if (smoothing)
+    sz_faults_start();
   sz_traffic_start(rank);
   sz_stopwatch_start();
 }

@@ -55,8 +55,18 @@ static double others_trimmed_pages(int rank) {
   return others_bytes / getpagesize();
 }
 
+static struct rusage seen;
+
+/* At most once in a tick, since it takes a system call. */
+void sz_faults_start(void) {
+  static double seen_at_s;
+  double now_s = sz_read_clock(CLOCK_MONOTONIC_COARSE);
+  if (now_s != seen_at_s)
+    getrusage(RUSAGE_THREAD, &seen);
+  seen_at_s = now_s;
+}
+
 double sz_slow_faults_s(int rank, double lap_s) {
-  static struct rusage seen;
   double others_pages = others_trimmed_pages(rank);
   if (lap_s < TICK_S / 2)
     return 0;

@@ -4,6 +4,8 @@
 #ifndef SZ_PAGE_FAULTS_H
 #define SZ_PAGE_FAULTS_H
 
+void sz_faults_start(void);
+
 /* Of the lap that has just ended, the time that such faults took beyond the usual, or that went
  * into giving back the pages of other ranks. */
 double sz_slow_faults_s(int rank, double lap_s);
