@@ -2,6 +2,7 @@
 
 test_that("a campaign whose platform.xml has a wrong trunk and a wrong call is bad, and says so", {
   folder <- released("campaign")
+  unlink(file.path(folder, c("speed.csv", "speed.meta"))) # or this machine's speed would count
   for (name in c("trunk bandwidth", "iprobe")) {
     mutant <- mutate_platform(folder, measured_parameters()[[name]], 4)
     file.copy(mutant, folder, overwrite = TRUE)

@@ -24,7 +24,7 @@ linked_repository <- function() {
 # Runs a page's command in `folder`, and returns its result. A calibration is cut to `budget_s`.
 run_page_command <- function(command, folder, budget_s = NULL) {
   if (!is.null(budget_s)) command <- sub("--budget [0-9]+", paste("--budget", budget_s), command)
-  env <- c(BUDGET = budget_s, MAKEFLAGS = "", BUILD = "build")
+  env <- c(BUDGET = budget_s, MAKEFLAGS = "", MAKELEVEL = 0, BUILD = "build")
   run_program(c("bash", "-c", command), env, timeout_s = 600, wd = folder)
 }
 

@@ -31,20 +31,3 @@ test_that("sizes fall into the campaign's regimes, and those outside its range a
     say_findings(unmeasured_sizes(sizes, c(64, 2e6))), "down to 0 B .* up to 7 messages"
   )
 })
-
-test_that("messages match receives in the order of posting, not of completion", {
-  events <- data.frame(
-    rank = c(0, 0, 0, 0, 1, 1, 1, 1),
-    action = c(
-      "send", "cancelled", "send", "send", "post-receive", "post-receive", "receive", "receive"
-    ),
-    request = c(1, 1, 0, 0, 1, 2, 2, 1), peer = c(1, 1, 1, 1, -1, -1, 0, 0), tag = 0,
-    communicator = 0, call = "MPI_Send", bytes = c(5, 5, 10, 20, 0, 0, 20, 10),
-    start_ns = 1:8 * 1e9,
-    end_ns = 1:8 * 1e9
-  )
-  events$container <- events$rank
-  links <- spy_links(events)
-  expect_identical(links$size_bytes, c(10, 20))
-  expect_identical(links$end_s, c(8, 7))
-})

@@ -28,8 +28,11 @@ fitted_steps <- function(truth, steps, noise = 0) {
 }
 
 test_that("a slow start counts as set-up, and a trend in either direction is in the range", {
-  warming <- fitted_steps(\(count) 3 + count + 4 * pmin(count, 8), 1e4)
-  expect_equal(c(warming$error_s, warming$step_s, warming$setup_s), c(0, 1, 35))
+  for (steps in c(1e4, 1e5)) {
+    warming <- fitted_steps(\(count) 3 + count + 4 * pmin(count, 8), steps)
+    expect_equal(c(warming$error_s, warming$step_s, warming$setup_s), c(0, 1, 35))
+  }
+  # It takes a fourth count to tell it from a trend.
   expect_null(warming$changing_s)
   for (truth in list(\(count) count + count^2 / 500, \(count) 10 * sqrt(count))) {
     fit <- fitted_steps(truth, 1e4)
