@@ -26,7 +26,6 @@ EXPLAINED_TITLES <- c(
   transfer_efficiency = "transfer"
 )
 
-# The range gives way to the efficiencies, so that a line fits the screen.
 sweep_columns <- function(rows) {
   swept <- swept_columns(rows)
   cells <- lapply(swept, function(column) swept_format(column)(rows[[column]]))
@@ -48,7 +47,12 @@ sweep_columns <- function(rows) {
   ))
 }
 
-format_sweep <- function(rows) format_table(sweep_columns(rows), left = NULL)
+# Columns that follow from the others give way to the efficiencies, so that a line fits the screen.
+format_sweep <- function(rows) {
+  columns <- sweep_columns(rows)
+  if (any(EXPLAINED_TITLES %in% names(columns))) columns[c("ideal", "node-hours")] <- NULL
+  format_table(columns, left = NULL)
+}
 
 format_node_hours <- function(hours) {
   ifelse((hours < 1e-3) %in% TRUE, sprintf("%.2e", hours), three_digits(hours))
