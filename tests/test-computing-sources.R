@@ -49,6 +49,11 @@ test_that("an anchor carries a planted processor over to a larger layout", {
   anchored <- row_of(layout(3), "--computing-from", log, "--", WORK, 10, 4, "wait")
   expect_equal(anchored$computing_s, 2.5 * 0.04 * 7 / 6, tolerance = 0.1)
   expect_match(anchored$said, "Computing: anchored on the recorded run")
+  recorded <- smpizoo:::load_anchor_log(log)
+  expect_identical(smpizoo:::anchor_command(recorded, WORK), c(WORK, "10", "4", "wait"))
+  compared <- row_of(layout(1), "--against", log, "--", WORK, 30, 1, "wait")
+  expect_match(compared$said, "is it a run of the same program.*itself a simulation")
+  unlink(Sys.glob(file.path(log, "records", "*", "arguments.remark"))) # as in an older log
   other <- smpi_zoo("simulate", CAMPAIGN, "--computing-from", log, "--", WORK, 30, 1, "wait")
   expect_refusal(other, "is not a run of `planted_work.* 30 1 wait`")
 })

@@ -53,7 +53,7 @@ plot_memory <- function(memory, rates = NULL) {
   swept <- rates[rates$cores %in% rates$cores[duplicated(rates$cores)], ]
   points <- rbind(
     data.frame(
-      panel = panels[1], x = memory$triads$cores, line = "all that run",
+      panel = panels[1], x = memory$triads$cores, line = "all busy cores",
       rate = memory$triads$bytes_per_s
     ),
     if (NROW(swept)) {

@@ -118,6 +118,17 @@ prediction_wordings <- function() {
     },
     real_cores_shared =
       "ranks shared cores in the real run, which made it slower than the prediction assumes",
+    simulated_reference = "the log of --against is itself a simulation, and no real run",
+    other_work = \(found) {
+      sprintf(paste(
+        "the log of --against has %.0f sends, receives and collectives, and the simulation %.0f:",
+        "is it a run of the same program, on the same input?"
+      ), found$counts[1], found$counts[2])
+    },
+    bucket_unexplained = paste(
+      "the links' token bucket refills while ranks wait or compute, so more latency may cost less",
+      "than is stated, and faster computing may gain less: check with --latency or --cpu-speed"
+    ),
     other_placement = "the real run placed its ranks on the nodes in another way"
   ))
 }

@@ -1,7 +1,5 @@
 # --computing-from: a small real run gives the ratio of real to simulated computing.
 
-# Beyond this, the real run and its simulation are not of the same work.
-ANCHOR_CALLS_RATIO <- 1.1
 SHORTEST_ANCHOR_S <- 0.01
 
 # The real run's own arguments, since a smaller layout mostly runs a smaller problem.
@@ -15,9 +13,8 @@ anchor_command <- function(log, command, steps = NULL) {
 }
 
 require_same_work <- function(log, simulated, command) {
-  steady <- log$calls[log$calls$kind %in% c("point-to-point", "collective"), ]
-  counts <- c(sum(steady$calls), sum(simulated[names(simulated) %in% steady$call]))
-  if (max(counts) > ANCHOR_CALLS_RATIO * min(counts)) {
+  counts <- differing_counts(log, simulated)
+  if (length(counts)) {
     refuse(paste(
       "%s is not a run of `%s`: it has %.0f sends, receives and collectives, and its simulation",
       "%.0f. Log the same program on the same input"

@@ -61,6 +61,8 @@ run_subject <- function(subject, platform, placement, flags) {
   command <- subject$command %||% subject$log$metadata$Command
   recorded <- transcribe(subject$record, "simulation", command, function(records) {
     run <<- execute_subject(subject, platform, placement, flags, records)
+    words <- subject$command %||% spied_command(subject$log)
+    cat(sprintf("%s\x1f", words), sep = "", file = file.path(records, "arguments.remark"))
     is.null(run_failure(run, run$account))
   })
   c(run, list(recorded = recorded))
@@ -107,6 +109,9 @@ predict_run <- function(subject, model, scenario, flags = character(), margins =
       },
       if (length(platform$mechanisms$stalls)) included_stalls(model),
       if (!is.null(run$explained)) explanation_findings(account),
+      if (length(run$explained) && length(platform$mechanisms$bursts)) {
+        finding("bucket_unexplained", "note")
+      },
       memory_findings(account), beside_findings(account)
     )
   ))
