@@ -17,7 +17,8 @@ trunked_platform <- shared_network(two_switches("SHARED", "400MBps", "20us"))
 
 campaigns <- list(
   busy = fitted_network(planted_runtime_campaign(BUSY, 2.2)),
-  shaped = fitted_network(planted_runtime_campaign(SHAPED, 30)),
+  # So long that its elephants can fill a queue of four times the depth.
+  shaped = fitted_network(planted_runtime_campaign(SHAPED, 60)),
   crowded = fitted_network(full_node_campaign(crowded_model, 4, 2), "fullnode"),
   trunked = fitted_network(
     simulated_campaign(trunked_platform, 4, only = "zoo,jumbo", ranks = 6), "flows"

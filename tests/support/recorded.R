@@ -8,6 +8,7 @@ recorded_run <- function(words, nodes = 2, ranks_per_node = 2) {
     command = as.character(words), nodes = as.character(nodes), record = scratch("log"),
     "ranks-per-node" = as.character(ranks_per_node), cfg = "smpi/simulate-computation:no"
   ))
+  job$subject$is_quiet <- TRUE
   smpizoo:::predict_request(job, job$requests[[1]])
 }
 
