@@ -17,6 +17,11 @@ enum { ORDER_COPIES = SZ_SIMULATED ? 1 : 2 };
  * call also pays for the library's new buffers. */
 static const double LONGEST_REHEARSED_S = 8e-3;
 static const double WANTED_REHEARSAL_S = 150e-6;
+
+/* With so many calls, the median of the last three outvotes a slow one. */
+enum { OUTVOTING_CALLS = 5 };
+static const double LONGEST_OUTVOTING_S = 500e-6;
+
 static const double SHORTEST_DRIFT_S = 1;
 
 struct order {
@@ -138,18 +143,25 @@ static double typical_s(double *durations_s, int count) {
   return gsl_stats_median(durations_s + count - timed, 1, (size_t)timed);
 }
 
+/* By the quickest call so far, or a slow one would end the series, and so be the one that counts.
+ */
+static bool wants_call(int calls, double quickest_s) {
+  double spent_s = calls * quickest_s;
+  if (calls < FEWEST_CALLS)
+    return calls * spent_s <= LONGEST_REHEARSED_S;
+  return spent_s <= (calls < OUTVOTING_CALLS ? LONGEST_OUTVOTING_S : WANTED_REHEARSAL_S);
+}
+
 double sz_together_sample(struct sz_together *together, int action, int bytes) {
   double durations_s[MOST_CALLS];
   int count = 0;
-  double duration_s = 0, spent_s = 0;
-  for (int call = 0; call < MOST_CALLS; call++) {
-    if (call > 0 &&
-        spent_s > (call < FEWEST_CALLS ? LONGEST_REHEARSED_S / call : WANTED_REHEARSAL_S))
-      break;
+  double duration_s = 0, quickest_s = 0;
+  for (int call = 0; call < MOST_CALLS && wants_call(call, quickest_s); call++) {
     duration_s = sz_together_call(together, action, bytes, 1.25 * fmax(duration_s, 0));
-    spent_s += fmax(duration_s, 0);
-    if (!isnan(duration_s))
-      durations_s[count++] = duration_s;
+    if (isnan(duration_s))
+      continue;
+    durations_s[count++] = duration_s;
+    quickest_s = gsl_stats_min(durations_s, 1, (size_t)count);
   }
   return isnan(duration_s) ? NAN : typical_s(durations_s, count);
 }
