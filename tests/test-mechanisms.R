@@ -144,6 +144,16 @@ test_that("a collective's correction does not load the link with bytes that a bu
   expect_equal(step_us(corrected, "broadcast", 1e6) / lone_us, 2, tolerance = 0.02)
 })
 
+test_that("a collective's replay drains a full bucket, as its real series of calls does", {
+  cells <- data.frame(operation = "gather", nodes = 2, ranks_per_node = 1, size_bytes = 8000)
+  notice_s <- 3e-5
+  platform <- replace(SHAPED, "burst_bytes", 16000)
+  replayed_s <- smpizoo:::replay_fullnode(platform, data.frame(cells, notice_s))
+  # The bucket refills between two calls, and the longest rest is a quarter of a call.
+  expect_gt(replayed_s, 0.75 * 8000 / 25e6 - 2 * notice_s)
+  expect_lt(replayed_s, 8000 / 25e6)
+})
+
 test_that("noise has its planted spread, and the seed decides the draws", {
   probabilities <- smpizoo:::NOISE_PROBABILITIES
   noisy <- function(seed) {

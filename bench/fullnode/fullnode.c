@@ -20,6 +20,7 @@ enum {
   LARGEST_BUFFER_BYTES = 16 << 20
 };
 enum { MOST_NODES = 4, MOST_STAGES = 48, MOST_PASSES = SZ_SIMULATED ? 3 : 100 };
+enum { MOST_CALLS = SZ_SIMULATED ? 2 : SZ_WHOLE_SERIES };
 
 static const double LARGEST_PART_OF_BUDGET = 0.02;
 static const double SHORTEST_OVERSUBSCRIBED_S = 2e-3;
@@ -156,7 +157,7 @@ static void lead(struct sz_task *task, struct stage *stage, struct sz_together *
     const struct sz_action *action = &SZ_ACTIONS[cell->action];
     int bytes = cell->bytes;
     double start_s = sz_now();
-    double duration_s = sz_together_sample(together, cell->action, bytes);
+    double duration_s = sz_together_sample(together, cell->action, bytes, MOST_CALLS);
     if (!(duration_s > 0))
       continue;
     sz_cell_deck_record(&stage->deck, duration_s);

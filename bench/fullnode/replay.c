@@ -52,8 +52,10 @@ static double take(struct sz_together *together, const struct row *row) {
   for (double notice_s = row->notice_s > 0 ? row->notice_s : REST_S; isnan(duration_s);
        notice_s *= 2) {
     together->notice_s = notice_s;
-    duration_s = row->notice_s > 0 ? sz_together_sample(together, row->action, row->bytes)
-                                   : sz_together_call(together, row->action, row->bytes, REST_S);
+    /* A shorter series than the real one would not drain a token bucket as that did. */
+    duration_s = row->notice_s > 0
+                     ? sz_together_sample(together, row->action, row->bytes, SZ_WHOLE_SERIES)
+                     : sz_together_call(together, row->action, row->bytes, REST_S);
   }
   return duration_s / sz_action_steps(&SZ_ACTIONS[row->action], row->bytes);
 }

@@ -7,7 +7,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-enum { DISMISSED = -1, FEWEST_CALLS = 3, CLOCK_TRIPS = 12, MOST_CALLS = SZ_SIMULATED ? 2 : 16 };
+enum { DISMISSED = -1, FEWEST_CALLS = 3, CLOCK_TRIPS = 12 };
 
 /* TCP acknowledges every second small message at once. After a single order, the timed call would
  * pay for that. */
@@ -143,8 +143,7 @@ static double typical_s(double *durations_s, int count) {
   return gsl_stats_median(durations_s + count - timed, 1, (size_t)timed);
 }
 
-/* By the quickest call so far, or a slow one would end the series, and so be the one that counts.
- */
+/* By the quickest call so far, or a slow one would end the series and be the one that counts. */
 static bool wants_call(int calls, double quickest_s) {
   double spent_s = calls * quickest_s;
   if (calls < FEWEST_CALLS)
@@ -152,11 +151,11 @@ static bool wants_call(int calls, double quickest_s) {
   return spent_s <= (calls < OUTVOTING_CALLS ? LONGEST_OUTVOTING_S : WANTED_REHEARSAL_S);
 }
 
-double sz_together_sample(struct sz_together *together, int action, int bytes) {
-  double durations_s[MOST_CALLS];
+double sz_together_sample(struct sz_together *together, int action, int bytes, int most_calls) {
+  double durations_s[SZ_WHOLE_SERIES];
   int count = 0;
   double duration_s = 0, quickest_s = 0;
-  for (int call = 0; call < MOST_CALLS && wants_call(call, quickest_s); call++) {
+  for (int call = 0; call < most_calls && wants_call(call, quickest_s); call++) {
     duration_s = sz_together_call(together, action, bytes, 1.25 * fmax(duration_s, 0));
     if (isnan(duration_s))
       continue;

@@ -25,8 +25,10 @@ void sz_together_set_clocks(struct sz_together *together);
  * those that end early do not disturb the others. NaN if a member heard of it too late. */
 double sz_together_call(struct sz_together *together, int action, int bytes, double quiet_s);
 
-/* The leader. What a call takes after its rehearsals. */
-double sz_together_sample(struct sz_together *together, int action, int bytes);
+enum { SZ_WHOLE_SERIES = 16 };
+
+/* The leader. What a call takes after its rehearsals, in a series of at most so many calls. */
+double sz_together_sample(struct sz_together *together, int action, int bytes, int most_calls);
 
 /* The other members follow the leader until it dismisses them. */
 void sz_together_follow(struct sz_together *together);
