@@ -35,6 +35,7 @@ test_that("planted progress, packing and buffers are recovered within 5%", {
   expect_near(nonblocking$progress_share, 0.8)
   expect_near(range(nonblocking$allreduce$factor), c(1.6, 1.6))
   expect_near(range(nonblocking$other$factor), c(1.3, 1.3))
+  expect_near(MODEL$neighbourhood$between$setup_s, 40e-6)
   shapes <- MODEL$packing$between$shapes
   expect_near(shapes$delay_s, planted_delay_s(shapes))
   expect_near(shapes$work_s, 1.5 * planted_delay_s(shapes))
@@ -52,6 +53,7 @@ test_that("what a library does not do is found absent", {
   expect_identical(with(found$window$between, c(needs_target, confirms)), c(0, 0))
   expect_identical(found$nonblocking$between$progress_share, 0)
   expect_near(range(found$nonblocking$between$other$factor), c(1, 1), 0.01)
+  expect_lt(found$neighbourhood$between$setup_s, 1e-8)
   expect_identical(found$eager_buffer$between, list(bytes = smpizoo:::LARGEST_THRESHOLD))
 })
 
@@ -70,7 +72,7 @@ test_that("the trial passes the fitted model, and fails each parameter that is w
     c(get = "get", issue = "train", other = "ialltoall", copy = "bsend", messages = "flood"),
     c(accumulate = "accumulate", serve = "train_duplex", pscw_s = "pscw", bytes = "flood"),
     c(atomic_s = "atomic", lock_s = "lock", progress_share = "iallreduce_away"),
-    c(needs_target = "put_away")
+    c(needs_target = "put_away", setup_s = "neighbours")
   )
   for (tests in rows) {
     wrong <- lapply(fitted, function(tables) {

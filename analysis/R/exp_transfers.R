@@ -9,8 +9,9 @@ EPOCH_TESTS <- c("atomic", "put_duplex", "put_away", "lock", "fence", "put_fence
 TRANSFER_SUBJECTS <- c(
   stats::setNames(rep("window", 12), c(ACCESS_TESTS, TRAIN_TESTS, EPOCH_TESTS)),
   allreduce = "nonblocking", iallreduce = "nonblocking", alltoall = "nonblocking",
-  ialltoall = "nonblocking", iallreduce_away = "nonblocking", round_trip = "packing",
-  exchange = "packing", bsend = "packing", flood = "packing"
+  ialltoall = "nonblocking", iallreduce_away = "nonblocking", isend_exchange = "neighbourhood",
+  neighbours = "neighbourhood", round_trip = "packing", exchange = "packing", bsend = "packing",
+  flood = "packing"
 )
 
 PUTS_IN_TRAIN <- 4
@@ -134,6 +135,13 @@ fit_nonblocking <- function(samples, path) {
   )
 }
 
+# MPICH builds a schedule in every call, which on shared memory takes longer than a small message.
+fit_neighbourhood <- function(samples, path) {
+  ratio <- paired_ratios(samples, "neighbours", "isend_exchange") %||% return(NULL)
+  plain_s <- times_by_size(samples, "isend_exchange")$isend_exchange
+  list(setup_s = if (ratio$low_s > 1) (ratio$measured_s - 1) * plain_s else 0)
+}
+
 # A library packs otherwise from its eager limit on, so no cost is interpolated across that.
 with_eager_limit <- function(shapes, limit_bytes) {
   sizes <- shapes$size_bytes
@@ -236,8 +244,8 @@ by_transfers_path <- function(campaign, model, of) {
 
 fit_transfers <- function(campaign, model) {
   fits <- list(
-    window = fit_window, nonblocking = fit_nonblocking, packing = fit_packing,
-    buffered = fit_buffered, eager_buffer = fit_eager_buffer
+    window = fit_window, nonblocking = fit_nonblocking, neighbourhood = fit_neighbourhood,
+    packing = fit_packing, buffered = fit_buffered, eager_buffer = fit_eager_buffer
   )
   if (NROW(campaign$transfers)) {
     Filter(length, lapply(fits, function(fit) {

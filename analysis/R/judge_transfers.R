@@ -25,7 +25,7 @@ judged_transfers <- function(samples, path) {
   floods <- samples[samples$test == "flood" & samples$size_bytes %in% blocked_bytes, ]
   floods$time_s <- flood_s(floods, floods$sent)
   is_plain <- samples$test %in% c("round_trip", "exchange") & samples$block_bytes == 0
-  is_left <- is_plain | samples$test %in% c("allreduce", "alltoall", "flood")
+  is_left <- is_plain | samples$test %in% c("allreduce", "alltoall", "isend_exchange", "flood")
   rbind(samples[!is_left, ], floods)
 }
 

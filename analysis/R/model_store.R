@@ -3,8 +3,8 @@ MODEL_FORMAT <- 3
 # A field that feeds a mechanism has that mechanism's name. These have a part for each path:
 # `between` nodes (the zoo's two ranks, wherever they ran) and `inside` one.
 PATH_FEATURES <- c(
-  "handshake", "processor", "freshness", "window", "nonblocking", "packing", "buffered",
-  "eager_buffer"
+  "handshake", "processor", "freshness", "window", "nonblocking", "neighbourhood", "packing",
+  "buffered", "eager_buffer"
 )
 
 new_model <- function(fields) {

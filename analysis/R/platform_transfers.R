@@ -6,7 +6,7 @@ transfers_mechanisms <- function() {
     function(model) path_tables(model, \(path) prefixed(feature, path[[feature]]))
   }
   c(
-    Map(as_measured, c("window", "nonblocking", "packing", "eager_buffer")),
+    Map(as_measured, c("window", "nonblocking", "neighbourhood", "packing", "eager_buffer")),
     buffered = buffered_mechanism
   )
 }

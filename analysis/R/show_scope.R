@@ -6,8 +6,9 @@ SUBJECTS <- c(
   queues = "queueing", "point-to-point" = "exchanges", collective = "loops of collectives",
   costs = "CPU costs and progress", fullnode = "full nodes", algorithms = "collectives",
   window = "one-sided calls", nonblocking = "non-blocking collectives",
-  packing = "packing and buffers", advanced = "advanced patterns",
-  speed = "computing", memory = "memory", calls = "polling", stalls = "stalls"
+  neighbourhood = "neighbourhood collectives", packing = "packing and buffers",
+  advanced = "advanced patterns", speed = "computing", memory = "memory", calls = "polling",
+  stalls = "stalls"
 )
 
 # Each subject with its sizes, unless it has no others.

@@ -9,6 +9,7 @@ TRANSFER_WORDS <- c(
   pscw = "post, start, complete and wait", allreduce = "MPI_Allreduce",
   iallreduce = "MPI_Iallreduce", alltoall = "MPI_Alltoall", ialltoall = "MPI_Ialltoall",
   iallreduce_away = "the wait for MPI_Iallreduce after computing", round_trip = "a ping-pong",
+  isend_exchange = "an exchange by MPI_Isend", neighbours = "MPI_Neighbor_allgather",
   exchange = "an exchange", bsend = "MPI_Bsend",
   flood = "an eager send to a late receiver"
 )
@@ -67,6 +68,7 @@ transfers_figures <- function(path) {
     "MPI_Iallreduce over MPI_Allreduce" = span(path$nonblocking$allreduce$factor, three_digits),
     "Of a collective, advances while ranks compute" =
       span(path$nonblocking$progress_share, format_percent),
+    "A neighbourhood collective adds to its messages" = seconds(path$neighbourhood$setup_s),
     "Packing and unpacking a strided double" =
       span(8 * doubles$work_s / doubles$size_bytes, format_seconds),
     "MPI_Bsend copies a megabyte in" = seconds(1e6 * copy$time_s / copy$size_bytes),

@@ -61,6 +61,8 @@ static const struct sz_test TESTS[] = {
     {"alltoall", SZ_NONBLOCKING, sz_step_alltoall, WORD, LARGE, .setting = PLAIN},
     {"ialltoall", SZ_NONBLOCKING, sz_step_ialltoall, WORD, LARGE, .setting = PLAIN},
     {"iallreduce_away", SZ_NONBLOCKING, sz_step_iallreduce_away, LONG, LARGE, .away_one_ways = 6},
+    {"isend_exchange", SZ_NONBLOCKING, sz_step_isend_exchange, WORD, WORD, .setting = PLAIN},
+    {"neighbours", SZ_NONBLOCKING, sz_step_neighbours, WORD, WORD, .setting = PLAIN},
     {"round_trip", SZ_PACKING, sz_step_round_trip, SHORT, LARGE, .setting = TYPED},
     {"exchange", SZ_PACKING, sz_step_exchange, SHORT, LARGE, TYPED, .loads_processors = true},
     {"bsend", SZ_BUFFERED, sz_step_bsend, LONG, SZ_LARGEST_CELL_BYTES, .setting = ATTACHED},
@@ -81,6 +83,7 @@ const struct sz_test *sz_test_named(const char *name) {
 
 void sz_cells_open(struct sz_step *step, MPI_Comm comm) {
   step->comm = comm;
+  MPI_Cart_create(comm, 1, &(int){2}, &(int){false}, false, &step->line);
   MPI_Group both;
   MPI_Comm_group(comm, &both);
   MPI_Group_incl(both, 1, &(int){step->pair.leads}, &step->other);
@@ -92,6 +95,7 @@ void sz_cells_close(struct sz_step *step) {
   if (step->window != MPI_WIN_NULL)
     MPI_Win_free(&step->window);
   MPI_Group_free(&step->other);
+  MPI_Comm_free(&step->line);
   MPI_Comm_free(&step->comm);
 }
 

@@ -131,6 +131,20 @@ void sz_step_ialltoall(struct sz_step *step) {
   MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
+void sz_step_isend_exchange(struct sz_step *step) {
+  MPI_Request requests[2];
+  MPI_Status statuses[2];
+  MPI_Irecv(step->pair.incoming, step->bytes, MPI_BYTE, other_rank(step), 0, step->comm, requests);
+  MPI_Isend(step->pair.outgoing, step->bytes, MPI_BYTE, other_rank(step), 0, step->comm,
+            requests + 1);
+  MPI_Waitall(2, requests, statuses);
+}
+
+void sz_step_neighbours(struct sz_step *step) {
+  MPI_Neighbor_allgather(step->pair.outgoing, step->bytes, MPI_BYTE, step->pair.incoming,
+                         step->bytes, MPI_BYTE, step->line);
+}
+
 void sz_step_round_trip(struct sz_step *step) {
   if (step->pair.leads)
     MPI_Send(step->pair.outgoing, 1, step->type, 1, 0, step->comm);

@@ -11,6 +11,7 @@ enum { SZ_PUTS_IN_TRAIN = 4 };
 struct sz_step {
   struct sz_pair pair;
   MPI_Comm comm; /* of the two ranks, with the leader first */
+  MPI_Comm line; /* the same, as a grid in which each has one neighbour */
   MPI_Group other;
   MPI_Win window; /* holds a train; MPI_WIN_NULL where the library makes none */
   int bytes;
@@ -43,6 +44,10 @@ void sz_step_ialltoall(struct sz_step *step);
 
 /* Only the wait counts, which follows away_s of computing. */
 void sz_step_iallreduce_away(struct sz_step *step);
+
+/* The same message each way: by non-blocking calls, and by a neighbourhood collective. */
+void sz_step_isend_exchange(struct sz_step *step);
+void sz_step_neighbours(struct sz_step *step);
 
 /* Of one item of the step's type. */
 void sz_step_round_trip(struct sz_step *step);

@@ -19,7 +19,7 @@ struct collective {
   struct sz_meeting *meeting; /* from its start until it is delivered */
   struct sz_blocks out, in;
   struct sz_reduction reduction; /* has an operator if there are values to reduce */
-  double packing_s, unpacking_s;
+  double setup_s, packing_s, unpacking_s;
   const struct sz_nonblocking_parameters *nonblocking; /* NULL for a blocking call */
   double away_before_s, debt_s;
   int ranks[];
@@ -46,6 +46,8 @@ static void start(struct sz_request *request) {
     sz_give_blocks(share, self->out, call->neighbours.destinations);
   }
   self->away_before_s = sz_processor_away_s(request->end.rank);
+  if (self->setup_s > 0)
+    sz_processor_spend(request->end.rank, self->setup_s);
   sz_packing_spend(request->end.rank, self->packing_s);
   if (self->nonblocking && self->nonblocking->progress_share > 0)
     sz_processor_want_thread(request->end.rank, 1);
@@ -168,6 +170,7 @@ struct sz_request *sz_collective_new(const struct sz_call *call) {
   self->call = *call;
   self->key = (struct sz_meeting_key){sz_communicator(call->comm)->context + 1, plan.number, 0};
   self->nonblocking = call->form == SZ_FORM_BLOCKING ? NULL : &sz_path(plan.path)->nonblocking;
+  self->setup_s = call->among_neighbours ? sz_path(plan.path)->neighbourhood.setup_s : 0;
   self->packing_s = packing_s(plan.path, &call->out, call->out_blocks);
   self->unpacking_s = packing_s(plan.path, &call->in, call->in_blocks);
   self->execution.schedule = plan.schedule;

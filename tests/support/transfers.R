@@ -34,6 +34,7 @@ delayedAssign("TRANSFERS", list(
     progress_share = 0.8, allreduce = data.frame(from_bytes = 0, factor = 1.6),
     other = data.frame(from_bytes = 0, factor = 1.3)
   )),
+  neighbourhood = list(between.neighbourhood.setup_s = 40e-6),
   packing = list(between.packing.shapes = planted_shapes()),
   buffered = list(between.buffered.copy = planted_line(c(0, 0, 0.25))),
   eager_buffer = list(between.eager_buffer.messages = 300, between.eager_buffer.bytes = 6e5)
