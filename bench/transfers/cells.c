@@ -5,6 +5,7 @@
 #include "core/windows.h"
 #include "zoo/token_bucket.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +40,7 @@ struct sz_test {
   int from_bytes, to_bytes;
   enum setting setting;
   bool loads_processors;
+  bool waits_for_sleepers; /* in some of its steps, which then say nothing of the pair */
   double away_one_ways;
 };
 
@@ -54,7 +56,7 @@ static const struct sz_test TESTS[] = {
     {"put_away", SZ_WINDOWS, sz_step_put_away, WORD, WORD, LOCKED, .away_one_ways = 40},
     {"lock", SZ_WINDOWS, sz_step_lock, WORD, WORD, .setting = PLAIN},
     {"fence", SZ_WINDOWS, sz_step_fence, WORD, WORD, .setting = FENCED},
-    {"put_fence", SZ_WINDOWS, sz_step_put_fence, WORD, WORD, .setting = FENCED},
+    {"put_fence", SZ_WINDOWS, sz_step_put_fence, WORD, WORD, FENCED, .waits_for_sleepers = true},
     {"pscw", SZ_WINDOWS, sz_step_pscw, WORD, WORD, .setting = PLAIN},
     {"allreduce", SZ_NONBLOCKING, sz_step_allreduce, WORD, LARGE, .setting = PLAIN},
     {"iallreduce", SZ_NONBLOCKING, sz_step_iallreduce, WORD, LARGE, .setting = PLAIN},
@@ -184,14 +186,29 @@ static void clean_up(struct sz_step *step, enum setting setting) {
     MPI_Buffer_detach(&(void *){NULL}, &(int){0});
 }
 
+static double time_in_a_row(struct sz_step *step, const struct sz_test *test, int steps) {
+  step->untimed_s = 0;
+  double start = sz_now();
+  for (int i = 0; i < steps; i++)
+    test->step(step);
+  return sz_now() - start - step->untimed_s;
+}
+
+/* Now and then, MPICH's fence after a put ends only when a rank outside the window polls. */
+static double typical_step_s(struct sz_step *step, const struct sz_cell *cell) {
+  double steps_s[MOST_STEPS];
+  size_t count = cell->steps < MOST_STEPS ? (size_t)cell->steps : MOST_STEPS;
+  for (size_t i = 0; i < count; i++)
+    steps_s[i] = time_in_a_row(step, cell->test, 1);
+  return gsl_stats_select(steps_s, 1, count, (count - 1) / 2);
+}
+
 /* A follower without a part in the steps waits inside MPI, for the last meeting. */
 static double time_steps(struct sz_step *step, const struct sz_cell *cell) {
   sz_pair_meet(&step->pair);
-  step->untimed_s = 0;
-  double start = sz_now();
-  for (int i = 0; i < cell->steps; i++)
-    cell->test->step(step);
-  double duration_s = sz_now() - start - step->untimed_s;
+  double duration_s = cell->test->waits_for_sleepers
+                          ? cell->steps * typical_step_s(step, cell)
+                          : time_in_a_row(step, cell->test, cell->steps);
   sz_pair_meet(&step->pair);
   return duration_s;
 }
