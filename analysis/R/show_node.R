@@ -70,7 +70,11 @@ plot_memory <- function(memory, rates = NULL) {
     ggplot2::scale_x_continuous(NULL, trans = "log2", labels = label_with(three_digits)) +
     ggplot2::scale_y_continuous(
       "Total rate of the triad", limits = c(0, NA), labels = label_with(format_rate)
-    ) + plot_theme()
+    ) +
+    ggplot2::labs(
+      caption = "Where more cores add no rate, memory is the limit. Small working sets fit a cache."
+    ) +
+    plot_theme()
 }
 
 report_node <- function(campaign, model) {
