@@ -42,7 +42,7 @@ figure("  in which both jumps are found", counts[["found"]])
 
 noisy_validation <- function(name, campaign) {
   succeed(smpi_zoo("fit", campaign, "--noisy"))
-  validation <- smpizoo::validate(smpizoo::read_campaign(campaign))
+  validation <- validated(campaign, "platform-noisy.so")
   worst <- 100 * max(abs(validation$noise$error))
   figure(paste("worst percentile of a decade on", name), worst, "%", at_most = 10)
   validation
@@ -51,9 +51,8 @@ noisy_validation <- function(name, campaign) {
 options <- c("--only", "zoo,jumbo", "--budget", 90, "--rounds", 3)
 testbed <- noisy_validation("the testbed", testbed_campaign(c("--rate", "200mbit"), options))
 for (place in c("between nodes", "inside a node")) {
-  error <- function(column) 100 * place_error(testbed, place, column)
-  figure(paste("the library's ping-pong error", place), error("library_error"), "%", at_most = 15)
-  figure(paste("the plain XML's ping-pong error", place), error("xml_error"), "%")
+  error <- 100 * place_error(testbed, place, "library_error")
+  figure(paste("the library's ping-pong error", place), error, "%", at_most = 15)
 }
 
 taurus <- scratch()

@@ -1,7 +1,3 @@
-validated <- function(campaign, platform) {
-  smpizoo::validate(smpizoo::read_campaign(campaign), platform = file.path(campaign, platform))
-}
-
 test_alone("on the testbed, one campaign's library gives the percentiles and both places", {
   options <- c("--only", "zoo,jumbo", "--budget", 90, "--rounds", 3)
   campaign <- testbed_campaign(c("--rate", "200mbit"), options)

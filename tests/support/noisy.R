@@ -79,6 +79,10 @@ stepped_breakpoints <- function(campaign) {
   data.frame(width = found$high - found$low + 1, error = abs(found$estimate - found$truth))
 }
 
+validated <- function(campaign, platform) {
+  smpizoo::validate(smpizoo::read_campaign(campaign), platform = file.path(campaign, platform))
+}
+
 # The mean error of the ping-pongs in one `place` of a validation.
 place_error <- function(validation, place, column) {
   rows <- validation$places[validation$places$place == place, ]
