@@ -26,8 +26,8 @@
   <!-- HOST/loopback carries the messages inside a node. -->
   <zone id="smpi-zoo" routing="DijkstraCache">
     <prop id="smpi-zoo/burst-bytes" value="15135"/>
-    <host id="node1" speed="2.79e+09f" core="2"/>
-    <host id="node2" speed="2.79e+09f" core="2"/>
+    <host id="node1" speed="2.78e+09f" core="2"/>
+    <host id="node2" speed="2.78e+09f" core="2"/>
     <router id="switch/1"/>
     <link id="node1/link_UP" bandwidth="23627000Bps" latency="7.73e-06s" sharing_policy="SHARED"/>
     <link id="node1/link_DOWN" bandwidth="23627000Bps" latency="7.73e-06s" sharing_policy="SHARED"/>

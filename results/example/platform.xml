@@ -40,7 +40,7 @@
     <prop id="network/TCP-gamma" value="0"/>
     <prop id="network/crosstraffic" value="0"/>
     <!-- The speed of the machine that simulates, taken to be the one that fitted. -->
-    <prop id="smpi/host-speed" value="9.39e+09f"/>
+    <prop id="smpi/host-speed" value="2.78e+09f"/>
     <!-- SimGrid cannot draw this zone into a trace. The links' load is traced all the same. -->
     <prop id="tracing/platform/topology" value="no"/>
   </config>
@@ -48,8 +48,8 @@
   <!-- HOST/loopback carries the messages inside a node. -->
   <zone id="smpi-zoo" routing="DijkstraCache">
     <prop id="smpi-zoo/burst-bytes" value="15135"/>
-    <host id="node1" speed="2.79e+09f" core="2"/>
-    <host id="node2" speed="2.79e+09f" core="2"/>
+    <host id="node1" speed="2.78e+09f" core="2"/>
+    <host id="node2" speed="2.78e+09f" core="2"/>
     <router id="switch/1"/>
     <link id="node1/link_UP" bandwidth="23627000Bps" latency="1.932e-06s" sharing_policy="SHARED"/>
     <link id="node1/link_DOWN" bandwidth="23627000Bps" latency="1.932e-06s" sharing_policy="SHARED"/>
