@@ -206,9 +206,8 @@ static double typical_step_s(struct sz_step *step, const struct sz_cell *cell) {
 /* A follower without a part in the steps waits inside MPI, for the last meeting. */
 static double time_steps(struct sz_step *step, const struct sz_cell *cell) {
   sz_pair_meet(&step->pair);
-  double duration_s = cell->test->waits_for_sleepers
-                          ? cell->steps * typical_step_s(step, cell)
-                          : time_in_a_row(step, cell->test, cell->steps);
+  double duration_s = cell->test->waits_for_sleepers ? cell->steps * typical_step_s(step, cell)
+                                                     : time_in_a_row(step, cell->test, cell->steps);
   sz_pair_meet(&step->pair);
   return duration_s;
 }

@@ -1,5 +1,6 @@
 # SMPI_ZOO_SIMGRID4_ROOT names a tree with SimGrid 4, made as root by:
-#   debootstrap --variant=minbase --include=libsimgrid-dev,libgsl-dev,gcc,g++,gfortran,make trixie TREE
+#   debootstrap --variant=minbase --include=libsimgrid-dev,libgsl-dev,gcc,g++,gfortran,make \
+#     trixie TREE
 
 TREE <- Sys.getenv("SMPI_ZOO_SIMGRID4_ROOT")
 
