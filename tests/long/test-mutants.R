@@ -8,7 +8,10 @@ exported <- file.path(folder, "platform.xml")
 # This machine keeps the speed that the fit found. In truth that moves by half within seconds.
 validate_steadily <- function(platform) {
   speed <- xml2::xml_find_first(xml2::read_xml(exported), "//prop[@id='smpi/host-speed']/@value")
-  steady <- list(flops_per_s = as.numeric(sub("f$", "", xml2::xml_text(speed))))
+  steady <- list(
+    processor = smpizoo:::own_processor(),
+    flops_per_s = as.numeric(sub("f$", "", xml2::xml_text(speed)))
+  )
   timed <- smpizoo:::time_simulator
   utils::assignInNamespace("time_simulator", \(node) steady, "smpizoo")
   on.exit(utils::assignInNamespace("time_simulator", timed, "smpizoo"))
