@@ -14,7 +14,9 @@ static int talk_and_pause(MPI_Comm self, int key, void *value, void *state) {
   for (int step = 1; step < ranks; step++)
     PMPI_Sendrecv(NULL, 0, MPI_BYTE, (rank + step) % ranks, 0, NULL, 0, MPI_BYTE,
                   (rank + ranks - step) % ranks, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+  /* By the clock, since the signals of `spy --fold` cut a sleep short. */
+  for (double end_s = PMPI_Wtime() + 0.1; PMPI_Wtime() < end_s;)
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
   return MPI_SUCCESS;
 }
 

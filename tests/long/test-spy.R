@@ -21,7 +21,8 @@ test_alone("hpcc receives what it sends, and its run time at 200 Mbit/s is predi
 test_alone("ranks fold in a batch job, with either library", {
   folder <- scratch("slurm")
   launches <- c(mpich = "srun --mpi=pmi2", openmpi = "mpiexec.openmpi --allow-run-as-root")
-  programs <- vapply(names(launches), function(mpi) spied_program("planted_work.c", mpi), "")
+  finalize <- file.path(ROOT, "examples", "finalize.c") # MPICH may hang at its end over TCP
+  programs <- vapply(names(launches), \(mpi) spied_program("planted_work.c", mpi, finalize), "")
   jobs <- sprintf(
     "sbatch --wait -N2 --wrap 'smpi-zoo spy --fold --trace -o %s -- %s -n 12 %s 5 8 wait'",
     names(launches), launches, programs
