@@ -5,13 +5,12 @@
 #include "core/windows.h"
 #include "zoo/token_bucket.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { WORD = 8, SHORT = 3 << 10, FLOODED = 6 << 10, LONG = 48 << 10, LARGE = 768 << 10 };
-enum { MOST_STEPS = 4, MOST_FLOODED = 2048 };
+enum { MOST_STEPS = 4, FENCE_LAPS = 4, MOST_FLOODED = 2048 };
 
 const int SZ_CELL_SIZES[SZ_CELL_SIZE_COUNT] = {
     WORD, 384, SHORT, FLOODED, 12 << 10, LONG, 192 << 10, LARGE, SZ_LARGEST_CELL_BYTES};
@@ -40,7 +39,6 @@ struct sz_test {
   int from_bytes, to_bytes;
   enum setting setting;
   bool loads_processors;
-  bool waits_for_sleepers; /* in some of its steps, which then say nothing of the pair */
   double away_one_ways;
 };
 
@@ -56,7 +54,7 @@ static const struct sz_test TESTS[] = {
     {"put_away", SZ_WINDOWS, sz_step_put_away, WORD, WORD, LOCKED, .away_one_ways = 40},
     {"lock", SZ_WINDOWS, sz_step_lock, WORD, WORD, .setting = PLAIN},
     {"fence", SZ_WINDOWS, sz_step_fence, WORD, WORD, .setting = FENCED},
-    {"put_fence", SZ_WINDOWS, sz_step_put_fence, WORD, WORD, FENCED, .waits_for_sleepers = true},
+    {"put_fence", SZ_WINDOWS, sz_step_put_fence, WORD, WORD, .setting = FENCED},
     {"pscw", SZ_WINDOWS, sz_step_pscw, WORD, WORD, .setting = PLAIN},
     {"allreduce", SZ_NONBLOCKING, sz_step_allreduce, WORD, LARGE, .setting = PLAIN},
     {"iallreduce", SZ_NONBLOCKING, sz_step_iallreduce, WORD, LARGE, .setting = PLAIN},
@@ -194,20 +192,21 @@ static double time_in_a_row(struct sz_step *step, const struct sz_test *test, in
   return sz_now() - start - step->untimed_s;
 }
 
-/* Now and then, MPICH's fence after a put ends only when a rank outside the window polls. */
-static double typical_step_s(struct sz_step *step, const struct sz_cell *cell) {
-  double steps_s[MOST_STEPS];
-  size_t count = cell->steps < MOST_STEPS ? (size_t)cell->steps : MOST_STEPS;
-  for (size_t i = 0; i < count; i++)
-    steps_s[i] = time_in_a_row(step, cell->test, 1);
-  return gsl_stats_select(steps_s, 1, count, (count - 1) / 2);
+/* Now and then, MPICH's fence ends only when a rank that sleeps outside the window polls. Two steps
+ * count together, since ranks that are apart take turns at waiting. */
+static double undisturbed_step_s(struct sz_step *step, const struct sz_test *test) {
+  double quickest_s = INFINITY;
+  for (int lap = 0; lap < FENCE_LAPS; lap++)
+    quickest_s = fmin(quickest_s, time_in_a_row(step, test, 2) / 2);
+  return quickest_s;
 }
 
 /* A follower without a part in the steps waits inside MPI, for the last meeting. */
 static double time_steps(struct sz_step *step, const struct sz_cell *cell) {
   sz_pair_meet(&step->pair);
-  double duration_s = cell->test->waits_for_sleepers ? cell->steps * typical_step_s(step, cell)
-                                                     : time_in_a_row(step, cell->test, cell->steps);
+  double duration_s = cell->test->setting == FENCED
+                          ? cell->steps * undisturbed_step_s(step, cell->test)
+                          : time_in_a_row(step, cell->test, cell->steps);
   sz_pair_meet(&step->pair);
   return duration_s;
 }
