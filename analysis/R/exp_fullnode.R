@@ -17,6 +17,7 @@ fullnode_experiment <- function() {
     )),
     summarise = summarise_fullnode,
     write = function(summary, campaign, folder) {
+      summary$is_repeated <- NULL
       write_table(summary, file.path(folder, "fullnode-summary.csv"))
     },
     derived = "fullnode-summary.csv",
@@ -43,6 +44,7 @@ log_interpolate <- function(x, y, at) {
 
 # One time for each size bin of one operation on one layout, and its relative standard `error`. The
 # medians of size and time lie on the curve, but miss a second mode; the typical mean adds it.
+# A time `is_repeated` if its samples agree, as stalls hardly do.
 summarise_bins <- function(rows) {
   bin <- size_bin(rows$size_bytes)
   each <- function(values, summarise) as.vector(tapply(values, bin, summarise))
@@ -57,6 +59,7 @@ summarise_bins <- function(rows) {
     size_bytes,
     time_s = rough_s * each(ratio, typical_mean),
     error = scatter / sqrt(pmax(samples - 1, 1)), samples, notice_s = each(rows$notice_s, median),
+    is_repeated = samples > 1 & !exceeds(each(ratio, max), each(ratio, min), "slight"),
     row.names = NULL
   )
 }

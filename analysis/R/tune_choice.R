@@ -100,7 +100,8 @@ correction_factors <- function(cells, modelled_s) {
   logs <- log(cells$time_s / modelled_s)
   level <- stats::ave(logs, layout_name(cells), FUN = neighbours_median)
   own <- logs - level
-  is_few <- cells$notice_s > 0 & cells$samples < FEWEST_TO_OUTVOTE
+  is_repeated <- cells$is_repeated %||% FALSE
+  is_few <- cells$notice_s > 0 & cells$samples < FEWEST_TO_OUTVOTE & !is_repeated
   is_stalled <- is_few & own > 0 & !is_near(exp(own), 1)
   scatter <- stats::ave(logs, layout_name(cells), FUN = bin_scatter)
   noise <- TELLING_ERRORS * pmax(cells$error, is_few * scatter)

@@ -73,6 +73,18 @@ test_that("single samples that scatter do not each set a correction", {
   expect_lt(max(abs(log(correction_factors(cells, 1)))), 0.3)
 })
 
+test_that("two slow samples are the library's way if they agree, and stalls if they do not", {
+  factor_of <- function(slow) {
+    rows <- data.frame(
+      operation = "reduce_scatter", nodes = 2, ranks_per_node = 1, notice_s = 1e-5,
+      size_bytes = rep(8 * 4^(0:8), each = 2), time_s = replace(rep(1, 18), 15:16, slow)
+    )
+    correction_factors(summarise_bins(rows), 1)[8]
+  }
+  expect_equal(factor_of(c(3, 3.01)), 3, tolerance = 0.01)
+  expect_equal(factor_of(c(3, 5)), 1)
+})
+
 test_that("a stalled sample does not become the cost of a copy", {
   cells <- data.frame(size_bytes = 2^(3:20), time_s = 6e-8 + 2^(3:20) / 1e10)
   stalled <- replace(cells, "time_s", cells$time_s * ifelse(1:18 %in% c(1, 6), 1000, 1))
