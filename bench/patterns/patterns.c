@@ -7,6 +7,7 @@
 #include "core/messages.h"
 #include "core/pace.h"
 #include "patterns/exchanges.h"
+#include "zoo/token_bucket.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -33,7 +34,7 @@ static const double LARGEST_PART_OF_BUDGET = 0.025;
 struct cell {
   int pattern;
   int size; /* an index into SIZES; negative ends the turn */
-  int rehearsals;
+  int rehearsals, draining_rehearsals;
 };
 
 /* The patterns of one team. A turn serves one deck, so that the other ranks can sleep. */
@@ -66,6 +67,13 @@ static void open_deck(struct deck *deck, const struct sz_world *world, int size)
   deck->is_oversubscribed = sz_world_is_oversubscribed(world, (const int[]){0, 1, 2, 3}, size);
 }
 
+/* Else a sample would gain what the one before it happened to leave in a token bucket. The smallest
+ * messages cannot empty one, and the largest hardly gain. */
+static int draining_rehearsals(int size, double s_per_byte) {
+  double sample_bytes = (double)SIZES[size].bytes * SIZES[size].steps;
+  return size > 0 ? (int)(sz_bucket_draining_bytes(s_per_byte) / sample_bytes) : 0;
+}
+
 static void add_cells(struct deck *deck, int pattern, const struct sz_task *task,
                       double s_per_byte) {
   const struct sz_options *options = &task->run->options;
@@ -78,7 +86,8 @@ static void add_cells(struct deck *deck, int pattern, const struct sz_task *task
     double one_way_s = bytes * SIZES[size].steps * s_per_byte;
     if (bytes >= options->min_size_bytes && bytes <= options->max_size_bytes &&
         (size == 0 || one_way_s <= LARGEST_PART_OF_BUDGET * task->budget_s))
-      deck->cells[deck->count++] = (struct cell){.pattern = pattern, .size = size};
+      deck->cells[deck->count++] = (struct cell){
+          pattern, size, .draining_rehearsals = draining_rehearsals(size, s_per_byte)};
   }
 }
 
@@ -173,7 +182,7 @@ static void play(struct sz_task *task, struct deck *deck, double turn_s) {
     if (cell.size < 0)
       return;
     sz_team_set_size(team, SIZES[cell.size].bytes);
-    for (int i = 0; i < cell.rehearsals; i++)
+    for (int i = 0; i < cell.rehearsals || i < cell.draining_rehearsals; i++)
       time_cell(team, cell);
     double duration_s = time_cell(team, cell);
     if (!drawn)

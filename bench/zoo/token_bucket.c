@@ -62,3 +62,7 @@ void sz_bucket_prepare(const struct sz_pair *pair, const struct sz_pilot *pilot,
   if (may_have_bucket(pilot))
     sz_bucket_refill(pair, pilot, fmin(bytes, LARGEST_BUCKET_BYTES));
 }
+
+double sz_bucket_draining_bytes(double s_per_byte) {
+  return 1e6 * s_per_byte > SLOW_MEGABYTE_S ? LARGEST_BUCKET_BYTES : 0;
+}

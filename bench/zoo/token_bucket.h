@@ -27,4 +27,7 @@ void sz_bucket_refill(const struct sz_pair *pair, const struct sz_pilot *pilot, 
  * to fill. */
 void sz_bucket_prepare(const struct sz_pair *pair, const struct sz_pilot *pilot, double bytes);
 
+/* The bytes that empty any bucket on a link of this pace; 0 if it can have none. */
+double sz_bucket_draining_bytes(double s_per_byte);
+
 #endif

@@ -17,9 +17,9 @@ test_alone("over shared memory, half the bandwidth or twice the latency in a dec
   expect_wrong_platforms_bad(campaign)
 })
 
-test_alone("12 s at 100 Mbit/s give 200 samples a decade, the rate, and a verdict that tells", {
+test_alone("18 s at 100 Mbit/s give 200 samples a decade, the rate, and a verdict that tells", {
   campaign <- scratch()
-  # The zoo gets two thirds of the budget, and its companions the rest.
+  # The zoo gets about half of the budget, and its companions the rest.
   words <- c("smpi-zoo", "measure", "--only", "zoo", "--budget", 18, "-o", campaign)
   measured <- succeed(on_testbed(c("--rate", "100mbit"), words))
   expect_match(measured$stderr, "measuring: +[0-9]+%")
