@@ -135,6 +135,19 @@ test_that("a lone message passes in a burst and a stream does not; rate and buck
   expect_null(smpizoo:::burst_bytes(busy_model))
 })
 
+test_that("a replayed test of the bucket owes nothing for the tests before it", {
+  drained_s <- function(size_bytes) {
+    samples <- data.frame(test = "drained", size_bytes, away_s = 0, path = "between")
+    smpizoo:::replay_costs(SHAPED, c("left", "right"), samples)
+  }
+  sizes <- seq(4000, 7000, 500)
+  in_series_s <- drained_s(sizes)
+  expect_equal(in_series_s / rev(drained_s(rev(sizes))), rep(1, length(sizes)), tolerance = 0.01)
+  # The timed message is the third: the bucket holds three of 5 kB, and not three of 7 kB.
+  expect_equal(in_series_s[sizes == 5000] / in_series_s[1], 1, tolerance = 0.1)
+  expect_gt(in_series_s[sizes == 7000], 5 * in_series_s[1])
+})
+
 test_that("a collective's correction does not load the link with bytes that a bucket passes", {
   corrected <- SHAPED
   model <- full_node_model(planted_algorithms(list("bcast", 0, "binomial"), factor = 2))

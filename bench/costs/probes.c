@@ -162,8 +162,10 @@ static double time_answered(const struct sz_pair *pair, int bytes) {
   return sz_now() - start;
 }
 
+/* The rest also covers the two messages of `drained`, which follows. Else those would meet whatever
+ * the earlier tests left in the bucket, and a replay has other tests before them. */
 double sz_probe_rested(const struct sz_probing *probing, int bytes) {
-  sz_bucket_refill(&probing->pair, &probing->pilot, bytes);
+  sz_bucket_refill(&probing->pair, &probing->pilot, 3.0 * bytes);
   sz_pair_meet(&probing->pair);
   return time_answered(&probing->pair, bytes);
 }
