@@ -127,6 +127,20 @@ test_that("a collective whose correction holds the slip does not slip as well", 
   expect_equal(slipped(1.6), 1, tolerance = 0.01)
 })
 
+test_that("a late rank staggers a collective, unless its correction holds that already", {
+  platform <- SHAPED
+  platform$mechanisms$curves$between.send <- planted_line(c(0, 5, 0), c(16000, 30, 1))
+  over_wire <- function(factor) {
+    platform$mechanisms$collectives$collectives.choices <- data.frame(
+      operation = "allreduce", nodes = 2, ranks_per_node = 1, from_bytes = 0,
+      algorithm = "doubling", factor, growth = 0
+    )
+    simulated_step_s(platform, "late", 1e6, 1e-3) / (1e6 / 25e6)
+  }
+  expect_equal(over_wire(1), 2, tolerance = 0.05)
+  expect_equal(over_wire(1.6), 1.6, tolerance = 0.05)
+})
+
 test_that("a lone message passes in a burst and a stream does not; rate and bucket come back", {
   expect_equal(step_us(SHAPED, "absent", 4000), 5, tolerance = 0.01)
   expect_equal(step_us(SHAPED, "stream", 4000), 160, tolerance = 0.005)

@@ -3,6 +3,7 @@
 #include "accounting/strands.h"
 #include "kernel/kernel.h"
 #include "network/node_types.h"
+#include "network/queues.h"
 
 #include <math.h>
 #include <simgrid/engine.h>
@@ -21,6 +22,10 @@ static const double SMALLEST_DATA_PART = 0.1;
 
 static bool has_handshake(const struct sz_message *message) {
   return sz_path(message->path)->handshake.is_given && message->mode != SZ_DETACHED;
+}
+
+static bool stays_in_step(const struct sz_message *message) {
+  return sz_queues_hold_handshakes(message->path) && message->cost_factor > SLIPPED_CORRECTION;
 }
 
 /* An eager size gets here only by MPI_Ssend, and then its curves say nothing of the handshake. */
@@ -207,7 +212,7 @@ static void send_data(struct sz_job *job) {
                                        .bytes = message->wire_bytes,
                                        .hold_s = message->hold_s,
                                        .is_bulk = true,
-                                       .stays_in_step = message->cost_factor > SLIPPED_CORRECTION,
+                                       .stays_in_step = stays_in_step(message),
                                        .total_s = total_s,
                                        .per_byte_s = fmin(message->costs.per_byte_s, total_s),
                                        .work_s = receiver_work_s(message),
@@ -240,7 +245,9 @@ static void send_cts(struct sz_job *job) {
  * That is how two directions fall out of step. */
 static void take_rts(struct sz_message *message) {
   double arrived_s = message->packet.work_from_s + message->packet.overlap_s;
-  if (is_working(message, message->to) && arrived_s <= sz_processor_looked_s(message->to))
+  bool is_seen =
+      is_working(message, message->to) && arrived_s <= sz_processor_looked_s(message->to);
+  if (is_seen && !stays_in_step(message))
     send_cts(&message->job);
   else
     hand_over(message, message->to, send_cts);

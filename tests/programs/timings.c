@@ -5,6 +5,7 @@
  *   stream     one message of many in a row
  *   fresh      one way, of bytes that were just written
  *   absent     a send whose receiver has posted its receive, and then sleeps for SECONDS
+ *   late       an allreduce, before which rank 0 sleeps for SECONDS and then looks for messages
  *   mouse      a round trip of 1 byte, while rank 2 sends BYTES to rank 3 */
 #include <mpi.h>
 #include <stdio.h>
@@ -56,6 +57,18 @@ static double time_absent(void) {
   return MPI_Wtime() - start;
 }
 
+static double time_late(void) {
+  if (rank == 0) {
+    int has_come = 0;
+    usleep((useconds_t)(1e6 * seconds));
+    MPI_Iprobe(1, 0, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE);
+  }
+  double start = MPI_Wtime();
+  MPI_Allreduce(out, in, bytes, MPI_BYTE, MPI_BOR, MPI_COMM_WORLD);
+  MPI_Barrier(MPI_COMM_WORLD);
+  return MPI_Wtime() - start;
+}
+
 static double time_mouse(void) {
   if (rank >= 2) {
     (rank == 2 ? send_to : receive_from)(5 - rank, bytes);
@@ -98,6 +111,8 @@ int main(int argc, char **argv) {
   double time_s = 0;
   if (!strcmp(argv[1], "absent"))
     time_s = time_absent();
+  else if (!strcmp(argv[1], "late"))
+    time_s = time_late();
   else if (!strcmp(argv[1], "mouse"))
     time_s = time_mouse();
   else
