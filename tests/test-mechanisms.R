@@ -90,12 +90,22 @@ test_that("a mouse waits in an elephant's queue, whose depth and staggering come
   expect_null(smpizoo:::model_mechanisms(busy_model)$queues)
 })
 
+BUFFERED <- SHAPED
+BUFFERED$mechanisms$curves$between.send <- planted_line(c(0, 5, 0), c(16000, 30, 1))
+
+buffered_with_correction <- function(operation, algorithm, factor) {
+  platform <- BUFFERED
+  platform$mechanisms$collectives$collectives.choices <- data.frame(
+    operation,
+    nodes = 2, ranks_per_node = 1, from_bytes = 0, algorithm, factor, growth = 0
+  )
+  platform
+}
+
 test_that("buffered exchanges slip out of step and stay so, at a chance that comes back", {
-  buffered <- SHAPED
-  buffered$mechanisms$curves$between.send <- planted_line(c(0, 5, 0), c(16000, 30, 1))
-  slipping <- buffered
+  slipping <- BUFFERED
   slipping$mechanisms$queues$queues.slip_chance <- 1 / 4
-  expect_equal(step_us(buffered, "exchange", 2e5), 8000, tolerance = 0.01)
+  expect_equal(step_us(BUFFERED, "exchange", 2e5), 8000, tolerance = 0.01)
   # Of the 20 timed exchanges three are in step. The others take turns, but for a bucket.
   staggered_us <- 2 * (2e5 - 16000) / 25
   expect_equal(
@@ -109,13 +119,8 @@ test_that("buffered exchanges slip out of step and stay so, at a chance that com
 })
 
 test_that("a collective whose correction holds the slip does not slip as well", {
-  platform <- SHAPED
-  platform$mechanisms$curves$between.send <- planted_line(c(0, 5, 0), c(16000, 30, 1))
   slipped <- function(factor) {
-    platform$mechanisms$collectives$collectives.choices <- data.frame(
-      operation = "alltoall", nodes = 2, ranks_per_node = 1, from_bytes = 0,
-      algorithm = "pairwise", factor, growth = 0
-    )
+    platform <- buffered_with_correction("alltoall", "pairwise", factor)
     times_s <- vapply(0:1, function(chance) {
       platform$mechanisms$queues$queues.slip_chance <- chance
       words <- list("alltoall", 2e5, 10)
@@ -128,13 +133,8 @@ test_that("a collective whose correction holds the slip does not slip as well", 
 })
 
 test_that("a late rank staggers a collective, unless its correction holds that already", {
-  platform <- SHAPED
-  platform$mechanisms$curves$between.send <- planted_line(c(0, 5, 0), c(16000, 30, 1))
   over_wire <- function(factor) {
-    platform$mechanisms$collectives$collectives.choices <- data.frame(
-      operation = "allreduce", nodes = 2, ranks_per_node = 1, from_bytes = 0,
-      algorithm = "doubling", factor, growth = 0
-    )
+    platform <- buffered_with_correction("allreduce", "doubling", factor)
     simulated_step_s(platform, "late", 1e6, 1e-3) / (1e6 / 25e6)
   }
   expect_equal(over_wire(1), 2, tolerance = 0.05)
